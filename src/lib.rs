@@ -1,0 +1,3 @@
+//! Exact, fast and deterministic spatial layers for games with many entities.
+
+#![forbid(unsafe_code)]
