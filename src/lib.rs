@@ -1,3 +1,29 @@
-//! Exact, fast and deterministic spatial layers for games with many entities.
-
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod error;
+mod geometry;
+mod grid;
+mod sectors;
+mod support;
+
+pub use error::{Error, ErrorKind};
+pub use geometry::{
+    Aabb, Aabb2, Aabb3, Ball, Body, Disc, Groups, Hit, Ray, Ray2, Ray3, Shape, Sphere,
+};
+pub use grid::{Coord, Grid, Layout, Sector, SectorIndex, SectorKey, SparseGrid, Step};
+pub use sectors::{
+    ArmySector, BodyId, CrowdSector, Ground, Hazard, HazardGrid, HazardId, HazardSector, LookAhead,
+    PackedGrid, PreciseGrid, PreciseSector, RayGrid, RayGrid3, RayId, RaySector, Soldier,
+};
+
+/// The names that most programs need. It can be glob-imported beside Bevy's and macroquad's.
+pub mod prelude {
+    pub use crate::{
+        Aabb2, Aabb3, ArmySector, Body, BodyId, Coord, CrowdSector, Disc, Grid, Ground, Groups,
+        Hazard, HazardGrid, HazardId, HazardSector, Hit, Layout, PackedGrid, PreciseGrid,
+        PreciseSector, Ray2, Ray3, RayGrid, RayGrid3, RayId, RaySector, Sector, SectorIndex,
+        Soldier, SparseGrid,
+    };
+}

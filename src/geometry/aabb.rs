@@ -1,0 +1,135 @@
+use super::{Rounded, Shape, limits};
+use crate::Error;
+use crate::support::order::{greater, lesser};
+use std::array::from_fn;
+
+/// A closed, axis-aligned box in `N` dimensions: see [`Aabb2`] and [`Aabb3`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aabb<const N: usize> {
+    pub(crate) min: [f32; N],
+    pub(crate) max: [f32; N],
+}
+
+/// An axis-aligned rectangle. Its methods are on [`Aabb`].
+pub type Aabb2 = Aabb<2>;
+
+/// An axis-aligned box in space. Its methods are on [`Aabb`].
+pub type Aabb3 = Aabb<3>;
+
+impl<const N: usize> Aabb<N> {
+    /// Holds nothing, and leaves any box as it is in a union.
+    pub(crate) const EMPTY: Self = Self { min: [f32::INFINITY; N], max: [f32::NEG_INFINITY; N] };
+
+    /// The box between any two opposite corners.
+    #[inline]
+    pub fn new(corner: impl Into<[f32; N]>, opposite: impl Into<[f32; N]>) -> Self {
+        let (a, b) = (corner.into(), opposite.into());
+        // `f32::min` would drop a NaN, and hide it from the checks.
+        Self {
+            min: from_fn(|i| if b[i] < a[i] { b[i] } else { a[i] }),
+            max: from_fn(|i| if b[i] < a[i] { a[i] } else { b[i] }),
+        }
+    }
+
+    /// The box that reaches `half_size` from `centre` along each axis.
+    #[inline]
+    pub fn around(centre: impl Into<[f32; N]>, half_size: impl Into<[f32; N]>) -> Self {
+        let (centre, half) = (centre.into(), half_size.into());
+        Self::new(from_fn(|i| centre[i] - half[i]), from_fn(|i| centre[i] + half[i]))
+    }
+
+    /// The low corner.
+    #[inline]
+    pub fn min(&self) -> [f32; N] {
+        self.min
+    }
+
+    /// The high corner.
+    #[inline]
+    pub fn max(&self) -> [f32; N] {
+        self.max
+    }
+
+    /// The point halfway between the corners.
+    #[doc(alias = "center")]
+    #[inline]
+    pub fn centre(&self) -> [f32; N] {
+        from_fn(|i| self.min[i] * 0.5 + self.max[i] * 0.5)
+    }
+
+    /// The length of each side.
+    #[inline]
+    pub fn size(&self) -> [f32; N] {
+        from_fn(|i| self.max[i] - self.min[i])
+    }
+
+    /// Whether the point is inside or on the edge.
+    #[inline]
+    pub fn contains(&self, point: impl Into<[f32; N]>) -> bool {
+        self.overlaps(&Self::point(point.into()))
+    }
+
+    /// Whether the shapes share a point. Touching counts.
+    #[inline]
+    pub fn touches(&self, other: impl Into<Shape<N>>) -> bool {
+        Shape::from(*self).touches(other)
+    }
+
+    /// The distance from the point to the box: 0 inside, and NaN if either holds a NaN.
+    #[inline]
+    pub fn distance_to(&self, point: impl Into<[f32; N]>) -> f32 {
+        Rounded::from(Shape::from(*self)).distance_to(point.into())
+    }
+
+    #[inline(always)]
+    pub(crate) fn point(point: [f32; N]) -> Self {
+        Self { min: point, max: point }
+    }
+
+    #[inline(always)]
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        (0..N).all(|i| self.min[i] <= other.max[i] && other.min[i] <= self.max[i])
+    }
+
+    /// Whether `other` lies inside and clear of the edge.
+    #[inline(always)]
+    pub(crate) fn surrounds(&self, other: &Self) -> bool {
+        (0..N).all(|i| self.min[i] < other.min[i] && other.max[i] < self.max[i])
+    }
+
+    #[inline(always)]
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        Self {
+            min: from_fn(|i| lesser(self.min[i], other.min[i])),
+            max: from_fn(|i| greater(self.max[i], other.max[i])),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn grown(&self, by: f32) -> Self {
+        Self { min: from_fn(|i| self.min[i] - by), max: from_fn(|i| self.max[i] + by) }
+    }
+
+    /// Grown by `by` and a little more, for culling.
+    #[inline(always)]
+    pub(crate) fn safely_grown(&self, by: f32) -> Self {
+        // The cap keeps an infinite edge from meeting an infinite margin, which would be NaN.
+        let margin = |edge: f32| lesser(by + limits::slack(edge.abs() + by), f32::MAX);
+        Self {
+            min: from_fn(|i| self.min[i] - margin(self.min[i])),
+            max: from_fn(|i| self.max[i] + margin(self.max[i])),
+        }
+    }
+
+    /// The largest absolute coordinate.
+    #[inline(always)]
+    pub(crate) fn magnitude(&self) -> f32 {
+        (0..N).fold(0.0, |most, i| greater(most, greater(-self.min[i], self.max[i])))
+    }
+
+    #[inline]
+    pub(crate) fn check(&self, subject: &'static str) -> Result<(), Error> {
+        limits::check_point(subject, "corner", self.min)?;
+        limits::check_point(subject, "corner", self.max)
+    }
+}

@@ -1,0 +1,16 @@
+/// Something that a query found, and how far away it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit<Id> {
+    /// What was found.
+    pub id: Id,
+    /// In world units, never squared. Each query says from where it is measured.
+    pub distance: f32,
+}
+
+impl<Id> Hit<Id> {
+    #[inline(always)]
+    pub(crate) fn map<Other>(self, convert: impl FnOnce(Id) -> Other) -> Hit<Other> {
+        Hit { id: convert(self.id), distance: self.distance }
+    }
+}

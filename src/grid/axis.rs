@@ -1,0 +1,191 @@
+//! Which sector owns a position. Every layer gets its answer from here.
+
+use super::{Coord, Window};
+use crate::geometry::limits::{self, Tuple};
+use crate::support::order::{greater, lesser};
+use crate::{Aabb2, Error, ErrorKind};
+use fearless_simd::{SimdCvtTruncate, f32x4, i32x4, prelude::*};
+
+/// The columns, or the rows: sectors `first..=last`, which own `near..far` between them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Axis {
+    /// The low edge of sector 0.
+    pub origin: f32,
+    pub size: f32,
+    pub near: f32,
+    pub far: f32,
+    pub first: i32,
+    pub last: i32,
+}
+
+/// Columns and rows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Lattice {
+    pub x: Axis,
+    pub y: Axis,
+}
+
+impl Axis {
+    pub fn bounded(origin: f32, size: f32, count: u32) -> Self {
+        let far = origin + count as f32 * size;
+        Self { origin, size, near: origin, far, first: 0, last: count as i32 - 1 }
+    }
+
+    /// Has a sector for every `i32`.
+    pub fn endless(size: f32) -> Self {
+        let far = size * -(i32::MIN as f32);
+        Self { origin: 0.0, size, near: -far, far, first: i32::MIN, last: i32::MAX }
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, position: f32) -> bool {
+        self.near <= position && position < self.far
+    }
+
+    /// The sector that owns `position`, or the nearest one. Never falls as `position` rises.
+    #[inline(always)]
+    pub fn clamped(&self, position: f32) -> i32 {
+        let scaled = (position - self.origin) / self.size;
+        let mut sector = scaled as i32;
+        // This is `floor`, which is a library call on baseline x86-64.
+        if self.first < 0 && sector as f32 > scaled {
+            sector = sector.saturating_sub(1);
+        }
+        // The subtraction can round up to the far edge, which has no sector.
+        sector.max(self.first).min(self.last)
+    }
+
+    /// [`Self::clamped`] for a vector of positions on a bounded axis. A NaN gives some sector.
+    #[inline(always)]
+    pub fn clamped_lanes<S: Simd>(&self, simd: S, positions: S::f32s) -> S::i32s {
+        let splat = |value: f32| S::f32s::splat(simd, value);
+        clamped(positions, splat(self.origin), splat(self.size), S::i32s::splat(simd, self.last))
+    }
+
+    /// The sector that owns `position`, with one more at each end for everything beyond.
+    #[inline]
+    pub fn locate(&self, position: f32) -> i64 {
+        if position < self.near {
+            i64::from(self.first) - 1
+        } else if position >= self.far {
+            i64::from(self.last) + 1
+        } else {
+            self.clamped(position).into()
+        }
+    }
+
+    /// The low edge of a sector, as drawn. Rounding can give a position beside it to either side.
+    #[inline(always)]
+    pub fn edge(&self, sector: i64) -> f32 {
+        self.origin + sector as f32 * self.size
+    }
+
+    /// The lowest and the highest position that a sector owns.
+    pub fn owned(&self, sector: i64) -> (f32, f32) {
+        (self.lowest_from(sector), self.lowest_from(sector + 1).next_down())
+    }
+
+    /// The lowest position that belongs to `sector` or a later one.
+    fn lowest_from(&self, sector: i64) -> f32 {
+        let reaches = |position: f32| self.locate(position) >= sector;
+        let edge = self.edge(sector);
+        if reaches(edge) && !reaches(edge.next_down()) {
+            return edge;
+        }
+        let margin = limits::slack(edge.abs() + self.origin.abs() + self.size);
+        let (mut below, mut above) = (edge - margin, edge + margin);
+        loop {
+            let middle = below * 0.5 + above * 0.5;
+            if middle <= below || middle >= above {
+                return above;
+            }
+            *(if reaches(middle) { &mut above } else { &mut below }) = middle;
+        }
+    }
+
+    /// The sectors that own a point of `low..=high`, if any does.
+    #[inline]
+    pub fn span(&self, low: f32, high: f32) -> Option<(i32, i32)> {
+        (low <= high && low < self.far && high >= self.near)
+            .then(|| (self.clamped(greater(low, self.near)), self.clamped(lesser(high, self.far))))
+    }
+}
+
+impl Lattice {
+    pub fn check_size(subject: &'static str, size: [f32; 2]) -> Result<(), Error> {
+        if size.iter().all(|side| (f32::MIN_POSITIVE..=limits::LIMIT).contains(side)) {
+            return Ok(());
+        }
+        let rule = "each side must be above 0 and at most 1e18";
+        let complaint = format_args!("has sector size {}: {rule}", Tuple(size));
+        Err(Error::new(ErrorKind::Layout, subject, complaint))
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, [x, y]: [f32; 2]) -> bool {
+        self.x.holds(x) && self.y.holds(y)
+    }
+
+    #[inline(always)]
+    pub fn holds_lanes<S: Simd>(&self, x: S::f32s, y: S::f32s) -> S::mask32s {
+        x.simd_ge(self.x.near)
+            & x.simd_lt(self.x.far)
+            & y.simd_ge(self.y.near)
+            & y.simd_lt(self.y.far)
+    }
+
+    #[inline(always)]
+    pub fn coord_of(&self, position: [f32; 2]) -> Option<Coord> {
+        self.holds(position).then(|| self.clamped(position))
+    }
+
+    #[inline(always)]
+    pub fn clamped(&self, [x, y]: [f32; 2]) -> Coord {
+        Coord::new(self.x.clamped(x), self.y.clamped(y))
+    }
+
+    /// The sectors of a bounded lattice from the one nearest to the box's low corner to the one
+    /// nearest to its high corner.
+    #[inline(always)]
+    pub fn clamped_window<S: Simd>(&self, simd: S, aabb: &Aabb2) -> Window {
+        let (Self { x, y }, Aabb2 { min, max }) = (self, aabb);
+        let [left, bottom, right, top] = *clamped(
+            f32x4::simd_from(simd, [min[0], min[1], max[0], max[1]]),
+            f32x4::simd_from(simd, [x.origin, y.origin, x.origin, y.origin]),
+            f32x4::simd_from(simd, [x.size, y.size, x.size, y.size]),
+            i32x4::simd_from(simd, [x.last, y.last, x.last, y.last]),
+        );
+        Window { left, right, bottom, top }
+    }
+
+    /// The sectors that own a point of the box.
+    #[inline]
+    pub fn window(&self, aabb: &Aabb2) -> Window {
+        match (self.x.span(aabb.min[0], aabb.max[0]), self.y.span(aabb.min[1], aabb.max[1])) {
+            (Some((left, right)), Some((bottom, top))) => Window { left, right, bottom, top },
+            _ => Window::EMPTY,
+        }
+    }
+
+    #[inline]
+    pub fn bounds(&self, coord: Coord) -> Aabb2 {
+        let (x, y) = (i64::from(coord.x), i64::from(coord.y));
+        Aabb2 {
+            min: [self.x.edge(x), self.y.edge(y)],
+            max: [self.x.edge(x + 1), self.y.edge(y + 1)],
+        }
+    }
+}
+
+/// [`Axis::clamped`], lane by lane.
+#[inline(always)]
+fn clamped<S, F, I>(positions: F, origin: F, size: F, last: I) -> I
+where
+    S: Simd,
+    F: SimdFloat<S, Element = f32>,
+    I: SimdInt<S, Element = i32> + SimdCvtTruncate<F>,
+{
+    // CPUs differ on what a conversion out of range gives, so stay in range.
+    let scaled = ((positions - origin) / size).min(1e9).max(-1.0);
+    I::truncate_from(scaled).min(last).max(0)
+}

@@ -1,0 +1,93 @@
+//! The two names of a sector: by column and row, and by number.
+
+/// A sector's column and row. `x` runs right and `y` runs up.
+///
+/// Coordinates sort row by row, as grids are laid out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Coord {
+    /// The column.
+    pub x: i32,
+    /// The row.
+    pub y: i32,
+}
+
+/// The sides, then the corners, each anticlockwise from the right.
+const AROUND: [[i32; 2]; 8] =
+    [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+
+impl Coord {
+    /// The sector in column `x` of row `y`.
+    #[inline]
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    /// The sectors that share a side: right, up, left, down.
+    #[doc(alias = "neighbors4")]
+    #[inline]
+    pub fn neighbours4(self) -> impl Iterator<Item = Self> + Clone {
+        self.around(&AROUND[..4])
+    }
+
+    /// The sectors that share a side, then those that share only a corner.
+    #[doc(alias = "neighbors8")]
+    #[inline]
+    pub fn neighbours8(self) -> impl Iterator<Item = Self> + Clone {
+        self.around(&AROUND)
+    }
+
+    #[inline]
+    fn around(self, steps: &'static [[i32; 2]]) -> impl Iterator<Item = Self> + Clone {
+        steps.iter().filter_map(move |&[x, y]| {
+            Some(Self::new(self.x.checked_add(x)?, self.y.checked_add(y)?))
+        })
+    }
+}
+
+impl Ord for Coord {
+    #[inline]
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        (self.y, self.x).cmp(&(other.y, other.x))
+    }
+}
+
+impl PartialOrd for Coord {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl From<[i32; 2]> for Coord {
+    #[inline]
+    fn from([x, y]: [i32; 2]) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<Coord> for [i32; 2] {
+    #[inline]
+    fn from(coord: Coord) -> Self {
+        [coord.x, coord.y]
+    }
+}
+
+/// A sector's number, valid in every grid of the layout that gave it. Look a position up once,
+/// then read many layers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SectorIndex(pub(crate) u32);
+
+impl SectorIndex {
+    /// The sector's place in [`Grid::as_slice`](crate::Grid::as_slice): `y * columns + x`.
+    #[inline]
+    pub fn get(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl From<SectorIndex> for usize {
+    #[inline]
+    fn from(index: SectorIndex) -> Self {
+        index.get()
+    }
+}

@@ -1,0 +1,47 @@
+use super::{Coord, Layout, SectorIndex};
+use std::fmt::Debug;
+
+/// Whatever names a sector of a layout: a [`SectorIndex`], a [`Coord`], a coordinate as
+/// `[i32; 2]`, or a world position as `[f32; 2]`. This trait is sealed.
+pub trait SectorKey: Copy + Debug + sealed::Locate {}
+
+impl SectorKey for SectorIndex {}
+impl SectorKey for Coord {}
+impl SectorKey for [i32; 2] {}
+impl SectorKey for [f32; 2] {}
+
+mod sealed {
+    use super::{Coord, Layout, SectorIndex};
+
+    pub trait Locate {
+        fn locate(self, layout: &Layout) -> Option<SectorIndex>;
+    }
+
+    impl Locate for SectorIndex {
+        #[inline]
+        fn locate(self, layout: &Layout) -> Option<SectorIndex> {
+            (self.get() < layout.sector_count()).then_some(self)
+        }
+    }
+
+    impl Locate for Coord {
+        #[inline]
+        fn locate(self, layout: &Layout) -> Option<SectorIndex> {
+            layout.window().contains(self).then(|| layout.number(self))
+        }
+    }
+
+    impl Locate for [i32; 2] {
+        #[inline]
+        fn locate(self, layout: &Layout) -> Option<SectorIndex> {
+            Coord::from(self).locate(layout)
+        }
+    }
+
+    impl Locate for [f32; 2] {
+        #[inline]
+        fn locate(self, layout: &Layout) -> Option<SectorIndex> {
+            layout.index_of(self)
+        }
+    }
+}

@@ -1,0 +1,260 @@
+use super::cover::Cover;
+use super::walk::Trace;
+use super::{Axis, Coord, Lattice, SectorIndex, SectorKey, Step, Window};
+use crate::geometry::limits::{self, Tuple};
+use crate::{Aabb2, Error, ErrorKind, Ray2, Shape};
+use fearless_simd::prelude::*;
+use std::fmt;
+
+/// How the world is cut into sectors: an origin, a sector size, and numbers of columns and rows.
+///
+/// A sector owns its low edges, so the layout's far edges are outside it.
+///
+/// ```
+/// use sectorgrid::prelude::*;
+///
+/// let layout = Layout::new([-512.0, -512.0], [16.0, 16.0], [64, 64])?;
+/// assert_eq!(layout.coord_of([3.0, -4.0]), Some(Coord::new(32, 31)));
+/// assert_eq!(layout.coord_of([512.0, 0.0]), None);
+/// assert_eq!(layout.sector_centre([0, 0]), [-504.0, -504.0]);
+/// # Ok::<(), sectorgrid::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq)]
+pub struct Layout {
+    pub(crate) lattice: Lattice,
+}
+
+impl Layout {
+    /// The most sectors that a layout may have. For more, use a [`SparseGrid`](crate::SparseGrid).
+    pub const MAX_SECTORS: usize = 1 << 26;
+
+    /// A layout of `[columns, rows]` sectors whose low corner is `origin`.
+    ///
+    /// # Errors
+    /// If a side of a sector is not above 0, there are no sectors or more than
+    /// [`MAX_SECTORS`](Self::MAX_SECTORS), or a corner is beyond ±1e18.
+    pub fn new(
+        origin: impl Into<[f32; 2]>,
+        sector_size: impl Into<[f32; 2]>,
+        sectors: impl Into<[u32; 2]>,
+    ) -> Result<Self, Error> {
+        let (origin, size, [columns, rows]) = (origin.into(), sector_size.into(), sectors.into());
+        limits::check_point("a layout", "origin", origin)?;
+        Lattice::check_size("a layout", size)?;
+        check_count(columns.into(), rows.into())?;
+        let layout = Self::unchecked(origin, size, [columns, rows]);
+        let far = layout.bounds().max;
+        limits::check_point("a layout", "far corner", far)?;
+        if far[0] == origin[0] || far[1] == origin[1] {
+            let advice = "is too small for f32 to tell its edges apart: use larger sectors";
+            let complaint = format_args!("at {} {advice}", Tuple(origin));
+            return Err(Error::new(ErrorKind::Layout, "a layout", complaint));
+        }
+        Ok(layout)
+    }
+
+    /// A layout of square sectors that starts at the box's low corner and reaches at least to its
+    /// high one. As ever, the far edges are outside.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn covering(area: Aabb2, sector_size: f32) -> Result<Self, Error> {
+        area.check("a layout")?;
+        Lattice::check_size("a layout", [sector_size; 2])?;
+        let [columns, rows] = [0, 1].map(|i| {
+            let reaches = |count: f64| area.min[i] + count as f32 * sector_size >= area.max[i];
+            let exact = (f64::from(area.max[i]) - f64::from(area.min[i])) / f64::from(sector_size);
+            // The far edge is computed in f32, so that decides whether a sliver needs a sector.
+            let count = exact.floor().max(1.0);
+            if reaches(count) { count } else { count + 1.0 }
+        });
+        check_count(columns, rows)?;
+        Self::new(area.min, [sector_size; 2], [columns as u32, rows as u32])
+    }
+
+    pub(crate) fn unchecked(origin: [f32; 2], size: [f32; 2], count: [u32; 2]) -> Self {
+        let [x, y] = [0, 1].map(|i| Axis::bounded(origin[i], size[i], count[i]));
+        Self { lattice: Lattice { x, y } }
+    }
+
+    /// The low corner of sector (0, 0).
+    #[inline]
+    pub fn origin(&self) -> [f32; 2] {
+        [self.lattice.x.origin, self.lattice.y.origin]
+    }
+
+    /// The width and height of a sector.
+    #[inline]
+    pub fn sector_size(&self) -> [f32; 2] {
+        [self.lattice.x.size, self.lattice.y.size]
+    }
+
+    /// The number of sectors in a row.
+    #[inline]
+    pub fn columns(&self) -> u32 {
+        self.lattice.x.last as u32 + 1
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn rows(&self) -> u32 {
+        self.lattice.y.last as u32 + 1
+    }
+
+    /// Columns times rows.
+    #[inline]
+    pub fn sector_count(&self) -> usize {
+        self.columns() as usize * self.rows() as usize
+    }
+
+    /// The box around all sectors.
+    #[inline]
+    pub fn bounds(&self) -> Aabb2 {
+        Aabb2 { min: self.origin(), max: [self.lattice.x.far, self.lattice.y.far] }
+    }
+
+    /// The index of the sector that owns a position, or `None` outside the layout.
+    ///
+    /// The column is `floor((x - origin) / size)` in `f32`, kept within the layout, and the row
+    /// likewise. This formula decides ownership in every layer.
+    #[inline]
+    pub fn index_of(&self, position: impl Into<[f32; 2]>) -> Option<SectorIndex> {
+        self.coord_of(position).map(|coord| self.number(coord))
+    }
+
+    /// The coordinate of the sector that owns a position, or `None` outside the layout.
+    #[inline]
+    pub fn coord_of(&self, position: impl Into<[f32; 2]>) -> Option<Coord> {
+        self.lattice.coord_of(position.into())
+    }
+
+    /// A sector's index, or `None` if the layout has no such sector.
+    #[inline]
+    pub fn index(&self, sector: impl SectorKey) -> Option<SectorIndex> {
+        sector.locate(self)
+    }
+
+    /// A sector's coordinate, or `None` if the layout has no such sector.
+    #[inline]
+    pub fn coord(&self, sector: impl SectorKey) -> Option<Coord> {
+        let SectorIndex(index) = self.index(sector)?;
+        Some(Coord::new((index % self.columns()) as i32, (index / self.columns()) as i32))
+    }
+
+    /// The box of a sector. Beyond the layout, the box that it would have.
+    #[inline]
+    pub fn sector_bounds(&self, coord: impl Into<Coord>) -> Aabb2 {
+        self.lattice.bounds(coord.into())
+    }
+
+    /// The centre of a sector. Beyond the layout, the centre that it would have.
+    #[doc(alias = "sector_center")]
+    #[inline]
+    pub fn sector_centre(&self, coord: impl Into<Coord>) -> [f32; 2] {
+        self.sector_bounds(coord).centre()
+    }
+
+    /// Every sector, row by row from the bottom: the order of indices.
+    #[inline]
+    pub fn coords(&self) -> impl Iterator<Item = Coord> + Clone + use<> {
+        self.window().coords()
+    }
+
+    /// [`Coord::neighbours4`], less those outside the layout.
+    #[doc(alias = "neighbors4")]
+    #[inline]
+    pub fn neighbours4<C: Into<Coord>>(&self, coord: C) -> impl Iterator<Item = Coord> + use<C> {
+        let window = self.window();
+        coord.into().neighbours4().filter(move |&near| window.contains(near))
+    }
+
+    /// [`Coord::neighbours8`], less those outside the layout.
+    #[doc(alias = "neighbors8")]
+    #[inline]
+    pub fn neighbours8<C: Into<Coord>>(&self, coord: C) -> impl Iterator<Item = Coord> + use<C> {
+        let window = self.window();
+        coord.into().neighbours8().filter(move |&near| window.contains(near))
+    }
+
+    /// The sectors that own a point of a disc or box, row by row.
+    ///
+    /// ```
+    /// # use sectorgrid::prelude::*;
+    /// let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [8, 8])?;
+    /// let house = Aabb2::new([0.0, 0.0], [20.0, 20.0]);
+    /// assert_eq!(layout.cover(house).count(), 9); // its far edges belong to the next sectors
+    /// assert_eq!(layout.footprint(house).count(), 4);
+    /// # Ok::<(), sectorgrid::Error>(())
+    /// ```
+    pub fn cover<A: Into<Shape>>(&self, shape: A) -> impl Iterator<Item = Coord> + Clone + use<A> {
+        Cover::new(self.lattice, shape.into()).coords()
+    }
+
+    /// [`cover`](Self::cover), less the sectors that the shape only touches: those that a building
+    /// stands on. A shape with no area keeps the sectors that it lies in.
+    pub fn footprint<A: Into<Shape>>(
+        &self,
+        shape: A,
+    ) -> impl Iterator<Item = Coord> + Clone + use<A> {
+        Cover::new(self.lattice, shape.into()).without_edge().coords()
+    }
+
+    /// The sectors along a ray's centre line, in order, from its start's to its end's, within the
+    /// layout.
+    ///
+    /// No step is diagonal. At an exact corner the walk takes the side with greater x, so a
+    /// segment gives the same sectors in either direction.
+    ///
+    /// ```
+    /// # use sectorgrid::prelude::*;
+    /// let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [8, 8])?;
+    /// let steps = layout.trace(Ray2::between([5.0, 5.0], [15.0, 15.0]));
+    /// assert!(steps.map(|step| step.coord).eq([[0, 0], [1, 0], [1, 1]].map(Coord::from)));
+    /// # Ok::<(), sectorgrid::Error>(())
+    /// ```
+    pub fn trace(&self, ray: Ray2) -> impl Iterator<Item = Step> + Clone + use<> {
+        Trace::new(self.lattice, &ray).into_iter().flatten()
+    }
+
+    #[inline(always)]
+    pub(crate) fn window(&self) -> Window {
+        Window { left: 0, right: self.lattice.x.last, bottom: 0, top: self.lattice.y.last }
+    }
+
+    /// Lane by lane, the index of the sector that owns a position, or of the nearest one.
+    #[inline(always)]
+    pub(crate) fn clamped_lanes<S: Simd>(&self, simd: S, x: S::f32s, y: S::f32s) -> S::u32s {
+        let (column, row) =
+            (self.lattice.x.clamped_lanes(simd, x), self.lattice.y.clamped_lanes(simd, y));
+        (row * self.columns() as i32 + column).bitcast()
+    }
+
+    /// The index of a coordinate that is known to be in the layout.
+    #[inline(always)]
+    pub(crate) fn number(&self, coord: Coord) -> SectorIndex {
+        SectorIndex(coord.y as u32 * self.columns() + coord.x as u32)
+    }
+}
+
+fn check_count(columns: f64, rows: f64) -> Result<(), Error> {
+    let fault = if columns * rows == 0.0 {
+        "is empty: it needs at least one column and one row"
+    } else if columns * rows > Layout::MAX_SECTORS as f64 {
+        "is over the limit of 2^26: use larger sectors, or SparseGrid"
+    } else {
+        return Ok(());
+    };
+    let complaint = format_args!("of {columns} × {rows} sectors {fault}");
+    Err(Error::new(ErrorKind::Layout, "a layout", complaint))
+}
+
+impl fmt::Debug for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Layout")
+            .field("origin", &self.origin())
+            .field("sector_size", &self.sector_size())
+            .field("columns", &self.columns())
+            .field("rows", &self.rows())
+            .finish()
+    }
+}

@@ -1,0 +1,331 @@
+use super::cover::Cover;
+use super::walk::Trace;
+use super::{Axis, Coord, Lattice, Sector, Step};
+use crate::geometry::limits::{self, Tuple};
+use crate::{Aabb2, Error, ErrorKind, Ray2, Shape};
+use hashbrown::HashMap;
+use std::ops::{Index, IndexMut};
+use std::{fmt, iter, slice, vec};
+
+/// Sectors at any `i32` coordinate, of which only those in use take memory.
+///
+/// Sector (0, 0) has its low corner at the world's origin. The order of iteration follows from the
+/// calls made, and never from a hash.
+///
+/// ```
+/// use sectorgrid::prelude::*;
+///
+/// let mut gold = SparseGrid::<u32>::new([10.0, 10.0])?;
+/// *gold.sector_at_or_default([-3.0, 2.0])? += 5;
+/// *gold.sector_at_or_default([9.0e6, 0.0])? += 1;
+/// assert_eq!((gold.len(), gold[[-1, 0]]), (2, 5));
+/// # Ok::<(), sectorgrid::Error>(())
+/// ```
+pub struct SparseGrid<S: Sector> {
+    lattice: Lattice,
+    places: HashMap<Coord, usize>,
+    coords: Vec<Coord>,
+    sectors: Vec<S>,
+}
+
+/// Room for this many sectors is never worth giving back.
+const KEPT: usize = 64;
+
+impl<S: Sector> SparseGrid<S> {
+    /// An empty grid.
+    ///
+    /// # Errors
+    /// If a side of a sector is not above 0, or is beyond 1e18.
+    pub fn new(sector_size: impl Into<[f32; 2]>) -> Result<Self, Error> {
+        let size = sector_size.into();
+        Lattice::check_size("a sparse grid", size)?;
+        let lattice = Lattice { x: Axis::endless(size[0]), y: Axis::endless(size[1]) };
+        Ok(Self { lattice, places: HashMap::new(), coords: Vec::new(), sectors: Vec::new() })
+    }
+
+    /// The width and height of a sector.
+    pub fn sector_size(&self) -> [f32; 2] {
+        [self.lattice.x.size, self.lattice.y.size]
+    }
+
+    /// The number of sectors in use.
+    pub fn len(&self) -> usize {
+        self.sectors.len()
+    }
+
+    /// Whether no sector is in use.
+    pub fn is_empty(&self) -> bool {
+        self.sectors.is_empty()
+    }
+
+    /// The coordinate that owns a position, in use or not. `None` for a NaN, and beyond ±1e18 or
+    /// the last `i32` coordinate.
+    #[inline]
+    pub fn coord_of(&self, position: impl Into<[f32; 2]>) -> Option<Coord> {
+        let position = position.into();
+        self.lattice.coord_of(position).filter(|_| limits::is_storable(position))
+    }
+
+    /// The box of a sector, in use or not.
+    pub fn sector_bounds(&self, coord: impl Into<Coord>) -> Aabb2 {
+        self.lattice.bounds(coord.into())
+    }
+
+    /// The centre of a sector, in use or not.
+    #[doc(alias = "sector_center")]
+    pub fn sector_centre(&self, coord: impl Into<Coord>) -> [f32; 2] {
+        self.sector_bounds(coord).centre()
+    }
+
+    /// The sector at a coordinate, if it is in use.
+    #[inline]
+    pub fn get(&self, coord: impl Into<Coord>) -> Option<&S> {
+        self.places.get(&coord.into()).map(|&place| &self.sectors[place])
+    }
+
+    /// [`get`](Self::get), for writing.
+    #[inline]
+    pub fn get_mut(&mut self, coord: impl Into<Coord>) -> Option<&mut S> {
+        self.places.get(&coord.into()).map(|&place| &mut self.sectors[place])
+    }
+
+    /// The sector at a coordinate, made if it is not in use yet.
+    pub fn get_or_default(&mut self, coord: impl Into<Coord>) -> &mut S {
+        let coord = coord.into();
+        let place = *self.places.entry(coord).or_insert_with(|| {
+            self.sectors.push(S::default());
+            self.coords.push(coord);
+            self.sectors.len() - 1
+        });
+        &mut self.sectors[place]
+    }
+
+    /// The sector that owns a position, if it is in use.
+    #[inline]
+    pub fn sector_at(&self, position: impl Into<[f32; 2]>) -> Option<&S> {
+        self.get(self.coord_of(position)?)
+    }
+
+    /// [`sector_at`](Self::sector_at), for writing.
+    #[inline]
+    pub fn sector_at_mut(&mut self, position: impl Into<[f32; 2]>) -> Option<&mut S> {
+        self.get_mut(self.coord_of(position)?)
+    }
+
+    /// The sector that owns a position, made if it is not in use yet.
+    ///
+    /// # Errors
+    /// If [`coord_of`](Self::coord_of) has no coordinate for the position.
+    pub fn sector_at_or_default(&mut self, position: impl Into<[f32; 2]>) -> Result<&mut S, Error> {
+        let position = position.into();
+        limits::check_point("a sector", "position", position)?;
+        let Some(coord) = self.coord_of(position) else {
+            let advice = "it is over 2^31 sectors from the origin, so use larger sectors";
+            let complaint = format_args!("has position {}: {advice}", Tuple(position));
+            return Err(Error::new(ErrorKind::Coordinate, "a sector", complaint));
+        };
+        Ok(self.get_or_default(coord))
+    }
+
+    /// Puts a sector at a coordinate, and returns the one that was there.
+    pub fn insert(&mut self, coord: impl Into<Coord>, sector: S) -> Option<S> {
+        let before = self.len();
+        let old = std::mem::replace(self.get_or_default(coord), sector);
+        (self.len() == before).then_some(old)
+    }
+
+    /// Takes a sector out of use. The last sector takes its place in the order of iteration.
+    pub fn remove(&mut self, coord: impl Into<Coord>) -> Option<S> {
+        let place = self.places.remove(&coord.into())?;
+        self.coords.swap_remove(place);
+        if let Some(&moved) = self.coords.get(place) {
+            self.places.insert(moved, place);
+        }
+        let sector = self.sectors.swap_remove(place);
+        self.shrink_around(self.len());
+        Some(sector)
+    }
+
+    /// Removes the sectors for which `keep` is false.
+    pub fn retain(&mut self, mut keep: impl FnMut(Coord, &mut S) -> bool) {
+        let mut place = 0;
+        while let Some(&coord) = self.coords.get(place) {
+            if keep(coord, &mut self.sectors[place]) {
+                place += 1;
+            } else {
+                self.remove(coord);
+            }
+        }
+    }
+
+    /// Removes every sector, and keeps room for about as many as there were.
+    pub fn clear(&mut self) {
+        let used = self.len();
+        self.places.clear();
+        self.coords.clear();
+        self.sectors.clear();
+        self.shrink_around(used);
+    }
+
+    /// Gives memory back only when three quarters are idle, so that a small swing does not thrash.
+    fn shrink_around(&mut self, used: usize) {
+        let wanted = 2 * used.max(KEPT);
+        if self.coords.capacity() > 2 * wanted {
+            self.places.shrink_to(wanted);
+            self.coords.shrink_to(wanted);
+            self.sectors.shrink_to(wanted);
+        }
+    }
+
+    /// Every sector in use, with its coordinate.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Coord, &S)> + Clone {
+        self.into_iter()
+    }
+
+    /// [`iter`](Self::iter), for writing.
+    pub fn iter_mut(&mut self) -> impl ExactSizeIterator<Item = (Coord, &mut S)> {
+        self.into_iter()
+    }
+
+    /// The sectors in use among [`Coord::neighbours4`].
+    #[doc(alias = "neighbors4")]
+    pub fn neighbours4(&self, coord: impl Into<Coord>) -> impl Iterator<Item = (Coord, &S)> {
+        self.in_use(coord.into().neighbours4())
+    }
+
+    /// The sectors in use among [`Coord::neighbours8`].
+    #[doc(alias = "neighbors8")]
+    pub fn neighbours8(&self, coord: impl Into<Coord>) -> impl Iterator<Item = (Coord, &S)> {
+        self.in_use(coord.into().neighbours8())
+    }
+
+    fn in_use(&self, coords: impl Iterator<Item = Coord>) -> impl Iterator<Item = (Coord, &S)> {
+        coords.filter_map(|coord| Some((coord, self.get(coord)?)))
+    }
+
+    /// The sectors in use that own a point of a disc or box, in no promised order. A huge shape
+    /// costs no more than [`iter`](Self::iter).
+    pub fn cover(&self, shape: impl Into<Shape>) -> impl Iterator<Item = (Coord, &S)> {
+        let cover = Cover::new(self.lattice, shape.into());
+        let small = cover.window.area() <= self.len() as u64;
+        let looked_up = self.in_use(small.then(|| cover.coords()).into_iter().flatten());
+        let scanned = self.iter().take(if small { 0 } else { self.len() });
+        looked_up.chain(scanned.filter(move |&(coord, _)| cover.includes(coord)))
+    }
+
+    /// The sectors in use along a ray, in the order of [`Layout::trace`](crate::Layout::trace).
+    /// An empty stretch, however long, costs no more than [`iter`](Self::iter).
+    pub fn trace(&self, ray: Ray2) -> impl Iterator<Item = (Step, &S)> {
+        let mut walk = Trace::new(self.lattice, &ray);
+        iter::from_fn(move || {
+            let found = self.next_in_use(walk.as_mut()?);
+            walk.take_if(|_| found.is_none());
+            found
+        })
+    }
+
+    fn next_in_use(&self, trace: &mut Trace) -> Option<(Step, &S)> {
+        for _ in 0..self.len() {
+            let step = trace.next()?;
+            if let Some(sector) = self.get(step.coord) {
+                return Some((step, sector));
+            }
+        }
+        let (_, coord) = self.coords.iter().filter_map(|&at| Some((trace.rank(at)?, at))).min()?;
+        trace.jump_to(coord);
+        Some((trace.next()?, self.get(coord)?))
+    }
+
+    /// Makes every sector in use a copy of `value`.
+    pub fn fill(&mut self, value: S)
+    where
+        S: Clone,
+    {
+        self.sectors.fill(value);
+    }
+
+    /// A grid with the same sectors in use, each converted.
+    pub fn map<T: Sector>(&self, convert: impl FnMut(&S) -> T) -> SparseGrid<T> {
+        SparseGrid {
+            lattice: self.lattice,
+            places: self.places.clone(),
+            coords: self.coords.clone(),
+            sectors: self.sectors.iter().map(convert).collect(),
+        }
+    }
+}
+
+impl<S: Sector + Clone> Clone for SparseGrid<S> {
+    fn clone(&self) -> Self {
+        self.map(S::clone)
+    }
+}
+
+/// Grids are equal when they hold equal sectors at the same coordinates, in any order.
+impl<S: Sector + PartialEq> PartialEq for SparseGrid<S> {
+    fn eq(&self, other: &Self) -> bool {
+        self.lattice == other.lattice
+            && self.len() == other.len()
+            && self.iter().all(|(coord, sector)| other.get(coord) == Some(sector))
+    }
+}
+
+impl<S: Sector + fmt::Debug> fmt::Debug for SparseGrid<S> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("SparseGrid")
+            .field("sector_size", &self.sector_size())
+            .field("sectors", &fmt::from_fn(|f| f.debug_map().entries(self.iter()).finish()))
+            .finish()
+    }
+}
+
+impl<S: Sector, C: Into<Coord>> Index<C> for SparseGrid<S> {
+    type Output = S;
+
+    #[track_caller]
+    fn index(&self, coord: C) -> &S {
+        self.get(coord).expect("the sector is not in use")
+    }
+}
+
+impl<S: Sector, C: Into<Coord>> IndexMut<C> for SparseGrid<S> {
+    #[track_caller]
+    fn index_mut(&mut self, coord: C) -> &mut S {
+        self.get_mut(coord).expect("the sector is not in use")
+    }
+}
+
+impl<S: Sector, C: Into<Coord>> Extend<(C, S)> for SparseGrid<S> {
+    fn extend<I: IntoIterator<Item = (C, S)>>(&mut self, sectors: I) {
+        for (coord, sector) in sectors {
+            self.insert(coord, sector);
+        }
+    }
+}
+
+impl<'a, S: Sector> IntoIterator for &'a SparseGrid<S> {
+    type Item = (Coord, &'a S);
+    type IntoIter = iter::Zip<iter::Copied<slice::Iter<'a, Coord>>, slice::Iter<'a, S>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.coords.iter().copied().zip(&self.sectors)
+    }
+}
+
+impl<'a, S: Sector> IntoIterator for &'a mut SparseGrid<S> {
+    type Item = (Coord, &'a mut S);
+    type IntoIter = iter::Zip<iter::Copied<slice::Iter<'a, Coord>>, slice::IterMut<'a, S>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.coords.iter().copied().zip(&mut self.sectors)
+    }
+}
+
+impl<S: Sector> IntoIterator for SparseGrid<S> {
+    type Item = (Coord, S);
+    type IntoIter = iter::Zip<vec::IntoIter<Coord>, vec::IntoIter<S>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.coords.into_iter().zip(self.sectors)
+    }
+}

@@ -1,0 +1,155 @@
+//! Army counters.
+
+use super::tally::tally;
+use crate::{Coord, Error, ErrorKind, Grid, Sector};
+
+/// What [`Grid::recount`](Grid#method.recount-1) needs to know of a unit to count it for its army.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Soldier {
+    position: [f32; 2],
+    army: u8,
+    strength: u32,
+}
+
+impl Soldier {
+    /// Armies are numbered from 0. Use a strength of 1 to count heads.
+    #[inline]
+    pub fn new(position: impl Into<[f32; 2]>, army: u8, strength: u32) -> Self {
+        Self { position: position.into(), army, strength }
+    }
+}
+
+/// The strength of each of `ARMIES` armies in a sector. An army that does not exist has none.
+///
+/// ```
+/// use sectorgrid::prelude::*;
+///
+/// let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [8, 8])?;
+/// let mut armies = Grid::<ArmySector<2>>::new(layout);
+/// armies.recount([Soldier::new([3.0, 4.0], 0, 5), Soldier::new([6.0, 4.0], 1, 2)])?;
+///
+/// let sector = armies[[0, 0]];
+/// assert_eq!((sector.leader(), sector.balance(1)), (Some(0), -3));
+/// assert!(armies.losing(1).eq([Coord::new(0, 0)]));
+/// # Ok::<(), sectorgrid::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ArmySector<const ARMIES: usize> {
+    strengths: [u32; ARMIES],
+}
+
+impl<const ARMIES: usize> Default for ArmySector<ARMIES> {
+    fn default() -> Self {
+        Self { strengths: [0; ARMIES] }
+    }
+}
+
+impl<const ARMIES: usize> Sector for ArmySector<ARMIES> {}
+
+impl<const ARMIES: usize> ArmySector<ARMIES> {
+    /// Adds to an army's strength, which stops at `u32::MAX`.
+    ///
+    /// # Errors
+    /// If there is no such army.
+    #[inline]
+    pub fn add(&mut self, army: u8, strength: u32) -> Result<(), Error> {
+        Self::check(army).map(|()| self.reinforce(army, strength))
+    }
+
+    /// Takes from an army's strength, which stops at 0.
+    ///
+    /// # Errors
+    /// If there is no such army.
+    #[inline]
+    pub fn remove(&mut self, army: u8, strength: u32) -> Result<(), Error> {
+        Self::check(army)?;
+        self.strengths[usize::from(army)] = self.strength(army).saturating_sub(strength);
+        Ok(())
+    }
+
+    /// An army's strength.
+    #[inline]
+    pub fn strength(&self, army: u8) -> u32 {
+        self.strengths.get(usize::from(army)).copied().unwrap_or(0)
+    }
+
+    /// An army's strength less that of the strongest other army.
+    #[inline]
+    pub fn balance(&self, army: u8) -> i64 {
+        let others = self.armies().filter(|&(other, _)| other != army);
+        let strongest = others.map(|(_, strength)| strength).max().unwrap_or(0);
+        i64::from(self.strength(army)) - i64::from(strongest)
+    }
+
+    /// Whether the army is here, and another is stronger.
+    #[inline]
+    pub fn is_losing(&self, army: u8) -> bool {
+        self.strength(army) > 0 && self.balance(army) < 0
+    }
+
+    /// The army that is stronger than every other. `None` in an empty sector, and in a draw.
+    pub fn leader(&self) -> Option<u8> {
+        let (strongest, _) = self.armies().max_by_key(|&(_, strength)| strength)?;
+        (self.balance(strongest) > 0).then_some(strongest)
+    }
+
+    /// Whether more than one army is here.
+    pub fn is_contested(&self) -> bool {
+        self.armies().filter(|&(_, strength)| strength > 0).count() > 1
+    }
+
+    #[inline]
+    fn armies(&self) -> impl Iterator<Item = (u8, u32)> {
+        self.strengths.iter().take(256).enumerate().map(|(army, &strength)| (army as u8, strength))
+    }
+
+    #[inline]
+    fn reinforce(&mut self, army: u8, strength: u32) {
+        self.strengths[usize::from(army)] = self.strength(army).saturating_add(strength);
+    }
+
+    #[inline]
+    fn exists(army: u8) -> bool {
+        usize::from(army) < ARMIES
+    }
+
+    #[inline]
+    fn check(army: u8) -> Result<(), Error> {
+        if Self::exists(army) {
+            return Ok(());
+        }
+        let complaint = format_args!("is in army {army}, but there are {ARMIES}, numbered from 0");
+        Err(Error::new(ErrorKind::Army, "soldier", complaint))
+    }
+}
+
+impl<const ARMIES: usize> Grid<ArmySector<ARMIES>> {
+    /// Counts from zero, and returns how many soldiers were outside the layout.
+    ///
+    /// # Errors
+    /// Names the first soldier with a bad position or an army that does not exist. All the good
+    /// ones are counted even so.
+    pub fn recount(&mut self, soldiers: impl IntoIterator<Item = Soldier>) -> Result<usize, Error> {
+        tally(
+            self,
+            "soldier",
+            soldiers
+                .into_iter()
+                .map(|soldier| (soldier.position, (soldier.army, soldier.strength))),
+            |(army, _)| ArmySector::<ARMIES>::check(army),
+            |(army, _)| ArmySector::<ARMIES>::exists(army),
+            |sector, (army, strength)| sector.reinforce(army, strength),
+        )
+    }
+
+    /// The sectors where an army [is losing](ArmySector::is_losing), row by row.
+    pub fn losing(&self, army: u8) -> impl Iterator<Item = Coord> {
+        self.iter().filter(move |(_, sector)| sector.is_losing(army)).map(|(coord, _)| coord)
+    }
+
+    /// Whether an army is losing in the sector that owns a position. False outside the layout.
+    #[inline]
+    pub fn is_losing_at(&self, position: impl Into<[f32; 2]>, army: u8) -> bool {
+        self.sector_at(position).is_some_and(|sector| sector.is_losing(army))
+    }
+}

@@ -1,0 +1,65 @@
+//! What a layer provides, so that the shared queries can run on it.
+
+use super::{Roster, Tier, TierKey};
+use crate::support::bits::{Ones, ones};
+use crate::support::lanes::{Lanes, Words};
+use crate::{Groups, Layout};
+use fearless_simd::prelude::*;
+
+pub(crate) trait Store: Sync {
+    type Cells<'a>: Cells
+    where
+        Self: 'a;
+
+    fn catalogue(&self) -> &Catalogue;
+
+    fn cells(&self, tier: usize) -> Self::Cells<'_>;
+
+    fn body(&self, tag: u32) -> Words;
+}
+
+/// The bodies of one tier, cell by cell.
+pub(crate) trait Cells: Copy {
+    /// The bodies in columns `left..=right` of a row. It is empty if `left` is `right + 1`.
+    fn run(&self, row: i32, left: i32, right: i32) -> Run;
+
+    /// Takes a vector's worth of bodies off the front of a run.
+    fn take<S: Simd>(&self, simd: S, run: &mut Run) -> Option<Lanes<S>>;
+}
+
+/// A place among some bodies. Only the store that made it knows what the numbers mean.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Run {
+    pub at: u32,
+    pub end: u32,
+    pub within: u32,
+}
+
+/// What is known of a layer's bodies without looking at them.
+#[derive(Clone)]
+pub(crate) struct Catalogue {
+    /// One for each [`TierKey`].
+    pub tiers: Box<[Tier; TierKey::COUNT]>,
+    /// A bit for each tier that holds a body.
+    pub in_use: u32,
+    pub roster: Roster,
+}
+
+impl Catalogue {
+    pub fn new(layout: &Layout) -> Self {
+        let tiers = Box::new(std::array::from_fn(|key| Tier::new(TierKey(key), layout)));
+        Self { tiers, in_use: 0, roster: Roster::new() }
+    }
+
+    #[inline(always)]
+    pub fn tiers_in_use(&self) -> Ones {
+        ones(self.in_use.into())
+    }
+
+    /// The tier, if it holds a body of these groups.
+    #[inline(always)]
+    pub fn tier_with(&self, key: usize, groups: Groups) -> Option<&Tier> {
+        Some(&self.tiers[key % TierKey::COUNT])
+            .filter(|tier| tier.pyramid.groups().intersects(groups))
+    }
+}

@@ -1,0 +1,82 @@
+//! The rows of a window, less the stretches that hold nobody of interest.
+
+use super::{Cells, Pyramid, Run};
+use crate::grid::Window;
+use crate::{Coord, Groups};
+
+/// Up to this many cells, looking is quicker than asking the pyramid.
+const SMALL_WINDOW: u64 = 256;
+
+/// Goes row by row whatever it skips, so the order of results does not depend on the pyramid.
+#[derive(Clone, Copy)]
+pub(super) struct Sweep {
+    /// Its `bottom` rises as rows are done.
+    window: Window,
+    /// Where the search of the current row goes on.
+    column: i32,
+    is_small: bool,
+}
+
+impl Sweep {
+    #[inline(always)]
+    pub fn new(window: Window) -> Self {
+        Self { window, column: window.left, is_small: window.area() <= SMALL_WINDOW }
+    }
+
+    #[inline(always)]
+    pub fn next_run(
+        &mut self,
+        cells: &impl Cells,
+        pyramid: &Pyramid,
+        groups: Groups,
+    ) -> Option<Run> {
+        let Window { left, right, bottom, .. } = self.next(pyramid, groups)?;
+        Some(cells.run(bottom, left, right))
+    }
+
+    /// The next stretch of one row.
+    #[inline(always)]
+    pub fn next(&mut self, pyramid: &Pyramid, groups: Groups) -> Option<Window> {
+        if self.window.bottom > self.window.top {
+            return None;
+        }
+        if !self.is_small {
+            return self.seek(pyramid, groups);
+        }
+        let row = Window { top: self.window.bottom, ..self.window };
+        self.window.bottom += 1;
+        Some(row)
+    }
+
+    #[inline(never)]
+    fn seek(&mut self, pyramid: &Pyramid, groups: Groups) -> Option<Window> {
+        let Window { left, right, top, .. } = self.window;
+        while self.window.bottom <= top {
+            let row = self.window.bottom;
+            // If the whole row is empty, so are those that its empty nodes share.
+            let mut last_empty_row = if self.column == left { top } else { row };
+            let mut start = None;
+            while self.column <= right {
+                let cell = Coord::new(self.column, row);
+                let is_empty = |level: &usize| {
+                    !pyramid.groups_in(*level, pyramid.node_of(*level, cell)).intersects(groups)
+                };
+                let empty_level = (0..pyramid.height()).take_while(is_empty).last();
+                match empty_level {
+                    Some(_) if start.is_some() => break,
+                    Some(_) => {}
+                    None => start = start.or(Some(self.column)),
+                }
+                let level = empty_level.unwrap_or(0);
+                let node = pyramid.cells_of(level, pyramid.node_of(level, cell));
+                last_empty_row = last_empty_row.min(node.top);
+                self.column = node.right.min(right) + 1;
+            }
+            if let Some(start) = start {
+                return Some(Window { left: start, right: self.column - 1, bottom: row, top: row });
+            }
+            (self.window.bottom, self.column) = (last_empty_row + 1, left);
+        }
+        None
+    }
+}

@@ -1,0 +1,89 @@
+//! Size levels. Giants and bodies outside the layout get cells of their own, so that they widen
+//! nobody else's search.
+
+use super::Pyramid;
+use crate::grid::Window;
+use crate::support::order::lesser;
+use crate::{Aabb2, Body, Layout};
+use fearless_simd::Simd;
+
+/// Which tier a body belongs in: its size class, and whether it is outside the layout.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct TierKey(pub usize);
+
+impl TierKey {
+    /// Each class holds radii four times those of the one before, and the last holds the rest.
+    const CLASSES: usize = 8;
+    pub const COUNT: usize = 2 * Self::CLASSES;
+    /// Inside the layout, and no wider than a sector.
+    pub const ORDINARY: Self = Self(0);
+
+    #[inline]
+    pub fn of(body: &Body, layout: &Layout) -> Self {
+        let (mut class, mut largest) = (0, Self::ordinary_radius(layout));
+        while body.radius > largest && class + 1 < Self::CLASSES {
+            (class, largest) = (class + 1, largest * 4.0);
+        }
+        let inside = layout.lattice.holds(body.position);
+        Self(if inside { class } else { Self::CLASSES + class })
+    }
+
+    #[inline(always)]
+    pub fn ordinary_radius(layout: &Layout) -> f32 {
+        let [width, height] = layout.sector_size();
+        lesser(width, height) * 0.5
+    }
+
+    pub fn is_outside(self) -> bool {
+        self.0 >= Self::CLASSES
+    }
+
+    /// How many sectors wide a cell should be, which makes it as wide as the largest radius.
+    pub fn scale(self) -> u32 {
+        (1 << (2 * (self.0 % Self::CLASSES)) >> 1).max(1)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Tier {
+    /// The cells. A centre beyond them is filed in the nearest one.
+    pub layout: Layout,
+    /// Holds every centre.
+    pub centres: Aabb2,
+    /// No centre is strictly inside this.
+    hole: Aabb2,
+    /// No radius is larger.
+    pub reach: f32,
+    pub len: usize,
+    pub pyramid: Pyramid,
+}
+
+impl Tier {
+    pub fn new(key: TierKey, layout: &Layout) -> Self {
+        let hole = if key.is_outside() { layout.bounds() } else { Aabb2::EMPTY };
+        let pyramid = Pyramid::new();
+        Self { layout: *layout, centres: Aabb2::EMPTY, hole, reach: 0.0, len: 0, pyramid }
+    }
+
+    /// Forgets its bodies, and keeps its cells.
+    pub fn reset(&mut self) {
+        (self.centres, self.reach, self.len) = (Aabb2::EMPTY, 0.0, 0);
+    }
+
+    /// Widens the bounds to take in a body.
+    #[inline]
+    pub fn admit(&mut self, body: &Body) {
+        self.centres = self.centres.union(&Aabb2::point(body.position));
+        self.reach = self.reach.max(body.radius);
+    }
+
+    /// The cells of every body that touches the box.
+    #[inline(always)]
+    pub fn window<S: Simd>(&self, simd: S, aabb: &Aabb2) -> Window {
+        let aabb = aabb.safely_grown(self.reach);
+        if self.hole.surrounds(&aabb) || !self.centres.overlaps(&aabb) {
+            return Window::EMPTY;
+        }
+        self.layout.lattice.clamped_window(simd, &aabb)
+    }
+}

@@ -1,0 +1,265 @@
+//! Hazard sectors.
+
+use super::stamps::{Stamp, Stamped, Stamps};
+use crate::geometry::limits;
+use crate::grid::{Cover, Window};
+use crate::{Disc, Error, ErrorKind, Grid, Hit, Layout, Sector, Shape};
+use std::ops::{Index, IndexMut};
+
+slotmap::new_key_type! {
+    /// Names a hazard in a [`HazardGrid`], until it is over or removed.
+    pub struct HazardId;
+}
+
+/// A disc or box that hurts for a while: a bomb or a slime.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hazard {
+    shape: Shape,
+    fuse: u32,
+    active_ticks: u32,
+}
+
+impl Hazard {
+    /// Active now, and gone after `ticks` calls of [`HazardGrid::tick`].
+    pub fn slime(shape: impl Into<Shape>, ticks: u32) -> Self {
+        Self { shape: shape.into(), fuse: 0, active_ticks: ticks }
+    }
+
+    /// Active after exactly `fuse` calls of [`HazardGrid::tick`], and gone after one more.
+    pub fn bomb(shape: impl Into<Shape>, fuse: u32) -> Self {
+        Self { shape: shape.into(), fuse, active_ticks: 1 }
+    }
+
+    /// Where it hurts.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The ticks until it is active.
+    pub fn fuse(&self) -> u32 {
+        self.fuse
+    }
+
+    /// The ticks for which it will be active, once the fuse has burnt.
+    pub fn active_ticks(&self) -> u32 {
+        self.active_ticks
+    }
+
+    /// Whether it hurts now.
+    #[inline]
+    pub fn is_active(&self) -> bool {
+        self.fuse == 0 && self.active_ticks > 0
+    }
+}
+
+/// The hazards that lie in or near a sector, active or not.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct HazardSector(Stamped<HazardId>);
+
+impl Sector for HazardSector {}
+
+impl HazardSector {
+    /// The hazards, in the order of ids.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = HazardId> + Clone {
+        self.0.iter().copied()
+    }
+
+    /// The number of hazards.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether no hazard is here.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl Stamp for Hazard {
+    type Id = HazardId;
+    type Sector = HazardSector;
+
+    #[inline]
+    fn ids(sector: &HazardSector) -> &Stamped<HazardId> {
+        &sector.0
+    }
+
+    #[inline]
+    fn ids_mut(sector: &mut HazardSector) -> &mut Stamped<HazardId> {
+        &mut sector.0
+    }
+
+    fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Window> + Clone {
+        let widened = match self.shape {
+            Shape::Aabb(aabb) => aabb.safely_grown(reach).into(),
+            Shape::Sphere(disc) => {
+                let slack = limits::slack(disc.aabb().magnitude() + reach);
+                Disc::new(disc.centre, disc.radius + reach + slack).into()
+            }
+        };
+        Cover::new(layout.lattice, widened).rows()
+    }
+}
+
+/// Bombs and slimes, stamped into the sectors that they reach, each with a payload `T`. They may
+/// overlap freely.
+///
+/// ```
+/// use sectorgrid::prelude::*;
+///
+/// let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [16, 16])?;
+/// let mut hazards = HazardGrid::<u32>::new(layout, 1.0)?;
+/// hazards.add(Hazard::bomb(Disc::new([15.0, 5.0], 9.0), 2), 50)?;
+///
+/// let unit = Disc::new([21.0, 5.0], 1.0);
+/// let mut damage = Vec::new();
+/// for _ in 0..4 {
+///     damage.push(hazards.hits(unit).map(|hit| hazards[hit.id]).sum::<u32>());
+///     hazards.tick();
+/// }
+/// assert_eq!(damage, [0, 0, 50, 0]);
+/// # Ok::<(), sectorgrid::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct HazardGrid<T> {
+    stamps: Stamps<Hazard, T>,
+}
+
+impl<T> HazardGrid<T> {
+    /// An empty layer. `reach` is the largest radius that most bodies have: stamps are widened by
+    /// it. A larger body looks at more sectors, and is answered just as exactly.
+    ///
+    /// # Errors
+    /// If `reach` is not from 0 to 1e18.
+    pub fn new(layout: Layout, reach: f32) -> Result<Self, Error> {
+        Ok(Self { stamps: Stamps::new("a hazard grid", layout, reach)? })
+    }
+
+    /// Adds a hazard, which may be partly or wholly outside the layout.
+    ///
+    /// # Errors
+    /// If its shape has a NaN, a number beyond ±1e18 or a negative radius, or it is a slime of no
+    /// ticks.
+    pub fn add(&mut self, hazard: Hazard, payload: T) -> Result<HazardId, Error> {
+        hazard.shape.check("hazard")?;
+        if hazard.active_ticks == 0 {
+            let complaint = format_args!("lasts 0 ticks: it must last at least 1");
+            return Err(Error::new(ErrorKind::Duration, "slime", complaint));
+        }
+        Ok(self.stamps.insert(hazard, payload))
+    }
+
+    /// The active hazards that touch a body, in the order of ids. The distance is from the hazard's
+    /// centre to the body's edge, and at least 0.
+    #[inline]
+    pub fn hits(&self, body: impl Into<Shape>) -> impl Iterator<Item = Hit<HazardId>> {
+        self.touching(body.into(), Hazard::is_active)
+    }
+
+    /// Like [`hits`](Self::hits), for the bombs whose fuse still burns: those to run from.
+    #[inline]
+    pub fn threats(&self, body: impl Into<Shape>) -> impl Iterator<Item = Hit<HazardId>> {
+        self.touching(body.into(), |hazard| hazard.fuse > 0)
+    }
+
+    #[inline]
+    fn touching(
+        &self,
+        body: Shape,
+        wanted: impl Fn(&Hazard) -> bool,
+    ) -> impl Iterator<Item = Hit<HazardId>> {
+        self.stamps.near(body).filter_map(move |(id, hazard)| {
+            (wanted(hazard) && hazard.shape.touches(body))
+                .then(|| Hit { id, distance: body.distance_to(hazard.shape.centre()) })
+        })
+    }
+
+    /// Burns fuses and dries slimes by one tick, and removes the hazards that are over.
+    pub fn tick(&mut self) {
+        self.stamps.retain(|_, hazard, _| {
+            *(if hazard.fuse > 0 { &mut hazard.fuse } else { &mut hazard.active_ticks }) -= 1;
+            hazard.active_ticks > 0
+        });
+    }
+
+    /// Removes a hazard early, and returns its payload. `None` if the id is stale.
+    pub fn remove(&mut self, id: HazardId) -> Option<T> {
+        self.stamps.remove(id)
+    }
+
+    /// Removes the hazards for which `keep` is false.
+    pub fn retain(&mut self, mut keep: impl FnMut(HazardId, &mut T) -> bool) {
+        self.stamps.retain(|id, _, payload| keep(id, payload));
+    }
+
+    /// Removes every hazard. Their ids become stale.
+    pub fn clear(&mut self) {
+        self.stamps.clear();
+    }
+
+    /// A hazard, with the time that it has left. `None` if the id is stale.
+    pub fn hazard(&self, id: HazardId) -> Option<Hazard> {
+        self.stamps.items.get(id).map(|&(hazard, _)| hazard)
+    }
+
+    /// A hazard's payload. `None` if the id is stale, where `[]` panics.
+    #[inline]
+    pub fn get(&self, id: HazardId) -> Option<&T> {
+        self.stamps.items.get(id).map(|(_, payload)| payload)
+    }
+
+    /// [`get`](Self::get), for writing.
+    #[inline]
+    pub fn get_mut(&mut self, id: HazardId) -> Option<&mut T> {
+        self.stamps.items.get_mut(id).map(|(_, payload)| payload)
+    }
+
+    /// Every hazard with its payload, in the order of ids.
+    pub fn iter(&self) -> impl Iterator<Item = (HazardId, Hazard, &T)> {
+        self.stamps.items.iter().map(|(id, (hazard, payload))| (id, *hazard, payload))
+    }
+
+    /// The number of hazards, active or not.
+    pub fn len(&self) -> usize {
+        self.stamps.items.len()
+    }
+
+    /// Whether there are no hazards.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The layout.
+    pub fn layout(&self) -> &Layout {
+        self.stamps.grid.layout()
+    }
+
+    /// The radius that stamps are widened by.
+    pub fn reach(&self) -> f32 {
+        self.stamps.reach
+    }
+
+    /// The sectors. A hazard that covers many thousands of them is listed in none, though
+    /// [`hits`](Self::hits) still finds it.
+    pub fn grid(&self) -> &Grid<HazardSector> {
+        &self.stamps.grid
+    }
+}
+
+impl<T> Index<HazardId> for HazardGrid<T> {
+    type Output = T;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, id: HazardId) -> &T {
+        self.get(id).expect("the hazard's id is stale")
+    }
+}
+
+impl<T> IndexMut<HazardId> for HazardGrid<T> {
+    #[inline]
+    #[track_caller]
+    fn index_mut(&mut self, id: HazardId) -> &mut T {
+        self.get_mut(id).expect("the hazard's id is stale")
+    }
+}

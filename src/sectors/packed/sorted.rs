@@ -1,0 +1,253 @@
+//! One array for each field, sorted by tier and cell, so that a row of cells is one run.
+
+use crate::sectors::exact::{Catalogue, Cells, Run, Store, TierKey};
+use crate::support::lanes::{Lanes, Words, lane_numbers, load};
+use crate::support::simd::{MAX_LANES, with_simd};
+use crate::{Coord, Error, Groups, Layout};
+use fearless_simd::prelude::*;
+
+#[derive(Clone)]
+pub(super) struct Sorted {
+    pub layout: Layout,
+    /// The bodies as given. One that was refused has a NaN radius and no groups.
+    pub input: Vec<Words>,
+    pub catalogue: Catalogue,
+    /// The number of each tier's first cell.
+    pub first_cells: [u32; TierKey::COUNT],
+    /// The cell of each body of the input.
+    pub keys: Vec<u32>,
+    /// Where each cell's bodies start.
+    starts: Vec<u32>,
+    // These are padded, so that a kernel masks the end of a run instead of looping over it.
+    x: Vec<f32>,
+    y: Vec<f32>,
+    radius: Vec<f32>,
+    groups: Vec<u32>,
+    tags: Vec<u32>,
+    /// The groups of every body, if they are all the same.
+    shared_groups: Option<u32>,
+}
+
+/// Grows by an eighth, where `Vec` would double, since these arrays are most of the layer's memory.
+pub(super) fn make_room<T>(values: &mut Vec<T>, len: usize) {
+    if len > values.capacity() {
+        let grown = values.capacity() + values.capacity() / 8;
+        values.reserve_exact(len.max(grown) - values.len());
+    }
+}
+
+/// The contents are left over, to be written again.
+pub(super) fn set_len<T: Copy + Default>(values: &mut Vec<T>, len: usize) {
+    make_room(values, len);
+    values.resize(len, T::default());
+}
+
+impl Sorted {
+    pub fn new(layout: Layout) -> Self {
+        Self {
+            layout,
+            input: Vec::new(),
+            catalogue: Catalogue::new(&layout),
+            first_cells: [0; TierKey::COUNT],
+            keys: Vec::new(),
+            starts: Vec::new(),
+            x: Vec::new(),
+            y: Vec::new(),
+            radius: Vec::new(),
+            groups: Vec::new(),
+            tags: Vec::new(),
+            shared_groups: None,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.catalogue.tiers_in_use().map(|key| self.catalogue.tiers[key].len).sum()
+    }
+
+    /// Empties the layer, and lends out its buffer for the next input.
+    pub fn take_input(&mut self) -> Vec<Words> {
+        self.catalogue.in_use = 0;
+        self.catalogue.roster.reset([0; 32]);
+        self.input.clear();
+        std::mem::take(&mut self.input)
+    }
+
+    pub fn sort(&mut self, input: Vec<Words>) -> Result<(), Error> {
+        self.input = input;
+        with_simd!(simd => {
+            let (cells, outcome) = self.file(simd);
+            self.order(cells);
+            self.gather();
+            self.count_groups();
+            self.build_pyramids(simd);
+            outcome
+        })
+    }
+
+    /// A counting sort that moves only the tags. It is stable, so a cell's bodies are in the order
+    /// of their ids.
+    #[inline(always)]
+    fn order(&mut self, cells: Extent) {
+        // Refused bodies go into one more cell, after all the others.
+        self.starts.clear();
+        make_room(&mut self.starts, cells.room + 3);
+        self.starts.resize(cells.used + 3, 0);
+        set_len(&mut self.tags, self.input.len() + MAX_LANES);
+        let (keys, tags) = (&self.keys[..self.input.len()], &mut self.tags[..]);
+        let counts = &mut self.starts[2..];
+        for &key in keys {
+            counts[key as usize] += 1;
+        }
+        let mut total = 0;
+        for count in counts {
+            total += *count;
+            *count = total;
+        }
+        // Each start is read one place late, and ends up as the start of the next cell.
+        let next = &mut self.starts[1..];
+        for (tag, &key) in keys.iter().enumerate() {
+            let place = &mut next[key as usize];
+            tags[*place as usize] = tag as u32;
+            *place += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn gather(&mut self) {
+        let len = self.input.len();
+        for floats in [&mut self.x, &mut self.y, &mut self.radius] {
+            set_len(floats, len + MAX_LANES);
+        }
+        set_len(&mut self.groups, len + MAX_LANES);
+        let (xs, ys, radii) = (&mut self.x[..len], &mut self.y[..len], &mut self.radius[..len]);
+        let (all_groups, tags) = (&mut self.groups[..len], &self.tags[..len]);
+        for place in 0..len {
+            let [x, y, radius, groups] = self.input[tags[place] as usize];
+            (xs[place], ys[place]) = (f32::from_bits(x), f32::from_bits(y));
+            (radii[place], all_groups[place]) = (f32::from_bits(radius), groups);
+        }
+    }
+
+    #[inline(always)]
+    fn count_groups(&mut self) {
+        let groups = &self.groups[..self.len()];
+        let (mut any, mut every, mut counts) = (0, u32::MAX, [0; 32]);
+        for &bits in groups {
+            (any, every) = (any | bits, every & bits);
+        }
+        for group in Groups::from_bits(any).numbers() {
+            if every >> group & 1 == 1 {
+                counts[group] = groups.len() as u32;
+                continue;
+            }
+            for &bits in groups {
+                counts[group] += bits >> group & 1;
+            }
+        }
+        self.shared_groups = (any == every).then_some(any);
+        self.catalogue.roster.reset(counts);
+        self.catalogue.roster.relist(self.input.iter().map(|body| Groups::from_bits(body[3])));
+    }
+
+    #[inline(always)]
+    fn build_pyramids<S: Simd>(&mut self, simd: S) {
+        for key in self.catalogue.tiers_in_use() {
+            let window = self.catalogue.tiers[key].layout.window();
+            let last_cell = Coord::new(window.right, window.top);
+            let last = self.catalogue.tiers[key].pyramid.node_of(0, last_cell);
+            for y in 0..last.y + 1 {
+                for x in 0..last.x + 1 {
+                    let leaf = Coord::new(x, y);
+                    let leaf_cells =
+                        self.catalogue.tiers[key].pyramid.cells_of(0, leaf).intersection(&window);
+                    let (cells, mut held) = (self.cells(key), S::u32s::splat(simd, 0));
+                    for row in leaf_cells.bottom..leaf_cells.top + 1 {
+                        let mut run = cells.run(row, leaf_cells.left, leaf_cells.right);
+                        while let Some(lanes) = cells.take(simd, &mut run) {
+                            held |= lanes.groups;
+                        }
+                    }
+                    let held = held.as_slice().iter().fold(0, |all, bits| all | bits);
+                    self.catalogue.tiers[key].pyramid.add(leaf, Groups::from_bits(held));
+                }
+            }
+        }
+    }
+}
+
+/// How many cells there are, and how many to have memory for.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Extent {
+    pub used: usize,
+    pub room: usize,
+}
+
+impl Store for Sorted {
+    type Cells<'a> = SortedCells<'a>;
+
+    #[inline(always)]
+    fn catalogue(&self) -> &Catalogue {
+        &self.catalogue
+    }
+
+    #[inline(always)]
+    fn cells(&self, tier: usize) -> SortedCells<'_> {
+        // With one length for all, one bounds check serves every load.
+        let len = self.tags.len();
+        SortedCells {
+            starts: &self.starts[self.first_cells[tier] as usize..],
+            columns: self.catalogue.tiers[tier].layout.columns(),
+            x: &self.x[..len],
+            y: &self.y[..len],
+            radius: &self.radius[..len],
+            groups: &self.groups[..len],
+            tags: &self.tags,
+            shared_groups: self.shared_groups,
+        }
+    }
+
+    #[inline(always)]
+    fn body(&self, tag: u32) -> Words {
+        self.input[tag as usize]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct SortedCells<'a> {
+    starts: &'a [u32],
+    columns: u32,
+    x: &'a [f32],
+    y: &'a [f32],
+    radius: &'a [f32],
+    groups: &'a [u32],
+    tags: &'a [u32],
+    shared_groups: Option<u32>,
+}
+
+impl Cells for SortedCells<'_> {
+    #[inline(always)]
+    fn run(&self, row: i32, left: i32, right: i32) -> Run {
+        let start = |column: i32| self.starts[(row as u32 * self.columns + column as u32) as usize];
+        Run { at: start(left), end: start(right + 1), within: 0 }
+    }
+
+    #[inline(always)]
+    fn take<S: Simd>(&self, simd: S, run: &mut Run) -> Option<Lanes<S>> {
+        if run.at >= run.end {
+            return None;
+        }
+        let (at, live) = (run.at as usize, lane_numbers(simd).simd_lt(run.end - run.at));
+        run.at += Lanes::<S>::LEN as u32;
+        let groups = match self.shared_groups {
+            Some(groups) => S::u32s::splat(simd, groups),
+            None => load(simd, self.groups, at),
+        };
+        Some(Lanes {
+            x: load(simd, self.x, at),
+            y: load(simd, self.y, at),
+            radius: load(simd, self.radius, at),
+            groups: live.select(groups, S::u32s::splat(simd, 0)),
+            tags: load(simd, self.tags, at),
+        })
+    }
+}

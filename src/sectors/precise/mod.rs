@@ -1,0 +1,217 @@
+//! The precise layer: membership that is kept as bodies move.
+
+mod members;
+mod sector;
+
+use super::exact::{Queries, exact_queries};
+use crate::geometry::limits;
+use crate::support::handles::{Handles, slot};
+use crate::{Body, Error, Grid, Groups, Layout, SectorIndex};
+use members::Members;
+pub use sector::{BodyId, PreciseSector};
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+/// Bodies with lasting ids and payloads `T`, each listed in the sector that owns its centre.
+///
+/// Inserting, moving and removing take constant time, and a move inside a sector changes no
+/// membership. It suits the entities that matter and whatever moves little. For a horde that all
+/// moves, see [`PackedGrid`](crate::PackedGrid).
+///
+/// ```
+/// use sectorgrid::prelude::*;
+///
+/// let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [16, 16])?;
+/// let mut vips = PreciseGrid::new(layout);
+/// let king = vips.insert(Body::new([5.0, 5.0], 0.5), "king")?;
+/// vips.move_to(king, [35.0, 5.0])?;
+///
+/// assert!(vips.grid()[[3, 0]].ids().eq([king]));
+/// let found = vips.nearest([90.0, 90.0], f32::INFINITY, Groups::ALL).unwrap();
+/// assert_eq!(vips[found.id], "king");
+/// # Ok::<(), sectorgrid::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct PreciseGrid<T> {
+    payloads: Handles<BodyId, T>,
+    members: Members,
+}
+
+impl<T> PreciseGrid<T> {
+    /// An empty layer.
+    pub fn new(layout: Layout) -> Self {
+        Self { payloads: Handles::new(), members: Members::new(layout) }
+    }
+
+    /// Adds a body, which may be of any size, and outside the layout.
+    ///
+    /// # Errors
+    /// If it has a NaN, a number beyond ±1e18 or a negative radius.
+    pub fn insert(&mut self, body: Body, payload: T) -> Result<BodyId, Error> {
+        body.check()?;
+        let id = self.payloads.insert(payload);
+        self.members.insert(id, body);
+        Ok(id)
+    }
+
+    /// Moves a body.
+    ///
+    /// # Errors
+    /// If the id is stale, or the position has a NaN or is beyond ±1e18. The body then stays.
+    #[inline]
+    pub fn move_to(&mut self, id: BodyId, position: impl Into<[f32; 2]>) -> Result<(), Error> {
+        self.check(id)?;
+        self.members.move_to(id, position.into())
+    }
+
+    /// Changes a body's radius.
+    ///
+    /// # Errors
+    /// If the id is stale, or the radius is not from 0 to 1e18.
+    pub fn set_radius(&mut self, id: BodyId, radius: f32) -> Result<(), Error> {
+        self.check(id)?;
+        limits::check_extent("body", "radius", radius)?;
+        self.members.replace(id, Body { radius, ..self.members.get(id) });
+        Ok(())
+    }
+
+    /// Changes the groups that a body is in.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn set_groups(&mut self, id: BodyId, groups: Groups) -> Result<(), Error> {
+        self.check(id)?;
+        self.members.replace(id, self.members.get(id).in_groups(groups));
+        Ok(())
+    }
+
+    #[inline]
+    fn check(&self, id: BodyId) -> Result<(), Error> {
+        if self.contains(id) { Ok(()) } else { Err(Error::stale("body", id)) }
+    }
+
+    /// Removes a body, and returns its payload. `None` if the id is stale.
+    pub fn remove(&mut self, id: BodyId) -> Option<T> {
+        let payload = self.payloads.remove(id)?;
+        self.members.remove(id);
+        Some(payload)
+    }
+
+    /// Removes the bodies for which `keep` is false. It is asked in the order of ids.
+    pub fn retain(&mut self, mut keep: impl FnMut(BodyId, &mut T) -> bool) {
+        let mut from = 0;
+        while let Some(id) = self.payloads.first_from(from) {
+            from = slot(id) + 1;
+            if !keep(id, &mut self[id]) {
+                self.remove(id);
+            }
+        }
+    }
+
+    /// Removes every body. Their ids become stale.
+    pub fn clear(&mut self) {
+        while let Some(id) = self.payloads.last() {
+            self.remove(id);
+        }
+    }
+
+    /// Whether the id names a body, and is not stale.
+    #[inline]
+    pub fn contains(&self, id: BodyId) -> bool {
+        self.payloads.contains(id)
+    }
+
+    /// A body as it is now. `None` if the id is stale.
+    #[inline]
+    pub fn body(&self, id: BodyId) -> Option<Body> {
+        self.contains(id).then(|| self.members.get(id))
+    }
+
+    /// The sector that lists a body. `None` if it is outside the layout, or the id is stale.
+    #[inline]
+    pub fn sector_of(&self, id: BodyId) -> Option<SectorIndex> {
+        self.contains(id).then(|| self.members.sector_of(id))?
+    }
+
+    /// A body's payload. `None` if the id is stale, where `[]` panics.
+    #[inline]
+    pub fn get(&self, id: BodyId) -> Option<&T> {
+        self.payloads.get(id)
+    }
+
+    /// [`get`](Self::get), for writing.
+    #[inline]
+    pub fn get_mut(&mut self, id: BodyId) -> Option<&mut T> {
+        self.payloads.get_mut(id)
+    }
+
+    /// Every body with its payload, in the order of ids.
+    pub fn iter(&self) -> impl Iterator<Item = (BodyId, Body, &T)> + Clone {
+        self.payloads.iter().map(|(id, payload)| (id, self.members.get(id), payload))
+    }
+
+    /// [`iter`](Self::iter), for writing to the payloads.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (BodyId, Body, &mut T)> {
+        self.payloads.iter_mut().map(|(id, payload)| (id, self.members.get(id), payload))
+    }
+
+    /// The number of bodies.
+    pub fn len(&self) -> usize {
+        self.payloads.len()
+    }
+
+    /// Whether there are no bodies.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The layout.
+    pub fn layout(&self) -> &Layout {
+        self.grid().layout()
+    }
+
+    /// The sectors. A body outside the layout is in none, though queries still find it.
+    pub fn grid(&self) -> &Grid<PreciseSector> {
+        &self.members.sectors
+    }
+
+    exact_queries!(BodyId);
+
+    #[inline]
+    fn queries(&self) -> &dyn Queries {
+        self.members.queries()
+    }
+
+    #[inline(always)]
+    fn id(&self, tag: u32) -> BodyId {
+        self.payloads.by_slot()[tag as usize]
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for PreciseGrid<T> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let bodies = self.iter().map(|(id, body, payload)| (id, (body, payload)));
+        f.debug_struct("PreciseGrid")
+            .field("layout", self.layout())
+            .field("bodies", &fmt::from_fn(|f| f.debug_map().entries(bodies.clone()).finish()))
+            .finish()
+    }
+}
+
+impl<T> Index<BodyId> for PreciseGrid<T> {
+    type Output = T;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, id: BodyId) -> &T {
+        self.get(id).expect("the body's id is stale")
+    }
+}
+
+impl<T> IndexMut<BodyId> for PreciseGrid<T> {
+    #[inline]
+    #[track_caller]
+    fn index_mut(&mut self, id: BodyId) -> &mut T {
+        self.get_mut(id).expect("the body's id is stale")
+    }
+}

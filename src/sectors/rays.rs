@@ -1,0 +1,255 @@
+//! Ray sectors.
+
+use super::stamps::{Stamp, Stamped, Stamps};
+use crate::geometry::Path;
+use crate::grid::{Line, Window};
+use crate::{Aabb2, Disc, Error, Grid, Hit, Layout, Ray, Sector, Shape};
+use std::ops::{Index, IndexMut};
+
+slotmap::new_key_type! {
+    /// Names a ray in a [`RayGrid`], until that is cleared or the ray is removed.
+    pub struct RayId;
+}
+
+/// The rays that pass through or near a sector.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RaySector(Stamped<RayId>);
+
+impl Sector for RaySector {}
+
+impl RaySector {
+    /// The rays, in the order of ids.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = RayId> + Clone {
+        self.0.iter().copied()
+    }
+
+    /// The number of rays.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether no ray is here.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+/// The two axes of a 3D world that the sectors lie along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ground {
+    /// z is up. The layout's x and y are the world's.
+    XY,
+    /// y is up, as in Bevy. The layout's y is the world's z.
+    XZ,
+}
+
+impl Ground {
+    /// Where a point of the world lies on the layout.
+    #[inline]
+    pub fn project(self, point: impl Into<[f32; 3]>) -> [f32; 2] {
+        self.shadow(point.into())
+    }
+
+    #[inline]
+    fn axes(self) -> [usize; 2] {
+        [0, if self == Self::XY { 1 } else { 2 }]
+    }
+
+    #[inline]
+    fn shadow<const N: usize>(self, point: [f32; N]) -> [f32; 2] {
+        [point[0], if N > 2 && self == Self::XZ { point[N - 1] } else { point[1] }]
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Shot<const N: usize> {
+    ray: Ray<N>,
+    path: Path<N>,
+    ground: Ground,
+}
+
+impl<const N: usize> Stamp for Shot<N> {
+    type Id = RayId;
+    type Sector = RaySector;
+
+    #[inline]
+    fn ids(sector: &RaySector) -> &Stamped<RayId> {
+        &sector.0
+    }
+
+    #[inline]
+    fn ids_mut(sector: &mut RaySector) -> &mut Stamped<RayId> {
+        &mut sector.0
+    }
+
+    fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Window> + Clone {
+        Line::new(&self.path, self.ground.axes()).band(layout.lattice, self.path.radius + reach)
+    }
+}
+
+/// Shots, stamped into the sectors that they cross, each with a payload `T`.
+///
+/// Put in this tick's rays, then let every entity ask what [`hits`](Self::hits) it. Most leave
+/// after one look at their own sector. To find what one ray hits first, use
+/// [`PackedGrid::first_hit`](crate::PackedGrid::first_hit) instead.
+///
+/// ```
+/// use sectorgrid::prelude::*;
+///
+/// let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [16, 16])?;
+/// let mut shots = RayGrid::<u32>::new(layout, 1.0)?;
+/// shots.put(Ray2::between([0.0, 8.0], [100.0, 8.0]), 25)?;
+///
+/// let damage: u32 = shots.hits(Disc::new([60.0, 8.5], 1.0)).map(|hit| shots[hit.id]).sum();
+/// assert_eq!(damage, 25);
+/// shots.clear();
+/// # Ok::<(), sectorgrid::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct RayGrid<T, const N: usize = 2> {
+    stamps: Stamps<Shot<N>, T>,
+    ground: Ground,
+}
+
+/// 3D shots over the 2D grid. A ray is stamped by its shadow on the ground, and tested in 3D.
+///
+/// ```
+/// use sectorgrid::{Ball, prelude::*};
+///
+/// let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [16, 16])?;
+/// let mut shots = RayGrid3::on_ground(layout, 1.0, Ground::XZ)?;
+/// shots.put(Ray3::new([0.0, 5.0, 25.0], [1.0, 0.0, 0.0]), "high")?;
+/// shots.put(Ray3::new([40.0, 90.0, 25.0], [0.0, -1.0, 0.0]), "from above")?;
+///
+/// let low_unit = Ball::new([40.0, 1.0, 25.0], 1.0);
+/// assert!(shots.hits(low_unit).map(|hit| shots[hit.id]).eq(["from above"]));
+/// # Ok::<(), sectorgrid::Error>(())
+/// ```
+pub type RayGrid3<T> = RayGrid<T, 3>;
+
+impl<T> RayGrid<T, 2> {
+    /// An empty layer. `reach` is the largest radius that most bodies have: stamps are widened by
+    /// it. A larger body looks at more sectors, and is answered just as exactly.
+    ///
+    /// # Errors
+    /// If `reach` is not from 0 to 1e18.
+    pub fn new(layout: Layout, reach: f32) -> Result<Self, Error> {
+        Ok(Self { stamps: Stamps::new("a ray grid", layout, reach)?, ground: Ground::XY })
+    }
+}
+
+impl<T> RayGrid<T, 3> {
+    /// An empty layer for 3D rays, with `reach` as in [`RayGrid::new`].
+    ///
+    /// # Errors
+    /// If `reach` is not from 0 to 1e18.
+    pub fn on_ground(layout: Layout, reach: f32, ground: Ground) -> Result<Self, Error> {
+        Ok(Self { stamps: Stamps::new("a ray grid", layout, reach)?, ground })
+    }
+
+    /// The plane of the sectors.
+    pub fn ground(&self) -> Ground {
+        self.ground
+    }
+}
+
+impl<T, const N: usize> RayGrid<T, N> {
+    /// Adds a ray. It may be endless, wide, or partly or wholly outside the layout.
+    ///
+    /// # Errors
+    /// If the ray has a NaN, a point or radius beyond ±1e18, a negative radius or length, or no
+    /// direction.
+    pub fn put(&mut self, ray: Ray<N>, payload: T) -> Result<RayId, Error> {
+        Ok(self.stamps.insert(Shot { ray, path: ray.check()?, ground: self.ground }, payload))
+    }
+
+    /// The rays that hit a body, in the order of ids, each with its [`cast`](Ray::cast) distance.
+    #[inline]
+    pub fn hits(&self, body: impl Into<Shape<N>>) -> impl Iterator<Item = Hit<RayId>> {
+        let (body, ground) = (body.into(), self.ground);
+        let shadow = match body {
+            Shape::Sphere(ball) => Disc::new(ground.shadow(ball.centre), ball.radius).into(),
+            Shape::Aabb(aabb) => {
+                Aabb2::new(ground.shadow(aabb.min), ground.shadow(aabb.max)).into()
+            }
+        };
+        let near = self.stamps.near(shadow);
+        near.filter_map(move |(id, shot)| Some(Hit { id, distance: shot.path.cast(body)? }))
+    }
+
+    /// Removes one ray, and returns its payload. `None` if the id is stale.
+    pub fn remove(&mut self, id: RayId) -> Option<T> {
+        self.stamps.remove(id)
+    }
+
+    /// Removes every ray, at the cost of what was stamped. Their ids become stale.
+    pub fn clear(&mut self) {
+        self.stamps.clear();
+    }
+
+    /// A ray as it was put. `None` if the id is stale.
+    pub fn ray(&self, id: RayId) -> Option<Ray<N>> {
+        self.stamps.items.get(id).map(|(shot, _)| shot.ray)
+    }
+
+    /// A ray's payload. `None` if the id is stale, where `[]` panics.
+    #[inline]
+    pub fn get(&self, id: RayId) -> Option<&T> {
+        self.stamps.items.get(id).map(|(_, payload)| payload)
+    }
+
+    /// [`get`](Self::get), for writing.
+    #[inline]
+    pub fn get_mut(&mut self, id: RayId) -> Option<&mut T> {
+        self.stamps.items.get_mut(id).map(|(_, payload)| payload)
+    }
+
+    /// Every ray with its payload, in the order of ids.
+    pub fn iter(&self) -> impl Iterator<Item = (RayId, Ray<N>, &T)> {
+        self.stamps.items.iter().map(|(id, (shot, payload))| (id, shot.ray, payload))
+    }
+
+    /// The number of rays.
+    pub fn len(&self) -> usize {
+        self.stamps.items.len()
+    }
+
+    /// Whether there are no rays.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The layout.
+    pub fn layout(&self) -> &Layout {
+        self.stamps.grid.layout()
+    }
+
+    /// The radius that stamps are widened by.
+    pub fn reach(&self) -> f32 {
+        self.stamps.reach
+    }
+
+    /// The sectors. A ray so wide that it covers many thousands of them is listed in none, though
+    /// [`hits`](Self::hits) still finds it.
+    pub fn grid(&self) -> &Grid<RaySector> {
+        &self.stamps.grid
+    }
+}
+
+impl<T, const N: usize> Index<RayId> for RayGrid<T, N> {
+    type Output = T;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, id: RayId) -> &T {
+        self.get(id).expect("the ray's id is stale")
+    }
+}
+
+impl<T, const N: usize> IndexMut<RayId> for RayGrid<T, N> {
+    #[inline]
+    #[track_caller]
+    fn index_mut(&mut self, id: RayId) -> &mut T {
+        self.get_mut(id).expect("the ray's id is stale")
+    }
+}

@@ -1,0 +1,8 @@
+//! Mechanisms that several layers share, and that know nothing of shapes or grids.
+
+pub(crate) mod bits;
+pub(crate) mod handles;
+pub(crate) mod id_list;
+pub(crate) mod lanes;
+pub(crate) mod order;
+pub(crate) mod simd;
