@@ -5,7 +5,7 @@
 use super::Tier;
 use crate::Aabb2;
 use crate::geometry::Path;
-use crate::geometry::limits::{ROUNDING, UNDERFLOW, slack};
+use crate::geometry::limits::{LIMIT, ROUNDING, UNDERFLOW, slack};
 use crate::support::order::lesser;
 use fearless_simd::prelude::*;
 
@@ -80,7 +80,9 @@ impl AlongRay {
     pub fn new(path: &Path<2>) -> Self {
         // A ray of no length has no direction, and any will do.
         let direction = if path.pace == 0.0 { [1.0, 0.0] } else { path.direction() };
-        Self { origin: path.origin, direction, radius: path.radius }
+        // The square of a larger radius may overflow, and then `touches` takes it for infinite.
+        let radius = if path.radius > LIMIT { f32::INFINITY } else { path.radius };
+        Self { origin: path.origin, direction, radius }
     }
 }
 

@@ -1,0 +1,128 @@
+//! Both exact layers behind one face, so that each promise is tested once.
+
+use sectorgrid::{Shape, prelude::*};
+
+/// Bodies are named by their place in the list that the layer was made from.
+pub trait Exact {
+    fn touching(&self, shape: Shape, groups: Groups) -> Vec<usize>;
+    fn nearest(&self, point: [f32; 2], range: f32, groups: Groups) -> Option<(usize, f32)>;
+    fn nearest_odd(&self, point: [f32; 2], range: f32, groups: Groups) -> Option<(usize, f32)>;
+    fn first_hit(&self, ray: Ray2, groups: Groups) -> Option<(usize, f32)>;
+    fn first_odd_hit(&self, ray: Ray2, groups: Groups) -> Option<(usize, f32)>;
+    fn pairs(&self, first: Groups, second: Groups) -> Vec<(usize, usize)>;
+}
+
+macro_rules! exact {
+    ($Layer:ty, $place:expr) => {
+        impl Exact for $Layer {
+            fn touching(&self, shape: Shape, groups: Groups) -> Vec<usize> {
+                sorted(self.touching(shape, groups).map(|id| $place(self, id)).collect())
+            }
+
+            fn nearest(&self, point: [f32; 2], range: f32, groups: Groups) -> Option<(usize, f32)> {
+                self.nearest(point, range, groups).map(|hit| ($place(self, hit.id), hit.distance))
+            }
+
+            fn nearest_odd(
+                &self,
+                point: [f32; 2],
+                range: f32,
+                groups: Groups,
+            ) -> Option<(usize, f32)> {
+                let hit = self.nearest_where(point, range, groups, |id| $place(self, id) % 2 == 1);
+                hit.map(|hit| ($place(self, hit.id), hit.distance))
+            }
+
+            fn first_hit(&self, ray: Ray2, groups: Groups) -> Option<(usize, f32)> {
+                self.first_hit(ray, groups).map(|hit| ($place(self, hit.id), hit.distance))
+            }
+
+            fn first_odd_hit(&self, ray: Ray2, groups: Groups) -> Option<(usize, f32)> {
+                let hit = self.first_hit_where(ray, groups, |id| $place(self, id) % 2 == 1);
+                hit.map(|hit| ($place(self, hit.id), hit.distance))
+            }
+
+            fn pairs(&self, first: Groups, second: Groups) -> Vec<(usize, usize)> {
+                let mut pairs = Vec::new();
+                self.for_each_pair(first, second, |a, b| {
+                    pairs.push(($place(self, a), $place(self, b)))
+                });
+                sorted(pairs)
+            }
+        }
+    };
+}
+
+exact!(PackedGrid, |_, id: usize| id);
+exact!(PreciseGrid<usize>, |layer: &PreciseGrid<usize>, id: BodyId| layer[id]);
+
+pub fn sorted<T: Ord>(mut values: Vec<T>) -> Vec<T> {
+    values.sort();
+    values
+}
+
+pub fn both(layout: Layout, bodies: &[Body]) -> [Box<dyn Exact>; 2] {
+    let (mut packed, mut precise) = (PackedGrid::new(layout), PreciseGrid::new(layout));
+    packed.rebuild(bodies.iter().copied()).unwrap();
+    for (place, &body) in bodies.iter().enumerate() {
+        precise.insert(body, place).unwrap();
+    }
+    [Box::new(packed), Box::new(precise)]
+}
+
+/// The meaning of each query: a loop over the public shape tests.
+pub struct Plain<'a>(pub &'a [Body]);
+
+impl Plain<'_> {
+    pub fn among(&self, groups: Groups) -> impl Iterator<Item = (usize, Disc)> {
+        let members =
+            self.0.iter().enumerate().filter(move |(_, body)| body.groups().intersects(groups));
+        members.map(|(place, body)| (place, body.disc()))
+    }
+
+    /// Closest first, and the lower place in a tie.
+    fn ranked(&self, groups: Groups, distance: impl Fn(Disc) -> Option<f32>) -> Vec<(usize, f32)> {
+        let mut hits: Vec<_> =
+            self.among(groups).filter_map(|(place, disc)| Some((place, distance(disc)?))).collect();
+        hits.sort_by(|a, b| a.1.partial_cmp(&b.1).unwrap());
+        hits
+    }
+
+    pub fn near(&self, point: [f32; 2], range: f32, groups: Groups) -> Vec<(usize, f32)> {
+        self.ranked(groups, |disc| Some(disc.distance_to(point)).filter(|&gap| gap <= range))
+    }
+}
+
+impl Exact for Plain<'_> {
+    fn touching(&self, shape: Shape, groups: Groups) -> Vec<usize> {
+        self.among(groups).filter(|(_, disc)| disc.touches(shape)).map(|(place, _)| place).collect()
+    }
+
+    fn nearest(&self, point: [f32; 2], range: f32, groups: Groups) -> Option<(usize, f32)> {
+        self.near(point, range, groups).first().copied()
+    }
+
+    fn nearest_odd(&self, point: [f32; 2], range: f32, groups: Groups) -> Option<(usize, f32)> {
+        self.near(point, range, groups).into_iter().find(|hit| hit.0 % 2 == 1)
+    }
+
+    fn first_hit(&self, ray: Ray2, groups: Groups) -> Option<(usize, f32)> {
+        self.ranked(groups, |disc| ray.cast(disc)).first().copied()
+    }
+
+    fn first_odd_hit(&self, ray: Ray2, groups: Groups) -> Option<(usize, f32)> {
+        self.ranked(groups, |disc| ray.cast(disc)).into_iter().find(|hit| hit.0 % 2 == 1)
+    }
+
+    fn pairs(&self, first: Groups, second: Groups) -> Vec<(usize, usize)> {
+        let fits = |a: usize, b: usize| {
+            self.0[a].groups().intersects(first) && self.0[b].groups().intersects(second)
+        };
+        let mut pairs = Vec::new();
+        for (a, disc) in self.among(first) {
+            let others = self.touching(disc.into(), second).into_iter();
+            pairs.extend(others.filter(|&b| a < b || !fits(b, a)).map(|b| (a, b)));
+        }
+        pairs
+    }
+}
