@@ -321,13 +321,21 @@ mod recordings {
         for (header, columns, cause) in [
             ("id time x y", "", "no column is named frame"),
             ("id person x y", "", "could be id"),
-            ("id frame x", "", "names 3 columns"),
+            ("id frame x", "", "this line has 3"),
             ("id frame x y", "frame,id,x,y", "--columns calls it id"),
         ] {
             assert_fails(
                 read(format!("{header}\n1 7 0 0"), columns),
                 &["line 1", cause],
             );
+        }
+    }
+
+    #[test]
+    fn a_row_of_units_is_not_ignored() {
+        for columns in ["", "id,frame,x,y"] {
+            let file = "id,frame,x,y\n,,cm,cm\n1,7,50,25";
+            assert_fails(read(file, columns), &["line 2", "one line of names"]);
         }
     }
 
@@ -367,6 +375,8 @@ mod recordings {
             ("2 8 NaN 4 5", "x is \"NaN\""),
             ("2 8 3 1e999 5", "y is \"1e999\""),
             ("2 8 3 5e6 5", "from the origin"),
+            ("#N/A 8 3 4 5", "the id is \"#N/A\""),
+            ("2 8 #DIV/0! 4 5", "x is \"#DIV/0!\""),
             ("2 8.5 3 4 5", "not a whole number"),
             ("two 8 3 4 5", "the id is \"two\""),
             ("2 8 \"3 4 5", "quote"),

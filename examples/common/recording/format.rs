@@ -167,18 +167,21 @@ impl<'a> Names<'a> {
         given: Option<&Columns>,
         has_title: bool,
     ) -> Result<Columns, String> {
+        let own = Columns::from_names(&self.names);
         let (named, count) = (filled(&self.names), filled(fields));
+        // Only a clear header shows that what is above it is a title, and not names or units.
+        if own.is_err() && has_title {
+            return Err("this is not a header that names id, frame, x and y: \
+                        keep one line of names above the rows, and start other text with #"
+                .into());
+        }
         if named < count || named > fields.len() {
             return Err(format!(
-                "as a header this names {named} columns, but the first row has {count} fields: \
+                "the first row has {count} fields, but as a header this line has {named}: \
                  if it is a comment, start it with #"
             ));
         }
-        match (Columns::from_names(&self.names), given) {
-            // Only a clear header shows that what is above it is a title and not damaged rows.
-            (Err(cause), Some(_)) if has_title => Err(format!(
-                "in the header, {cause}: start the text above it with #"
-            )),
+        match (own, given) {
             (_, Some(given)) => given.check_against(&self.names).map(|()| given.clone()),
             (Ok(columns), None) => Ok(columns),
             (Err(cause), None) => Err(format!(
@@ -217,7 +220,8 @@ pub fn content(line: &str) -> Option<&str> {
     // `Frame #` in a header starts no comment.
     let end = line.match_indices('#').map(|(at, _)| at).find(|&at| {
         let before = &line[..at];
-        before.ends_with(char::is_whitespace)
+        comment(&line[at..]).is_some()
+            && before.ends_with(char::is_whitespace)
             && before.trim_end().ends_with(|c: char| c.is_ascii_digit())
             && before.matches('"').count().is_multiple_of(2)
     });
@@ -232,7 +236,10 @@ fn comment(line: &str) -> Option<&str> {
         .trim_start()
         .trim_start_matches('"')
         .strip_prefix('#')?;
-    Some(comment.trim_matches(['#', '"', ' ']))
+    // And a cell of `#N/A` must not make its row vanish.
+    let errors = ["N/A", "DIV/0!", "VALUE!", "REF!", "NUM!", "NAME?"];
+    let is_cell = errors.iter().any(|error| comment.starts_with(error));
+    (!is_cell).then(|| comment.trim_matches(['#', '"', ' ']))
 }
 
 /// Errs towards yes, so that a damaged first row is reported and not skipped as a title.
