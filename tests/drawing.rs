@@ -89,10 +89,7 @@ fn a_rare_colour_survives_among_too_many_others() {
     animation.finish().unwrap();
     let shown = &play(&path)[0];
     assert_eq!(shown[9999], [255, 0, 0, 255]);
-    let mut channels = shown
-        .as_flattened()
-        .iter()
-        .zip(canvas.pixels().as_flattened());
+    let mut channels = shown.as_flattened().iter().zip(canvas.pixels().as_flattened());
     assert!(channels.all(|(shown, &drawn)| shown.abs_diff(drawn) <= 4));
 }
 
@@ -108,10 +105,7 @@ fn a_bad_gif_path_fails_before_any_frame_and_harms_nothing() {
 #[test]
 fn random_numbers_are_those_of_splitmix64() {
     let mut random = Random::new(0);
-    assert_eq!(
-        [random.bits(), random.bits()],
-        [0xe220_a839_7b1d_cdaf, 0x6e78_9e6a_a1b9_65f4]
-    );
+    assert_eq!([random.bits(), random.bits()], [0xe220_a839_7b1d_cdaf, 0x6e78_9e6a_a1b9_65f4]);
 }
 
 #[test]

@@ -44,14 +44,8 @@ mod files {
 
     #[test]
     fn a_missing_file_or_a_folder_is_named() {
-        assert_fails(
-            Text::read(Path::new("no\nsuch.map")),
-            &["no\\nsuch.map: cannot read"],
-        );
-        assert_fails(
-            Text::read(Path::new("examples")),
-            &["examples: cannot read"],
-        );
+        assert_fails(Text::read(Path::new("no\nsuch.map")), &["no\\nsuch.map: cannot read"]);
+        assert_fails(Text::read(Path::new("examples")), &["examples: cannot read"]);
     }
 
     #[test]
@@ -92,10 +86,7 @@ mod files {
     #[test]
     fn quoted_text_is_shortened_and_escaped() {
         let hostile = format!("\x1b[2J\u{202e}{}", "é".repeat(9000));
-        assert_fails(
-            Map::parse("a", &hostile),
-            &["\\u{1b}[2J\\u{202e}éé", "...\""],
-        );
+        assert_fails(Map::parse("a", &hostile), &["\\u{1b}[2J\\u{202e}éé", "...\""]);
     }
 
     #[test]
@@ -121,10 +112,7 @@ mod maps {
             let map = Map::from_text(&Text::decode("a", &bytes).unwrap()).unwrap();
             assert_eq!((map.width(), map.height()), (4, 2));
             let rows: Vec<_> = map.rows().collect();
-            assert_eq!(
-                rows,
-                [[false, true, false, true], [true, true, false, false]]
-            );
+            assert_eq!(rows, [[false, true, false, true], [true, true, false, false]]);
         }
     }
 
@@ -182,21 +170,12 @@ mod recordings {
         let recording = read(bytes, columns).unwrap();
         let sightings = recording.sightings().iter();
         let found: Vec<_> = sightings.map(|s| (s.frame, s.id, s.position)).collect();
-        assert_eq!(
-            found,
-            [
-                (7, 1, [0.5, -2.25]),
-                (7, 2, [3.0, 4.5]),
-                (9, 1, [0.75, -2.0])
-            ]
-        );
+        assert_eq!(found, [(7, 1, [0.5, -2.25]), (7, 2, [3.0, 4.5]), (9, 1, [0.75, -2.0])]);
     }
 
     /// Three people abreast, 2 m apart, who walk 0.1 m a frame.
     fn abreast(row: fn(u8, u8, f32, f32) -> String) -> String {
-        (0..30)
-            .map(|n| row(n % 3, n / 3, f32::from(n % 3) * 2.0, f32::from(n / 3) * 0.1))
-            .collect()
+        (0..30).map(|n| row(n % 3, n / 3, f32::from(n % 3) * 2.0, f32::from(n / 3) * 0.1)).collect()
     }
 
     #[test]
@@ -209,10 +188,8 @@ mod recordings {
     #[test]
     fn every_frame_from_first_to_last_is_given() {
         let recording = read(WALK, "").unwrap();
-        let heads: Vec<_> = recording
-            .frames()
-            .map(|(frame, people)| (frame, people.len()))
-            .collect();
+        let heads: Vec<_> =
+            recording.frames().map(|(frame, people)| (frame, people.len())).collect();
         assert_eq!(heads, [(7, 2), (8, 0), (9, 1)]);
     }
 
@@ -235,22 +212,13 @@ mod recordings {
     fn commas_with_two_meanings_are_refused() {
         let both = "1,7,0,5,2,25\n1,9,0,75,2,5\n";
         assert_fails(read(both, ""), &["line 1", "6 fields"]);
-        assert_fails(
-            read(both, "id,frame,x,y"),
-            &["line 1", "both fields and decimals"],
-        );
-        assert_fails(
-            read("1;999;0,5;1\n1;1.000;0,5;1", ""),
-            &["line 2", "thousands"],
-        );
+        assert_fails(read(both, "id,frame,x,y"), &["line 1", "both fields and decimals"]);
+        assert_fails(read("1;999;0,5;1\n1;1.000;0,5;1", ""), &["line 2", "thousands"]);
     }
 
     #[test]
     fn ids_and_frames_may_be_written_as_floats() {
-        assert_is_the_walk(
-            "1.0 7.0 .5 -2.25\n1.0e+00 9.0e+00 7.5e-01 -2\n2 007 +3 4.5",
-            "",
-        );
+        assert_is_the_walk("1.0 7.0 .5 -2.25\n1.0e+00 9.0e+00 7.5e-01 -2\n2 007 +3 4.5", "");
     }
 
     #[test]
@@ -286,10 +254,7 @@ mod recordings {
         assert_is_the_walk(format!("# id frame x/cm y/cm\n{rows}"), "");
         assert_is_the_walk(format!("id frame x_cm y_cm\n{rows}"), "");
         assert_is_the_walk(format!("# id frame x [cm] y [cm]\n{rows}"), "");
-        assert_fails(
-            read(format!("id frame x/px y/px\n{rows}"), ""),
-            &["line 1", "x/px"],
-        );
+        assert_fails(read(format!("id frame x/px y/px\n{rows}"), ""), &["line 1", "x/px"]);
     }
 
     #[test]
@@ -302,18 +267,8 @@ mod recordings {
 
     #[test]
     fn columns_must_name_each_needed_column_once() {
-        assert!(
-            "id,frame,x"
-                .parse::<Columns>()
-                .unwrap_err()
-                .contains("named y")
-        );
-        assert!(
-            "id,frame,x,x,y"
-                .parse::<Columns>()
-                .unwrap_err()
-                .contains("more than one")
-        );
+        assert!("id,frame,x".parse::<Columns>().unwrap_err().contains("named y"));
+        assert!("id,frame,x,x,y".parse::<Columns>().unwrap_err().contains("more than one"));
     }
 
     #[test]
@@ -324,10 +279,7 @@ mod recordings {
             ("id frame x", "", "this line has 3"),
             ("id frame x y", "frame,id,x,y", "--columns calls it id"),
         ] {
-            assert_fails(
-                read(format!("{header}\n1 7 0 0"), columns),
-                &["line 1", cause],
-            );
+            assert_fails(read(format!("{header}\n1 7 0 0"), columns), &["line 1", cause]);
         }
     }
 
@@ -343,27 +295,15 @@ mod recordings {
     fn frames_are_not_silently_taken_for_ids() {
         let frame_first = abreast(|id, frame, x, y| format!("{frame} {id} {x} {y}\n"));
         assert_fails(read(&frame_first, ""), &["swapped", "--columns"]);
-        assert_eq!(
-            read(&frame_first, "frame,id,x,y").unwrap().frames().count(),
-            10
-        );
+        assert_eq!(read(&frame_first, "frame,id,x,y").unwrap().frames().count(), 10);
 
         let stale_comment = format!("# id frame x y\n{frame_first}");
         assert_fails(read(&stale_comment, ""), &["swapped"]);
-        assert_eq!(
-            read(&stale_comment, "frame,id,x,y")
-                .unwrap()
-                .frames()
-                .count(),
-            10
-        );
+        assert_eq!(read(&stale_comment, "frame,id,x,y").unwrap().frames().count(), 10);
 
         let id_first = abreast(|id, frame, x, y| format!("{id} {frame} {x} {y}\n"));
         assert_eq!(read(&id_first, "").unwrap().frames().count(), 10);
-        assert_fails(
-            read(format!("# id frame x y\n{id_first}"), "frame,id,x,y"),
-            &["swapped"],
-        );
+        assert_fails(read(format!("# id frame x y\n{id_first}"), "frame,id,x,y"), &["swapped"]);
     }
 
     #[test]
@@ -380,26 +320,17 @@ mod recordings {
             ("2 8.5 3 4 5", "not a whole number"),
             ("two 8 3 4 5", "the id is \"two\""),
             ("2 8 \"3 4 5", "quote"),
-            (
-                "1 7 3 4 5",
-                "person 1 is in frame 7 twice, here and on line 2",
-            ),
+            ("1 7 3 4 5", "person 1 is in frame 7 twice, here and on line 2"),
             ("2 9999999999 3 4 5", "too far from frame 7"),
             ("2 -9999999999 3 4 5", "too far from frame 9"),
         ] {
-            assert_fails(
-                read(format!("{WALK}{row}"), ""),
-                &["walk.txt: line 5: ", cause],
-            );
+            assert_fails(read(format!("{WALK}{row}"), ""), &["walk.txt: line 5: ", cause]);
         }
     }
 
     #[test]
     fn a_damaged_first_row_is_not_skipped_as_a_header() {
-        assert_fails(
-            read("l 7 0.5 2.5\n1 8 0.5 2.5", "id,frame,x,y"),
-            &["line 1", "the id"],
-        );
+        assert_fails(read("l 7 0.5 2.5\n1 8 0.5 2.5", "id,frame,x,y"), &["line 1", "the id"]);
     }
 
     #[test]
@@ -408,6 +339,17 @@ mod recordings {
         assert!(read(whole.trim_end(), "").is_ok());
         for lost in 2..=5 {
             assert_fails(read(&whole[..whole.len() - lost], ""), &["line 30", "cut"]);
+        }
+    }
+
+    #[test]
+    fn a_cut_inside_a_repeated_height_is_noticed() {
+        let rows = (0..5).map(|frame| format!("\n2 {frame} 0 0 1.725"));
+        let whole = format!("1 0 9 9 1.8{}", rows.collect::<String>());
+        assert!(read(&whole, "").is_ok());
+        assert!(read(format!("{whole}\n3 0 5 5 1.7"), "").is_ok());
+        for lost in 1..=5 {
+            assert_fails(read(&whole[..whole.len() - lost], ""), &["line 6", "cut"]);
         }
     }
 

@@ -78,9 +78,7 @@ impl Animation {
             buffer: indices.into(),
             ..Frame::default()
         };
-        self.encoder
-            .write_frame(&frame)
-            .map_err(|error| unwritable(&self.path, error))
+        self.encoder.write_frame(&frame).map_err(|error| unwritable(&self.path, error))
     }
 
     /// Dropping it ends the file too, but would hide a full disk.

@@ -134,8 +134,7 @@ impl Canvas {
     pub fn disc(&mut self, centre: impl Into<[f32; 2]>, radius: f32, colour: Colour) {
         if let Some(path) = self.circle(centre, radius) {
             let (paint, rule) = (colour.paint(), FillRule::Winding);
-            self.pixmap
-                .fill_path(&path, &paint, rule, Transform::identity(), None);
+            self.pixmap.fill_path(&path, &paint, rule, Transform::identity(), None);
         }
     }
 
@@ -181,10 +180,7 @@ impl Canvas {
 
     fn to_pixels(&self, point: impl Into<[f32; 2]>) -> [f32; 2] {
         let [x, y] = point.into();
-        [
-            (x - self.corner[0]) * self.scale,
-            (self.corner[1] - y) * self.scale + self.top as f32,
-        ]
+        [(x - self.corner[0]) * self.scale, (self.corner[1] - y) * self.scale + self.top as f32]
     }
 
     fn circle(&self, centre: impl Into<[f32; 2]>, radius: f32) -> Option<tiny_skia::Path> {
@@ -194,12 +190,8 @@ impl Canvas {
 
     fn stroke(&mut self, path: Option<tiny_skia::Path>, width: f32, colour: Colour) {
         if let Some(path) = path {
-            let stroke = Stroke {
-                width,
-                ..Stroke::default()
-            };
-            self.pixmap
-                .stroke_path(&path, &colour.paint(), &stroke, Transform::identity(), None);
+            let stroke = Stroke { width, ..Stroke::default() };
+            self.pixmap.stroke_path(&path, &colour.paint(), &stroke, Transform::identity(), None);
         }
     }
 

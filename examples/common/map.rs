@@ -44,11 +44,7 @@ impl Map {
             let cause = format!("there are more rows than the header's height of {height}");
             return Err(text.failure_at(line.number, cause));
         }
-        Ok(Self {
-            width,
-            height,
-            walls,
-        })
+        Ok(Self { width, height, walls })
     }
 
     pub fn width(&self) -> u32 {
@@ -75,9 +71,7 @@ fn read_header<'a>(
         last_line = line.number;
         let fail = |cause: String| text.failure_at(line.number, cause);
         let content = line.text.trim_start();
-        let (key, value) = content
-            .split_once(char::is_whitespace)
-            .unwrap_or((content, ""));
+        let (key, value) = content.split_once(char::is_whitespace).unwrap_or((content, ""));
         let (key, value) = (key.to_ascii_lowercase(), value.trim_start());
         let side = match key.as_str() {
             "width" => &mut width,

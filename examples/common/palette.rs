@@ -43,10 +43,7 @@ impl Census {
 
     /// Up to `size` colours. Each is the one that was worst served by those before it.
     pub fn palette(&self, size: u8) -> Palette {
-        let mut palette = Palette {
-            colours: Vec::new(),
-            nearest: vec![0; self.colours.len()],
-        };
+        let mut palette = Palette { colours: Vec::new(), nearest: vec![0; self.colours.len()] };
         let mut errors = vec![u64::from(u32::MAX); self.colours.len()];
         let mut worst = self.colours.first();
         for index in 0..size {

@@ -48,10 +48,7 @@ impl Text {
         let text = Self {
             name: name.to_owned(),
             // Old DOS programs end a file with Ctrl-Z.
-            content: content
-                .trim_end_matches('\x1a')
-                .replace("\r\n", "\n")
-                .replace('\r', "\n"),
+            content: content.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n"),
         };
         if let Some(line) = text.lines().find(|line| line.text.contains('\0')) {
             return Err(text.failure_at(line.number, "this is not text: save the file as UTF-8"));

@@ -54,7 +54,7 @@ pub fn ids_are_not_frames(text: &Text, line: usize, sightings: &[Sighting]) -> R
         (Some(as_read), Some(swapped)) if as_read > 2.0 * swapped => {
             let cause = format!(
                 "id and frame look swapped, as people leap {as_read:.2} m between sightings \
-                 and not {swapped:.2} m: say which is first with --columns, such as frame,id,x,y"
+                 and not {swapped:.2} m: give the true order, --columns frame,id,x,y or id,frame,x,y"
             );
             Err(text.failure_at(line, cause))
         }
@@ -64,10 +64,8 @@ pub fn ids_are_not_frames(text: &Text, line: usize, sightings: &[Sighting]) -> R
 
 /// The median distance between a person's sightings, if there are enough to tell.
 fn usual_step(sightings: &[Sighting], person_and_time: fn(&Sighting) -> (i64, i64)) -> Option<f32> {
-    let mut tracks: Vec<_> = sightings
-        .iter()
-        .map(|sighting| (person_and_time(sighting), sighting.position))
-        .collect();
+    let mut tracks: Vec<_> =
+        sightings.iter().map(|sighting| (person_and_time(sighting), sighting.position)).collect();
     tracks.sort_unstable_by_key(|&(key, _)| key);
     let mut steps: Vec<f32> = tracks
         .array_windows()
@@ -79,29 +77,31 @@ fn usual_step(sightings: &[Sighting], person_and_time: fn(&Sighting) -> (i64, i6
 }
 
 /// Watches the last field of each row. A file that is cut inside its last number still parses, and
-/// only a fixed number of decimals in the rows before can give it away.
+/// only a habit of the rows before can give it away: a fixed number of decimals, or a person's
+/// height repeated in every frame.
 #[derive(Debug, Default)]
-pub struct LastField {
-    decimals: usize,
-    /// How many rows in succession had that many.
-    run: usize,
+pub struct LastField<'a> {
+    previous: Option<(i64, &'a str)>,
     rows: usize,
+    decimals_vary: bool,
+    /// How many rows in succession have repeated the person and the field.
+    repeats: usize,
     looks_cut: bool,
 }
 
-impl LastField {
-    pub fn see(&mut self, field: &str) {
-        let decimals = field
-            .split_once(['.', ','])
-            .map_or(0, |(_, rest)| rest.len());
-        let was_fixed = self.run == self.rows && self.rows >= 8;
-        self.looks_cut = field.ends_with(['.', ',']) || was_fixed && decimals < self.decimals;
-        self.run = if decimals == self.decimals {
-            self.run + 1
-        } else {
-            1
-        };
-        self.decimals = decimals;
+impl<'a> LastField<'a> {
+    pub fn see(&mut self, id: i64, field: &'a str) {
+        let decimals = |field: &str| field.split_once(['.', ',']).map_or(0, |(_, rest)| rest.len());
+        self.looks_cut = field.ends_with(['.', ',']);
+        if let Some((previous_id, previous)) = self.previous.replace((id, field)) {
+            let is_fixed = !self.decimals_vary && self.rows >= 8;
+            let is_repeated = self.repeats >= 3 && id == previous_id;
+            self.looks_cut |= is_fixed && decimals(field) < decimals(previous);
+            self.looks_cut |= is_repeated && field != previous && previous.starts_with(field);
+            self.decimals_vary |= decimals(field) != decimals(previous);
+            self.repeats =
+                if (id, field) == (previous_id, previous) { self.repeats + 1 } else { 0 };
+        }
         self.rows += 1;
     }
 

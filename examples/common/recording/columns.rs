@@ -23,14 +23,7 @@ const SPELLINGS: [&[&str]; 4] = [
         "agentid",
         "trackid",
     ],
-    &[
-        "frame",
-        "fr",
-        "frameid",
-        "frameno",
-        "framenr",
-        "framenumber",
-    ],
+    &["frame", "fr", "frameid", "frameno", "framenr", "framenumber"],
     &["x", "posx", "xpos", "positionx"],
     &["y", "posy", "ypos", "positiony"],
 ];
@@ -45,10 +38,7 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub(super) const USUAL: Self = Self {
-        places: [0, 1, 2, 3],
-        named: 4,
-    };
+    pub(super) const USUAL: Self = Self { places: [0, 1, 2, 3], named: 4 };
 
     pub(super) fn from_names(names: &[&str]) -> Result<Self, String> {
         let mut places = [0; 4];
@@ -60,10 +50,7 @@ impl Columns {
                 _ => return Err(format!("more than one column could be {name}")),
             };
         }
-        Ok(Self {
-            places,
-            named: names.len(),
-        })
+        Ok(Self { places, named: names.len() })
     }
 
     /// Whether a header's names allow this order. Names that we don't know allow anything.

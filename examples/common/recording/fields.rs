@@ -19,11 +19,7 @@ impl Separator {
         let mut words = unquoted.split_whitespace();
         let stand_alone = words.clone().count() >= 4
             && words.all(|word| word.trim_matches(',') == word && word.matches(',').count() < 2);
-        if unquoted.contains(',') && !stand_alone {
-            Self::Mark(',')
-        } else {
-            Self::Blank
-        }
+        if unquoted.contains(',') && !stand_alone { Self::Mark(',') } else { Self::Blank }
     }
 
     /// The fields of a row, without their quotes and the spaces around them.
@@ -54,10 +50,7 @@ impl Separator {
 
 /// How many fields there are before the empty ones that a spreadsheet leaves at the end.
 pub fn filled(fields: &[&str]) -> usize {
-    fields
-        .iter()
-        .rposition(|f| !f.is_empty())
-        .map_or(0, |last| last + 1)
+    fields.iter().rposition(|f| !f.is_empty()).map_or(0, |last| last + 1)
 }
 
 pub fn is_number(field: &str) -> bool {

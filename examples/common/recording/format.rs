@@ -36,11 +36,7 @@ impl<'a> Format<'a> {
             } else if let Some(row) = content(line.text) {
                 let line = Line { text: row, ..line };
                 if is_data(row) {
-                    let above = Above {
-                        title,
-                        header,
-                        legend,
-                    };
+                    let above = Above { title, header, legend };
                     return Self::from_first_row(text, line, above, given, frames_a_second);
                 }
                 // Excel puts `sep=;` above a table.
@@ -72,9 +68,7 @@ impl<'a> Format<'a> {
         let count = filled(&fields);
         if count < 4 {
             let found = quote(row.text);
-            return Err(fail(format!(
-                "expected a row of id frame x y, found {found}"
-            )));
+            return Err(fail(format!("expected a row of id frame x y, found {found}")));
         }
 
         let (columns, order_is_certain, names) = if let Some(header) = above.header {
@@ -105,9 +99,9 @@ impl<'a> Format<'a> {
             )));
         }
         let units_a_metre = match names {
-            Some(names) => names
-                .units_a_metre(&columns)
-                .map_err(|cause| text.failure_at(names.line, cause))?,
+            Some(names) => {
+                names.units_a_metre(&columns).map_err(|cause| text.failure_at(names.line, cause))?
+            }
             None => [1.0; 2],
         };
         Ok(Self {
@@ -226,16 +220,12 @@ pub fn content(line: &str) -> Option<&str> {
             && before.matches('"').count().is_multiple_of(2)
     });
     let row = line[..end.unwrap_or(line.len())].trim();
-    row.contains(|c: char| !",;|\"".contains(c) && !c.is_whitespace())
-        .then_some(row)
+    row.contains(|c: char| !",;|\"".contains(c) && !c.is_whitespace()).then_some(row)
 }
 
 fn comment(line: &str) -> Option<&str> {
     // A spreadsheet puts quotes around a comment that has a separator in it.
-    let comment = line
-        .trim_start()
-        .trim_start_matches('"')
-        .strip_prefix('#')?;
+    let comment = line.trim_start().trim_start_matches('"').strip_prefix('#')?;
     // And a cell of `#N/A` must not make its row vanish.
     let errors = ["N/A", "DIV/0!", "VALUE!", "REF!", "NUM!", "NAME?"];
     let is_cell = errors.iter().any(|error| comment.starts_with(error));
@@ -255,8 +245,6 @@ fn is_data(row: &str) -> bool {
 fn frame_rate(comment: &str) -> Option<f32> {
     let comment = comment.to_ascii_lowercase();
     let rest = comment.strip_prefix("framerate")?;
-    let rate = rest
-        .split([':', ' ', '\t', ',', ';'])
-        .find(|word| !word.is_empty())?;
+    let rate = rest.split([':', ' ', '\t', ',', ';']).find(|word| !word.is_empty())?;
     rate.parse().ok().filter(|rate| (0.01..1e4).contains(rate))
 }

@@ -51,10 +51,7 @@ impl Recording {
         if !format.order_is_certain {
             checks::ids_are_not_frames(text, format.first_line, &sightings)?;
         }
-        Ok(Self {
-            sightings,
-            frames_a_second: format.frames_a_second,
-        })
+        Ok(Self { sightings, frames_a_second: format.frames_a_second })
     }
 
     /// Every frame from the first to the last, empty ones too, with the people in it.
@@ -102,8 +99,9 @@ fn read_rows(text: &Text, format: &Format) -> Result<Vec<Sighting>, Failure> {
                 fields.len()
             )));
         }
-        sightings.push(read_row(line.number, &fields, format, &mut numbers).map_err(fail)?);
-        last_field.see(fields[fields.len() - 1]);
+        let sighting = read_row(line.number, &fields, format, &mut numbers).map_err(fail)?;
+        last_field.see(sighting.id, fields[fields.len() - 1]);
+        sightings.push(sighting);
     }
 
     let ends_in_a_row =
@@ -128,10 +126,7 @@ fn read_row(
     numbers: &mut Numbers,
 ) -> Result<Sighting, String> {
     let [id, frame, x, y] = format.columns.places.map(|place| fields[place]);
-    let (id, frame) = (
-        numbers.whole("the id", id)?,
-        numbers.whole("the frame", frame)?,
-    );
+    let (id, frame) = (numbers.whole("the id", id)?, numbers.whole("the frame", frame)?);
     let mut position = [0.0; 2];
     for (axis, (name, field)) in [("x", x), ("y", y)].into_iter().enumerate() {
         position[axis] = (numbers.finite(name, field)? / format.units_a_metre[axis]) as f32;
@@ -142,10 +137,5 @@ fn read_row(
             ));
         }
     }
-    Ok(Sighting {
-        id,
-        frame,
-        position,
-        line,
-    })
+    Ok(Sighting { id, frame, position, line })
 }
