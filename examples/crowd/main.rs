@@ -1,0 +1,101 @@
+//! Teaches `Grid<CrowdSector>`: count everyone, then let each one read the counts.
+//!
+//! With no arguments, walkers look ahead and an overfull sector drains (below). With a recording,
+//! the same counters measure a real crowd (density.rs) and draw it (heat_map.rs):
+//!
+//! ```text
+//! cargo run --example crowd
+//! cargo run --release --example crowd -- --recording walk.txt --area=-3,0,0,2 --gif walk.gif
+//! ```
+
+#[path = "../common/mod.rs"]
+mod common;
+mod density;
+mod flags;
+mod heat_map;
+
+use std::process::ExitCode;
+
+use glam::Vec2;
+use sectorgrid::prelude::*;
+
+use common::failure::Failure;
+use common::program::{self, Output};
+use common::random::Random;
+use flags::Flags;
+
+const WALKERS: usize = 60;
+/// A sector with more others than this is crowded.
+const LIMIT: u32 = 5;
+/// How far a walker looks.
+const SIGHT: f32 = 4.0;
+
+fn main() -> ExitCode {
+    program::run(|flags: Flags, out| match (&flags.recording, flags.area) {
+        (Some(path), Some(area)) => density::measure(path, area, &flags, out),
+        _ => drain_a_sector(out),
+    })
+}
+
+fn drain_a_sector(out: &mut Output) -> Result<(), Failure> {
+    let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [12, 5])?;
+    let mut crowd = Grid::<CrowdSector>::new(layout);
+
+    let mut random = Random::new(1);
+    let start = Vec2::from(layout.sector_centre([1, 2]));
+    let mut walkers: Vec<Vec2> =
+        (0..WALKERS).map(|_| start + 4.9 * Vec2::from(random.in_disc())).collect();
+    writeln!(
+        out,
+        "{WALKERS} walkers start in one sector and head east. Before a sector with over"
+    )?;
+    writeln!(out, "{LIMIT} others, half of them turn aside and half queue. Heads per sector:")?;
+
+    for tick in 0..=60 {
+        // Count first, so that no decision depends on who moved before.
+        crowd.recount(walkers.iter().copied())?;
+
+        let (mut turned, mut waited) = (0, 0);
+        for (number, walker) in walkers.iter_mut().enumerate() {
+            let is_impatient = number % 2 == 0;
+            let ahead = *walker + SIGHT * Vec2::X;
+            let look = crowd.look_ahead(*walker, ahead, LIMIT);
+            if look.is_crowded
+                && is_impatient
+                && let Some(way) = crowd.less_crowded_way(*walker, ahead, LIMIT)
+            {
+                *walker += Vec2::from(way);
+                turned += 1;
+            } else if look.must_wait {
+                // Waiting on `is_crowded` instead would freeze a sector that is overfull already.
+                waited += 1;
+            } else {
+                *walker += Vec2::X;
+            }
+        }
+
+        if tick % 20 == 0 {
+            let left = crowd.count_at(start);
+            writeln!(
+                out,
+                "\ntick {tick}: {left} still at the start, {turned} turn, {waited} wait"
+            )?;
+            print_counts(&crowd, out)?;
+        }
+    }
+    Ok(())
+}
+
+fn print_counts(crowd: &Grid<CrowdSector>, out: &mut Output) -> Result<(), Failure> {
+    // The world's y runs up, and a terminal's lines run down.
+    for row in crowd.rows().rev() {
+        for sector in row {
+            match sector.count() {
+                0 => write!(out, "  .")?,
+                count => write!(out, "{count:3}")?,
+            }
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
