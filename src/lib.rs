@@ -14,15 +14,16 @@ pub use geometry::{
 };
 pub use grid::{Coord, Grid, Layout, Sector, SectorIndex, SectorKey, SparseGrid, Step};
 pub use sectors::{
-    ArmySector, BodyId, CrowdSector, Ground, Hazard, HazardGrid, HazardId, HazardSector, LookAhead,
-    PackedGrid, PreciseGrid, PreciseSector, RayGrid, RayGrid3, RayId, RaySector, Soldier,
+    ArmySector, Batch, BodyId, CrowdSector, Ground, Hazard, HazardGrid, HazardId, HazardSector,
+    LookAhead, PackedGrid, PreciseGrid, PreciseSector, RayGrid, RayGrid3, RayId, RaySector,
+    Soldier,
 };
 
 /// The names that most programs need. It can be glob-imported beside Bevy's and macroquad's.
 pub mod prelude {
     pub use crate::{
-        Aabb2, Aabb3, ArmySector, Body, BodyId, Coord, CrowdSector, Disc, Grid, Ground, Groups,
-        Hazard, HazardGrid, HazardId, HazardSector, Hit, Layout, PackedGrid, PreciseGrid,
+        Aabb2, Aabb3, ArmySector, Batch, Body, BodyId, Coord, CrowdSector, Disc, Grid, Ground,
+        Groups, Hazard, HazardGrid, HazardId, HazardSector, Hit, Layout, PackedGrid, PreciseGrid,
         PreciseSector, Ray2, Ray3, RayGrid, RayGrid3, RayId, RaySector, Sector, SectorIndex,
         Soldier, SparseGrid,
     };

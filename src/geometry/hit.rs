@@ -7,10 +7,3 @@ pub struct Hit<Id> {
     /// In world units, never squared. Each query says from where it is measured.
     pub distance: f32,
 }
-
-impl<Id> Hit<Id> {
-    #[inline(always)]
-    pub(crate) fn map<Other>(self, convert: impl FnOnce(Id) -> Other) -> Hit<Other> {
-        Hit { id: convert(self.id), distance: self.distance }
-    }
-}

@@ -2,6 +2,8 @@ use super::cover::Cover;
 use super::walk::Trace;
 use super::{Axis, Coord, Lattice, SectorIndex, SectorKey, Step, Window};
 use crate::geometry::limits::{self, Tuple};
+use crate::support::lanes::load;
+use crate::support::simd::with_simd;
 use crate::{Aabb2, Error, ErrorKind, Ray2, Shape};
 use fearless_simd::prelude::*;
 use std::fmt;
@@ -219,6 +221,36 @@ impl Layout {
     #[inline(always)]
     pub(crate) fn window(&self) -> Window {
         Window { left: 0, right: self.lattice.x.last, bottom: 0, top: self.lattice.y.last }
+    }
+
+    /// [`Self::index_of`] for each position, with the number of sectors for `None`. The lengths are
+    /// a multiple of the widest vector's.
+    pub(crate) fn index_each(&self, positions: &[[f32; 2]], indices: &mut [u32]) {
+        with_simd!(simd => self.index_lanes(simd, positions.as_flattened(), indices));
+    }
+
+    #[inline(always)]
+    fn index_lanes<S: Simd>(self, simd: S, positions: &[f32], indices: &mut [u32]) {
+        let (lanes, outside) = (S::f32s::LEN, S::u32s::splat(simd, self.sector_count() as u32));
+        for (positions, indices) in
+            positions.chunks_exact(2 * lanes).zip(indices.chunks_exact_mut(lanes))
+        {
+            let (first, second): (S::f32s, S::f32s) =
+                (load(simd, positions, 0), load(simd, positions, lanes));
+            let (x, y) = first.deinterleave(second);
+            let inside = self.lattice.holds_lanes::<S>(x, y);
+            inside.select(self.clamped_lanes(simd, x, y), outside).store_slice(indices);
+        }
+    }
+
+    /// The same area, with sectors merged until there are at most `most`.
+    pub(crate) fn coarsened(&self, most: usize) -> Self {
+        let (mut size, mut count) = (self.sector_size(), [self.columns(), self.rows()]);
+        while (count[0] as usize * count[1] as usize) > most.max(1) {
+            let axis = usize::from(count[0] == 1 || size[1] < size[0] && count[1] > 1);
+            (size[axis], count[axis]) = (size[axis] * 2.0, count[axis].div_ceil(2));
+        }
+        Self::unchecked(self.origin(), size, count)
     }
 
     /// Lane by lane, the index of the sector that owns a position, or of the nearest one.

@@ -169,8 +169,10 @@ impl<T> HazardGrid<T> {
         wanted: impl Fn(&Hazard) -> bool,
     ) -> impl Iterator<Item = Hit<HazardId>> {
         self.stamps.near(body).filter_map(move |(id, hazard)| {
-            (wanted(hazard) && hazard.shape.touches(body))
-                .then(|| Hit { id, distance: body.distance_to(hazard.shape.centre()) })
+            if !(wanted(hazard) && hazard.shape.touches(body)) {
+                return None;
+            }
+            Some(Hit { id, distance: body.distance_to(hazard.shape.centre()) })
         })
     }
 

@@ -12,6 +12,7 @@ mod tally;
 
 pub use army::{ArmySector, Soldier};
 pub use crowd::{CrowdSector, LookAhead};
+pub use exact::Batch;
 pub use hazards::{Hazard, HazardGrid, HazardId, HazardSector};
 pub use packed::PackedGrid;
 pub use precise::{BodyId, PreciseGrid, PreciseSector};

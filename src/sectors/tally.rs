@@ -2,10 +2,7 @@
 
 use crate::error::FirstError;
 use crate::geometry::limits;
-use crate::support::lanes::{load, store};
-use crate::support::simd::with_simd;
-use crate::{Error, Grid, Layout, Sector};
-use fearless_simd::prelude::*;
+use crate::{Error, Grid, Sector};
 
 /// Few enough to stay in the fastest cache, and enough to pay for choosing the instruction set.
 const CHUNK: usize = 256;
@@ -33,7 +30,7 @@ pub(super) fn tally<S: Sector, V: Copy + Default>(
             (positions[len % CHUNK], values[len % CHUNK]) = (position, value);
             len += 1;
         }
-        locate(&layout, &positions, &mut indices);
+        layout.index_each(&positions, &mut indices);
         for (place, (&index, &value)) in indices.iter().zip(&values).take(len).enumerate() {
             match sectors.get_mut(index as usize) {
                 Some(sector) if is_valid(value) => add(sector, value),
@@ -48,21 +45,4 @@ pub(super) fn tally<S: Sector, V: Copy + Default>(
         }
     }
     error.or(outside)
-}
-
-/// [`Layout::index_of`] for each position, with `u32::MAX` for `None`.
-fn locate(layout: &Layout, positions: &[[f32; 2]; CHUNK], indices: &mut [u32; CHUNK]) {
-    with_simd!(simd => locate_lanes(simd, *layout, positions.as_flattened(), indices));
-}
-
-#[inline(always)]
-fn locate_lanes<S: Simd>(simd: S, layout: Layout, positions: &[f32], indices: &mut [u32; CHUNK]) {
-    let lanes = S::f32s::LEN;
-    for at in (0..CHUNK).step_by(lanes) {
-        let first: S::f32s = load(simd, positions, 2 * at);
-        let (x, y) = first.deinterleave(load::<S, S::f32s>(simd, positions, 2 * at + lanes));
-        let (index, inside) =
-            (layout.clamped_lanes(simd, x, y), layout.lattice.holds_lanes::<S>(x, y));
-        store(inside.select(index, S::u32s::splat(simd, u32::MAX)), indices, at);
-    }
 }

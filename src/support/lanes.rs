@@ -79,6 +79,23 @@ impl<S: Simd> Lanes<S> {
     pub fn touching(&self, min: [f32; 2], max: [f32; 2], radius: f32) -> S::mask32s {
         let dx = self.x - self.x.max(min[0]).min(max[0]);
         let dy = self.y - self.y.max(min[1]).min(max[1]);
+        self.reaching([dx, dy], min, max, radius)
+    }
+
+    /// [`Self::touching`] for a box that is a point.
+    #[inline(always)]
+    pub fn touching_disc(&self, centre: [f32; 2], radius: f32) -> S::mask32s {
+        self.reaching([self.x - centre[0], self.y - centre[1]], centre, centre, radius)
+    }
+
+    #[inline(always)]
+    fn reaching(
+        &self,
+        [dx, dy]: [S::f32s; 2],
+        min: [f32; 2],
+        max: [f32; 2],
+        radius: f32,
+    ) -> S::mask32s {
         let reach = self.radius + radius;
         (dx * dx + dy * dy).simd_le(reach * reach)
             & (self.x + self.radius).simd_ge(min[0] - radius)
@@ -106,11 +123,6 @@ impl Gather {
     #[inline(always)]
     pub fn new() -> Self {
         Self { bodies: [[0; 4]; MAX_LANES], tags: [0; MAX_LANES], len: 0 }
-    }
-
-    #[inline(always)]
-    pub fn room<S: Simd>(&self) -> usize {
-        Lanes::<S>::LEN - self.len
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! Mechanisms that several layers share, and that know nothing of shapes or grids.
 
 pub(crate) mod bits;
+pub(crate) mod counting_sort;
 pub(crate) mod handles;
 pub(crate) mod id_list;
 pub(crate) mod lanes;

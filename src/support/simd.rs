@@ -7,12 +7,43 @@ pub(crate) const MAX_LANES: usize = 16;
 
 /// Runs an expression compiled for the best instruction set that the CPU has. Whatever it calls
 /// must be `#[inline(always)]`, or it falls back to the baseline.
+///
+/// `dispatch!` would compile a fourth copy for SSE4.2, which few players' machines stop at.
+#[cfg(all(target_arch = "x86_64", not(test)))]
+macro_rules! with_simd {
+    ($simd:ident => $work:expr) => {{
+        use fearless_simd::Level;
+        use $crate::support::simd::{level, using};
+        match level() {
+            Level::Avx512($simd) => using!($simd => $work),
+            Level::Avx2($simd) => using!($simd => $work),
+            other => {
+                let $simd = other.as_sse2().expect("x86-64 has SSE2");
+                using!($simd => $work)
+            }
+        }
+    }};
+}
+
+#[cfg(not(all(target_arch = "x86_64", not(test))))]
 macro_rules! with_simd {
     ($simd:ident => $work:expr) => {
         fearless_simd::dispatch!($crate::support::simd::level(), $simd => $work)
     };
 }
-pub(crate) use with_simd;
+
+/// Compiles an expression as a function of its own, for an instruction set that is already chosen.
+macro_rules! using {
+    ($simd:ident => $work:expr) => {
+        fearless_simd::Simd::vectorize(
+            $simd,
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+
+pub(crate) use {using, with_simd};
 
 #[cfg(not(test))]
 #[inline(always)]
@@ -21,36 +52,31 @@ pub(crate) fn level() -> Level {
 }
 
 #[cfg(test)]
-pub(crate) use forced::{level, same_on_every_level};
+thread_local!(static LEVEL: std::cell::Cell<Level> = Level::new().into());
 
 #[cfg(test)]
-mod forced {
-    use super::Level;
-    use std::cell::Cell;
+pub(crate) fn level() -> Level {
+    LEVEL.get()
+}
 
-    thread_local!(static LEVEL: Cell<Level> = Cell::new(Level::new()));
-
-    pub fn level() -> Level {
-        LEVEL.get()
+/// Runs `work` as scalar code, and then on each instruction set that the CPU has.
+#[cfg(test)]
+#[track_caller]
+pub(crate) fn same_on_every_level<T: PartialEq>(work: impl Fn() -> T) -> T {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let lower = [
+        best.as_sse2().map(Level::Sse2),
+        best.as_sse4_2().map(Level::Sse4_2),
+        best.as_avx2().map(Level::Avx2),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let lower = [None];
+    LEVEL.set(Level::fallback());
+    let scalar = work();
+    for level in lower.into_iter().flatten().chain([best]) {
+        LEVEL.set(level);
+        assert!(work() == scalar, "{level:?} differs from scalar code");
     }
-
-    /// Runs `work` as scalar code and then on each instruction set that the CPU has.
-    #[track_caller]
-    pub fn same_on_every_level<T: PartialEq>(work: impl Fn() -> T) -> T {
-        let best = Level::new();
-        let mut levels = vec![best];
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        {
-            levels.extend(best.as_avx2().map(Level::Avx2));
-            levels.extend(best.as_sse4_2().map(Level::Sse4_2));
-            levels.extend(best.as_sse2().map(Level::Sse2));
-        }
-        LEVEL.set(Level::fallback());
-        let scalar = work();
-        while let Some(level) = levels.pop() {
-            LEVEL.set(level);
-            assert!(work() == scalar, "{level:?} differs from scalar code");
-        }
-        scalar
-    }
+    scalar
 }

@@ -1,6 +1,6 @@
 //! The public queries, which every exact layer has under the same names.
 
-/// Expands to the query methods. The layer provides `queries()` and `id(tag)`.
+/// Expands to the query methods. The layer provides `front()`, and imports [`names`].
 ///
 /// A macro rather than a trait, so that they need no import and stand on each layer's own page.
 macro_rules! exact_queries {
@@ -11,11 +11,10 @@ macro_rules! exact_queries {
         #[inline]
         pub fn touching(
             &self,
-            shape: impl Into<$crate::Shape>,
-            groups: $crate::Groups,
+            shape: impl Into<Shape>,
+            groups: Groups,
         ) -> impl Iterator<Item = $Id> {
-            $crate::sectors::exact::Touching::new(self.queries(), shape.into(), groups)
-                .map(|tag| self.id(tag))
+            self.front().touching(shape.into(), groups)
         }
 
         /// The body in any of `groups` whose edge is nearest to a point, and at most `range` from
@@ -26,69 +25,154 @@ macro_rules! exact_queries {
             &self,
             point: impl Into<[f32; 2]>,
             range: f32,
-            groups: $crate::Groups,
-        ) -> Option<$crate::Hit<$Id>> {
-            let hit = self.queries().nearest(point.into(), range, groups)?;
-            Some(hit.map(|tag| self.id(tag)))
+            groups: Groups,
+        ) -> Option<Hit<$Id>> {
+            self.front().nearest(point.into(), range, groups)
         }
 
         /// [`nearest`](Self::nearest), among the bodies that `accept` is true for. It is asked at
-        /// most once about a body, and only about those that could win.
+        /// most once about a body, in no promised order, and only about those that could win.
         pub fn nearest_where(
             &self,
             point: impl Into<[f32; 2]>,
             range: f32,
-            groups: $crate::Groups,
-            mut accept: impl FnMut($Id) -> bool,
-        ) -> Option<$crate::Hit<$Id>> {
-            let mut best = $crate::sectors::exact::Shortlist(None);
-            self.queries().offer_near(point.into(), range, groups, 1, &mut |hit| {
-                best.offer(hit.map(|tag| self.id(tag)), &mut accept)
-            });
-            best.0
+            groups: Groups,
+            accept: impl FnMut($Id) -> bool,
+        ) -> Option<Hit<$Id>> {
+            let near = Near { point: point.into(), range, groups, wanted: 1 };
+            self.front().nearest_where(near, accept)
+        }
+
+        /// Replaces `hits` with the `k` [`nearest`](Self::nearest) bodies, or as many as there
+        /// are: the closest first, and the lower id first in a tie.
+        pub fn k_nearest(
+            &self,
+            point: impl Into<[f32; 2]>,
+            k: usize,
+            range: f32,
+            groups: Groups,
+            hits: &mut Vec<Hit<$Id>>,
+        ) {
+            let near = Near { point: point.into(), range, groups, wanted: k };
+            self.front().k_nearest(near, None, &mut Ranked::new(), hits);
+        }
+
+        /// [`k_nearest`](Self::k_nearest), with `accept` as in
+        /// [`nearest_where`](Self::nearest_where).
+        pub fn k_nearest_where(
+            &self,
+            point: impl Into<[f32; 2]>,
+            k: usize,
+            range: f32,
+            groups: Groups,
+            hits: &mut Vec<Hit<$Id>>,
+            accept: impl FnMut($Id) -> bool,
+        ) {
+            let near = Near { point: point.into(), range, groups, wanted: k };
+            self.front().k_nearest_where(near, accept, hits);
         }
 
         /// The first body in any of `groups` that a ray meets, with its
         /// [`cast`](crate::Ray::cast) distance. The lower id wins a tie.
-        pub fn first_hit(
-            &self,
-            ray: $crate::Ray2,
-            groups: $crate::Groups,
-        ) -> Option<$crate::Hit<$Id>> {
+        pub fn first_hit(&self, ray: Ray2, groups: Groups) -> Option<Hit<$Id>> {
             self.first_hit_where(ray, groups, |_| true)
         }
 
-        /// [`first_hit`](Self::first_hit), among the bodies that `accept` is true for: all but the
-        /// shooter, say. It is asked at most once about a body, and only about those that could
-        /// win.
+        /// [`first_hit`](Self::first_hit), with `accept` as in
+        /// [`nearest_where`](Self::nearest_where): all but the shooter, say.
         pub fn first_hit_where(
             &self,
-            ray: $crate::Ray2,
-            groups: $crate::Groups,
-            mut accept: impl FnMut($Id) -> bool,
-        ) -> Option<$crate::Hit<$Id>> {
-            let mut best = $crate::sectors::exact::Shortlist(None);
-            self.queries().offer_along(&ray, groups, &mut |hit| {
-                best.offer(hit.map(|tag| self.id(tag)), &mut accept)
-            });
-            best.0
+            ray: Ray2,
+            groups: Groups,
+            accept: impl FnMut($Id) -> bool,
+        ) -> Option<Hit<$Id>> {
+            self.front().first_hit_where(&ray, groups, accept)
         }
 
         /// Calls `visit` once for each pair of touching bodies with one in `first` and the other in
         /// `second`, in that order. Where a pair fits both ways, the lower id comes first.
-        pub fn for_each_pair(
+        pub fn for_each_pair(&self, first: Groups, second: Groups, visit: impl FnMut($Id, $Id)) {
+            self.front().for_each_pair(first, second, visit);
+        }
+
+        /// For each body in `askers`, counts the other bodies in `neighbours` that touch the disc
+        /// of radius `range` around its centre.
+        ///
+        /// `counts` gets one answer for each body, in the order of ids, and 0 for those that did
+        /// not ask. For a `PackedGrid`, an id indexes it.
+        pub fn count_neighbours(
             &self,
-            first: $crate::Groups,
-            second: $crate::Groups,
-            mut visit: impl FnMut($Id, $Id),
+            askers: Groups,
+            neighbours: Groups,
+            range: f32,
+            counts: &mut Batch<u32>,
         ) {
-            self.queries().pairs(first, second, &mut |firsts, seconds| {
-                for (&first, &second) in firsts.iter().zip(seconds) {
-                    visit(self.id(first), self.id(second));
-                }
-            });
+            self.front().count_neighbours(Neighbourhood { askers, neighbours, range }, counts);
+        }
+
+        /// Like [`count_neighbours`](Self::count_neighbours), but each asker's answer is what
+        /// `visit` makes of its id and its neighbours: a flock's steering, say. The others get the
+        /// default.
+        ///
+        /// Neighbours are in the order of [`touching`](Self::touching). Askers are visited in no
+        /// promised order.
+        pub fn map_neighbours<R: Default + Send>(
+            &self,
+            askers: Groups,
+            neighbours: Groups,
+            range: f32,
+            answers: &mut Batch<R>,
+            visit: impl Fn($Id, &[$Id]) -> R + Sync,
+        ) {
+            let question = Neighbourhood { askers, neighbours, range };
+            self.front().map_neighbours(question, answers, visit);
+        }
+
+        /// [`nearest`](Self::nearest) for each point, with the answers in the same order.
+        pub fn nearest_batch(
+            &self,
+            points: impl IntoIterator<Item = impl Into<[f32; 2]>>,
+            range: f32,
+            groups: Groups,
+            hits: &mut Batch<Option<Hit<$Id>>>,
+        ) {
+            self.front().nearest_batch(points.into_iter().map(Into::into), range, groups, hits);
+        }
+
+        /// [`k_nearest`](Self::k_nearest) for each point, with the answers in the same order.
+        pub fn k_nearest_batch(
+            &self,
+            points: impl IntoIterator<Item = impl Into<[f32; 2]>>,
+            k: usize,
+            range: f32,
+            groups: Groups,
+            hits: &mut Batch<Vec<Hit<$Id>>>,
+        ) {
+            let near = Near { point: [0.0; 2], range, groups, wanted: k };
+            self.front().k_nearest_batch(points.into_iter().map(Into::into), near, hits);
+        }
+
+        /// [`first_hit`](Self::first_hit) for each ray, with the answers in the same order.
+        pub fn first_hit_batch(
+            &self,
+            rays: impl IntoIterator<Item = Ray2>,
+            groups: Groups,
+            hits: &mut Batch<Option<Hit<$Id>>>,
+        ) {
+            self.front().first_hit_batch(rays.into_iter(), groups, hits);
         }
     };
 }
 
 pub(crate) use exact_queries;
+
+/// What the expansion refers to.
+pub(crate) mod names {
+    pub(crate) use super::super::batch::IdBuffers;
+    pub(crate) use super::super::front::{Front, Ids};
+    pub(crate) use super::super::neighbours::Neighbourhood;
+    pub(crate) use super::super::queries::Near;
+    pub(crate) use super::super::ranking::Ranked;
+    pub(crate) use super::exact_queries;
+    pub(crate) use crate::{Batch, Groups, Hit, Ray2, Shape};
+}

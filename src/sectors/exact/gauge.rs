@@ -16,10 +16,14 @@ pub(super) trait Gauge {
     /// How far to look at first: far enough that most searches end there.
     fn first_look(&self, tier: &Tier) -> f32;
 
-    /// For boxes given by their centres and half sizes, a distance that no body which is centred
+    /// For points, or boxes around them of these half sizes, a distance that no body which is centred
     /// in the box and no larger than `reach` is below, and whether such a body may count at all.
-    fn bounds<S: Simd, V: Floats<S>>(&self, centre: [V; 2], half: [V; 2], reach: V)
-    -> (V, V::Mask);
+    fn bounds<S: Simd, V: Floats<S>>(
+        &self,
+        centre: [V; 2],
+        half: Option<[V; 2]>,
+        reach: V,
+    ) -> (V, V::Mask);
 }
 
 pub(super) trait Floats<S: Simd>: SimdFloat<S, Element = f32> {}
@@ -59,9 +63,10 @@ impl Gauge for FromPoint {
     fn bounds<S: Simd, V: Floats<S>>(
         &self,
         centre: [V; 2],
-        half: [V; 2],
+        half: Option<[V; 2]>,
         reach: V,
     ) -> (V, V::Mask) {
+        let half = half.unwrap_or([V::splat(reach.token(), 0.0); 2]);
         let dx = ((centre[0] - self.point[0]).abs() * (1.0 - ROUNDING) - half[0]).max(0.0);
         let dy = ((centre[1] - self.point[1]).abs() * (1.0 - ROUNDING) - half[1]).max(0.0);
         let bound = (dx * dx + dy * dy).sqrt() * (1.0 - ROUNDING) - (reach + UNDERFLOW);
@@ -105,16 +110,19 @@ impl Gauge for AlongRay {
     fn bounds<S: Simd, V: Floats<S>>(
         &self,
         centre: [V; 2],
-        half: [V; 2],
+        half: Option<[V; 2]>,
         reach: V,
     ) -> (V, V::Mask) {
         let [dx, dy] = self.direction;
         let (x, y) = (centre[0] - self.origin[0], centre[1] - self.origin[1]);
         let reach = reach + self.radius;
-        let reach = reach + (x.abs() + y.abs() + half[0] + half[1] + reach) * ROUNDING + UNDERFLOW;
         let (along, across) = (x * dx + y * dy, (x * dy - y * dx).abs());
-        let depth = half[0] * dx.abs() + half[1] * dy.abs() + reach;
-        let width = half[0] * dy.abs() + half[1] * dx.abs() + reach;
+        let mut depth = reach + (x.abs() + y.abs() + reach) * ROUNDING + UNDERFLOW;
+        let mut width = depth;
+        if let Some([half_x, half_y]) = half {
+            let (dx, dy) = (dx.abs() + ROUNDING, dy.abs() + ROUNDING);
+            (depth, width) = (depth + half_x * dx + half_y * dy, width + half_x * dy + half_y * dx);
+        }
         // Written so that a NaN, from numbers that overflow, keeps the box.
         let bound = along - depth;
         let bound = bound.simd_gt(0.0).select(bound, V::splat(bound.token(), 0.0));

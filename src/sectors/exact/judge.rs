@@ -3,16 +3,24 @@
 use super::Store;
 use super::gauge::{AlongRay, Gauge};
 use crate::geometry::Path;
-use crate::support::bits::ones;
-use crate::support::lanes::Lanes;
+use crate::support::lanes::{self, Lanes};
+use crate::support::simd::MAX_LANES;
 use crate::{Body, Hit};
 use fearless_simd::prelude::*;
 
 pub(super) trait Judge<S: Simd> {
+    type Verdict;
+
+    /// The limit before any body was considered.
+    fn range(&self) -> f32;
+
     fn consider(&mut self, lanes: &Lanes<S>, wanted: S::mask32s);
 
-    /// No body further away than this can change the outcome. A search ends with this call.
+    /// No body further away than this can change the verdict.
     fn limit(&mut self) -> f32;
+
+    /// Follows a call of [`Self::limit`].
+    fn verdict(self) -> Self::Verdict;
 }
 
 /// Takes a body that is within the limit, and returns the new limit.
@@ -34,16 +42,16 @@ impl<S: Simd> Nearest<S> {
         let (distances, tags) = (S::f32s::splat(simd, range), S::u32s::splat(simd, NOBODY));
         Self { point, distances, tags, limit: range }
     }
-
-    #[inline(always)]
-    pub fn winner(&self) -> Option<Hit<u32>> {
-        let nobody = S::u32s::splat(self.tags.token(), NOBODY);
-        let id = self.distances.simd_eq(self.limit).select(self.tags, nobody).reduce_min();
-        (id != NOBODY).then_some(Hit { id, distance: self.limit })
-    }
 }
 
 impl<S: Simd> Judge<S> for Nearest<S> {
+    type Verdict = Option<Hit<u32>>;
+
+    #[inline(always)]
+    fn range(&self) -> f32 {
+        self.limit
+    }
+
     #[inline(always)]
     fn consider(&mut self, lanes: &Lanes<S>, wanted: S::mask32s) {
         let distances = lanes.distances_to(self.point);
@@ -55,78 +63,134 @@ impl<S: Simd> Judge<S> for Nearest<S> {
 
     #[inline(always)]
     fn limit(&mut self) -> f32 {
-        self.limit = self.distances.reduce_min();
+        // Distances are not negative, so their bits sort as they do, and integers compare sooner.
+        self.limit = f32::from_bits(self.distances.bitcast::<S::u32s>().reduce_min());
         self.limit
+    }
+
+    #[inline(always)]
+    fn verdict(self) -> Option<Hit<u32>> {
+        let nobody = S::u32s::splat(self.tags.token(), NOBODY);
+        let id = self.distances.simd_eq(self.limit).select(self.tags, nobody).reduce_min();
+        (id != NOBODY).then_some(Hit { id, distance: self.limit })
     }
 }
 
-/// Offers each body that is within the limit of a point.
-pub(super) struct NearPoint<'a> {
-    pub point: [f32; 2],
+/// Offers each body that is within the limit, for a caller's filter to decide on.
+pub(super) struct Offering<'a, M> {
+    pub measure: M,
     pub limit: f32,
     pub offer: Offer<'a>,
 }
 
-impl<S: Simd> Judge<S> for NearPoint<'_> {
+pub(super) trait Measure {
+    /// A distance that each body is not below, and whether it may count at all.
+    fn bounds<S: Simd>(&self, lanes: &Lanes<S>) -> (S::f32s, S::mask32s);
+
+    fn distance(&self, tag: u32, bound: f32) -> Option<f32>;
+}
+
+impl Measure for [f32; 2] {
     #[inline(always)]
-    fn consider(&mut self, lanes: &Lanes<S>, wanted: S::mask32s) {
-        let distances = lanes.distances_to(self.point);
-        for lane in ones((wanted & distances.simd_le(self.limit)).to_bitmask()) {
-            let hit = Hit { id: lanes.tags.as_slice()[lane], distance: distances.as_slice()[lane] };
-            if hit.distance <= self.limit {
-                self.limit = (self.offer)(hit).min(self.limit);
-            }
-        }
+    fn bounds<S: Simd>(&self, lanes: &Lanes<S>) -> (S::f32s, S::mask32s) {
+        (lanes.distances_to(*self), S::mask32s::splat(lanes.x.token(), true))
     }
 
     #[inline(always)]
-    fn limit(&mut self) -> f32 {
-        self.limit
+    fn distance(&self, _: u32, bound: f32) -> Option<f32> {
+        Some(bound)
     }
 }
 
-/// Offers each body that a ray hits within the limit. SIMD culls, and the scalar cast decides.
-pub(super) struct OnRay<'a, M> {
+/// SIMD culls, and the scalar cast decides.
+pub(super) struct Cast<'a, M> {
     pub store: &'a M,
     pub path: &'a Path<2>,
     pub gauge: &'a AlongRay,
-    pub limit: f32,
-    pub offer: Offer<'a>,
 }
 
-impl<S: Simd, M: Store> Judge<S> for OnRay<'_, M> {
+impl<M: Store> Measure for Cast<'_, M> {
+    #[inline(always)]
+    fn bounds<S: Simd>(&self, lanes: &Lanes<S>) -> (S::f32s, S::mask32s) {
+        self.gauge.bounds([lanes.x, lanes.y], None, lanes.radius)
+    }
+
+    #[inline(never)]
+    fn distance(&self, tag: u32, _: f32) -> Option<f32> {
+        self.path.cast(Body::from_words(self.store.body(tag)).into())
+    }
+}
+
+/// Bodies that may be within the limit. They wait, so that the closest can be measured first and
+/// the rest seldom need to be.
+const WAITING: usize = 48;
+
+pub(super) struct Offerer<'a, M> {
+    offering: Offering<'a, M>,
+    bounds: [f32; WAITING],
+    tags: [u32; WAITING],
+    len: usize,
+}
+
+impl<'a, M: Measure> Offering<'a, M> {
+    #[inline(always)]
+    pub fn judge(self) -> Offerer<'a, M> {
+        Offerer { offering: self, bounds: [0.0; WAITING], tags: [0; WAITING], len: 0 }
+    }
+}
+
+impl<M: Measure> Offerer<'_, M> {
+    #[inline(never)]
+    fn settle(&mut self) {
+        let Offering { measure, limit, offer } = &mut self.offering;
+        let len = std::mem::take(&mut self.len);
+        let bounds = &mut self.bounds[..len];
+        for _ in 0..len {
+            let ranks = bounds
+                .iter()
+                .zip(0..)
+                .map(|(bound, place)| u64::from(bound.to_bits()) << 32 | place);
+            let place = ranks.min().unwrap_or(0) as u32 as usize;
+            let (id, bound) = (self.tags[place], std::mem::replace(&mut bounds[place], f32::NAN));
+            if bound > *limit {
+                break;
+            }
+            if let Some(distance) = measure.distance(id, bound).filter(|distance| distance <= limit)
+            {
+                *limit = offer(Hit { id, distance }).min(*limit);
+            }
+        }
+    }
+}
+
+impl<S: Simd, M: Measure> Judge<S> for Offerer<'_, M> {
+    type Verdict = ();
+
+    #[inline(always)]
+    fn range(&self) -> f32 {
+        self.offering.limit
+    }
+
     #[inline(always)]
     fn consider(&mut self, lanes: &Lanes<S>, wanted: S::mask32s) {
-        let zero = S::f32s::splat(lanes.x.token(), 0.0);
-        let (bounds, reachable) = self.gauge.bounds([lanes.x, lanes.y], [zero; 2], lanes.radius);
-        for lane in ones((wanted & reachable & bounds.simd_le(self.limit)).to_bitmask()) {
-            if bounds.as_slice()[lane] <= self.limit {
-                let id = lanes.tags.as_slice()[lane];
-                let distance = self.path.cast(Body::from_words(self.store.body(id)).into());
-                if let Some(distance) = distance.filter(|&distance| distance <= self.limit) {
-                    self.limit = (self.offer)(Hit { id, distance }).min(self.limit);
-                }
-            }
+        let (bounds, reachable) = self.offering.measure.bounds(lanes);
+        let kept = wanted & reachable & bounds.simd_le(self.offering.limit);
+        lanes::store(bounds.compress(kept), &mut self.bounds, self.len);
+        lanes::store(lanes.tags.compress(kept), &mut self.tags, self.len);
+        self.len += lanes::count::<S>(kept);
+        if self.len > WAITING - MAX_LANES {
+            self.settle();
         }
     }
 
     #[inline(always)]
     fn limit(&mut self) -> f32 {
-        self.limit
-    }
-}
-
-/// The closest hit so far that a filter accepts.
-pub(crate) struct Shortlist<Id>(pub Option<Hit<Id>>);
-
-impl<Id: Copy + Ord> Shortlist<Id> {
-    /// Asks the filter only about a hit that would win.
-    #[inline]
-    pub fn offer(&mut self, hit: Hit<Id>, accept: impl FnOnce(Id) -> bool) -> f32 {
-        let wins = self.0.is_none_or(|best| (hit.distance, hit.id) < (best.distance, best.id));
-        if wins && accept(hit.id) {
-            self.0 = Some(hit);
+        if self.len > 0 {
+            self.settle();
         }
-        self.0.map_or(f32::INFINITY, |best| best.distance)
+        self.offering.limit
     }
+
+    #[inline(always)]
+    fn verdict(self) {}
 }

@@ -5,11 +5,18 @@
 //! as its id does.
 
 mod api;
+mod askers;
+mod batch;
+mod descent;
+mod front;
 mod gauge;
 mod judge;
+mod neighbours;
+mod outbox;
 mod pairs;
 mod pyramid;
 mod queries;
+mod ranking;
 mod roster;
 mod search;
 mod store;
@@ -17,11 +24,10 @@ mod sweep;
 mod tier;
 mod touching;
 
-pub(super) use api::exact_queries;
-pub(super) use judge::Shortlist;
-pub(super) use pyramid::Pyramid;
+pub(super) use api::names;
+pub use batch::Batch;
+use pyramid::Pyramid;
 pub(super) use queries::Queries;
-pub(super) use roster::Roster;
+use roster::Roster;
 pub(super) use store::{Catalogue, Cells, Run, Store};
 pub(super) use tier::{Tier, TierKey};
-pub(super) use touching::Touching;

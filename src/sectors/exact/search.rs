@@ -1,202 +1,129 @@
 //! The search for the closest bodies, by any gauge: first the cells around the start, and if that
-//! does not settle it, down the pyramid, closest node first.
+//! does not settle it, down the pyramid.
 
+use super::descent::Descent;
 use super::gauge::Gauge;
 use super::judge::Judge;
-use super::pyramid::MAX_LEVELS;
 use super::roster::Listed;
-use super::{Cells, Store, Tier};
-use crate::geometry::limits::slack;
-use crate::grid::{Axis, Window};
+use super::{Cells, Store};
+use crate::grid::Window;
 use crate::support::order::{greater, lesser};
+use crate::support::simd::using;
 use crate::{Coord, Groups};
-use fearless_simd::{f32x16, prelude::*, u32x16};
+use fearless_simd::prelude::*;
 
 /// Up to this many leaves' worth of cells, scanning them all is quicker than a descent.
 const SMALL_SEARCH: u32 = 3;
 
 /// Shows the judge every body that is within its limit, and some others, each once.
 #[inline(always)]
-pub(super) fn search<S: Simd>(
+pub(super) fn search<S: Simd, J: Judge<S>>(
     simd: S,
     store: &impl Store,
     gauge: &impl Gauge,
     groups: Groups,
-    judge: &mut impl Judge<S>,
-) {
+    mut judge: J,
+) -> J::Verdict {
     let catalogue = store.catalogue();
     if catalogue.roster.are_few(groups) {
+        return search_lists(simd, store, groups, judge);
+    }
+    let (tier, cells) = (catalogue.fullest_tier(), store.cells(catalogue.fullest));
+    let first_look = greater(gauge.first_look(tier), 0.0);
+    let seen = tier.window(simd, &gauge.region(lesser(judge.range(), first_look)));
+    for row in seen.bottom..seen.top + 1 {
+        let mut run = cells.run(row, seen.left, seen.right);
+        while let Some(lanes) = cells.take(simd, &mut run) {
+            judge.consider(&lanes, lanes.among(groups.bits()));
+        }
+    }
+    let mut unsettled = catalogue.in_use;
+    if judge.limit() <= first_look {
+        unsettled &= !(1 << catalogue.fullest);
+    }
+    if unsettled == 0 {
+        return judge.verdict();
+    }
+    search_on(simd, store, gauge, groups, judge, unsettled, seen)
+}
+
+#[inline(never)]
+fn search_lists<S: Simd, J: Judge<S>>(
+    simd: S,
+    store: &impl Store,
+    groups: Groups,
+    mut judge: J,
+) -> J::Verdict {
+    using!(simd => {
         let mut listed = Listed::new(store, groups);
         while let Some((lanes, wanted)) = listed.take(simd) {
             judge.consider(&lanes, wanted);
         }
         judge.limit();
-        return;
-    }
-    let mut limit = judge.limit();
-    for key in catalogue.tiers_in_use() {
-        let Some(tier) = catalogue.tier_with(key, groups) else { continue };
-        let scanner = Scanner { simd, cells: store.cells(key), groups };
-        let first_look = greater(gauge.first_look(tier), 0.0);
-        let seen = tier.window(simd, &gauge.region(lesser(limit, first_look)));
-        scanner.scan(seen, judge);
-        limit = judge.limit();
-        if limit <= first_look {
-            continue;
-        }
-        let needed = tier.window(simd, &gauge.region(limit));
-        let [width, height] = tier.pyramid.shifts(0);
-        if needed.area() <= u64::from(SMALL_SEARCH << (width + height)) {
-            scanner.scan_except(needed, seen, judge);
-        } else {
-            let mut descent = Descent::new(simd, tier, gauge, groups, needed);
-            while let Some(leaf) = descent.next_leaf(limit) {
-                scanner.scan_except(leaf.intersection(&needed), seen, judge);
+        judge.verdict()
+    })
+}
+
+/// Searches some tiers, less the cells of the fullest one that were `seen`.
+#[inline(never)]
+fn search_on<S: Simd, J: Judge<S>>(
+    simd: S,
+    store: &impl Store,
+    gauge: &impl Gauge,
+    groups: Groups,
+    judge: J,
+    tiers: u32,
+    seen: Window,
+) -> J::Verdict {
+    using!(simd => {
+        let (catalogue, mut judge) = (store.catalogue(), judge);
+        let mut limit = judge.limit();
+        for key in crate::support::bits::ones(tiers.into()) {
+            let Some(tier) = catalogue.tier_with(key, groups) else { continue };
+            let (cells, needed) = (store.cells(key), tier.window(simd, &gauge.region(limit)));
+            let [width, height] = tier.pyramid.shifts(0);
+            let mut descent = None;
+            let mut next = Some(needed);
+            if needed.area() > u64::from(SMALL_SEARCH << (width + height)) {
+                descent = Some(Descent::new(simd, tier, gauge, groups, needed));
+                next = None;
+            }
+            loop {
+                if let Some(descent) = &mut descent {
+                    next = descent.next_leaf(limit);
+                }
+                let Some(window) = next.take() else { break };
+                let seen = if key == catalogue.fullest { seen.intersection(&window) } else { Window::EMPTY };
+                scan_except(simd, &cells, window, seen, groups, &mut judge);
                 limit = judge.limit();
             }
         }
-        limit = judge.limit();
-    }
+        judge.verdict()
+    })
 }
 
-struct Scanner<S, C> {
-    simd: S,
-    cells: C,
-    groups: Groups,
-}
-
-impl<S: Simd, C: Cells> Scanner<S, C> {
-    #[inline(always)]
-    fn scan(&self, window: Window, judge: &mut impl Judge<S>) {
-        for row in window.bottom..window.top + 1 {
-            self.scan_row(row, window.left, window.right, judge);
-        }
-    }
-
-    #[inline(always)]
-    fn scan_except(&self, window: Window, seen: Window, judge: &mut impl Judge<S>) {
-        let seen = seen.intersection(&window);
-        for row in window.bottom..window.top + 1 {
-            let mut left = window.left;
-            if seen.contains(Coord::new(seen.left, row)) {
-                self.scan_row(row, left, seen.left - 1, judge);
-                left = seen.right + 1;
-            }
-            self.scan_row(row, left, window.right, judge);
-        }
-    }
-
-    #[inline(always)]
-    fn scan_row(&self, row: i32, left: i32, right: i32, judge: &mut impl Judge<S>) {
-        let mut run = self.cells.run(row, left, right);
-        while let Some(lanes) = self.cells.take(self.simd, &mut run) {
-            judge.consider(&lanes, lanes.among(self.groups.bits()));
-        }
-    }
-}
-
-/// A walk down the pyramid, which takes the nodes of each block from the closest on.
-struct Descent<'a, S: Simd, G> {
-    simd: S,
-    tier: &'a Tier,
-    gauge: &'a G,
-    groups: Groups,
-    needed: Window,
-    /// For each level on the way down, the block's parent and its nodes that are left.
-    parents: [Coord; MAX_LEVELS],
-    ranks: [[u32; 16]; MAX_LEVELS],
-    level: usize,
-    top: usize,
-}
-
-/// The rank of a node that is not worth a visit. Others have their bound's bits, which sort as the
-/// bound does, with their lane in place of the lowest four.
-const SKIP: u32 = u32::MAX;
-
-const LANES: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
-
-impl<'a, S: Simd, G: Gauge> Descent<'a, S, G> {
-    #[inline(always)]
-    fn new(simd: S, tier: &'a Tier, gauge: &'a G, groups: Groups, needed: Window) -> Self {
-        let pyramid = &tier.pyramid;
-        let parent = |level: usize, x: i32, y: i32| pyramid.node_of(level + 1, Coord::new(x, y));
-        let mut top = 0;
-        while parent(top, needed.left, needed.bottom) != parent(top, needed.right, needed.top) {
-            top += 1;
-        }
-        let (parents, ranks) = ([Coord::default(); MAX_LEVELS], [[0; 16]; MAX_LEVELS]);
-        let mut descent =
-            Self { simd, tier, gauge, groups, needed, parents, ranks, level: top, top };
-        descent.open(parent(top, needed.left, needed.bottom));
-        descent
-    }
-
-    /// Ranks the nodes of the current level that make up `parent`.
-    #[inline(always)]
-    fn open(&mut self, parent: Coord) {
-        let (simd, tier, needed) = (self.simd, self.tier, self.needed);
-        let lanes = u32x16::simd_from(simd, LANES);
-        let [x_shift, y_shift] = tier.pyramid.shifts(self.level);
-        let left = ((lanes & 3) + parent.x as u32 * 4) << x_shift;
-        let bottom = ((lanes >> 2) + parent.y as u32 * 4) << y_shift;
-        let (right, top) = (left + (1 << x_shift), bottom + (1 << y_shift));
-        let (min, max) = (tier.centres.min, tier.centres.max);
-        let (x, half_width) = extent(&tier.layout.lattice.x, left, right, min[0], max[0]);
-        let (y, half_height) = extent(&tier.layout.lattice.y, bottom, top, min[1], max[1]);
-        let reach = f32x16::splat(simd, tier.reach);
-        let (bounds, reachable) = self.gauge.bounds([x, y], [half_width, half_height], reach);
-        let held = u32x16::simd_from(simd, *tier.pyramid.block(self.level, parent));
-        let wanted = reachable
-            & (held & self.groups.bits()).simd_ne(0)
-            & right.simd_gt(needed.left as u32)
-            & top.simd_gt(needed.bottom as u32)
-            & left.simd_le(needed.right as u32)
-            & bottom.simd_le(needed.top as u32);
-        let ranks = bounds.max(0.0).abs().bitcast::<u32x16<S>>() & !15 | lanes;
-        self.ranks[self.level] = *wanted.select(ranks, u32x16::splat(simd, SKIP));
-        self.parents[self.level] = parent;
-    }
-
-    #[inline(always)]
-    fn next_leaf(&mut self, limit: f32) -> Option<Window> {
-        loop {
-            let ranks = u32x16::simd_from(self.simd, self.ranks[self.level]);
-            let rank = ranks.reduce_min();
-            if rank & !15 > limit.abs().to_bits() {
-                if self.level == self.top {
-                    return None;
-                }
-                self.level += 1;
-                continue;
-            }
-            self.ranks[self.level] =
-                *ranks.simd_eq(rank).select(u32x16::splat(self.simd, SKIP), ranks);
-            let (parent, lane) = (self.parents[self.level], rank as i32 & 15);
-            let node = Coord::new(parent.x * 4 + (lane & 3), parent.y * 4 + (lane >> 2));
-            if self.level == 0 {
-                return Some(self.tier.pyramid.cells_of(0, node));
-            }
-            self.level -= 1;
-            self.open(node);
-        }
-    }
-}
-
-/// On one axis, the middle and the half size of what cells `from..to` hold. The outermost cells
-/// reach as far as the centres do: to `min` and `max`.
+/// `seen` lies within `window`.
 #[inline(always)]
-fn extent<S: Simd>(
-    axis: &Axis,
-    from: u32x16<S>,
-    to: u32x16<S>,
-    min: f32,
-    max: f32,
-) -> (f32x16<S>, f32x16<S>) {
-    let simd = from.simd;
-    let low = from.cast_signed().to_float::<f32x16<S>>() * axis.size + axis.origin;
-    let high = to.cast_signed().to_float::<f32x16<S>>() * axis.size + axis.origin;
-    let low = from.simd_eq(0).select(f32x16::splat(simd, min), low.max(min));
-    let high = to.simd_gt(axis.last as u32).select(f32x16::splat(simd, max), high.min(max));
-    let magnitude = axis.origin.abs() + greater(min.abs(), max.abs());
-    ((low + high) * 0.5, (high - low) * 0.5 + slack(magnitude))
+fn scan_except<S: Simd>(
+    simd: S,
+    cells: &impl Cells,
+    window: Window,
+    seen: Window,
+    groups: Groups,
+    judge: &mut impl Judge<S>,
+) {
+    let mut from = Coord::new(window.left, window.bottom);
+    while from.y <= window.top {
+        let stops_short = from.x <= seen.left && seen.contains(Coord::new(seen.left, from.y));
+        let mut run =
+            cells.run(from.y, from.x, if stops_short { seen.left - 1 } else { window.right });
+        from = if stops_short {
+            Coord::new(seen.right + 1, from.y)
+        } else {
+            Coord::new(window.left, from.y + 1)
+        };
+        while let Some(lanes) = cells.take(simd, &mut run) {
+            judge.consider(&lanes, lanes.among(groups.bits()));
+        }
+    }
 }

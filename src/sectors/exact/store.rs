@@ -42,18 +42,31 @@ pub(crate) struct Catalogue {
     pub tiers: Box<[Tier; TierKey::COUNT]>,
     /// A bit for each tier that holds a body.
     pub in_use: u32,
+    /// The tier with the most bodies, where searches start.
+    pub fullest: usize,
     pub roster: Roster,
 }
 
 impl Catalogue {
     pub fn new(layout: &Layout) -> Self {
         let tiers = Box::new(std::array::from_fn(|key| Tier::new(TierKey(key), layout)));
-        Self { tiers, in_use: 0, roster: Roster::new() }
+        Self { tiers, in_use: 0, fullest: 0, roster: Roster::new() }
     }
 
     #[inline(always)]
     pub fn tiers_in_use(&self) -> Ones {
         ones(self.in_use.into())
+    }
+
+    /// To be called when a tier's `len` has changed.
+    pub fn recount(&mut self, key: usize) {
+        self.in_use = self.in_use & !(1 << key) | u32::from(self.tiers[key].len > 0) << key;
+        self.fullest = self.tiers_in_use().max_by_key(|&key| self.tiers[key].len).unwrap_or(0);
+    }
+
+    #[inline(always)]
+    pub fn fullest_tier(&self) -> &Tier {
+        &self.tiers[self.fullest % TierKey::COUNT]
     }
 
     /// The tier, if it holds a body of these groups.

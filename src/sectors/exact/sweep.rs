@@ -20,7 +20,17 @@ pub(super) struct Sweep {
 impl Sweep {
     #[inline(always)]
     pub fn new(window: Window) -> Self {
-        Self { window, column: window.left, is_small: window.area() <= SMALL_WINDOW }
+        Self::sized(window, window.area() <= SMALL_WINDOW)
+    }
+
+    #[inline(always)]
+    pub fn sized(window: Window, is_small: bool) -> Self {
+        Self { window, column: window.left, is_small }
+    }
+
+    /// Whether a window may hold a body of these groups.
+    pub fn finds(window: Window, pyramid: &Pyramid, groups: Groups) -> bool {
+        Self::sized(window, false).seek(pyramid, groups).is_some()
     }
 
     #[inline(always)]
@@ -36,18 +46,23 @@ impl Sweep {
 
     /// The next stretch of one row.
     #[inline(always)]
-    pub fn next(&mut self, pyramid: &Pyramid, groups: Groups) -> Option<Window> {
+    fn next(&mut self, pyramid: &Pyramid, groups: Groups) -> Option<Window> {
         if self.window.bottom > self.window.top {
             return None;
         }
         if !self.is_small {
-            return self.seek(pyramid, groups);
+            // On a copy, so that the common case can keep `self` in registers.
+            let mut copy = *self;
+            let found = copy.seek(pyramid, groups);
+            *self = copy;
+            return found;
         }
         let row = Window { top: self.window.bottom, ..self.window };
         self.window.bottom += 1;
         Some(row)
     }
 
+    #[cold]
     #[inline(never)]
     fn seek(&mut self, pyramid: &Pyramid, groups: Groups) -> Option<Window> {
         let Window { left, right, top, .. } = self.window;

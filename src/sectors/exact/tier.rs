@@ -2,10 +2,12 @@
 //! nobody else's search.
 
 use super::Pyramid;
+use crate::geometry::limits::{ROUNDING, UNDERFLOW};
 use crate::grid::Window;
+use crate::support::lanes::Lanes;
 use crate::support::order::lesser;
 use crate::{Aabb2, Body, Layout};
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
 /// Which tier a body belongs in: its size class, and whether it is outside the layout.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,5 +87,72 @@ impl Tier {
             return Window::EMPTY;
         }
         self.layout.lattice.clamped_window(simd, &aabb)
+    }
+
+    /// [`Self::window`] for the box of each body.
+    #[inline(always)]
+    pub fn windows<S: Simd>(&self, bodies: &Lanes<S>) -> Windows<S> {
+        let (simd, lattice) = (bodies.x.token(), &self.layout.lattice);
+        let reach = bodies.radius + self.reach;
+        let reach = reach + (bodies.x.abs() + bodies.y.abs() + reach) * ROUNDING + UNDERFLOW;
+        let (left, right, bottom, top) =
+            (bodies.x - reach, bodies.x + reach, bodies.y - reach, bodies.y + reach);
+        let (hole, centres) = (&self.hole, &self.centres);
+        let in_hole = left.simd_gt(hole.min[0])
+            & right.simd_lt(hole.max[0])
+            & bottom.simd_gt(hole.min[1])
+            & top.simd_lt(hole.max[1]);
+        let near_centres = left.simd_le(centres.max[0])
+            & right.simd_ge(centres.min[0])
+            & bottom.simd_le(centres.max[1])
+            & top.simd_ge(centres.min[1]);
+        Windows {
+            left: lattice.x.clamped_lanes(simd, left),
+            right: lattice.x.clamped_lanes(simd, right),
+            bottom: lattice.y.clamped_lanes(simd, bottom),
+            top: lattice.y.clamped_lanes(simd, top),
+            are_sound: near_centres & !in_hole,
+        }
+    }
+}
+
+/// A window in each lane.
+pub(crate) struct Windows<S: Simd> {
+    left: S::i32s,
+    right: S::i32s,
+    bottom: S::i32s,
+    top: S::i32s,
+    /// The other lanes stand for empty windows.
+    pub are_sound: S::mask32s,
+}
+
+impl<S: Simd> Windows<S> {
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Window {
+        Window {
+            left: self.left.as_slice()[lane],
+            right: self.right.as_slice()[lane],
+            bottom: self.bottom.as_slice()[lane],
+            top: self.top.as_slice()[lane],
+        }
+    }
+
+    #[inline(always)]
+    pub fn union(&self, lanes: S::mask32s) -> Window {
+        let (least, most) =
+            (S::i32s::splat(self.left.token(), 0), S::i32s::splat(self.left.token(), i32::MAX));
+        Window {
+            left: lanes.select(self.left, most).reduce_min(),
+            right: lanes.select(self.right, least).reduce_max(),
+            bottom: lanes.select(self.bottom, most).reduce_min(),
+            top: lanes.select(self.top, least).reduce_max(),
+        }
+    }
+
+    /// Whether each is quicker to scan than to ask the pyramid about.
+    #[inline(always)]
+    pub fn are_small(&self, lanes: S::mask32s) -> bool {
+        !(lanes & ((self.right - self.left).simd_gt(32) | (self.top - self.bottom).simd_gt(16)))
+            .any_true()
     }
 }

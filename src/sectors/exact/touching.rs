@@ -1,5 +1,6 @@
 //! The bodies that touch a shape, as an iterator whose `next` pops from a buffer that SIMD fills.
 
+use super::front::Ids;
 use super::sweep::Sweep;
 use super::{Cells, Queries, Run, Store};
 use crate::geometry::Rounded;
@@ -12,8 +13,9 @@ use fearless_simd::prelude::*;
 
 const BUFFER: usize = 64;
 
-pub(crate) struct Touching<'a> {
+pub(super) struct Touching<'a, I> {
     queries: &'a dyn Queries,
+    ids: I,
     scan: Scan,
     next: usize,
     len: usize,
@@ -34,19 +36,19 @@ enum Place {
     End,
 }
 
-impl<'a> Touching<'a> {
+impl<'a, I> Touching<'a, I> {
     #[inline(always)]
-    pub fn new(queries: &'a dyn Queries, shape: Shape, groups: Groups) -> Self {
+    pub fn new(queries: &'a dyn Queries, ids: I, shape: Shape, groups: Groups) -> Self {
         let scan = Scan { shape: shape.into(), groups, place: Place::Start, found: [0; BUFFER] };
-        Self { queries, scan, next: 0, len: 0 }
+        Self { queries, ids, scan, next: 0, len: 0 }
     }
 }
 
-impl Iterator for Touching<'_> {
-    type Item = u32;
+impl<I: Ids> Iterator for Touching<'_, I> {
+    type Item = I::Id;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<u32> {
+    fn next(&mut self) -> Option<I::Id> {
         while self.next == self.len {
             if matches!(self.scan.place, Place::End) {
                 return None;
@@ -54,7 +56,19 @@ impl Iterator for Touching<'_> {
             (self.next, self.len) = (0, self.queries.refill(&mut self.scan));
         }
         self.next += 1;
-        Some(self.scan.found[(self.next - 1) % BUFFER])
+        Some(self.ids.id(self.scan.found[(self.next - 1) % BUFFER]))
+    }
+
+    #[inline(always)]
+    fn fold<B, F: FnMut(B, I::Id) -> B>(mut self, mut sum: B, mut add: F) -> B {
+        loop {
+            let found = self.scan.found[self.next..self.len].iter();
+            sum = found.fold(sum, |sum, &tag| add(sum, self.ids.id(tag)));
+            if matches!(self.scan.place, Place::End) {
+                return sum;
+            }
+            (self.next, self.len) = (0, self.queries.refill(&mut self.scan));
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The first step of a rebuild: checks the bodies, lays out each tier's cells, and finds each
 //! body's cell.
 
-use super::sorted::{Extent, Sorted, set_len};
+use super::sorted::{Extent, Sorted};
 use crate::error::FirstError;
 use crate::sectors::exact::{Tier, TierKey};
 use crate::support::bits::ones;
@@ -28,7 +28,7 @@ impl Sorted {
     #[inline(always)]
     pub(super) fn file<S: Simd>(&mut self, simd: S) -> (Extent, Result<(), Error>) {
         let (layout, len) = (self.layout, self.input.len());
-        set_len(&mut self.keys, len + MAX_LANES);
+        self.sort.set_len(len);
         self.catalogue.tiers.iter_mut().for_each(Tier::reset);
 
         let ordinary = &mut self.catalogue.tiers[TierKey::ORDINARY.0];
@@ -42,15 +42,16 @@ impl Sorted {
             // The bounds change from tick to tick, and that should not allocate.
             extent.room = most_cells(len);
         }
-        let odd = file_ordinary(simd, &self.input, &layout, ordinary, &mut self.keys);
+        let odd = file_ordinary(simd, &self.input, &layout, ordinary, &mut self.sort.keys);
         ordinary.len = len - odd;
-        self.catalogue.in_use = u32::from(ordinary.len > 0);
+        self.catalogue.recount(TierKey::ORDINARY.0);
         let outcome = if odd > 0 { self.file_odd(&mut extent) } else { Ok(()) };
         (extent, outcome)
     }
 
     fn file_odd(&mut self, extent: &mut Extent) -> Result<(), Error> {
-        let Self { layout, input, keys, catalogue, first_cells, .. } = self;
+        let Self { layout, input, sort, catalogue, first_cells, .. } = self;
+        let keys = &mut sort.keys;
         let mut error = FirstError::default();
         for (id, words) in input.iter_mut().enumerate().filter(|&(id, _)| keys[id] == ODD) {
             let body = Body::from_words(*words);
@@ -65,6 +66,7 @@ impl Sorted {
             }
         }
         for key in catalogue.tiers_in_use().filter(|&key| key != TierKey::ORDINARY.0) {
+            catalogue.recount(key);
             first_cells[key] = extent.used as u32;
             let size = layout.sector_size().map(|side| side * TierKey(key).scale() as f32);
             lay_out(&mut catalogue.tiers[key], size, extent);

@@ -3,7 +3,9 @@
 mod filing;
 mod sorted;
 
-use super::exact::{Queries, exact_queries};
+use super::exact::Queries;
+use super::exact::names::*;
+use crate::support::counting_sort::make_room;
 use crate::{Body, Error, ErrorKind, Layout};
 use sorted::Sorted;
 use std::fmt;
@@ -49,7 +51,7 @@ impl PackedGrid {
         let mut input = self.sorted.take_input();
         let mut bodies = bodies.into_iter();
         let expected = bodies.size_hint().0.min(MAX_BODIES);
-        sorted::make_room(&mut input, expected);
+        make_room(&mut input, expected);
         input.extend(bodies.by_ref().take(MAX_BODIES).map(Body::to_words));
         let is_over = input.len() == MAX_BODIES && bodies.next().is_some();
         self.sorted.sort(input)?;
@@ -100,8 +102,36 @@ impl PackedGrid {
     }
 
     #[inline(always)]
-    fn id(&self, tag: u32) -> usize {
+    fn front(&self) -> Front<'_, Places> {
+        Front { queries: self.queries(), ids: Places(self.sorted.input.len()) }
+    }
+}
+
+/// A tag is the id itself. Holds the length of the input.
+#[derive(Clone, Copy)]
+struct Places(usize);
+
+impl Ids for Places {
+    type Id = usize;
+
+    #[inline(always)]
+    fn id(self, tag: u32) -> usize {
         tag as usize
+    }
+
+    #[inline]
+    fn tag_count(self) -> usize {
+        self.0
+    }
+
+    #[inline]
+    fn is_listed(self, _: usize) -> bool {
+        true
+    }
+
+    #[inline]
+    fn buffer(buffers: &mut IdBuffers) -> &mut Vec<usize> {
+        &mut buffers.places
     }
 }
 

@@ -1,6 +1,7 @@
 //! One array for each field, sorted by tier and cell, so that a row of cells is one run.
 
 use crate::sectors::exact::{Catalogue, Cells, Run, Store, TierKey};
+use crate::support::counting_sort::{CountingSort, make_room, set_len};
 use crate::support::lanes::{Lanes, Words, lane_numbers, load};
 use crate::support::simd::{MAX_LANES, with_simd};
 use crate::{Coord, Error, Groups, Layout};
@@ -14,32 +15,15 @@ pub(super) struct Sorted {
     pub catalogue: Catalogue,
     /// The number of each tier's first cell.
     pub first_cells: [u32; TierKey::COUNT],
-    /// The cell of each body of the input.
-    pub keys: Vec<u32>,
-    /// Where each cell's bodies start.
-    starts: Vec<u32>,
+    /// The tags, by cell. The sort is stable, so a cell's bodies are in the order of their ids.
+    pub sort: CountingSort,
     // These are padded, so that a kernel masks the end of a run instead of looping over it.
     x: Vec<f32>,
     y: Vec<f32>,
     radius: Vec<f32>,
     groups: Vec<u32>,
-    tags: Vec<u32>,
     /// The groups of every body, if they are all the same.
     shared_groups: Option<u32>,
-}
-
-/// Grows by an eighth, where `Vec` would double, since these arrays are most of the layer's memory.
-pub(super) fn make_room<T>(values: &mut Vec<T>, len: usize) {
-    if len > values.capacity() {
-        let grown = values.capacity() + values.capacity() / 8;
-        values.reserve_exact(len.max(grown) - values.len());
-    }
-}
-
-/// The contents are left over, to be written again.
-pub(super) fn set_len<T: Copy + Default>(values: &mut Vec<T>, len: usize) {
-    make_room(values, len);
-    values.resize(len, T::default());
 }
 
 impl Sorted {
@@ -49,13 +33,11 @@ impl Sorted {
             input: Vec::new(),
             catalogue: Catalogue::new(&layout),
             first_cells: [0; TierKey::COUNT],
-            keys: Vec::new(),
-            starts: Vec::new(),
+            sort: CountingSort::default(),
             x: Vec::new(),
             y: Vec::new(),
             radius: Vec::new(),
             groups: Vec::new(),
-            tags: Vec::new(),
             shared_groups: None,
         }
     }
@@ -74,45 +56,18 @@ impl Sorted {
 
     pub fn sort(&mut self, input: Vec<Words>) -> Result<(), Error> {
         self.input = input;
+        let (cells, outcome) = with_simd!(simd => self.file(simd));
+        make_room(&mut self.sort.starts, cells.room + 3);
+        // Refused bodies go into one more cell, after all the others.
+        self.sort.sort(cells.used);
+        self.gather();
         with_simd!(simd => {
-            let (cells, outcome) = self.file(simd);
-            self.order(cells);
-            self.gather();
             self.count_groups();
             self.build_pyramids(simd);
-            outcome
-        })
+        });
+        outcome
     }
 
-    /// A counting sort that moves only the tags. It is stable, so a cell's bodies are in the order
-    /// of their ids.
-    #[inline(always)]
-    fn order(&mut self, cells: Extent) {
-        // Refused bodies go into one more cell, after all the others.
-        self.starts.clear();
-        make_room(&mut self.starts, cells.room + 3);
-        self.starts.resize(cells.used + 3, 0);
-        set_len(&mut self.tags, self.input.len() + MAX_LANES);
-        let (keys, tags) = (&self.keys[..self.input.len()], &mut self.tags[..]);
-        let counts = &mut self.starts[2..];
-        for &key in keys {
-            counts[key as usize] += 1;
-        }
-        let mut total = 0;
-        for count in counts {
-            total += *count;
-            *count = total;
-        }
-        // Each start is read one place late, and ends up as the start of the next cell.
-        let next = &mut self.starts[1..];
-        for (tag, &key) in keys.iter().enumerate() {
-            let place = &mut next[key as usize];
-            tags[*place as usize] = tag as u32;
-            *place += 1;
-        }
-    }
-
-    #[inline(always)]
     fn gather(&mut self) {
         let len = self.input.len();
         for floats in [&mut self.x, &mut self.y, &mut self.radius] {
@@ -120,7 +75,7 @@ impl Sorted {
         }
         set_len(&mut self.groups, len + MAX_LANES);
         let (xs, ys, radii) = (&mut self.x[..len], &mut self.y[..len], &mut self.radius[..len]);
-        let (all_groups, tags) = (&mut self.groups[..len], &self.tags[..len]);
+        let (all_groups, tags) = (&mut self.groups[..len], &self.sort.order[..len]);
         for place in 0..len {
             let [x, y, radius, groups] = self.input[tags[place] as usize];
             (xs[place], ys[place]) = (f32::from_bits(x), f32::from_bits(y));
@@ -193,15 +148,15 @@ impl Store for Sorted {
     #[inline(always)]
     fn cells(&self, tier: usize) -> SortedCells<'_> {
         // With one length for all, one bounds check serves every load.
-        let len = self.tags.len();
+        let len = self.sort.order.len();
         SortedCells {
-            starts: &self.starts[self.first_cells[tier] as usize..],
+            starts: &self.sort.starts[self.first_cells[tier] as usize..],
             columns: self.catalogue.tiers[tier].layout.columns(),
             x: &self.x[..len],
             y: &self.y[..len],
             radius: &self.radius[..len],
             groups: &self.groups[..len],
-            tags: &self.tags,
+            tags: &self.sort.order,
             shared_groups: self.shared_groups,
         }
     }

@@ -175,7 +175,7 @@ impl Members {
             self.reseat_odd(id, key, None); // Makes the cells.
         }
         self.catalogue.tiers[key.0].len += 1;
-        self.catalogue.in_use |= 1 << key.0;
+        self.catalogue.recount(key.0);
         self.arrive(id, key, body);
     }
 
@@ -189,8 +189,8 @@ impl Members {
         tier.len -= 1;
         if tier.len == 0 {
             tier.reset();
-            self.catalogue.in_use &= !(1 << key.0);
         }
+        self.catalogue.recount(key.0);
     }
 
     #[inline]
@@ -300,6 +300,25 @@ pub(super) struct MemberCells<'a> {
     reach: f32,
 }
 
+impl MemberCells<'_> {
+    /// Gathers up to `room` bodies, and returns the rest of the run.
+    #[inline(never)]
+    fn gather(&self, mut run: Run, mut room: usize, gather: &mut Gather) -> Run {
+        while run.at < run.end {
+            let ids = &self.sectors[run.at as usize].0[run.within as usize..];
+            for &id in &ids[..ids.len().min(room)] {
+                gather.push(slot(id), self.records[slot(id) as usize].body);
+            }
+            if ids.len() > room {
+                run.within += room as u32;
+                break;
+            }
+            (run.at, run.within, room) = (run.at + 1, 0, room - ids.len());
+        }
+        run
+    }
+}
+
 impl Cells for MemberCells<'_> {
     #[inline(always)]
     fn run(&self, row: i32, left: i32, right: i32) -> Run {
@@ -309,19 +328,11 @@ impl Cells for MemberCells<'_> {
 
     #[inline(always)]
     fn take<S: Simd>(&self, simd: S, run: &mut Run) -> Option<Lanes<S>> {
-        let mut gather = Gather::new();
-        while run.at < run.end {
-            let (ids, room) =
-                (&self.sectors[run.at as usize].0[run.within as usize..], gather.room::<S>());
-            for &id in &ids[..ids.len().min(room)] {
-                gather.push(slot(id), self.records[slot(id) as usize].body);
-            }
-            if ids.len() > room {
-                run.within += room as u32;
-                break;
-            }
-            (run.at, run.within) = (run.at + 1, 0);
+        if run.at >= run.end {
+            return None;
         }
+        let mut gather = Gather::new();
+        *run = self.gather(*run, Lanes::<S>::LEN, &mut gather);
         let mut lanes = gather.finish(simd)?;
         let is_giant = lanes.radius.simd_gt(self.reach);
         lanes.groups = is_giant.select(S::u32s::splat(simd, 0), lanes.groups);

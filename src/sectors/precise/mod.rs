@@ -3,10 +3,10 @@
 mod members;
 mod sector;
 
-use super::exact::{Queries, exact_queries};
+use super::exact::names::*;
 use crate::geometry::limits;
 use crate::support::handles::{Handles, slot};
-use crate::{Body, Error, Grid, Groups, Layout, SectorIndex};
+use crate::{Body, Error, Grid, Layout, SectorIndex};
 use members::Members;
 pub use sector::{BodyId, PreciseSector};
 use std::fmt;
@@ -177,14 +177,34 @@ impl<T> PreciseGrid<T> {
 
     exact_queries!(BodyId);
 
-    #[inline]
-    fn queries(&self) -> &dyn Queries {
-        self.members.queries()
+    #[inline(always)]
+    fn front(&self) -> Front<'_, &[BodyId]> {
+        Front { queries: self.members.queries(), ids: self.payloads.by_slot() }
     }
+}
+
+/// A tag is a slot.
+impl Ids for &[BodyId] {
+    type Id = BodyId;
 
     #[inline(always)]
-    fn id(&self, tag: u32) -> BodyId {
-        self.payloads.by_slot()[tag as usize]
+    fn id(self, tag: u32) -> BodyId {
+        self[tag as usize]
+    }
+
+    #[inline]
+    fn tag_count(self) -> usize {
+        self.len()
+    }
+
+    #[inline]
+    fn is_listed(self, tag: usize) -> bool {
+        !slotmap::Key::is_null(&self[tag])
+    }
+
+    #[inline]
+    fn buffer(buffers: &mut IdBuffers) -> &mut Vec<BodyId> {
+        &mut buffers.bodies
     }
 }
 

@@ -1,0 +1,50 @@
+//! Races sectorgrid against other crates and hand-written code, checks that the answers agree, and
+//! prints tables of ratios.
+//!
+//!     cargo run --release --manifest-path benches/peers/Cargo.toml
+
+#[path = "../../../tests/scenes/allocator.rs"]
+mod allocator;
+mod race;
+#[path = "../../../tests/scenes/mod.rs"]
+mod scenes;
+mod sectors;
+
+use clap::Parser;
+use race::Track;
+use std::process::ExitCode;
+
+#[derive(Parser)]
+#[command(about = "Races sectorgrid against other crates and hand-written code")]
+struct Flags {
+    /// The populations to race at
+    #[arg(long, value_delimiter = ',', default_value = "1000,100000,1000000",
+          value_parser = clap::value_parser!(u32).range(200..=4_000_000))]
+    bodies: Vec<u32>,
+    /// Frames in each race
+    #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
+    frames: u32,
+    /// Only the races whose title has one of these in it
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<String>,
+    /// Only the entrants whose name has one of these in it
+    #[arg(long, value_delimiter = ',')]
+    entrants: Vec<String>,
+    /// Check that the answers agree on a small scene, and print no times
+    #[arg(long)]
+    check: bool,
+}
+
+fn main() -> ExitCode {
+    let Flags { mut bodies, mut frames, only, entrants, check } = Flags::parse();
+    if check {
+        (bodies, frames) = (vec![3000], 4);
+    }
+    let mut track =
+        Track { frames: frames as usize, only, entrants, is_timed: !check, passed: 0, failed: 0 };
+    for count in bodies {
+        sectors::race(&mut track, count as usize);
+    }
+    println!("\nagreement: {} passed, {} failed", track.passed, track.failed);
+    if track.failed == 0 && track.passed > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

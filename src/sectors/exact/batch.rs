@@ -1,0 +1,307 @@
+//! Many queries at once.
+
+use super::askers::Part;
+use super::front::{Front, Ids};
+use super::neighbours::Neighbourhood;
+use super::queries::Near;
+use super::ranking::Ranked;
+use crate::support::counting_sort::CountingSort;
+use crate::support::simd::MAX_LANES;
+use crate::{BodyId, Disc, Groups, Hit, Layout, Ray2};
+use std::fmt;
+use std::ops::Deref;
+
+/// The answers of a batch query, as a slice, and the buffers that it needs. Keep one for each
+/// question that the game asks, and a steady tick allocates nothing.
+///
+/// A batch gives the answers of a loop of single queries. It is faster because it asks them sector
+/// by sector.
+///
+/// ```
+/// use sectorgrid::prelude::*;
+///
+/// let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [16, 16])?;
+/// let mut horde = PackedGrid::new(layout);
+/// horde.rebuild([[5.0, 5.0], [8.0, 9.0], [90.0, 5.0]].map(|at| Body::new(at, 0.0)))?;
+///
+/// let mut counts = Batch::new();
+/// horde.count_neighbours(Groups::ALL, Groups::ALL, 5.0, &mut counts);
+/// assert_eq!(*counts, [1, 1, 0]);
+///
+/// let mut targets = Batch::new();
+/// horde.nearest_batch([[80.0, 5.0], [50.0, 90.0]], 40.0, Groups::ALL, &mut targets);
+/// assert_eq!((targets[0].unwrap().id, targets[1]), (2, None));
+/// # Ok::<(), sectorgrid::Error>(())
+/// ```
+pub struct Batch<R> {
+    /// Those past `len` are kept for their allocations.
+    answers: Vec<R>,
+    len: usize,
+    points: Vec<[f32; 2]>,
+    rays: Vec<Ray2>,
+    workers: Vec<Worker<R>>,
+    is_parallel: bool,
+}
+
+/// The buffers of one part of the work.
+struct Worker<R> {
+    sort: CountingSort,
+    ids: IdBuffers,
+    /// Answers with their tags, where parts cannot write to the answers themselves.
+    produced: Vec<(u32, R)>,
+}
+
+#[derive(Default)]
+pub(crate) struct IdBuffers {
+    pub places: Vec<usize>,
+    pub bodies: Vec<BodyId>,
+}
+
+/// With less work than this for each, threads cost more than they give.
+#[cfg(feature = "rayon")]
+const LEAST_PER_THREAD: usize = 512;
+
+impl<R> Batch<R> {
+    /// An empty batch, whose queries run on the calling thread.
+    pub fn new() -> Self {
+        let (answers, workers) = (Vec::new(), Vec::new());
+        Self { answers, len: 0, points: Vec::new(), rays: Vec::new(), workers, is_parallel: false }
+    }
+
+    /// An empty batch, whose queries spread over rayon's current thread pool. The answers have the
+    /// same bits as on one thread. It needs the feature `rayon`.
+    #[cfg(feature = "rayon")]
+    pub fn parallel() -> Self {
+        Self { is_parallel: true, ..Self::new() }
+    }
+}
+
+impl<R: Default + Send> Batch<R> {
+    /// Makes room for `len` answers, and returns how many threads to use.
+    fn prepare(&mut self, len: usize) -> usize {
+        self.len = len;
+        if self.answers.len() < len {
+            self.answers.resize_with(len, R::default);
+        }
+        #[cfg(feature = "rayon")]
+        if self.is_parallel {
+            return rayon::current_num_threads().min(len / LEAST_PER_THREAD).max(1);
+        }
+        1
+    }
+
+    /// Answers each of `points`, or its ray. A thread takes a stretch of them, and sorts it by
+    /// `cells`, which lets it write its own stretch of the answers.
+    fn answer_each<W: FnMut(usize, [f32; 2], &mut R)>(
+        &mut self,
+        cells: &Layout,
+        start: impl Fn() -> W + Sync,
+    ) {
+        let threads = self.prepare(self.points.len());
+        let stretch = self.len.div_ceil(threads).max(1);
+        self.points.resize(self.len + MAX_LANES, [0.0; 2]);
+        let parts = hire(&mut self.workers, threads)
+            .iter_mut()
+            .zip(self.answers[..self.len].chunks_mut(stretch));
+        spread(threads, parts.enumerate(), |(part, (Worker { sort, .. }, answers))| {
+            let (first, len) = (part * stretch, answers.len());
+            let (buckets, points) = (cells.coarsened(len), &self.points[first..]);
+            sort.set_len(len);
+            let padded = len.next_multiple_of(MAX_LANES);
+            buckets.index_each(&points[..padded], &mut sort.keys[..padded]);
+            sort.sort(buckets.sector_count());
+            let mut answer = start();
+            for place in sort.order[..len].iter().map(|&place| place as usize) {
+                answer(first + place, points[place], &mut answers[place]);
+            }
+        });
+    }
+
+    /// Answers each body: `work` produces answers by tag, which `merge` folds into the default.
+    fn answer_bodies<I: Ids>(
+        &mut self,
+        ids: I,
+        work: impl Fn(Part, &mut IdBuffers, &mut Sink<R>) + Sync,
+        merge: impl Fn(&mut R, R),
+    ) {
+        let threads = self.prepare(ids.tag_count());
+        // Bands of rows differ in their work, so there are more of them than threads.
+        let of = if threads > 1 { 4 * threads } else { 1 };
+        let (answers, workers) = (&mut self.answers[..self.len], hire(&mut self.workers, of));
+        spread(threads, workers.iter_mut().enumerate(), |(number, worker)| {
+            worker.produced.clear();
+            work(Part { number, of }, &mut worker.ids, &mut worker.produced);
+        });
+        answers.fill_with(R::default);
+        for worker in workers {
+            worker
+                .produced
+                .drain(..)
+                .for_each(|(tag, answer)| merge(&mut answers[tag as usize], answer));
+        }
+        self.len = 0;
+        for tag in (0..answers.len()).filter(|&tag| ids.is_listed(tag)) {
+            if tag != self.len {
+                answers.swap(self.len, tag);
+            }
+            self.len += 1;
+        }
+    }
+
+    fn set_points(&mut self, points: impl Iterator<Item = [f32; 2]>) {
+        self.points.clear();
+        self.points.extend(points);
+    }
+}
+
+type Sink<R> = Vec<(u32, R)>;
+
+fn hire<R>(workers: &mut Vec<Worker<R>>, count: usize) -> &mut [Worker<R>] {
+    let new = || Worker {
+        sort: CountingSort::default(),
+        ids: IdBuffers::default(),
+        produced: Vec::new(),
+    };
+    workers.resize_with(workers.len().max(count), new);
+    &mut workers[..count]
+}
+
+fn spread<P: Send>(threads: usize, parts: impl Iterator<Item = P> + Send, work: impl Fn(P) + Sync) {
+    #[cfg(feature = "rayon")]
+    if threads > 1 {
+        let work = &work;
+        return rayon::scope(|scope| parts.for_each(|part| scope.spawn(move |_| work(part))));
+    }
+    debug_assert_eq!(threads, 1);
+    parts.for_each(work);
+}
+
+impl<I: Ids> Front<'_, I> {
+    fn cells(&self) -> &Layout {
+        &self.queries.fullest_tier().layout
+    }
+
+    pub fn count_neighbours(self, question: Neighbourhood, batch: &mut Batch<u32>) {
+        let work = |part, _: &mut IdBuffers, sink: &mut Sink<u32>| {
+            self.queries.count_neighbours(question, part, &mut |tags, counts| {
+                sink.extend(tags.iter().copied().zip(counts.iter().copied()));
+            });
+        };
+        batch.answer_bodies(self.ids, work, |total, count| *total += count);
+    }
+
+    pub fn map_neighbours<R: Default + Send>(
+        self,
+        question: Neighbourhood,
+        batch: &mut Batch<R>,
+        visit: impl Fn(I::Id, &[I::Id]) -> R + Sync,
+    ) {
+        let work = |part, buffers: &mut IdBuffers, sink: &mut Sink<R>| {
+            let neighbours = I::buffer(buffers);
+            self.queries.each_body(question.askers, part, &mut |tag, body| {
+                let (id, around) = (self.ids.id(tag), Disc::new(body.position, question.range));
+                neighbours.clear();
+                self.touching(around.into(), question.neighbours).for_each(|other| {
+                    if other != id {
+                        neighbours.push(other);
+                    }
+                });
+                sink.push((tag, visit(id, neighbours)));
+            });
+        };
+        batch.answer_bodies(self.ids, work, |slot, answer| *slot = answer);
+    }
+
+    pub fn nearest_batch(
+        self,
+        points: impl Iterator<Item = [f32; 2]>,
+        range: f32,
+        groups: Groups,
+        batch: &mut Batch<Option<Hit<I::Id>>>,
+    ) {
+        batch.set_points(points);
+        batch.answer_each(self.cells(), || {
+            move |_, point, answer: &mut _| *answer = self.nearest(point, range, groups)
+        });
+    }
+
+    pub fn k_nearest_batch(
+        self,
+        points: impl Iterator<Item = [f32; 2]>,
+        near: Near,
+        batch: &mut Batch<Vec<Hit<I::Id>>>,
+    ) {
+        batch.set_points(points);
+        batch.answer_each(self.cells(), || {
+            let (mut ranked, mut usual) = (Ranked::new(), None);
+            move |_, point, hits: &mut Vec<_>| {
+                // Askers come in the order of their cells, so the last few show how dense it is.
+                self.k_nearest(
+                    Near { point, ..near },
+                    usual.map(|usual| usual * 1.45),
+                    &mut ranked,
+                    hits,
+                );
+                let furthest =
+                    hits.last().filter(|_| hits.len() == near.wanted).map(|hit| hit.distance);
+                usual = furthest.map(|furthest| furthest.midpoint(usual.unwrap_or(furthest)));
+            }
+        });
+    }
+
+    pub fn first_hit_batch(
+        self,
+        rays: impl Iterator<Item = Ray2>,
+        groups: Groups,
+        batch: &mut Batch<Option<Hit<I::Id>>>,
+    ) {
+        let mut all = std::mem::take(&mut batch.rays);
+        all.clear();
+        all.extend(rays);
+        batch.set_points(all.iter().map(Ray2::origin));
+        let rays = &all;
+        batch.answer_each(self.cells(), || {
+            move |place, _, answer: &mut _| {
+                *answer = self.first_hit_where(&rays[place], groups, |_| true)
+            }
+        });
+        batch.rays = all;
+    }
+}
+
+impl<R> Default for Batch<R> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Copies the answers, and not the buffers.
+impl<R: Clone> Clone for Batch<R> {
+    fn clone(&self) -> Self {
+        Self { answers: self.to_vec(), len: self.len, is_parallel: self.is_parallel, ..Self::new() }
+    }
+}
+
+impl<R> Deref for Batch<R> {
+    type Target = [R];
+
+    #[inline]
+    fn deref(&self) -> &[R] {
+        &self.answers[..self.len]
+    }
+}
+
+impl<'a, R> IntoIterator for &'a Batch<R> {
+    type Item = &'a R;
+    type IntoIter = std::slice::Iter<'a, R>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<R: fmt::Debug> fmt::Debug for Batch<R> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        (**self).fmt(f)
+    }
+}

@@ -1,0 +1,59 @@
+//! Sorting places by small keys, in buffers that are reused.
+
+use super::simd::MAX_LANES;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CountingSort {
+    /// The input: a key for each place. Padded.
+    pub keys: Vec<u32>,
+    /// The places, by key and then rising. Padded.
+    pub order: Vec<u32>,
+    /// Where each key starts in `order`, and then where the last one ends.
+    pub starts: Vec<u32>,
+}
+
+impl CountingSort {
+    /// Makes room for `len` keys, for the caller to write.
+    pub fn set_len(&mut self, len: usize) {
+        set_len(&mut self.keys, len + MAX_LANES);
+        set_len(&mut self.order, len + MAX_LANES);
+    }
+
+    /// Keys are at most `last_key`. Only the places move: gathering the rest afterwards is quicker
+    /// than scattering it.
+    pub fn sort(&mut self, last_key: usize) {
+        self.starts.clear();
+        set_len(&mut self.starts, last_key + 3);
+        let (keys, order) = (&self.keys[..self.keys.len() - MAX_LANES], &mut self.order[..]);
+        let counts = &mut self.starts[2..];
+        for &key in keys {
+            counts[key as usize] += 1;
+        }
+        let mut total = 0;
+        for count in counts {
+            total += *count;
+            *count = total;
+        }
+        // Each start is read one place late, and ends up as the start of the next key.
+        let next = &mut self.starts[1..];
+        for (place, &key) in keys.iter().enumerate() {
+            let next = &mut next[key as usize];
+            order[*next as usize] = place as u32;
+            *next += 1;
+        }
+    }
+}
+
+/// Grows by an eighth, where `Vec` would double, for arrays that are most of a layer's memory.
+pub(crate) fn make_room<T>(values: &mut Vec<T>, len: usize) {
+    if len > values.capacity() {
+        let grown = values.capacity() + values.capacity() / 8;
+        values.reserve_exact(len.max(grown) - values.len());
+    }
+}
+
+/// The contents are left over, to be written again.
+pub(crate) fn set_len<T: Copy + Default>(values: &mut Vec<T>, len: usize) {
+    make_room(values, len);
+    values.resize(len, T::default());
+}
