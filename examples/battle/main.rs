@@ -1,0 +1,142 @@
+//! Teaches how the layers work together: two armies fight on a walled map.
+//!
+//! They find targets in a `PackedGrid`, avoid crowds by `CrowdSector`s, shoot through a `RayGrid`,
+//! throw bombs and slime into a `HazardGrid`, lose where `ArmySector`s outnumber them, and guard
+//! VIPs kept in a `PreciseGrid`. Start reading at `Battle::tick` in sim/mod.rs.
+//!
+//!     cargo run --release --example battle -- --gif battle.gif
+
+#[path = "../common/mod.rs"]
+mod common;
+mod picture;
+mod report;
+mod sim;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use common::animation::Animation;
+use common::failure::Failure;
+use common::map::Map;
+use common::program::{self, Output};
+use picture::Picture;
+use report::Stopwatch;
+use sim::{Battle, Terrain};
+
+const MOST_UNITS: usize = 1_000_000;
+/// In a crush everyone touches everyone, and a tick would cost the square of their number.
+const MOST_UNITS_A_TILE: usize = 64;
+/// Further out, an f32 is too coarse to steer a unit through a door.
+const LONGEST_SIDE: u32 = 1 << 16;
+/// A longer battle skips more ticks between frames, so that its GIF is no larger.
+const MOST_FRAMES: u64 = 150;
+
+/// Two armies fight on a walled map, using every layer of sectorgrid.
+#[derive(clap::Parser)]
+#[command(name = "battle", allow_negative_numbers = true)]
+struct Flags {
+    /// A map in the MovingAI format [default: two forts, built in]
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// Units in both armies together, up to 1000000 [default: one for 3 open tiles, up to 20000]
+    #[arg(long, value_name = "N", value_parser = unit_count)]
+    units: Option<usize>,
+    /// How long to fight
+    #[arg(long, value_name = "N", default_value_t = 300)]
+    ticks: u32,
+    /// The same seed gives the same battle on every machine
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Draw the battle as an animation
+    #[arg(long, value_name = "FILE")]
+    gif: Option<PathBuf>,
+    /// Draw the last tick
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    program::run(run)
+}
+
+fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
+    let terrain = read_terrain(flags.map.as_deref())?;
+    let units = units_for(&terrain, flags.units)?;
+    let mut battle = Battle::new(terrain, flags.seed)?;
+    battle.deploy(units)?;
+
+    let mut picture = (flags.gif.is_some() || flags.png.is_some()).then(|| Picture::new(&battle));
+    let mut gif = None;
+    if let (Some(path), Some(picture)) = (&flags.gif, &picture) {
+        let frame = picture.draw(&battle);
+        gif.insert(Animation::create(path, &frame, 15.0)?).add(&frame)?;
+    }
+
+    let ticks = u64::from(flags.ticks);
+    let ticks_a_frame = ticks.div_ceil(MOST_FRAMES);
+    // It draws nothing unless stderr is a terminal.
+    let progress = ProgressBar::new(ticks)
+        .with_style(ProgressStyle::with_template("{wide_bar} tick {pos}/{len}, {eta} left")?)
+        .with_finish(ProgressFinish::AndClear);
+    let mut stopwatch = Stopwatch::new();
+    for ticks_left in (0..ticks).rev() {
+        stopwatch.start_tick();
+        battle.tick(|stage| stopwatch.lap(stage))?;
+        if let Some(picture) = &mut picture {
+            picture.watch(&battle);
+            if let Some(gif) = gif.as_mut().filter(|_| ticks_left % ticks_a_frame == 0) {
+                gif.add(&picture.draw(&battle))?;
+            }
+        }
+        progress.inc(1);
+    }
+    drop(progress);
+
+    if let Some(gif) = gif {
+        gif.finish()?;
+    }
+    if let (Some(path), Some(picture)) = (&flags.png, &picture) {
+        picture.draw(&battle).save_png(path)?;
+    }
+    report::casualties(out, &battle)?;
+    stopwatch.report(out)?;
+    writeln!(out, "checksum {:016x}", battle.checksum())
+}
+
+fn read_terrain(path: Option<&Path>) -> Result<Terrain, Failure> {
+    let name = path.unwrap_or("forts.map".as_ref()).display();
+    let map = match path {
+        Some(path) => Map::read(path)?,
+        None => Map::parse("forts.map", include_str!("forts.map"))?,
+    };
+    let (width, height) = (map.width(), map.height());
+    if width.max(height) > LONGEST_SIDE {
+        let cause = format!("the map is {width} × {height}: the limit is {LONGEST_SIDE} a side");
+        return Err(Failure::in_file(name, cause));
+    }
+    let terrain = Terrain::new([width, height], map.rows())?;
+    if terrain.open_tiles().next().is_none() {
+        return Err(Failure::in_file(name, "the map has no open ground to fight on"));
+    }
+    Ok(terrain)
+}
+
+fn unit_count(text: &str) -> Result<usize, String> {
+    let count = text.parse().ok().filter(|&count| count <= MOST_UNITS);
+    count.ok_or_else(|| format!("it must be a whole number from 0 to the limit of {MOST_UNITS}"))
+}
+
+fn units_for(terrain: &Terrain, wanted: Option<usize>) -> Result<usize, Failure> {
+    let open = terrain.open_tiles().count();
+    // A few thousand are quick however tightly they stand.
+    let limit = open.saturating_mul(MOST_UNITS_A_TILE).max(4000);
+    match wanted {
+        None => Ok((open / 3).clamp(2, 20_000)),
+        Some(units) if units <= limit => Ok(units),
+        Some(units) => Err(Failure::new(format!(
+            "--units {units} is over the limit of {limit} for a map with {open} open tiles"
+        ))),
+    }
+}

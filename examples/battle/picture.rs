@@ -1,0 +1,112 @@
+//! Draws a battle. It only reads, so it cannot change the outcome.
+
+use glam::Vec2;
+use sectorgrid::{Shape, prelude::*};
+
+use crate::common::canvas::{Canvas, Colour};
+use crate::sim::{Army, Battle, Ordnance, Unit};
+
+const GROUND: Colour = Colour::hex(0x14171d);
+const WALL: Colour = Colour::hex(0x5a6270);
+const TEXT: Colour = Colour::hex(0xd5d9e0);
+const SLIME: Colour = Colour::hex(0x62d645);
+const BLAST: Colour = Colour::hex(0xffb43c);
+const FLASH: Colour = Colour::hex(0xfff3cf);
+const VIP: Colour = Colour::hex(0xffffff);
+// By army.
+const UNITS: [Colour; 2] = [Colour::hex(0xff5747), Colour::hex(0x45a8ff)];
+const SHOTS: [Colour; 2] = [Colour::hex(0xffc9a8), Colour::hex(0xb5ecff)];
+const FALLEN: [Colour; 2] = [Colour::hex(0x47231f), Colour::hex(0x1c334d)];
+
+const LONGEST_SIDE: f32 = 1024.0;
+/// A blast lasts one tick, which the eye and most frames would miss.
+const GLOW_TICKS: u64 = 5;
+
+pub struct Picture {
+    /// The walls, and the fallen so far.
+    ground: Canvas,
+    /// With the tick of each.
+    blasts: Vec<(Disc, u64)>,
+    pixels_a_tile: f32,
+}
+
+impl Picture {
+    pub fn new(battle: &Battle) -> Self {
+        let tiles = battle.terrain.tiles();
+        let bounds = tiles.bounds();
+        let side = Vec2::from(bounds.size()).max_element();
+        // Whole pixels keep every wall equally thick.
+        let fit = LONGEST_SIDE / side;
+        let pixels_a_tile = if fit < 1.0 { fit } else { fit.floor().min(24.0) };
+        let pixels = (side * pixels_a_tile) as u32;
+        let mut ground =
+            Canvas::new(bounds.min(), bounds.max(), pixels, GROUND).with_captions(2, 46);
+        for tile in tiles.coords().filter(|&tile| !battle.terrain.is_open(tile)) {
+            let wall = tiles.sector_bounds(tile);
+            ground.rectangle(wall.min(), wall.max(), WALL);
+        }
+        Self { ground, blasts: Vec::new(), pixels_a_tile }
+    }
+
+    /// Call it after every tick, drawn or not, to note what leaves a mark.
+    pub fn watch(&mut self, battle: &Battle) {
+        for &(position, army) in &battle.fallen {
+            self.ground.dot(position, self.unit_pixels(), FALLEN[army as usize]);
+        }
+        self.blasts.retain(|&(_, tick)| battle.ticks - tick < GLOW_TICKS);
+        for (_, hazard, ordnance) in battle.hazards.iter() {
+            if let (Ordnance::Bomb, Shape::Sphere(disc)) = (ordnance, hazard.shape())
+                && hazard.is_active()
+            {
+                self.blasts.push((disc, battle.ticks));
+            }
+        }
+    }
+
+    pub fn draw(&self, battle: &Battle) -> Canvas {
+        let mut canvas = self.ground.clone();
+        for (_, hazard, ordnance) in battle.hazards.iter() {
+            let Shape::Sphere(disc) = hazard.shape() else { continue };
+            let (centre, radius) = (disc.centre(), disc.radius());
+            match ordnance {
+                Ordnance::Slime(_) => canvas.disc(centre, radius, SLIME.with_opacity(0.4)),
+                Ordnance::Bomb => canvas.ring(centre, radius, 1.0, BLAST.with_opacity(0.6)),
+            }
+        }
+        for (_, shot, &army) in battle.shots.iter() {
+            let colour = SHOTS[army as usize].with_opacity(0.7);
+            canvas.line(shot.origin(), shot.point_at(shot.length()), 1.0, colour);
+        }
+        for unit in &battle.units {
+            canvas.dot(unit.position, self.unit_pixels(), UNITS[unit.army as usize]);
+        }
+        for &(blast, tick) in &self.blasts {
+            let glow = 1.0 - (battle.ticks - tick) as f32 / GLOW_TICKS as f32;
+            canvas.disc(blast.centre(), blast.radius(), BLAST.with_opacity(0.75 * glow));
+            canvas.disc(blast.centre(), blast.radius() * 0.55 * glow, FLASH);
+        }
+        // Larger than life, to be found in a horde.
+        let radius = (4.0 / self.pixels_a_tile).max(0.7);
+        for (_, body, vip) in battle.vips.iter() {
+            canvas.disc(body.position(), radius, UNITS[vip.army as usize]);
+            canvas.ring(body.position(), radius, 2.0, VIP);
+        }
+        caption(&mut canvas, battle);
+        canvas
+    }
+
+    fn unit_pixels(&self) -> u8 {
+        (2.0 * Unit::RADIUS * self.pixels_a_tile).max(2.0) as u8
+    }
+}
+
+fn caption(canvas: &mut Canvas, battle: &Battle) {
+    let [red, blue] = Army::BOTH.map(|army| battle.survivors(army));
+    let tick = format!("tick {:<6}", battle.ticks);
+    let (red, blue) = (format!("■ red {red:<7}"), format!("■ blue {blue}"));
+    canvas.caption(0, &[(&tick, TEXT), (&red, UNITS[0]), (&blue, UNITS[1])]);
+    canvas.caption(
+        1,
+        &[("O VIP  ", VIP), ("/ shot  ", SHOTS[0]), ("■ bomb  ", BLAST), ("■ slime", SLIME)],
+    );
+}

@@ -1,0 +1,46 @@
+//! One number for the state of a battle, to compare runs and machines.
+
+use super::{Battle, Ordnance};
+
+/// FNV-1a. std's hashers may change between releases.
+struct Checksum(u64);
+
+impl Checksum {
+    fn add(&mut self, words: impl IntoIterator<Item = u32>) {
+        for byte in words.into_iter().flat_map(u32::to_le_bytes) {
+            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+        }
+    }
+
+    fn add_point(&mut self, point: impl Into<[f32; 2]>) {
+        self.add(point.into().map(f32::to_bits));
+    }
+}
+
+impl Battle {
+    pub fn checksum(&self) -> u64 {
+        let mut sum = Checksum(0xcbf2_9ce4_8422_2325);
+        for wide in [self.ticks, self.random.state()] {
+            sum.add([wide as u32, (wide >> 32) as u32]);
+        }
+        sum.add([self.units.len(), self.vips.len(), self.hazards.len()].map(|len| len as u32));
+        sum.add(self.casualties.into_iter().flatten().chain(self.vips_lost));
+        for unit in &self.units {
+            sum.add_point(unit.position);
+            sum.add([unit.army as u32, unit.health, unit.reload, unit.is_guard.into()]);
+        }
+        for (_, body, vip) in self.vips.iter() {
+            sum.add_point(body.position());
+            sum.add([vip.army as u32, vip.health]);
+        }
+        for (_, hazard, ordnance) in self.hazards.iter() {
+            let kind = match *ordnance {
+                Ordnance::Bomb => 0,
+                Ordnance::Slime(army) => 1 + army as u32,
+            };
+            sum.add_point(hazard.shape().centre());
+            sum.add([kind, hazard.fuse(), hazard.active_ticks()]);
+        }
+        sum.0
+    }
+}

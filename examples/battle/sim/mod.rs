@@ -1,0 +1,151 @@
+//! The battle itself. It knows nothing of flags, files, pictures or clocks.
+//!
+//! Lengths are in tiles and times in ticks. Floats meet only `+ - * /`, `sqrt` and `floor`, so a
+//! seed gives the same battle on every machine.
+
+mod checksum;
+mod deployment;
+mod hazards;
+mod marching;
+mod outnumbering;
+mod routes;
+mod shooting;
+mod targets;
+mod terrain;
+mod unit;
+mod vips;
+
+use glam::Vec2;
+use sectorgrid::{Error, prelude::*};
+
+use crate::common::random::Random;
+pub use hazards::Ordnance;
+use routes::Routes;
+pub use terrain::Terrain;
+pub use unit::{Army, Cause, Unit};
+pub use vips::Vip;
+
+/// About a dozen units to a sector where the fighting is thickest.
+const SECTOR_SIZE: f32 = 4.0;
+
+/// What a stretch of a tick was spent on: one of the library's layers, or the game's own work.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stage {
+    Packed,
+    Precise,
+    Crowd,
+    Armies,
+    Rays,
+    Hazards,
+    Routes,
+    Movement,
+}
+
+#[derive(Clone, Debug)]
+pub struct Battle {
+    // What lasts from one tick to the next.
+    pub terrain: Terrain,
+    pub ticks: u64,
+    pub units: Vec<Unit>,
+    pub vips: PreciseGrid<Vip>,
+    pub hazards: HazardGrid<Ordnance>,
+    /// Units lost, by army and then by cause.
+    pub casualties: [[u32; Cause::ALL.len()]; 2],
+    pub vips_lost: [u32; 2],
+    routes: [Routes; 2],
+    random: Random,
+
+    // What each tick makes afresh.
+    pub shots: RayGrid<Army>,
+    /// Where units died in the last tick.
+    pub fallen: Vec<(Vec2, Army)>,
+    horde: PackedGrid,
+    crowd: Grid<CrowdSector>,
+    armies: Grid<ArmySector<2>>,
+    vip_moves: Vec<(BodyId, Vec2)>,
+}
+
+impl Battle {
+    /// A field with nobody on it: [`deploy`](Self::deploy) the armies, or push units of your own.
+    pub fn new(terrain: Terrain, seed: u64) -> Result<Self, Error> {
+        let layout = Layout::covering(terrain.tiles().bounds(), SECTOR_SIZE)?;
+        Ok(Self {
+            ticks: 0,
+            units: Vec::new(),
+            vips: PreciseGrid::new(layout),
+            hazards: HazardGrid::new(layout, Unit::RADIUS)?,
+            casualties: Default::default(),
+            vips_lost: [0; 2],
+            routes: Army::BOTH.map(|_| Routes::new(&terrain)),
+            random: Random::new(seed),
+            shots: RayGrid::new(layout, Unit::RADIUS)?,
+            fallen: Vec::new(),
+            horde: PackedGrid::new(layout),
+            crowd: Grid::new(layout),
+            armies: Grid::new(layout),
+            vip_moves: Vec::new(),
+            terrain,
+        })
+    }
+
+    /// Plays one tick. `done` is called after each stretch of work, for a caller with a clock.
+    pub fn tick(&mut self, mut done: impl FnMut(Stage)) -> Result<(), Error> {
+        // Look around. The horde's ids are places in `units` until the dead are buried.
+        self.horde.rebuild(self.units.iter().map(Unit::body))?;
+        self.find_targets();
+        self.jostle();
+        done(Stage::Packed);
+        self.single_out_vips();
+        done(Stage::Precise);
+
+        // Fight. The dying still fire in this tick, so it does not matter who goes first.
+        self.fire()?;
+        self.take_shots();
+        done(Stage::Rays);
+        self.hazards.tick();
+        self.throw_ordnance()?;
+        self.suffer_hazards();
+        done(Stage::Hazards);
+        self.overrun_the_outnumbered()?;
+        done(Stage::Armies);
+
+        // Choose a step. Each rule may overrule those before it.
+        self.refresh_routes();
+        done(Stage::Routes);
+        self.head_for_the_enemy();
+        done(Stage::Movement);
+        self.guard_vips();
+        done(Stage::Precise);
+        self.avoid_crowds()?;
+        done(Stage::Crowd);
+        self.run_from_bombs();
+        done(Stage::Hazards);
+
+        self.move_vips()?;
+        self.bury_vips();
+        done(Stage::Precise);
+        self.move_units();
+        self.bury_units();
+        done(Stage::Movement);
+        self.ticks += 1;
+        Ok(())
+    }
+
+    pub fn survivors(&self, army: Army) -> usize {
+        self.units.iter().filter(|unit| unit.army == army).count()
+    }
+
+    pub fn surviving_vips(&self, army: Army) -> usize {
+        self.vips.iter().filter(|(_, _, vip)| vip.army == army).count()
+    }
+
+    fn bury_units(&mut self) {
+        self.fallen.clear();
+        self.units.retain(|unit| {
+            let Some(cause) = unit.killed_by else { return true };
+            self.casualties[unit.army as usize][cause as usize] += 1;
+            self.fallen.push((unit.position, unit.army));
+            false
+        });
+    }
+}

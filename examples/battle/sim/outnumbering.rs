@@ -1,0 +1,31 @@
+//! Close fighting is decided by numbers alone, in a grid of `ArmySector`s.
+
+use sectorgrid::{Error, prelude::*};
+
+use super::{Battle, Cause};
+
+/// For each tick, and each point of strength by which a unit's army trails in its sector.
+const DAMAGE: u32 = 3;
+const VIP_STRENGTH: u32 = 5;
+
+impl Battle {
+    pub(super) fn overrun_the_outnumbered(&mut self) -> Result<(), Error> {
+        let units = self.units.iter().map(|unit| Soldier::new(unit.position, unit.army as u8, 1));
+        let vips = self.vips.iter();
+        let vips =
+            vips.map(|(_, body, vip)| Soldier::new(body.position(), vip.army as u8, VIP_STRENGTH));
+        self.armies.recount(units.chain(vips))?;
+
+        for unit in &mut self.units {
+            // A sector can span a wall, and enemies on its other side overrun nobody.
+            if unit.target.is_some_and(|target| target.is_visible)
+                && let Some(sector) = self.armies.sector_at(unit.position)
+                && sector.is_losing(unit.army as u8)
+            {
+                let deficit = sector.balance(unit.army as u8).unsigned_abs() as u32;
+                unit.hurt(DAMAGE * deficit, Cause::Outnumbered);
+            }
+        }
+        Ok(())
+    }
+}

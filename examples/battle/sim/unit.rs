@@ -1,0 +1,89 @@
+//! A soldier, its army, and what it can die of.
+
+use glam::{IVec2, Vec2};
+use sectorgrid::prelude::*;
+
+use super::targets::Target;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Army {
+    Red,
+    Blue,
+}
+
+impl Army {
+    pub const BOTH: [Self; 2] = [Self::Red, Self::Blue];
+
+    pub fn enemy(self) -> Self {
+        match self {
+            Self::Red => Self::Blue,
+            Self::Blue => Self::Red,
+        }
+    }
+
+    pub fn group(self) -> Groups {
+        Groups::bit(self as u32)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cause {
+    Shot,
+    Bomb,
+    Slime,
+    Outnumbered,
+}
+
+impl Cause {
+    pub const ALL: [Self; 4] = [Self::Shot, Self::Bomb, Self::Slime, Self::Outnumbered];
+}
+
+#[derive(Clone, Debug)]
+pub struct Unit {
+    pub position: Vec2,
+    pub army: Army,
+    pub health: u32,
+    /// Ticks until it can fire.
+    pub reload: u32,
+    /// Guards stay by the nearest VIP of their army.
+    pub is_guard: bool,
+
+    // The rest is worked out afresh in each tick.
+    pub(super) target: Option<Target>,
+    pub(super) step: Vec2,
+    pub(super) push: IVec2,
+    pub(super) is_slimed: bool,
+    pub(super) killed_by: Option<Cause>,
+}
+
+impl Unit {
+    pub const RADIUS: f32 = 0.3;
+    pub const SPEED: f32 = 0.45;
+    pub const HEALTH: u32 = 100;
+
+    pub fn new(position: Vec2, army: Army) -> Self {
+        Self {
+            position,
+            army,
+            health: Self::HEALTH,
+            reload: 0,
+            is_guard: false,
+            target: None,
+            step: Vec2::ZERO,
+            push: IVec2::ZERO,
+            is_slimed: false,
+            killed_by: None,
+        }
+    }
+
+    pub fn body(&self) -> Body {
+        Body::new(self.position, Self::RADIUS).in_groups(self.army.group())
+    }
+
+    pub(super) fn hurt(&mut self, damage: u32, cause: Cause) {
+        self.health = self.health.saturating_sub(damage);
+        if self.health == 0 {
+            self.killed_by.get_or_insert(cause);
+        }
+    }
+}

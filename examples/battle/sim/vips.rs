@@ -1,0 +1,87 @@
+//! VIPs are few and must be known from tick to tick, so they live in a `PreciseGrid`.
+
+use glam::Vec2;
+use sectorgrid::{Error, prelude::*};
+
+use super::targets::{SIGHT, Target};
+use super::{Army, Battle, Unit};
+
+/// Slower than its guards, so that they can keep up.
+const SPEED: f32 = 0.3;
+/// A VIP follows its army until it sees an enemy this near.
+const CAUTION: f32 = 7.0;
+/// Guards answer to a VIP within the first distance, and keep within the second.
+const CALL: f32 = 12.0;
+const LEASH: f32 = 2.0;
+
+#[derive(Clone, Debug)]
+pub struct Vip {
+    pub army: Army,
+    pub health: u32,
+}
+
+impl Vip {
+    pub const RADIUS: f32 = 0.35;
+    pub const HEALTH: u32 = 800;
+
+    pub(super) fn hurt(&mut self, damage: u32) {
+        self.health = self.health.saturating_sub(damage);
+    }
+}
+
+impl Battle {
+    pub fn add_vip(&mut self, position: Vec2, army: Army) -> Result<BodyId, Error> {
+        let body = Body::new(position, Vip::RADIUS).in_groups(army.group());
+        self.vips.insert(body, Vip { army, health: Vip::HEALTH })
+    }
+
+    /// An enemy VIP in plain sight is a better target than any soldier who is not at arm's length.
+    pub(super) fn single_out_vips(&mut self) {
+        for unit in &mut self.units {
+            if unit.target.is_none_or(|target| target.distance > LEASH)
+                && let Some(hit) = self.vips.nearest(unit.position, SIGHT, unit.army.enemy().group())
+                && let Some(vip) = self.vips.body(hit.id)
+                && self.terrain.is_clear(unit.position, vip.position())
+            {
+                let position = vip.position().into();
+                unit.target = Some(Target { position, distance: hit.distance, is_visible: true });
+            }
+        }
+    }
+
+    /// A guard who has lost sight of its VIP marches with the rest, and so takes the same doors.
+    pub(super) fn guard_vips(&mut self) {
+        for guard in self.units.iter_mut().filter(|unit| unit.is_guard) {
+            if let Some(hit) = self.vips.nearest(guard.position, CALL, guard.army.group())
+                && hit.distance > LEASH
+                && let Some(vip) = self.vips.body(hit.id)
+                && self.terrain.is_clear(guard.position, vip.position())
+            {
+                let back = Vec2::from(vip.position()) - guard.position;
+                guard.step = back.clamp_length_max(Unit::SPEED);
+            }
+        }
+    }
+
+    pub(super) fn move_vips(&mut self) -> Result<(), Error> {
+        // `move_to` cannot be called while the grid is being iterated.
+        self.vip_moves.clear();
+        for (id, body, vip) in self.vips.iter() {
+            let here = Vec2::from(body.position());
+            let is_seen = |unit: usize| self.terrain.is_clear(here, self.units[unit].position);
+            if self.horde.nearest_where(here, CAUTION, vip.army.enemy().group(), is_seen).is_none()
+                && let Some(way) = self.routes[vip.army as usize].direction(here)
+            {
+                self.vip_moves.push((id, self.terrain.slide(here, way * SPEED, Vip::RADIUS)));
+            }
+        }
+        self.vip_moves.iter().try_for_each(|&(id, position)| self.vips.move_to(id, position))
+    }
+
+    pub(super) fn bury_vips(&mut self) {
+        self.vips.retain(|_, vip| {
+            self.vips_lost[vip.army as usize] += u32::from(vip.health == 0);
+            vip.health > 0
+        });
+    }
+}
