@@ -7,7 +7,7 @@ use crate::common::canvas::{Canvas, Colour};
 use crate::sim::{Army, Battle, Ordnance, Unit};
 
 const GROUND: Colour = Colour::hex(0x14171d);
-const WALL: Colour = Colour::hex(0x5a6270);
+const WALL: Colour = Colour::hex(0x4a515e);
 const TEXT: Colour = Colour::hex(0xd5d9e0);
 const SLIME: Colour = Colour::hex(0x62d645);
 const BLAST: Colour = Colour::hex(0xffb43c);

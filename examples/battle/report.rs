@@ -8,7 +8,7 @@ use crate::sim::{Army, Battle, Cause, Stage};
 const STAGES: [(Stage, &str, &str); 8] = [
     (Stage::Packed, "PackedGrid", "rebuild, targets, jostling"),
     (Stage::Precise, "PreciseGrid", "VIPs, their guards and their hunters"),
-    (Stage::Crowd, "CrowdSector", "recount, look-ahead"),
+    (Stage::Crowd, "CrowdSector", "recount, look-ahead, ways round"),
     (Stage::Armies, "ArmySector", "recount, who is outnumbered"),
     (Stage::Rays, "RayGrid", "shots, and the walls that stop them"),
     (Stage::Hazards, "HazardGrid", "bombs and slime"),
@@ -19,7 +19,8 @@ const STAGES: [(Stage, &str, &str); 8] = [
 pub fn casualties(out: &mut Output, battle: &Battle) -> Result<(), Failure> {
     let heading = format!("after {} ticks", battle.ticks);
     writeln!(out, "{heading:<20}{:>8}{:>8}", "red", "blue")?;
-    let mut row = |name: &str, [red, blue]: [u32; 2]| writeln!(out, "  {name:<18}{red:>8}{blue:>8}");
+    let mut row =
+        |name: &str, [red, blue]: [u32; 2]| writeln!(out, "  {name:<18}{red:>8}{blue:>8}");
     row("survivors", Army::BOTH.map(|army| battle.survivors(army) as u32))?;
     row("casualties", battle.casualties.map(|lost| lost.iter().sum()))?;
     for cause in Cause::ALL {

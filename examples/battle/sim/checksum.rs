@@ -27,7 +27,13 @@ impl Battle {
         sum.add(self.casualties.into_iter().flatten().chain(self.vips_lost));
         for unit in &self.units {
             sum.add_point(unit.position);
-            sum.add([unit.army as u32, unit.health, unit.reload, unit.is_guard.into()]);
+            sum.add([
+                unit.army as u32,
+                unit.health,
+                unit.reload,
+                unit.is_guard.into(),
+                unit.lean.to_bits(),
+            ]);
         }
         for (_, body, vip) in self.vips.iter() {
             sum.add_point(body.position());

@@ -6,7 +6,7 @@ use sectorgrid::{Error, prelude::*};
 use super::{Army, Battle, Unit};
 
 /// An army spreads this thin, if its half of the map has the room.
-const TILES_A_UNIT: usize = 6;
+const TILES_A_UNIT: usize = 5;
 /// From the middle of the map to each army's first rank.
 const GAP_COLUMNS: usize = 14;
 const UNITS_A_VIP: usize = 300;
@@ -20,7 +20,8 @@ impl Battle {
             return Ok(());
         }
         // Halving the open tiles, rather than the map, gives both armies ground on any map.
-        open.sort_unstable_by_key(|tile| (tile.x, tile.y));
+        // The line slants, so that the front does not lie along one wall of a map of rooms.
+        open.sort_unstable_by_key(|tile| (2 * tile.x + tile.y, tile.y));
         let half = open.len().div_ceil(2);
         let gap = (GAP_COLUMNS * self.terrain.tiles().rows() as usize).min(half / 4);
 
@@ -46,7 +47,8 @@ impl Battle {
                 self.add_vip(tile_centre, army)?;
             }
             let offset = Vec2::from(self.random.in_disc()) * (0.45 - Unit::RADIUS);
-            self.units.push(Unit { is_guard, ..Unit::new(tile_centre + offset, army) });
+            let lean = self.random.between(-1.0, 1.0);
+            self.units.push(Unit { is_guard, lean, ..Unit::new(tile_centre + offset, army) });
         }
         Ok(())
     }

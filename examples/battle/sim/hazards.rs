@@ -6,7 +6,7 @@ use sectorgrid::{Error, prelude::*};
 use super::{Army, Battle, Cause, Terrain, Unit};
 
 /// Chances are for each tick in which a unit has a target.
-const BOMB_CHANCE: f32 = 0.0015;
+const BOMB_CHANCE: f32 = 0.002;
 const BOMB_RADIUS: f32 = 3.0;
 const BOMB_FUSE: u32 = 6;
 const BOMB_DAMAGE: u32 = 70;

@@ -91,7 +91,7 @@ impl Battle {
     /// Plays one tick. `done` is called after each stretch of work, for a caller with a clock.
     pub fn tick(&mut self, mut done: impl FnMut(Stage)) -> Result<(), Error> {
         // Look around. The horde's ids are places in `units` until the dead are buried.
-        self.horde.rebuild(self.units.iter().map(Unit::body))?;
+        self.horde.rebuild(self.units.iter().map(Unit::elbow_room))?;
         self.find_targets();
         self.jostle();
         done(Stage::Packed);
@@ -110,13 +110,15 @@ impl Battle {
         done(Stage::Armies);
 
         // Choose a step. Each rule may overrule those before it.
+        self.crowd.recount(self.units.iter().map(|unit| unit.position))?;
+        done(Stage::Crowd);
         self.refresh_routes();
         done(Stage::Routes);
         self.head_for_the_enemy();
         done(Stage::Movement);
         self.guard_vips();
         done(Stage::Precise);
-        self.avoid_crowds()?;
+        self.avoid_crowds();
         done(Stage::Crowd);
         self.run_from_bombs();
         done(Stage::Hazards);

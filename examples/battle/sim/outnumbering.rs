@@ -5,7 +5,7 @@ use sectorgrid::{Error, prelude::*};
 use super::{Battle, Cause};
 
 /// For each tick, and each point of strength by which a unit's army trails in its sector.
-const DAMAGE: u32 = 3;
+const DAMAGE: u32 = 5;
 const VIP_STRENGTH: u32 = 5;
 
 impl Battle {

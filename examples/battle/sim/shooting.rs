@@ -6,8 +6,8 @@ use sectorgrid::{Error, prelude::*};
 use super::{Army, Battle, Cause, targets::SIGHT};
 
 const RANGE: f32 = SIGHT + 2.0;
-const DAMAGE: u32 = 12;
-const RELOAD_TICKS: u32 = 12;
+const DAMAGE: u32 = 7;
+const RELOAD_TICKS: u32 = 8;
 /// How far a shot may stray for each tile that it flies.
 const SPREAD: f32 = 0.15;
 

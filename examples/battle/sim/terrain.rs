@@ -48,7 +48,8 @@ impl Terrain {
         position
     }
 
-    fn has_room(&self, centre: Vec2, radius: f32) -> bool {
+    /// Whether the corners of a square are all on open ground.
+    pub fn has_room(&self, centre: Vec2, radius: f32) -> bool {
         let (low, high) = (centre - radius, centre + radius);
         let corners = [[low.x, low.y], [high.x, low.y], [low.x, high.y], [high.x, high.y]];
         corners.into_iter().all(|corner| self.is_open(corner))

@@ -47,6 +47,8 @@ pub struct Unit {
     pub reload: u32,
     /// Guards stay by the nearest VIP of their army.
     pub is_guard: bool,
+    /// How far it bears left of its route, from -1 to 1. Without it an army walks in single file.
+    pub lean: f32,
 
     // The rest is worked out afresh in each tick.
     pub(super) target: Option<Target>,
@@ -58,6 +60,8 @@ pub struct Unit {
 
 impl Unit {
     pub const RADIUS: f32 = 0.3;
+    /// Units closer than twice this push each other apart.
+    pub const ELBOW_ROOM: f32 = 0.6;
     pub const SPEED: f32 = 0.45;
     pub const HEALTH: u32 = 100;
 
@@ -68,6 +72,7 @@ impl Unit {
             health: Self::HEALTH,
             reload: 0,
             is_guard: false,
+            lean: 0.0,
             target: None,
             step: Vec2::ZERO,
             push: IVec2::ZERO,
@@ -78,6 +83,10 @@ impl Unit {
 
     pub fn body(&self) -> Body {
         Body::new(self.position, Self::RADIUS).in_groups(self.army.group())
+    }
+
+    pub(super) fn elbow_room(&self) -> Body {
+        Body::new(self.position, Self::ELBOW_ROOM).in_groups(self.army.group())
     }
 
     pub(super) fn hurt(&mut self, damage: u32, cause: Cause) {

@@ -13,6 +13,7 @@ const CAUTION: f32 = 7.0;
 /// Guards answer to a VIP within the first distance, and keep within the second.
 const CALL: f32 = 12.0;
 const LEASH: f32 = 2.0;
+const ARMS_LENGTH: f32 = 2.0;
 
 #[derive(Clone, Debug)]
 pub struct Vip {
@@ -38,8 +39,9 @@ impl Battle {
     /// An enemy VIP in plain sight is a better target than any soldier who is not at arm's length.
     pub(super) fn single_out_vips(&mut self) {
         for unit in &mut self.units {
-            if unit.target.is_none_or(|target| target.distance > LEASH)
-                && let Some(hit) = self.vips.nearest(unit.position, SIGHT, unit.army.enemy().group())
+            if unit.target.is_none_or(|target| target.distance > ARMS_LENGTH)
+                && let Some(hit) =
+                    self.vips.nearest(unit.position, SIGHT, unit.army.enemy().group())
                 && let Some(vip) = self.vips.body(hit.id)
                 && self.terrain.is_clear(unit.position, vip.position())
             {
