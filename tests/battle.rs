@@ -1,0 +1,123 @@
+//! The simulation of the `battle` example.
+
+#[path = "../examples/common/mod.rs"]
+mod common;
+// Some of it is only for drawing and reports.
+#[allow(dead_code, unused_imports)]
+#[path = "../examples/battle/sim/mod.rs"]
+mod sim;
+
+use glam::{Vec2, vec2};
+
+use common::map::Map;
+use sim::{Army, Battle, Cause, Terrain, Unit};
+
+fn forts() -> Map {
+    Map::parse("forts.map", include_str!("../examples/battle/forts.map")).unwrap()
+}
+
+fn map(rows: &[&str]) -> Map {
+    let (height, width, rows) = (rows.len(), rows[0].len(), rows.join("\n"));
+    Map::parse("test", &format!("height {height}\nwidth {width}\nmap\n{rows}\n")).unwrap()
+}
+
+fn battle_on(map: &Map, units: usize, seed: u64) -> Battle {
+    let terrain = Terrain::new([map.width(), map.height()], map.rows()).unwrap();
+    let mut battle = Battle::new(terrain, seed).unwrap();
+    battle.deploy(units).unwrap();
+    battle
+}
+
+fn play(battle: &mut Battle, ticks: u32) {
+    (0..ticks).for_each(|_| battle.tick(|_| {}).unwrap());
+}
+
+#[test]
+fn the_seed_decides_the_checksum() {
+    let checksum = |seed| {
+        let mut battle = battle_on(&forts(), 400, seed);
+        play(&mut battle, 80);
+        battle.checksum()
+    };
+    assert_eq!(checksum(1), checksum(1));
+    assert_ne!(checksum(1), checksum(2));
+}
+
+#[test]
+fn units_die_of_every_cause_and_all_are_accounted_for() {
+    let mut battle = battle_on(&forts(), 1200, 1);
+    play(&mut battle, 200);
+    for army in Army::BOTH {
+        let lost = battle.casualties[army as usize];
+        assert!(lost.iter().all(|&count| count > 0), "{army:?} lost {lost:?}");
+        assert_eq!(battle.survivors(army) + lost.iter().sum::<u32>() as usize, 600);
+    }
+}
+
+#[test]
+fn nobody_is_ever_in_a_wall() {
+    let crush = map(&["..@...@..", ".........", "..@.@.@..", "@.@@.@@.@", "...@.@..."]);
+    for (map, units) in [(forts(), 1000), (crush, 400)] {
+        let rows: Vec<&[bool]> = map.rows().rev().collect();
+        let is_wall = |at: Vec2| at.min_element() < 0.0 || rows[at.y as usize][at.x as usize];
+        let mut battle = battle_on(&map, units, 3);
+        for tick in 0..150 {
+            let vips = battle.vips.iter().map(|(_, body, _)| body.position().into());
+            for centre in battle.units.iter().map(|unit| unit.position).chain(vips) {
+                for side in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {
+                    assert!(!is_wall(centre + side * Unit::RADIUS), "{centre} at tick {tick}");
+                }
+            }
+            play(&mut battle, 1);
+        }
+    }
+}
+
+#[test]
+fn a_whole_company_passes_a_door_one_tile_wide() {
+    let wall = format!("{}@{}", ".".repeat(12), ".".repeat(200));
+    let door = wall.replace('@', ".");
+    let mut rows = [wall.as_str(); 12];
+    rows[2] = &door;
+    let mut battle = battle_on(&map(&rows), 0, 1);
+    for number in 0..100 {
+        let position = vec2((number % 10) as f32, (number / 10) as f32) + 0.5;
+        let mut unit = Unit::new(position, Army::Red);
+        unit.lean = (number % 3) as f32 - 1.0;
+        battle.units.push(unit);
+    }
+    // Too far off to be reached, or to thin the company out.
+    battle.add_vip(vec2(212.5, 5.5), Army::Blue).unwrap();
+    play(&mut battle, 200);
+    assert_eq!(battle.units.iter().filter(|unit| unit.position.x > 13.0).count(), 100);
+}
+
+#[test]
+fn a_wall_stops_a_shot() {
+    // Red fires at the near blue, and the far one is on the same line and within range.
+    let far_one_is_shot = |corridor| {
+        let mut battle = battle_on(&map(&[corridor]), 0, 1);
+        let places = [(0.5, Army::Red), (2.5, Army::Blue), (4.5, Army::Blue)];
+        (0..50).any(|_| {
+            battle.hazards.clear();
+            battle.units = places.map(|(x, army)| Unit::new(vec2(x, 0.5), army)).into();
+            // Any wound is fatal, and so is put down to its cause.
+            battle.units[2].health = 1;
+            play(&mut battle, 1);
+            battle.casualties[Army::Blue as usize][Cause::Shot as usize] > 0
+        })
+    };
+    assert!(far_one_is_shot("......"));
+    assert!(!far_one_is_shot("...@.."));
+}
+
+#[test]
+fn tiny_armies_and_maps_in_pieces_are_played() {
+    for rows in [&["."][..], &[".@."], &[".", ".", "."], &["..@..", "@@@@@", "..@.."]] {
+        for units in [0, 1, 2, 30] {
+            let mut battle = battle_on(&map(rows), units, 1);
+            assert_eq!(battle.units.len(), units);
+            play(&mut battle, 30);
+        }
+    }
+}
