@@ -53,7 +53,7 @@ struct Flags {
     #[arg(long, value_name = "FILE")]
     gif: Option<PathBuf>,
     /// Draw the last tick
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = png_path)]
     png: Option<PathBuf>,
 }
 
@@ -126,6 +126,11 @@ fn read_terrain(path: Option<&Path>) -> Result<Terrain, Failure> {
 fn unit_count(text: &str) -> Result<usize, String> {
     let count = text.parse().ok().filter(|&count| count <= MOST_UNITS);
     count.ok_or_else(|| format!("it must be a whole number from 0 to the limit of {MOST_UNITS}"))
+}
+
+/// A slip such as `--png rooms.map` must not destroy the map.
+fn png_path(text: &str) -> Result<PathBuf, &'static str> {
+    if text.ends_with(".png") { Ok(text.into()) } else { Err("the name must end in .png") }
 }
 
 fn units_for(terrain: &Terrain, wanted: Option<usize>) -> Result<usize, Failure> {
