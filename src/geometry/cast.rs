@@ -1,5 +1,6 @@
 //! Where a ray first touches a shape.
 
+use super::limits::{LIMIT, slack};
 use super::ray::Aim;
 use super::{Aabb, Ray, Rounded, Shape, Sphere};
 use crate::support::order::{greater, lesser};
@@ -61,8 +62,25 @@ impl<const N: usize> Path<N> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cast(&self, shape: Shape<N>) -> Option<f32> {
+        match shape {
+            Shape::Sphere(sphere) if self.passes_wide_of(sphere) => None,
+            _ => self.cast_closely(shape),
+        }
+    }
+
+    /// A quick test that rules out most misses, with a margin that leaves close calls alone.
+    #[inline(always)]
+    fn passes_wide_of(&self, sphere: Sphere<N>) -> bool {
+        let reach = sphere.radius + self.radius;
+        let room = f64::from(reach + slack(reach)) * self.pace;
+        cross_squared(difference(sphere.centre, self.origin), self.delta) > room * room
+            && reach <= LIMIT
+    }
+
+    #[inline]
+    fn cast_closely(&self, shape: Shape<N>) -> Option<f32> {
         if shape.touches(Sphere::new(self.origin, self.radius)) {
             return Some(0.0);
         }
@@ -154,17 +172,23 @@ fn within<const N: usize>(offset: [f64; N], delta: [f64; N], reach: f64) -> Opti
         return inside.then_some((f64::NEG_INFINITY, f64::INFINITY));
     }
     // The cross product, because the textbook discriminant cancels away for a far target.
-    let mut room = reach * reach * pace_squared;
-    for i in 0..N {
-        for j in 0..i {
-            let cross = offset[i] * delta[j] - offset[j] * delta[i];
-            room -= cross * cross;
-        }
-    }
+    let room = reach * reach * pace_squared - cross_squared(offset, delta);
     (room >= 0.0).then(|| {
         let (along, half) = (dot(offset, delta), room.sqrt());
         ((along - half) / pace_squared, (along + half) / pace_squared)
     })
+}
+
+#[inline(always)]
+fn cross_squared<const N: usize>(a: [f64; N], b: [f64; N]) -> f64 {
+    let mut sum = 0.0;
+    for i in 0..N {
+        for j in 0..i {
+            let cross = a[i] * b[j] - a[j] * b[i];
+            sum += cross * cross;
+        }
+    }
+    sum
 }
 
 #[inline(always)]

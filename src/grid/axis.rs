@@ -45,17 +45,44 @@ impl Axis {
     /// The sector that owns `position`, or the nearest one. Never falls as `position` rises.
     #[inline(always)]
     pub fn clamped(&self, position: f32) -> i32 {
-        let scaled = (position - self.origin) / self.size;
-        let mut sector = scaled as i32;
-        // This is `floor`, which is a library call on baseline x86-64.
-        if self.first < 0 && sector as f32 > scaled {
-            sector = sector.saturating_sub(1);
+        if self.first < 0 {
+            return self.scaled(position).floor() as i32;
         }
-        // The subtraction can round up to the far edge, which has no sector.
-        sector.max(self.first).min(self.last)
+        self.whole_part(lesser(greater(self.scaled(position), 0.0), (1 << 27) as f32))
     }
 
-    /// [`Self::clamped`] for a vector of positions on a bounded axis. A NaN gives some sector.
+    /// The sector that owns a position from `near` to `far` on a bounded axis.
+    #[inline(always)]
+    pub fn owner(&self, position: f32) -> i32 {
+        self.whole_part(self.scaled(position))
+    }
+
+    #[inline(always)]
+    fn whole_part(&self, scaled: f32) -> i32 {
+        // This is `floor`, which is a library call on baseline x86-64, while a cast spends six
+        // instructions on saturating. Adding 2^28 leaves the whole part in bits 24 and up.
+        let bits = (f64::from(scaled) + f64::from(1 << 28)).to_bits();
+        // The subtraction can round up to the far edge, which has no sector.
+        ((bits >> 24) as i32 & ((1 << 28) - 1)).min(self.last)
+    }
+
+    #[inline(always)]
+    fn scaled(&self, position: f32) -> f32 {
+        (position - self.origin) / self.size
+    }
+
+    /// [`Self::owner`] for a vector of positions. Those outside give any number.
+    #[inline(always)]
+    pub fn owner_lanes<S: Simd>(&self, positions: S::f32s) -> S::i32s {
+        let offsets = positions - self.origin;
+        // Dividing by a power of two is the same as multiplying, which is quicker.
+        let is_power_of_two = self.size.to_bits().trailing_zeros() >= f32::MANTISSA_DIGITS - 1;
+        let scaled =
+            if is_power_of_two { offsets * self.size.recip() } else { offsets / self.size };
+        scaled.to_int::<S::i32s>().min(self.last)
+    }
+
+    /// [`Self::clamped`] for a vector of positions on a bounded axis. A NaN gives any number.
     #[inline(always)]
     pub fn clamped_lanes<S: Simd>(&self, simd: S, positions: S::f32s) -> S::i32s {
         let splat = |value: f32| S::f32s::splat(simd, value);
@@ -107,7 +134,7 @@ impl Axis {
     #[inline]
     pub fn span(&self, low: f32, high: f32) -> Option<(i32, i32)> {
         (low <= high && low < self.far && high >= self.near)
-            .then(|| (self.clamped(greater(low, self.near)), self.clamped(lesser(high, self.far))))
+            .then(|| (self.clamped(low), self.clamped(high)))
     }
 }
 
@@ -135,27 +162,8 @@ impl Lattice {
     }
 
     #[inline(always)]
-    pub fn coord_of(&self, position: [f32; 2]) -> Option<Coord> {
-        self.holds(position).then(|| self.clamped(position))
-    }
-
-    #[inline(always)]
     pub fn clamped(&self, [x, y]: [f32; 2]) -> Coord {
         Coord::new(self.x.clamped(x), self.y.clamped(y))
-    }
-
-    /// The sectors of a bounded lattice from the one nearest to the box's low corner to the one
-    /// nearest to its high corner.
-    #[inline(always)]
-    pub fn clamped_window<S: Simd>(&self, simd: S, aabb: &Aabb2) -> Window {
-        let (Self { x, y }, Aabb2 { min, max }) = (self, aabb);
-        let [left, bottom, right, top] = *clamped(
-            f32x4::simd_from(simd, [min[0], min[1], max[0], max[1]]),
-            f32x4::simd_from(simd, [x.origin, y.origin, x.origin, y.origin]),
-            f32x4::simd_from(simd, [x.size, y.size, x.size, y.size]),
-            i32x4::simd_from(simd, [x.last, y.last, x.last, y.last]),
-        );
-        Window { left, right, bottom, top }
     }
 
     /// The sectors that own a point of the box.
@@ -177,6 +185,35 @@ impl Lattice {
     }
 }
 
+/// A bounded lattice, laid out so that one vector finds the sectors of both corners of a box.
+#[derive(Clone, Copy)]
+pub(crate) struct Corners {
+    origin: [f32; 4],
+    size: [f32; 4],
+    last: [i32; 4],
+}
+
+impl Corners {
+    pub fn new(Lattice { x, y }: &Lattice) -> Self {
+        Self {
+            origin: [x.origin, y.origin, x.origin, y.origin],
+            size: [x.size, y.size, x.size, y.size],
+            last: [x.last, y.last, x.last, y.last],
+        }
+    }
+
+    /// From the sector nearest to the low corner, in the first two lanes, to that nearest to the
+    /// high one.
+    #[inline(always)]
+    pub fn window<S: Simd>(&self, corners: f32x4<S>) -> Window {
+        let simd = corners.simd;
+        let (origin, size) = (self.origin.simd_into(simd), self.size.simd_into(simd));
+        let [left, bottom, right, top] =
+            *clamped(corners, origin, size, i32x4::simd_from(simd, self.last));
+        Window { left, right, bottom, top }
+    }
+}
+
 /// [`Axis::clamped`], lane by lane.
 #[inline(always)]
 fn clamped<S, F, I>(positions: F, origin: F, size: F, last: I) -> I
@@ -186,6 +223,5 @@ where
     I: SimdInt<S, Element = i32> + SimdCvtTruncate<F>,
 {
     // CPUs differ on what a conversion out of range gives, so stay in range.
-    let scaled = ((positions - origin) / size).min(1e9).max(-1.0);
-    I::truncate_from(scaled).min(last).max(0)
+    I::truncate_from(((positions - origin) / size).min(1e9).max(0.0)).min(last)
 }

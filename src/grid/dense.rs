@@ -1,4 +1,4 @@
-use super::{Coord, Layout, Sector, SectorKey, Step, Window};
+use super::{Coord, Layout, Sector, SectorKey, Step};
 use crate::{Error, ErrorKind, Ray2, Shape};
 use std::ops::{Index, IndexMut};
 
@@ -179,13 +179,6 @@ impl<S: Sector> Grid<S> {
     /// Each row as a slice, from the bottom. Reverse it for the order of a file.
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = &[S]> + ExactSizeIterator {
         self.sectors.chunks_exact(self.layout.columns() as usize)
-    }
-
-    /// The sectors of a window that is one row high.
-    #[inline]
-    pub(crate) fn row_mut(&mut self, row: Window) -> &mut [S] {
-        let start = self.layout.number(Coord::new(row.left, row.bottom)).get();
-        &mut self.sectors[start..start + row.area() as usize]
     }
 }
 

@@ -127,7 +127,8 @@ impl Layout {
     /// The coordinate of the sector that owns a position, or `None` outside the layout.
     #[inline]
     pub fn coord_of(&self, position: impl Into<[f32; 2]>) -> Option<Coord> {
-        self.lattice.coord_of(position.into())
+        let (Lattice { x, y }, position) = (&self.lattice, position.into());
+        self.lattice.holds(position).then(|| Coord::new(x.owner(position[0]), y.owner(position[1])))
     }
 
     /// A sector's index, or `None` if the layout has no such sector.
@@ -224,13 +225,14 @@ impl Layout {
     }
 
     /// [`Self::index_of`] for each position, with the number of sectors for `None`. The lengths are
-    /// a multiple of the widest vector's.
-    pub(crate) fn index_each(&self, positions: &[[f32; 2]], indices: &mut [u32]) {
-        with_simd!(simd => self.index_lanes(simd, positions.as_flattened(), indices));
+    /// a multiple of the widest vector's. Returns whether all are inside.
+    pub(crate) fn index_each(&self, positions: &[[f32; 2]], indices: &mut [u32]) -> bool {
+        with_simd!(simd => self.index_lanes(simd, positions.as_flattened(), indices))
     }
 
     #[inline(always)]
-    fn index_lanes<S: Simd>(self, simd: S, positions: &[f32], indices: &mut [u32]) {
+    fn index_lanes<S: Simd>(self, simd: S, positions: &[f32], indices: &mut [u32]) -> bool {
+        let mut highest = S::u32s::splat(simd, 0);
         let (lanes, outside) = (S::f32s::LEN, S::u32s::splat(simd, self.sector_count() as u32));
         for (positions, indices) in
             positions.chunks_exact(2 * lanes).zip(indices.chunks_exact_mut(lanes))
@@ -239,8 +241,13 @@ impl Layout {
                 (load(simd, positions, 0), load(simd, positions, lanes));
             let (x, y) = first.deinterleave(second);
             let inside = self.lattice.holds_lanes::<S>(x, y);
-            inside.select(self.clamped_lanes(simd, x, y), outside).store_slice(indices);
+            let (column, row) =
+                (self.lattice.x.owner_lanes::<S>(x), self.lattice.y.owner_lanes::<S>(y));
+            let index = inside.select((row * self.columns() as i32 + column).bitcast(), outside);
+            index.store_slice(indices);
+            highest = highest.max(index);
         }
+        highest.simd_lt(outside).all_true()
     }
 
     /// The same area, with sectors merged until there are at most `most`.

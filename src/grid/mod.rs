@@ -11,7 +11,7 @@ mod sparse;
 mod walk;
 mod window;
 
-pub(crate) use axis::{Axis, Lattice};
+pub(crate) use axis::{Axis, Corners, Lattice};
 pub use coord::{Coord, SectorIndex};
 pub(crate) use cover::Cover;
 pub use dense::Grid;

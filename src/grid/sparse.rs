@@ -63,7 +63,8 @@ impl<S: Sector> SparseGrid<S> {
     #[inline]
     pub fn coord_of(&self, position: impl Into<[f32; 2]>) -> Option<Coord> {
         let position = position.into();
-        self.lattice.coord_of(position).filter(|_| limits::is_storable(position))
+        (self.lattice.holds(position) && limits::is_storable(position))
+            .then(|| self.lattice.clamped(position))
     }
 
     /// The box of a sector, in use or not.

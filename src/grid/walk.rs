@@ -59,12 +59,13 @@ impl Line {
         let overshoot = Aabb2::new(self.start, self.end).size().map(limits::slack);
         let end = [0, 1].map(|i| self.end[i] + overshoot[i].copysign(self.delta[i] as f32));
         let bounds = Aabb2::new(self.start, end).safely_grown(width);
-        let window = lattice.window(&bounds);
-        (window.bottom..=window.top).filter_map(move |row| {
+        let (window, slope) = (lattice.window(&bounds), self.delta[0] / self.delta[1]);
+        (window.bottom..window.top + 1).filter_map(move |row| {
             let (mut left, mut right) = (window.left, window.right);
             if self.delta[1] != 0.0 {
-                let low = self.x_at(f64::from(y.edge(row.into())) - f64::from(width));
-                let high = self.x_at(f64::from(y.edge(i64::from(row) + 1)) + f64::from(width));
+                let x_at = |y: f64| (self.anchor[0] + (y - self.anchor[1]) * slope) as f32;
+                let low = x_at(f64::from(y.edge(row.into())) - f64::from(width));
+                let high = x_at(f64::from(y.edge(i64::from(row) + 1)) + f64::from(width));
                 (left, right) = x.span(lesser(low, high) - width, greater(low, high) + width)?;
             }
             Some(Window { left, right, bottom: row, top: row }.intersection(&window))

@@ -16,7 +16,8 @@ impl Window {
     #[inline(always)]
     pub fn area(&self) -> u64 {
         let side = |low: i32, high: i32| (i64::from(high) - i64::from(low) + 1).max(0) as u64;
-        side(self.left, self.right).saturating_mul(side(self.bottom, self.top))
+        // Only the whole of an endless lattice has 2^32 sectors a side.
+        side(self.left, self.right).min(u32::MAX.into()) * side(self.bottom, self.top)
     }
 
     #[inline(always)]

@@ -168,11 +168,9 @@ impl<T> HazardGrid<T> {
         body: Shape,
         wanted: impl Fn(&Hazard) -> bool,
     ) -> impl Iterator<Item = Hit<HazardId>> {
-        self.stamps.near(body).filter_map(move |(id, hazard)| {
-            if !(wanted(hazard) && hazard.shape.touches(body)) {
-                return None;
-            }
-            Some(Hit { id, distance: body.distance_to(hazard.shape.centre()) })
+        self.stamps.hits(body, move |hazard| {
+            let touches = wanted(hazard) && hazard.shape.touches(body);
+            touches.then(|| body.distance_to(hazard.shape.centre()))
         })
     }
 

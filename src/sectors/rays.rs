@@ -164,7 +164,7 @@ impl<T, const N: usize> RayGrid<T, N> {
     }
 
     /// The rays that hit a body, in the order of ids, each with its [`cast`](Ray::cast) distance.
-    #[inline]
+    #[inline(always)]
     pub fn hits(&self, body: impl Into<Shape<N>>) -> impl Iterator<Item = Hit<RayId>> {
         let (body, ground) = (body.into(), self.ground);
         let shadow = match body {
@@ -173,8 +173,11 @@ impl<T, const N: usize> RayGrid<T, N> {
                 Aabb2::new(ground.shadow(aabb.min), ground.shadow(aabb.max)).into()
             }
         };
-        let near = self.stamps.near(shadow);
-        near.filter_map(move |(id, shot)| Some(Hit { id, distance: shot.path.cast(body)? }))
+        self.stamps.hits(
+            shadow,
+            #[inline(always)]
+            move |shot| shot.path.cast(body),
+        )
     }
 
     /// Removes one ray, and returns its payload. `None` if the id is stale.

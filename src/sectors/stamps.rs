@@ -2,9 +2,10 @@
 
 use crate::geometry::limits;
 use crate::grid::Window;
+use crate::support::bits::ones;
 use crate::support::handles::{Handles, slot};
 use crate::support::id_list::{IdList, Spares};
-use crate::{Error, Grid, Layout, Sector, Shape};
+use crate::{Coord, Error, Grid, Hit, Layout, Sector, Shape};
 use slotmap::Key;
 use std::fmt;
 
@@ -30,6 +31,12 @@ pub(super) struct Stamps<M: Stamp, T> {
     pub grid: Grid<M::Sector>,
     pub items: Handles<M::Id, (M, T)>,
     pub reach: f32,
+    /// The layout, with each sector cut into patches: 4 × 4, where the numbers allow it.
+    patches: Layout,
+    patch_shift: u32,
+    /// For each sector, a bit for each patch that an item reaches, or reached. Most bodies look at
+    /// nothing else.
+    reached: Vec<u16>,
     /// Items that reach too many sectors to be worth stamping. Every query tests them.
     everywhere: Stamped<M::Id>,
     spares: Spares<M::Id>,
@@ -39,57 +46,92 @@ impl<M: Stamp, T> Stamps<M, T> {
     pub fn new(subject: &'static str, layout: Layout, reach: f32) -> Result<Self, Error> {
         limits::check_extent(subject, "reach", reach)?;
         let (grid, items) = (Grid::new(layout), Handles::new());
-        Ok(Self { grid, items, reach, everywhere: Stamped::default(), spares: Spares::new() })
+        let count = [layout.columns(), layout.rows()];
+        let patch_shift = if count.iter().all(|&count| count < 1 << 22) { 2 } else { 0 };
+        // Scaling by a power of two is exact, so a patch lies within one sector.
+        let size = layout.sector_size().map(|side| side / (1 << patch_shift) as f32);
+        Ok(Self {
+            grid,
+            items,
+            reach,
+            patches: Layout::unchecked(
+                layout.origin(),
+                size,
+                count.map(|count| count << patch_shift),
+            ),
+            patch_shift,
+            reached: vec![0; layout.sector_count()],
+            everywhere: Stamped::default(),
+            spares: Spares::new(),
+        })
     }
 
     pub fn insert(&mut self, item: M, payload: T) -> M::Id {
         let id = self.items.insert((item, payload));
         let layout = *self.grid.layout();
-        let mut rows = item.rows(layout, self.reach);
         // Room for a ray some sectors wide across the whole layout.
         let most = 4096.max(8 * u64::from(layout.columns() + layout.rows()));
-        let counted =
-            rows.clone().try_fold(0, |sum, row| Some(sum + row.area()).filter(|&n| n <= most));
-        if counted.is_none() {
+        let mut rows = item.rows(layout, self.reach);
+        let height = rows.size_hint().1.unwrap_or(0);
+        let widest = u64::from(layout.columns());
+        if height as u64 * widest > most
+            && rows.nth(height / 2).map_or(0, |row| row.area()) * height as u64 > most
+        {
             self.everywhere.insert_sorted(id, &mut self.spares);
             return id;
         }
-        for row in &mut rows {
-            for sector in self.grid.row_mut(row) {
-                M::ids_mut(sector).insert_sorted(id, &mut self.spares);
-            }
-        }
+        self.each_sector(item, |ids, reached, patches, spares| {
+            ids.insert_sorted(id, spares);
+            *reached |= patches;
+        });
         id
     }
 
+    /// Visits an item's sectors, some more than once, with the bits of its patches there.
+    #[inline(always)]
+    fn each_sector(
+        &mut self,
+        item: M,
+        visit: impl Fn(&mut Stamped<M::Id>, &mut u16, u16, &mut Spares<M::Id>),
+    ) {
+        let (layout, shift) = (*self.grid.layout(), self.patch_shift);
+        for Window { left, right, bottom: y, .. } in item.rows(self.patches, self.reach) {
+            for x in (left >> shift)..(right >> shift) + 1 {
+                let (first, last) = (left.max(x << shift), right.min(((x + 1) << shift) - 1));
+                let patches = 2 * patch_bit(Coord::new(last, y)) - patch_bit(Coord::new(first, y));
+                let index = layout.number(Coord::new(x, y >> shift)).get();
+                let ids = M::ids_mut(&mut self.grid.as_mut_slice()[index]);
+                visit(ids, &mut self.reached[index], patches as u16, &mut self.spares);
+            }
+        }
+    }
+
     pub fn remove(&mut self, id: M::Id) -> Option<T> {
-        self.erase(id, |ids, spares| ids.remove_sorted(id, spares))
+        let (item, payload) = self.items.remove(id)?;
+        if !self.everywhere.remove_sorted(id, &mut self.spares) {
+            self.each_sector(item, |ids, reached, _, spares| {
+                ids.remove_sorted(id, spares);
+                *reached *= u16::from(!ids.is_empty());
+            });
+        }
+        Some(payload)
     }
 
     pub fn clear(&mut self) {
-        // A payload's `drop` may panic, so each removal leaves the store whole.
-        while let Some(id) = self.items.last() {
-            self.erase(id, Stamped::pop);
+        // Walking an item's sectors again costs about as much as reading this many masks.
+        if self.items.len() * 1024 < self.reached.len() {
+            while self.items.last().and_then(|id| self.remove(id)).is_some() {}
+            return;
         }
-    }
-
-    /// Removes an item, and calls `erase` on each list that holds it.
-    fn erase(
-        &mut self,
-        id: M::Id,
-        erase: impl Fn(&mut Stamped<M::Id>, &mut Spares<M::Id>),
-    ) -> Option<T> {
-        let (item, payload) = self.items.remove(id)?;
-        if self.everywhere.binary_search(&id).is_ok() {
-            erase(&mut self.everywhere, &mut self.spares);
-        } else {
-            for row in item.rows(*self.grid.layout(), self.reach) {
-                for sector in self.grid.row_mut(row) {
-                    erase(M::ids_mut(sector), &mut self.spares);
-                }
-            }
+        for (masks, sectors) in
+            self.reached.chunks_mut(64).zip(self.grid.as_mut_slice().chunks_mut(64))
+        {
+            let used = masks.iter().rev().fold(0, |used, &mask| used << 1 | u64::from(mask != 0));
+            ones(used).for_each(|place| M::ids_mut(&mut sectors[place]).clear(&mut self.spares));
+            masks.fill(0);
         }
-        Some(payload)
+        self.everywhere.clear(&mut self.spares);
+        while self.items.last().and_then(|id| self.items.remove(id)).is_some() {}
     }
 
     /// `keep` may change anything of an item but where it is.
@@ -103,50 +145,43 @@ impl<M: Stamp, T> Stamps<M, T> {
         }
     }
 
-    /// Every item that may touch a shape, once, in the order of ids.
-    #[inline]
-    pub fn near(&self, shape: Shape) -> impl Iterator<Item = (M::Id, &M)> {
-        let own_sector = match shape {
-            Shape::Sphere(disc) if disc.radius <= self.reach => self.grid.sector_at(disc.centre),
+    /// Tests every item that may touch a shape, once, in the order of ids.
+    #[inline(always)]
+    pub fn hits(
+        &self,
+        shape: Shape,
+        test: impl Fn(&M) -> Option<f32>,
+    ) -> impl Iterator<Item = Hit<M::Id>> {
+        let own_patch = match shape {
+            Shape::Sphere(disc) if disc.radius <= self.reach => self.patches.coord_of(disc.centre),
             _ => None,
         };
-        let (listed, mut unmerged) = match own_sector {
-            Some(sector) if self.everywhere.is_empty() => (&**M::ids(sector), None),
-            _ => self.plan(shape),
-        };
-        let (mut listed, mut last) = (listed.iter(), None);
-        std::iter::from_fn(move || {
-            loop {
-                let id = match listed.next() {
-                    Some(&id) => id,
-                    None => {
-                        last = self.lowest_after(last, unmerged?);
-                        unmerged.take_if(|_| last.is_none());
-                        last?
-                    }
-                };
-                if let Some((item, _)) = self.items.get(id) {
-                    return Some((id, item));
-                }
+        let (listed, merges) = match own_patch {
+            Some(patch) if self.everywhere.is_empty() => {
+                let sector = Coord::new(patch.x >> self.patch_shift, patch.y >> self.patch_shift);
+                let index = self.grid.layout().number(sector).get();
+                let is_reached = u32::from(self.reached[index]) & patch_bit(patch) != 0;
+                (if is_reached { &**M::ids(&self.grid.as_slice()[index]) } else { &[] }, false)
             }
-        })
+            _ if self.is_worth_merging(shape) => (&[][..], true),
+            _ => (self.items.by_slot(), false),
+        };
+        Hits { stamps: self, test, listed: listed.iter(), shape, merges, last: None }
     }
 
-    /// For a large or outlying shape: either every id, or the sectors whose lists to merge,
-    /// whichever is less work.
+    /// For a large or outlying shape: whether its sectors' lists are less work than every item.
     #[inline(never)]
-    fn plan(&self, shape: Shape) -> (&[M::Id], Option<Window>) {
-        let (layout, aabb) = (self.grid.layout(), shape.aabb().safely_grown(0.0));
-        let window = layout.lattice.window(&aabb);
-        let population = self.items.len() as u64;
-        if layout.bounds().surrounds(&aabb) && window.area() <= population {
-            let listed: usize = self.lists(window).map(<[_]>::len).sum();
+    fn is_worth_merging(&self, shape: Shape) -> bool {
+        let (area, population) = (self.window(shape).area(), self.items.len() as u64);
+        let listed = || self.lists(self.window(shape)).map(|ids| ids.len() as u64).sum::<u64>();
+        self.grid.layout().bounds().surrounds(&shape.aabb().safely_grown(0.0))
+            && area <= population
             // A shape test costs about as much as this many looks at a sector.
-            if (listed as u64).saturating_mul(window.area()) <= 16 * population {
-                return (&[], Some(window));
-            }
-        }
-        (self.items.by_slot(), None)
+            && listed().saturating_mul(area) <= 16 * population
+    }
+
+    fn window(&self, shape: Shape) -> Window {
+        self.grid.layout().lattice.window(&shape.aabb().safely_grown(0.0))
     }
 
     fn lists(&self, window: Window) -> impl Iterator<Item = &[M::Id]> {
@@ -155,9 +190,53 @@ impl<M: Stamp, T> Stamps<M, T> {
 
     /// One step of a merge that needs no memory.
     #[inline(never)]
-    fn lowest_after(&self, last: Option<M::Id>, window: Window) -> Option<M::Id> {
+    fn lowest_after(&self, last: Option<M::Id>, shape: Shape) -> Option<M::Id> {
         let next = |ids: &[M::Id]| ids.get(ids.partition_point(|&id| Some(id) <= last)).copied();
-        self.lists(window).filter_map(next).min()
+        self.lists(self.window(shape)).filter_map(next).min()
+    }
+}
+
+#[inline(always)]
+fn patch_bit(patch: Coord) -> u32 {
+    1 << ((patch.y & 3) * 4 + (patch.x & 3))
+}
+
+struct Hits<'a, M: Stamp, T, F> {
+    test: F,
+    stamps: &'a Stamps<M, T>,
+    listed: std::slice::Iter<'a, M::Id>,
+    shape: Shape,
+    merges: bool,
+    last: Option<M::Id>,
+}
+
+impl<M: Stamp, T, F: Fn(&M) -> Option<f32>> Iterator for Hits<'_, M, T, F> {
+    type Item = Hit<M::Id>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.listed.len() == 0 && !self.merges { None } else { self.search() }
+    }
+}
+
+impl<M: Stamp, T, F: Fn(&M) -> Option<f32>> Hits<'_, M, T, F> {
+    /// Not inlined, or the compiler prepares the shape test for every body, even with no item near.
+    #[inline(never)]
+    fn search(&mut self) -> Option<Hit<M::Id>> {
+        loop {
+            let id = match self.listed.next() {
+                Some(&id) => id,
+                None if self.merges => {
+                    *self.last.insert(self.stamps.lowest_after(self.last, self.shape)?)
+                }
+                None => return None,
+            };
+            if let Some(distance) =
+                self.stamps.items.get(id).and_then(|(item, _)| (self.test)(item))
+            {
+                return Some(Hit { id, distance });
+            }
+        }
     }
 }
 

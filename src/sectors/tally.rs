@@ -21,8 +21,8 @@ pub(super) fn tally<S: Sector, V: Copy + Default>(
     grid.clear();
     let layout = *grid.layout();
     let sectors = grid.as_mut_slice();
-    let (mut positions, mut values) = ([[0.0; 2]; CHUNK], [V::default(); CHUNK]);
-    let mut indices = [0; CHUNK];
+    let (mut positions, mut indices) = ([[0.0; 2]; CHUNK], [0; CHUNK]);
+    let mut values = [V::default(); CHUNK];
     let (mut outside, mut error) = (0, FirstError::default());
     for done in (0..).step_by(CHUNK) {
         let mut len = 0;
@@ -30,14 +30,17 @@ pub(super) fn tally<S: Sector, V: Copy + Default>(
             (positions[len % CHUNK], values[len % CHUNK]) = (position, value);
             len += 1;
         }
-        layout.index_each(&positions, &mut indices);
-        for (place, (&index, &value)) in indices.iter().zip(&values).take(len).enumerate() {
-            match sectors.get_mut(index as usize) {
-                Some(sector) if is_valid(value) => add(sector, value),
-                _ if is_valid(value) && limits::is_storable(positions[place]) => outside += 1,
-                _ => error.note(done + place, || {
-                    limits::check_point(subject, "position", positions[place]).and(check(value))
-                }),
+        let are_inside = layout.index_each(&positions, &mut indices);
+        add_inside(sectors, &indices[..len], &values[..len], &is_valid, &add);
+        if !are_inside || !values[..len].iter().all(|&value| is_valid(value)) {
+            for (place, (&position, &value)) in positions.iter().zip(&values[..len]).enumerate() {
+                if is_valid(value) && limits::is_storable(position) {
+                    outside += usize::from(indices[place] as usize == sectors.len());
+                } else {
+                    let check =
+                        || limits::check_point(subject, "position", position).and(check(value));
+                    error.note(done + place, check);
+                }
             }
         }
         if len < CHUNK {
@@ -45,4 +48,26 @@ pub(super) fn tally<S: Sector, V: Copy + Default>(
         }
     }
     error.or(outside)
+}
+
+#[inline(always)]
+fn add_inside<S, V: Copy>(
+    sectors: &mut [S],
+    indices: &[u32],
+    values: &[V],
+    is_valid: impl Fn(V) -> bool,
+    add: impl Fn(&mut S, V),
+) {
+    let mut add_one = |(&index, &value): (&u32, &V)| {
+        if let Some(sector) = sectors.get_mut(index as usize).filter(|_| is_valid(value)) {
+            add(sector, value);
+        }
+    };
+    // Unrolled, since the loop's own bookkeeping would be a third of the work.
+    let (index_blocks, last_indices) = indices.as_chunks::<8>();
+    let (value_blocks, last_values) = values.as_chunks::<8>();
+    for (indices, values) in index_blocks.iter().zip(value_blocks) {
+        indices.iter().zip(values).for_each(&mut add_one);
+    }
+    last_indices.iter().zip(last_values).for_each(add_one);
 }

@@ -1,5 +1,6 @@
 //! The ids in one sector, and the buffers that crowded sectors pass among themselves.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
@@ -57,6 +58,10 @@ impl<K: Copy + Default, const INLINE: usize> IdList<K, INLINE> {
         self.replace(smaller, spares);
     }
 
+    pub fn clear(&mut self, spares: &mut Spares<K>) {
+        self.replace(Self::default(), spares);
+    }
+
     fn replace(&mut self, new: Self, spares: &mut Spares<K>) {
         if let Self::Spilled(buffer) = std::mem::replace(self, new) {
             spares.give(buffer);
@@ -65,20 +70,27 @@ impl<K: Copy + Default, const INLINE: usize> IdList<K, INLINE> {
 }
 
 impl<K: Copy + Default + Ord, const INLINE: usize> IdList<K, INLINE> {
+    /// Does nothing if it is there already.
+    #[inline]
     pub fn insert_sorted(&mut self, id: K, spares: &mut Spares<K>) {
-        let in_order = self.last().is_none_or(|&last| last < id);
-        self.push(id, spares);
-        if !in_order {
-            let place = self[..self.len() - 1].partition_point(|&other| other < id);
-            self[place..].rotate_right(1);
+        match self.last().map(|last| last.cmp(&id)) {
+            None | Some(Ordering::Less) => self.push(id, spares),
+            Some(Ordering::Equal) => {}
+            Some(Ordering::Greater) => {
+                if let Err(place) = self.binary_search(&id) {
+                    self.push(id, spares);
+                    self[place..].rotate_right(1);
+                }
+            }
         }
     }
 
-    pub fn remove_sorted(&mut self, id: K, spares: &mut Spares<K>) {
-        if let Ok(place) = self.binary_search(&id) {
-            self[place..].rotate_left(1);
-            self.pop(spares);
-        }
+    /// Returns whether it was there.
+    pub fn remove_sorted(&mut self, id: K, spares: &mut Spares<K>) -> bool {
+        let Ok(place) = self.binary_search(&id) else { return false };
+        self[place..].rotate_left(1);
+        self.pop(spares);
+        true
     }
 }
 

@@ -125,11 +125,13 @@ impl Gather {
         Self { bodies: [[0; 4]; MAX_LANES], tags: [0; MAX_LANES], len: 0 }
     }
 
+    /// Takes at most a vector's worth of tags.
     #[inline(always)]
-    pub fn push(&mut self, tag: u32, body: Words) {
-        self.bodies[self.len % MAX_LANES] = body;
-        self.tags[self.len % MAX_LANES] = tag;
-        self.len += 1;
+    pub fn fill(&mut self, tags: &[u32], body: impl Fn(u32) -> Words) {
+        self.len = tags.len();
+        for ((own_tag, own_body), &tag) in self.tags.iter_mut().zip(&mut self.bodies).zip(tags) {
+            (*own_tag, *own_body) = (tag, body(tag));
+        }
     }
 
     #[inline(always)]

@@ -27,7 +27,7 @@ struct Flags {
     /// Only the races whose title has one of these in it
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
-    /// Only the entrants whose name has one of these in it
+    /// Only the entrants with these names
     #[arg(long, value_delimiter = ',')]
     entrants: Vec<String>,
     /// Check that the answers agree on a small scene, and print no times

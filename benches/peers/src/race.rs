@@ -143,7 +143,9 @@ impl Track {
         scene: impl FnOnce() -> F,
         mut entrants: Vec<Entrant<F>>,
     ) {
-        entrants.retain(|entrant| is_chosen(entrant.name, &self.entrants));
+        entrants.retain(|entrant| {
+            self.entrants.is_empty() || self.entrants.iter().any(|name| name == entrant.name)
+        });
         if !is_chosen(title, &self.only) || entrants.is_empty() {
             return;
         }

@@ -1,6 +1,7 @@
 //! The public queries, which every exact layer has under the same names.
 
-/// Expands to the query methods. The layer provides `front()`, and imports [`names`].
+/// Expands to the query methods. The layer imports [`names`], and provides `front()`, and
+/// `front_for(groups)`, which need hold only the bodies of those groups.
 ///
 /// A macro rather than a trait, so that they need no import and stand on each layer's own page.
 macro_rules! exact_queries {
@@ -27,7 +28,7 @@ macro_rules! exact_queries {
             range: f32,
             groups: Groups,
         ) -> Option<Hit<$Id>> {
-            self.front().nearest(point.into(), range, groups)
+            self.front_for(groups).nearest(point.into(), range, groups)
         }
 
         /// [`nearest`](Self::nearest), among the bodies that `accept` is true for. It is asked at
@@ -40,7 +41,7 @@ macro_rules! exact_queries {
             accept: impl FnMut($Id) -> bool,
         ) -> Option<Hit<$Id>> {
             let near = Near { point: point.into(), range, groups, wanted: 1 };
-            self.front().nearest_where(near, accept)
+            self.front_for(groups).nearest_where(near, accept)
         }
 
         /// Replaces `hits` with the `k` [`nearest`](Self::nearest) bodies, or as many as there
@@ -54,7 +55,7 @@ macro_rules! exact_queries {
             hits: &mut Vec<Hit<$Id>>,
         ) {
             let near = Near { point: point.into(), range, groups, wanted: k };
-            self.front().k_nearest(near, None, &mut Ranked::new(), hits);
+            self.front_for(groups).k_nearest(near, hits);
         }
 
         /// [`k_nearest`](Self::k_nearest), with `accept` as in
@@ -69,7 +70,7 @@ macro_rules! exact_queries {
             accept: impl FnMut($Id) -> bool,
         ) {
             let near = Near { point: point.into(), range, groups, wanted: k };
-            self.front().k_nearest_where(near, accept, hits);
+            self.front_for(groups).k_nearest_where(near, accept, hits);
         }
 
         /// The first body in any of `groups` that a ray meets, with its
@@ -86,7 +87,7 @@ macro_rules! exact_queries {
             groups: Groups,
             accept: impl FnMut($Id) -> bool,
         ) -> Option<Hit<$Id>> {
-            self.front().first_hit_where(&ray, groups, accept)
+            self.front_for(groups).first_hit_where(&ray, groups, accept)
         }
 
         /// Calls `visit` once for each pair of touching bodies with one in `first` and the other in
@@ -136,7 +137,12 @@ macro_rules! exact_queries {
             groups: Groups,
             hits: &mut Batch<Option<Hit<$Id>>>,
         ) {
-            self.front().nearest_batch(points.into_iter().map(Into::into), range, groups, hits);
+            self.front_for(groups).nearest_batch(
+                points.into_iter().map(Into::into),
+                range,
+                groups,
+                hits,
+            );
         }
 
         /// [`k_nearest`](Self::k_nearest) for each point, with the answers in the same order.
@@ -149,7 +155,7 @@ macro_rules! exact_queries {
             hits: &mut Batch<Vec<Hit<$Id>>>,
         ) {
             let near = Near { point: [0.0; 2], range, groups, wanted: k };
-            self.front().k_nearest_batch(points.into_iter().map(Into::into), near, hits);
+            self.front_for(groups).k_nearest_batch(points.into_iter().map(Into::into), near, hits);
         }
 
         /// [`first_hit`](Self::first_hit) for each ray, with the answers in the same order.
@@ -159,7 +165,7 @@ macro_rules! exact_queries {
             groups: Groups,
             hits: &mut Batch<Option<Hit<$Id>>>,
         ) {
-            self.front().first_hit_batch(rays.into_iter(), groups, hits);
+            self.front_for(groups).first_hit_batch(rays.into_iter(), groups, hits);
         }
     };
 }
@@ -169,10 +175,9 @@ pub(crate) use exact_queries;
 /// What the expansion refers to.
 pub(crate) mod names {
     pub(crate) use super::super::batch::IdBuffers;
-    pub(crate) use super::super::front::{Front, Ids};
+    pub(crate) use super::super::front::{AllIds, Front, Ids};
     pub(crate) use super::super::neighbours::Neighbourhood;
     pub(crate) use super::super::queries::Near;
-    pub(crate) use super::super::ranking::Ranked;
     pub(crate) use super::exact_queries;
     pub(crate) use crate::{Batch, Groups, Hit, Ray2, Shape};
 }

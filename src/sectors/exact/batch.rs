@@ -1,7 +1,7 @@
 //! Many queries at once.
 
 use super::askers::Part;
-use super::front::{Front, Ids};
+use super::front::{AllIds, Front, Ids};
 use super::neighbours::Neighbourhood;
 use super::queries::Near;
 use super::ranking::Ranked;
@@ -57,6 +57,9 @@ pub(crate) struct IdBuffers {
     pub bodies: Vec<BodyId>,
 }
 
+/// Askers are handed to a kernel this many at a time.
+const CHUNK: usize = 256;
+
 /// With less work than this for each, threads cost more than they give.
 #[cfg(feature = "rayon")]
 const LEAST_PER_THREAD: usize = 512;
@@ -92,11 +95,7 @@ impl<R: Default + Send> Batch<R> {
 
     /// Answers each of `points`, or its ray. A thread takes a stretch of them, and sorts it by
     /// `cells`, which lets it write its own stretch of the answers.
-    fn answer_each<W: FnMut(usize, [f32; 2], &mut R)>(
-        &mut self,
-        cells: &Layout,
-        start: impl Fn() -> W + Sync,
-    ) {
+    fn answer_each(&mut self, cells: &Layout, work: impl Fn(Stretch<R>) + Sync) {
         let threads = self.prepare(self.points.len());
         let stretch = self.len.div_ceil(threads).max(1);
         self.points.resize(self.len + MAX_LANES, [0.0; 2]);
@@ -110,23 +109,19 @@ impl<R: Default + Send> Batch<R> {
             let padded = len.next_multiple_of(MAX_LANES);
             buckets.index_each(&points[..padded], &mut sort.keys[..padded]);
             sort.sort(buckets.sector_count());
-            let mut answer = start();
-            for place in sort.order[..len].iter().map(|&place| place as usize) {
-                answer(first + place, points[place], &mut answers[place]);
-            }
+            work(Stretch { first, order: &sort.order[..len], points, answers });
         });
     }
 
     /// Answers each body: `work` produces answers by tag, which `merge` folds into the default.
-    fn answer_bodies<I: Ids>(
+    fn answer_bodies<I: AllIds>(
         &mut self,
         ids: I,
         work: impl Fn(Part, &mut IdBuffers, &mut Sink<R>) + Sync,
         merge: impl Fn(&mut R, R),
     ) {
         let threads = self.prepare(ids.tag_count());
-        // Bands of rows differ in their work, so there are more of them than threads.
-        let of = if threads > 1 { 4 * threads } else { 1 };
+        let of = threads;
         let (answers, workers) = (&mut self.answers[..self.len], hire(&mut self.workers, of));
         spread(threads, workers.iter_mut().enumerate(), |(number, worker)| {
             worker.produced.clear();
@@ -154,6 +149,16 @@ impl<R: Default + Send> Batch<R> {
     }
 }
 
+/// One thread's share of the askers.
+struct Stretch<'a, R> {
+    /// Where it starts among all of them.
+    first: usize,
+    /// The places in `points` and `answers`, cell by cell.
+    order: &'a [u32],
+    points: &'a [[f32; 2]],
+    answers: &'a mut [R],
+}
+
 type Sink<R> = Vec<(u32, R)>;
 
 fn hire<R>(workers: &mut Vec<Worker<R>>, count: usize) -> &mut [Worker<R>] {
@@ -170,17 +175,18 @@ fn spread<P: Send>(threads: usize, parts: impl Iterator<Item = P> + Send, work: 
     #[cfg(feature = "rayon")]
     if threads > 1 {
         let work = &work;
-        return rayon::scope(|scope| parts.for_each(|part| scope.spawn(move |_| work(part))));
+        return rayon::in_place_scope(|scope| {
+            let mut parts = parts;
+            let own = parts.next();
+            parts.for_each(|part| scope.spawn(move |_| work(part)));
+            own.into_iter().for_each(work);
+        });
     }
     debug_assert_eq!(threads, 1);
     parts.for_each(work);
 }
 
-impl<I: Ids> Front<'_, I> {
-    fn cells(&self) -> &Layout {
-        &self.queries.fullest_tier().layout
-    }
-
+impl<I: AllIds> Front<'_, I> {
     pub fn count_neighbours(self, question: Neighbourhood, batch: &mut Batch<u32>) {
         let work = |part, _: &mut IdBuffers, sink: &mut Sink<u32>| {
             self.queries.count_neighbours(question, part, &mut |tags, counts| {
@@ -211,6 +217,12 @@ impl<I: Ids> Front<'_, I> {
         };
         batch.answer_bodies(self.ids, work, |slot, answer| *slot = answer);
     }
+}
+
+impl<I: Ids> Front<'_, I> {
+    fn cells(&self) -> &Layout {
+        &self.queries.fullest_tier().layout
+    }
 
     pub fn nearest_batch(
         self,
@@ -220,8 +232,18 @@ impl<I: Ids> Front<'_, I> {
         batch: &mut Batch<Option<Hit<I::Id>>>,
     ) {
         batch.set_points(points);
-        batch.answer_each(self.cells(), || {
-            move |_, point, answer: &mut _| *answer = self.nearest(point, range, groups)
+        batch.answer_each(self.cells(), |Stretch { order, points, answers, .. }| {
+            let (mut sorted, mut hits) = ([[0.0; 2]; CHUNK + MAX_LANES], [None; CHUNK]);
+            for order in order.chunks(CHUNK) {
+                sorted
+                    .iter_mut()
+                    .zip(order)
+                    .for_each(|(point, &place)| *point = points[place as usize]);
+                self.queries.nearest_for_each(&sorted, range, groups, &mut hits[..order.len()]);
+                for (&place, hit) in order.iter().zip(hits) {
+                    answers[place as usize] = hit.map(|hit| self.named(hit));
+                }
+            }
         });
     }
 
@@ -232,19 +254,36 @@ impl<I: Ids> Front<'_, I> {
         batch: &mut Batch<Vec<Hit<I::Id>>>,
     ) {
         batch.set_points(points);
-        batch.answer_each(self.cells(), || {
-            let (mut ranked, mut usual) = (Ranked::new(), None);
-            move |_, point, hits: &mut Vec<_>| {
-                // Askers come in the order of their cells, so the last few show how dense it is.
-                self.k_nearest(
-                    Near { point, ..near },
-                    usual.map(|usual| usual * 1.45),
-                    &mut ranked,
-                    hits,
-                );
-                let furthest =
-                    hits.last().filter(|_| hits.len() == near.wanted).map(|hit| hit.distance);
-                usual = furthest.map(|furthest| furthest.midpoint(usual.unwrap_or(furthest)));
+        batch.answer_each(self.cells(), |Stretch { order, points, answers, .. }| {
+            let Near { range, groups, wanted, .. } = near;
+            if !Ranked::can_hold(wanted) {
+                for place in order.iter().map(|&place| place as usize) {
+                    self.k_nearest(Near { point: points[place], ..near }, &mut answers[place]);
+                }
+                return;
+            }
+            let (mut lists, mut usual) = ([(); 16].map(|()| Ranked::new()), f32::INFINITY);
+            for order in order.chunks(lists.len()) {
+                let sorted: [_; 16] =
+                    std::array::from_fn(|i| points[order[i.min(order.len() - 1)] as usize]);
+                for (ranked, point) in lists.iter_mut().zip(sorted).take(order.len()) {
+                    // Askers come cell by cell, so the last few show how far one has to look.
+                    let guess = usual * 1.45;
+                    let is_guessed = guess < range;
+                    if is_guessed {
+                        self.queries.rank_near(point, guess, groups, wanted, true, ranked);
+                    }
+                    if !is_guessed || ranked.found < wanted {
+                        self.queries.rank_near(point, range, groups, wanted, false, ranked);
+                    }
+                    let furthest = ranked.hits().next_back().filter(|_| ranked.found == wanted);
+                    let furthest = furthest.map_or(f32::INFINITY, |hit| hit.distance);
+                    usual = furthest.midpoint(usual.min(2.0 * furthest));
+                }
+                // In a loop of its own, so that the cache misses of the scattered answers overlap.
+                for (ranked, &place) in lists.iter().zip(order) {
+                    self.copy_ranked(ranked, wanted, &mut answers[place as usize]);
+                }
             }
         });
     }
@@ -259,10 +298,9 @@ impl<I: Ids> Front<'_, I> {
         all.clear();
         all.extend(rays);
         batch.set_points(all.iter().map(Ray2::origin));
-        let rays = &all;
-        batch.answer_each(self.cells(), || {
-            move |place, _, answer: &mut _| {
-                *answer = self.first_hit_where(&rays[place], groups, |_| true)
+        batch.answer_each(self.cells(), |Stretch { first, order, answers, .. }| {
+            for place in order.iter().map(|&place| place as usize) {
+                answers[place] = self.first_hit_where(&all[first + place], groups, |_| true);
             }
         });
         batch.rays = all;

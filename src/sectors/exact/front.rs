@@ -2,7 +2,7 @@
 
 use super::Queries;
 use super::queries::Near;
-use super::ranking::{MOST_RANKED, Ranked};
+use super::ranking::Ranked;
 use super::touching::Touching;
 use crate::{Groups, Hit, Ray2, Shape};
 use std::cmp::Ordering;
@@ -12,7 +12,10 @@ pub(crate) trait Ids: Copy + Sync {
     type Id: Copy + Ord + Send;
 
     fn id(self, tag: u32) -> Self::Id;
+}
 
+/// The ids of all of a layer's bodies.
+pub(crate) trait AllIds: Ids {
     /// Every tag is below this.
     fn tag_count(self) -> usize;
 
@@ -31,7 +34,7 @@ pub(crate) struct Front<'a, I> {
 
 impl<'a, I: Ids> Front<'a, I> {
     #[inline(always)]
-    fn named(self, hit: Hit<u32>) -> Hit<I::Id> {
+    pub fn named(self, hit: Hit<u32>) -> Hit<I::Id> {
         Hit { id: self.ids.id(hit.id), distance: hit.distance }
     }
 
@@ -82,26 +85,27 @@ impl<'a, I: Ids> Front<'a, I> {
         best.map(|hit| self.named(hit))
     }
 
-    /// `guess` is a range that probably holds as many as are wanted, and not many more.
-    pub fn k_nearest(
-        self,
-        near: Near,
-        guess: Option<f32>,
-        ranked: &mut Ranked,
-        hits: &mut Vec<Hit<I::Id>>,
-    ) {
-        if !(1..=MOST_RANKED).contains(&near.wanted) {
+    pub fn k_nearest(self, near: Near, hits: &mut Vec<Hit<I::Id>>) {
+        if !Ranked::can_hold(near.wanted) {
             return self.k_nearest_where(near, |_| true, hits);
         }
-        let guess = guess.filter(|&guess| guess < near.range);
-        let found = guess
-            .map(|range| self.queries.rank_near(Near { range, ..near }, true, ranked))
-            .filter(|&found| found == near.wanted)
-            .unwrap_or_else(|| self.queries.rank_near(near, false, ranked));
+        let mut ranked = Ranked::new();
+        self.queries.rank_near(
+            near.point,
+            near.range,
+            near.groups,
+            near.wanted,
+            false,
+            &mut ranked,
+        );
+        self.copy_ranked(&ranked, near.wanted, hits);
+    }
+
+    #[inline(always)]
+    pub fn copy_ranked(self, ranked: &Ranked, wanted: usize, hits: &mut Vec<Hit<I::Id>>) {
         hits.clear();
-        hits.reserve(near.wanted);
-        let found = ranked.tags[..found].iter().zip(&ranked.distances);
-        hits.extend(found.map(|(&id, &distance)| self.named(Hit { id, distance })));
+        hits.reserve(wanted);
+        hits.extend(ranked.hits().map(|hit| self.named(hit)));
     }
 
     pub fn k_nearest_where(
@@ -136,7 +140,9 @@ impl<'a, I: Ids> Front<'a, I> {
     }
 }
 
-#[inline(always)]
+/// Not inlined, so that the compiler knows that `visit` shares no memory with the columns, and can
+/// keep what it adds up in registers.
+#[inline(never)]
 fn visit_pairs<I: Ids>(
     ids: I,
     firsts: &[u32],

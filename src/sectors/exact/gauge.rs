@@ -32,8 +32,8 @@ impl<S: Simd, V: SimdFloat<S, Element = f32>> Floats<S> for V {}
 
 pub(super) struct FromPoint {
     point: [f32; 2],
-    /// How many bodies the search is for.
-    wanted: usize,
+    /// How much further than usual to look at first.
+    stretch: f32,
 }
 
 impl FromPoint {
@@ -43,20 +43,25 @@ impl FromPoint {
         let is_sound = range >= 0.0 && !point[0].is_nan() && !point[1].is_nan();
         // All is infinitely far from an infinite point, as it is from the largest finite one.
         let point = point.map(|value| value.clamp(f32::MIN, f32::MAX));
-        is_sound.then_some((Self { point, wanted }, range.abs()))
+        let stretch = if wanted <= 2 { 1.0 } else { (wanted as f32 * 0.25).sqrt() };
+        is_sound.then_some((Self { point, stretch }, range.abs()))
+    }
+
+    #[inline(always)]
+    pub fn at_once(self) -> Self {
+        Self { stretch: 8.0, ..self }
     }
 }
 
 impl Gauge for FromPoint {
     #[inline(always)]
     fn region(&self, limit: f32) -> Aabb2 {
-        Aabb2::point(self.point).grown(limit + slack(limit))
+        Aabb2::point(self.point).grown(limit * (1.0 + ROUNDING))
     }
 
     #[inline(always)]
     fn first_look(&self, tier: &Tier) -> f32 {
-        let rows = if self.wanted <= 2 { 1.0 } else { (self.wanted as f32 * 0.25).sqrt() };
-        rows * tier.layout.sector_size()[1] - tier.reach * 0.5
+        tier.first_look * self.stretch
     }
 
     #[inline(always)]
@@ -74,6 +79,7 @@ impl Gauge for FromPoint {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct AlongRay {
     origin: [f32; 2],
     direction: [f32; 2],
@@ -103,7 +109,7 @@ impl Gauge for AlongRay {
 
     #[inline(always)]
     fn first_look(&self, tier: &Tier) -> f32 {
-        2.0 * tier.layout.sector_size()[1]
+        2.5 * tier.first_look
     }
 
     #[inline(always)]

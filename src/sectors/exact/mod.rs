@@ -10,6 +10,7 @@ mod batch;
 mod descent;
 mod front;
 mod gauge;
+mod huddle;
 mod judge;
 mod neighbours;
 mod outbox;

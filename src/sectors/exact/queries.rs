@@ -6,6 +6,7 @@
 
 use super::askers::{Part, each_body};
 use super::gauge::{AlongRay, FromPoint};
+use super::huddle::nearest_for_each;
 use super::judge::{Cast, Nearest, Offer, Offering};
 use super::neighbours::{self, Neighbourhood};
 use super::outbox::Deliver;
@@ -34,9 +35,25 @@ pub(crate) trait Queries: Sync {
 
     fn nearest(&self, point: [f32; 2], range: f32, groups: Groups) -> Option<Hit<u32>>;
 
-    /// Puts a few nearest bodies in order, and returns how many it found. With `at_once` it looks
-    /// at the whole range in one go.
-    fn rank_near(&self, near: Near, at_once: bool, ranked: &mut Ranked) -> usize;
+    /// `points` is padded, and neighbours in it should be neighbours in the world.
+    fn nearest_for_each(
+        &self,
+        points: &[[f32; 2]],
+        range: f32,
+        groups: Groups,
+        hits: &mut [Option<Hit<u32>>],
+    );
+
+    /// Puts a few nearest bodies in order. With `at_once` it looks at the whole range in one go.
+    fn rank_near(
+        &self,
+        point: [f32; 2],
+        range: f32,
+        groups: Groups,
+        wanted: usize,
+        at_once: bool,
+        ranked: &mut Ranked,
+    );
 
     fn offer_near(&self, near: Near, offer: Offer);
 
@@ -59,16 +76,49 @@ impl<M: Store> Queries for M {
         with_simd!(simd => scan.refill(simd, self))
     }
 
+    #[inline(never)]
     fn nearest(&self, point: [f32; 2], range: f32, groups: Groups) -> Option<Hit<u32>> {
-        let (gauge, range) = FromPoint::new(point, range, 1)?;
-        with_simd!(simd => search(simd, self, &gauge, groups, Nearest::new(simd, point, range)))
+        if let Some(tags) = self.catalogue().roster.handful(groups) {
+            let hits = tags.iter().map(|&id| Hit {
+                id,
+                distance: Body::from_words(self.body(id)).disc().distance_to(point),
+            });
+            let in_range = hits.filter(|hit| hit.distance <= range);
+            return in_range
+                .reduce(|best, hit| if hit.distance < best.distance { hit } else { best });
+        }
+        with_simd!(simd => {
+            let (gauge, range) = FromPoint::new(point, range, 1)?;
+            search(simd, self, gauge, groups, Nearest::new(simd, point, range))
+        })
     }
 
-    fn rank_near(&self, near: Near, at_once: bool, ranked: &mut Ranked) -> usize {
-        let Near { point, range, groups, wanted } = near;
-        let look_for = if at_once { usize::MAX } else { wanted };
-        let Some((gauge, range)) = FromPoint::new(point, range, look_for) else { return 0 };
-        with_simd!(simd => search(simd, self, &gauge, groups, Ranking::new(simd, point, wanted, range, ranked)))
+    fn nearest_for_each(
+        &self,
+        points: &[[f32; 2]],
+        range: f32,
+        groups: Groups,
+        hits: &mut [Option<Hit<u32>>],
+    ) {
+        let alone = |point, range| self.nearest(point, range, groups);
+        with_simd!(simd => nearest_for_each(simd, self, points, (range, groups), hits, alone));
+    }
+
+    fn rank_near(
+        &self,
+        point: [f32; 2],
+        range: f32,
+        groups: Groups,
+        wanted: usize,
+        at_once: bool,
+        ranked: &mut Ranked,
+    ) {
+        ranked.found = with_simd!(simd => {
+            let (gauge, range) = FromPoint::new(point, range, wanted)?;
+            let gauge = if at_once { gauge.at_once() } else { gauge };
+            Some(search(simd, self, gauge, groups, Ranking::new(simd, point, wanted, range, ranked)))
+        })
+        .unwrap_or(0);
     }
 
     fn offer_near(&self, near: Near, offer: Offer) {
@@ -76,7 +126,7 @@ impl<M: Store> Queries for M {
             return;
         };
         let offering = Offering { measure: near.point, limit, offer };
-        with_simd!(simd => search(simd, self, &gauge, near.groups, offering.judge()));
+        with_simd!(simd => search(simd, self, gauge, near.groups, offering.judge()));
     }
 
     fn offer_along(&self, ray: &Ray2, groups: Groups, offer: Offer) {
@@ -84,7 +134,7 @@ impl<M: Store> Queries for M {
         let gauge = &AlongRay::new(path);
         let offering =
             Offering { measure: Cast { store: self, path, gauge }, limit: path.length, offer };
-        with_simd!(simd => search(simd, self, gauge, groups, offering.judge()));
+        with_simd!(simd => search(simd, self, *gauge, groups, offering.judge()));
     }
 
     fn pairs(&self, first: Groups, second: Groups, deliver: Deliver) {

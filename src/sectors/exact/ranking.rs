@@ -2,25 +2,40 @@
 //! That takes no branch which depends on a distance, as a heap or a sort would.
 
 use super::judge::Judge;
+use crate::Hit;
 use crate::support::lanes::{self, Lanes, lane_numbers, load};
 use crate::support::simd::{MAX_LANES, using};
 use fearless_simd::prelude::*;
 
 /// Counting is quadratic, so it is for short lists only.
-pub(crate) const MOST_RANKED: usize = 32;
+const MOST_RANKED: usize = 32;
 
 const ROOM: usize = 64;
 
 /// Candidates, of which the first are in order after a [`Ranking`] has used it.
 pub(crate) struct Ranked {
-    pub distances: [f32; ROOM + MAX_LANES],
-    pub tags: [u32; ROOM + MAX_LANES],
+    distances: [f32; ROOM + MAX_LANES],
+    tags: [u32; ROOM + MAX_LANES],
+    pub found: usize,
 }
 
 impl Ranked {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { distances: [0.0; ROOM + MAX_LANES], tags: [0; ROOM + MAX_LANES] }
+        Self { distances: [0.0; ROOM + MAX_LANES], tags: [0; ROOM + MAX_LANES], found: 0 }
+    }
+
+    #[inline(always)]
+    pub fn can_hold(wanted: usize) -> bool {
+        (1..=MOST_RANKED).contains(&wanted)
+    }
+
+    #[inline(always)]
+    pub fn hits(&self) -> impl DoubleEndedIterator<Item = Hit<u32>> {
+        self.tags[..self.found]
+            .iter()
+            .zip(&self.distances)
+            .map(|(&id, &distance)| Hit { id, distance })
     }
 
     /// Puts the closest `wanted` of the first `len` in order.

@@ -46,6 +46,16 @@ impl Roster {
         !groups.intersects(self.many) && self.count(groups) <= FEW.into()
     }
 
+    /// The tags of these groups, if that is one group with so few that SIMD does not pay.
+    #[inline(always)]
+    pub fn handful(&self, groups: Groups) -> Option<&[u32]> {
+        let bits = (groups & self.present).bits();
+        let is_listed = !groups.intersects(self.many) && bits.is_power_of_two();
+        is_listed
+            .then(|| &self.lists[bits.ilog2() as usize % 32][..])
+            .filter(|list| list.len() <= 6)
+    }
+
     pub fn add(&mut self, tag: u32, groups: Groups) {
         for group in groups.numbers() {
             self.set_count(group, self.counts[group] + 1);
@@ -125,9 +135,8 @@ impl<'a, M: Store> Listed<'a, M> {
             self.to_do &= !self.current;
         }
         let mut gather = Gather::new();
-        for &tag in self.tags.split_off(..self.tags.len().min(Lanes::<S>::LEN))? {
-            gather.push(tag, self.store.body(tag));
-        }
+        let tags = self.tags.split_off(..self.tags.len().min(Lanes::<S>::LEN))?;
+        gather.fill(tags, |tag| self.store.body(tag));
         let lanes = gather.finish(simd)?;
         Some((lanes, lanes.among(self.current) & !lanes.among(self.done)))
     }

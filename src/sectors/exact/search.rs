@@ -7,7 +7,7 @@ use super::judge::Judge;
 use super::roster::Listed;
 use super::{Cells, Store};
 use crate::grid::Window;
-use crate::support::order::{greater, lesser};
+use crate::support::order::lesser;
 use crate::support::simd::using;
 use crate::{Coord, Groups};
 use fearless_simd::prelude::*;
@@ -20,7 +20,7 @@ const SMALL_SEARCH: u32 = 3;
 pub(super) fn search<S: Simd, J: Judge<S>>(
     simd: S,
     store: &impl Store,
-    gauge: &impl Gauge,
+    gauge: impl Gauge,
     groups: Groups,
     mut judge: J,
 ) -> J::Verdict {
@@ -29,8 +29,9 @@ pub(super) fn search<S: Simd, J: Judge<S>>(
         return search_lists(simd, store, groups, judge);
     }
     let (tier, cells) = (catalogue.fullest_tier(), store.cells(catalogue.fullest));
-    let first_look = greater(gauge.first_look(tier), 0.0);
+    let first_look = gauge.first_look(tier);
     let seen = tier.window(simd, &gauge.region(lesser(judge.range(), first_look)));
+    cells.warm(seen);
     for row in seen.bottom..seen.top + 1 {
         let mut run = cells.run(row, seen.left, seen.right);
         while let Some(lanes) = cells.take(simd, &mut run) {
@@ -69,7 +70,7 @@ fn search_lists<S: Simd, J: Judge<S>>(
 fn search_on<S: Simd, J: Judge<S>>(
     simd: S,
     store: &impl Store,
-    gauge: &impl Gauge,
+    gauge: impl Gauge,
     groups: Groups,
     judge: J,
     tiers: u32,
@@ -85,7 +86,7 @@ fn search_on<S: Simd, J: Judge<S>>(
             let mut descent = None;
             let mut next = Some(needed);
             if needed.area() > u64::from(SMALL_SEARCH << (width + height)) {
-                descent = Some(Descent::new(simd, tier, gauge, groups, needed));
+                descent = Some(Descent::new(simd, tier, &gauge, groups, needed));
                 next = None;
             }
             loop {

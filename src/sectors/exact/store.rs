@@ -1,6 +1,7 @@
 //! What a layer provides, so that the shared queries can run on it.
 
 use super::{Roster, Tier, TierKey};
+use crate::grid::Window;
 use crate::support::bits::{Ones, ones};
 use crate::support::lanes::{Lanes, Words};
 use crate::{Groups, Layout};
@@ -22,6 +23,10 @@ pub(crate) trait Store: Sync {
 pub(crate) trait Cells: Copy {
     /// The bodies in columns `left..=right` of a row. It is empty if `left` is `right + 1`.
     fn run(&self, row: i32, left: i32, right: i32) -> Run;
+
+    /// Starts fetching a window's cells from memory, if that pays.
+    #[inline(always)]
+    fn warm(&self, _window: Window) {}
 
     /// Takes a vector's worth of bodies off the front of a run.
     fn take<S: Simd>(&self, simd: S, run: &mut Run) -> Option<Lanes<S>>;

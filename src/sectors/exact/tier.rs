@@ -2,12 +2,12 @@
 //! nobody else's search.
 
 use super::Pyramid;
-use crate::geometry::limits::{ROUNDING, UNDERFLOW};
-use crate::grid::Window;
+use crate::geometry::limits::{ROUNDING, UNDERFLOW, slack};
+use crate::grid::{Corners, Window};
 use crate::support::lanes::Lanes;
-use crate::support::order::lesser;
+use crate::support::order::{greater, lesser};
 use crate::{Aabb2, Body, Layout};
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, prelude::*};
 
 /// Which tier a body belongs in: its size class, and whether it is outside the layout.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,19 +52,32 @@ pub(crate) struct Tier {
     pub layout: Layout,
     /// Holds every centre.
     pub centres: Aabb2,
-    /// No centre is strictly inside this.
-    hole: Aabb2,
     /// No radius is larger.
     pub reach: f32,
     pub len: usize,
     pub pyramid: Pyramid,
+    /// The layer's bounds, if the centres are outside them.
+    pub hole: Option<Aabb2>,
+    /// How far a search for the nearest body looks at first: a row up, and a row down.
+    pub first_look: f32,
+    corners: Corners,
+    /// What a query's corners are moved by, to take in every body that touches it.
+    margin: [f32; 4],
 }
 
 impl Tier {
     pub fn new(key: TierKey, layout: &Layout) -> Self {
-        let hole = if key.is_outside() { layout.bounds() } else { Aabb2::EMPTY };
-        let pyramid = Pyramid::new();
-        Self { layout: *layout, centres: Aabb2::EMPTY, hole, reach: 0.0, len: 0, pyramid }
+        Self {
+            layout: *layout,
+            centres: Aabb2::EMPTY,
+            reach: 0.0,
+            len: 0,
+            pyramid: Pyramid::new(),
+            hole: key.is_outside().then(|| layout.bounds()),
+            first_look: 0.0,
+            corners: Corners::new(&layout.lattice),
+            margin: [0.0; 4],
+        }
     }
 
     /// Forgets its bodies, and keeps its cells.
@@ -76,17 +89,33 @@ impl Tier {
     #[inline]
     pub fn admit(&mut self, body: &Body) {
         self.centres = self.centres.union(&Aabb2::point(body.position));
-        self.reach = self.reach.max(body.radius);
+        self.reach = greater(body.radius, self.reach);
+    }
+
+    /// To be called when the cells or the bounds have changed, before the next query.
+    pub fn refresh(&mut self) {
+        let margin = self.reach + slack(self.centres.magnitude() + self.reach);
+        let height = self.layout.sector_size()[1];
+        self.margin = [-margin, -margin, margin, margin];
+        self.first_look = greater(height * 0.999 - self.reach, height * 0.5);
+        self.corners = Corners::new(&self.layout.lattice);
     }
 
     /// The cells of every body that touches the box.
     #[inline(always)]
     pub fn window<S: Simd>(&self, simd: S, aabb: &Aabb2) -> Window {
+        let corners = |Aabb2 { min, max }: Aabb2| [min[0], min[1], max[0], max[1]];
+        let Some(hole) = &self.hole else {
+            return self.corners.window(
+                f32x4::simd_from(simd, corners(*aabb)) + f32x4::simd_from(simd, self.margin),
+            );
+        };
+        // One far-off body would make `margin` vast.
         let aabb = aabb.safely_grown(self.reach);
-        if self.hole.surrounds(&aabb) || !self.centres.overlaps(&aabb) {
+        if hole.surrounds(&aabb) || !self.centres.overlaps(&aabb) {
             return Window::EMPTY;
         }
-        self.layout.lattice.clamped_window(simd, &aabb)
+        self.corners.window(f32x4::simd_from(simd, corners(aabb)))
     }
 
     /// [`Self::window`] for the box of each body.
@@ -97,7 +126,7 @@ impl Tier {
         let reach = reach + (bodies.x.abs() + bodies.y.abs() + reach) * ROUNDING + UNDERFLOW;
         let (left, right, bottom, top) =
             (bodies.x - reach, bodies.x + reach, bodies.y - reach, bodies.y + reach);
-        let (hole, centres) = (&self.hole, &self.centres);
+        let (hole, centres) = (self.hole.unwrap_or(Aabb2::EMPTY), &self.centres);
         let in_hole = left.simd_gt(hole.min[0])
             & right.simd_lt(hole.max[0])
             & bottom.simd_gt(hole.min[1])

@@ -39,8 +39,14 @@ enum Place {
 impl<'a, I> Touching<'a, I> {
     #[inline(always)]
     pub fn new(queries: &'a dyn Queries, ids: I, shape: Shape, groups: Groups) -> Self {
-        let scan = Scan { shape: shape.into(), groups, place: Place::Start, found: [0; BUFFER] };
-        Self { queries, ids, scan, next: 0, len: 0 }
+        let (shape, place) = (shape.into(), Place::Start);
+        Self {
+            queries,
+            ids,
+            scan: Scan { shape, groups, place, found: [0; BUFFER] },
+            next: 0,
+            len: 0,
+        }
     }
 }
 
@@ -98,6 +104,7 @@ impl Scan {
                         Some(tier) => tier.window(simd, &shape.aabb()),
                         None => Window::EMPTY,
                     };
+                    store.cells(tier).warm(window);
                     (tier, Sweep::new(window), Run::default())
                 }
             };

@@ -46,6 +46,7 @@ impl Sorted {
         ordinary.len = len - odd;
         self.catalogue.recount(TierKey::ORDINARY.0);
         let outcome = if odd > 0 { self.file_odd(&mut extent) } else { Ok(()) };
+        self.catalogue.tiers_in_use().for_each(|key| self.catalogue.tiers[key].refresh());
         (extent, outcome)
     }
 

@@ -1,12 +1,13 @@
 //! The packed layer: everyone sorted by sector afresh each tick.
 
 mod filing;
+mod rare;
 mod sorted;
 
-use super::exact::Queries;
 use super::exact::names::*;
 use crate::support::counting_sort::make_room;
 use crate::{Body, Error, ErrorKind, Layout};
+use rare::RareGroups;
 use sorted::Sorted;
 use std::fmt;
 
@@ -30,6 +31,7 @@ use std::fmt;
 #[derive(Clone)]
 pub struct PackedGrid {
     sorted: Sorted,
+    rare: RareGroups,
 }
 
 /// Tags are `u32`, with room for padding and for marks.
@@ -38,7 +40,7 @@ const MAX_BODIES: usize = 1 << 30;
 impl PackedGrid {
     /// An empty layer.
     pub fn new(layout: Layout) -> Self {
-        Self { sorted: Sorted::new(layout) }
+        Self { sorted: Sorted::new(layout), rare: RareGroups::default() }
     }
 
     /// Replaces everyone. Bodies may be of any size, and outside the layout.
@@ -49,12 +51,16 @@ impl PackedGrid {
     pub fn rebuild(&mut self, bodies: impl IntoIterator<Item = Body>) -> Result<(), Error> {
         // Taken out, so that an iterator which panics leaves an empty layer.
         let mut input = self.sorted.take_input();
-        let mut bodies = bodies.into_iter();
+        self.rare.clear();
+        let bodies = bodies.into_iter();
         let expected = bodies.size_hint().0.min(MAX_BODIES);
         make_room(&mut input, expected);
-        input.extend(bodies.by_ref().take(MAX_BODIES).map(Body::to_words));
-        let is_over = input.len() == MAX_BODIES && bodies.next().is_some();
-        self.sorted.sort(input)?;
+        input.extend(bodies.take(MAX_BODIES + 1).map(Body::to_words));
+        let is_over = input.len() > MAX_BODIES;
+        input.truncate(MAX_BODIES);
+        let outcome = self.sorted.sort(input);
+        self.rare.rebuild(&self.sorted);
+        outcome?;
         if is_over {
             let complaint = format_args!("is past the limit of 2^30 bodies");
             return Err(Error::new(ErrorKind::Capacity, "body", complaint).at(MAX_BODIES));
@@ -65,6 +71,7 @@ impl PackedGrid {
     /// Removes everyone, and keeps the memory.
     pub fn clear(&mut self) {
         self.sorted.input = self.sorted.take_input();
+        self.rare.clear();
     }
 
     /// The body with this id. `None` if there is none, or it was refused.
@@ -96,14 +103,16 @@ impl PackedGrid {
 
     exact_queries!(usize);
 
-    #[inline(never)] // The kernels are compiled wherever this is.
-    fn queries(&self) -> &dyn Queries {
-        &self.sorted
+    #[inline(always)]
+    fn front_for(&self, groups: Groups) -> Front<'_, Renumbered<'_>> {
+        let rare = self.rare.find(groups & self.sorted.catalogue.roster.present());
+        let (queries, ids) = rare.unwrap_or_else(|| (self.sorted.queries(), &[]));
+        Front { queries, ids: Renumbered(ids) }
     }
 
     #[inline(always)]
     fn front(&self) -> Front<'_, Places> {
-        Front { queries: self.queries(), ids: Places(self.sorted.input.len()) }
+        Front { queries: self.sorted.queries(), ids: Places(self.sorted.input.len()) }
     }
 }
 
@@ -118,7 +127,9 @@ impl Ids for Places {
     fn id(self, tag: u32) -> usize {
         tag as usize
     }
+}
 
+impl AllIds for Places {
     #[inline]
     fn tag_count(self) -> usize {
         self.0
@@ -132,6 +143,19 @@ impl Ids for Places {
     #[inline]
     fn buffer(buffers: &mut IdBuffers) -> &mut Vec<usize> {
         &mut buffers.places
+    }
+}
+
+/// The ids of a rare group's tags. If there are none, a tag is the id itself.
+#[derive(Clone, Copy)]
+struct Renumbered<'a>(&'a [u32]);
+
+impl Ids for Renumbered<'_> {
+    type Id = usize;
+
+    #[inline(always)]
+    fn id(self, tag: u32) -> usize {
+        self.0.get(tag as usize).copied().unwrap_or(tag) as usize
     }
 }
 

@@ -1,6 +1,6 @@
 //! One array for each field, sorted by tier and cell, so that a row of cells is one run.
 
-use crate::sectors::exact::{Catalogue, Cells, Run, Store, TierKey};
+use crate::sectors::exact::{Catalogue, Cells, Queries, Run, Store, TierKey};
 use crate::support::counting_sort::{CountingSort, make_room, set_len};
 use crate::support::lanes::{Lanes, Words, lane_numbers, load};
 use crate::support::simd::{MAX_LANES, with_simd};
@@ -42,6 +42,19 @@ impl Sorted {
         }
     }
 
+    #[inline(never)] // The kernels are compiled wherever this is.
+    pub fn queries(&self) -> &dyn Queries {
+        self
+    }
+
+    /// For the next [`Self::sort`].
+    pub fn set_layout(&mut self, layout: Layout) {
+        self.layout = layout;
+        for tier in self.catalogue.tiers.iter_mut() {
+            tier.hole = tier.hole.and(Some(layout.bounds()));
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.catalogue.tiers_in_use().map(|key| self.catalogue.tiers[key].len).sum()
     }
@@ -76,8 +89,9 @@ impl Sorted {
         set_len(&mut self.groups, len + MAX_LANES);
         let (xs, ys, radii) = (&mut self.x[..len], &mut self.y[..len], &mut self.radius[..len]);
         let (all_groups, tags) = (&mut self.groups[..len], &self.sort.order[..len]);
+        let input = &self.input[..];
         for place in 0..len {
-            let [x, y, radius, groups] = self.input[tags[place] as usize];
+            let [x, y, radius, groups] = input[tags[place] as usize];
             (xs[place], ys[place]) = (f32::from_bits(x), f32::from_bits(y));
             (radii[place], all_groups[place]) = (f32::from_bits(radius), groups);
         }

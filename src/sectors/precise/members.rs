@@ -6,10 +6,12 @@
 
 use super::{BodyId, PreciseSector};
 use crate::geometry::limits;
+use crate::grid::Window;
 use crate::sectors::exact::{Catalogue, Cells, Queries, Run, Store, TierKey};
 use crate::support::handles::slot;
-use crate::support::id_list::Spares;
+use crate::support::id_list::{IdList, Spares};
 use crate::support::lanes::{Gather, Lanes, Words};
+use crate::support::simd::MAX_LANES;
 use crate::{Body, Coord, Error, Grid, Groups, Layout, SectorIndex};
 use fearless_simd::prelude::*;
 
@@ -32,6 +34,7 @@ pub(super) struct Members {
     catalogue: Catalogue,
     spares: Spares<BodyId>,
     len: usize,
+    ordinary_radius: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -62,6 +65,7 @@ impl Members {
             catalogue,
             spares: Spares::new(),
             len: 0,
+            ordinary_radius: TierKey::ordinary_radius(&layout),
         }
     }
 
@@ -102,24 +106,28 @@ impl Members {
         self.relist();
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn move_to(&mut self, id: BodyId, position: [f32; 2]) -> Result<(), Error> {
         let layout = self.sectors.layout();
         let record = &mut self.records[slot(id) as usize];
-        let body = Body { position, ..Body::from_words(record.body) };
         // A position inside the layout needs no other check.
         if layout.index_of(position) == Some(SectorIndex(record.seat.cell))
-            && body.radius <= TierKey::ordinary_radius(layout)
+            && Body::from_words(record.body).radius <= self.ordinary_radius
         {
-            record.body = body.to_words();
+            record.body[..2].copy_from_slice(&position.map(f32::to_bits));
             return Ok(());
         }
-        limits::check_point("body", "position", position)?;
-        self.replace(id, body);
-        Ok(())
+        self.move_far(id, position)
     }
 
     #[inline(never)]
+    fn move_far(&mut self, id: BodyId, position: [f32; 2]) -> Result<(), Error> {
+        limits::check_point("body", "position", position)?;
+        self.replace(id, Body { position, ..self.get(id) });
+        Ok(())
+    }
+
+    #[inline(always)]
     pub fn replace(&mut self, id: BodyId, body: Body) {
         let (layout, old) = (*self.sectors.layout(), self.get(id));
         self.records[slot(id) as usize].body = body.to_words();
@@ -209,10 +217,13 @@ impl Members {
             self.reseat_odd(id, key, Some(cell));
         }
         let tier = &mut self.catalogue.tiers[key.0];
-        tier.admit(body);
-        if !key.is_outside() {
-            // A move inside a sector does not come by here.
-            tier.centres = self.sectors.layout().bounds();
+        if tier.len == 1 || key.is_outside() || body.radius > tier.reach {
+            tier.admit(body);
+            if !key.is_outside() {
+                // Those inside then need no admitting as they move.
+                tier.centres = self.sectors.layout().bounds();
+            }
+            tier.refresh();
         }
         tier.pyramid.add(leaf, body.groups);
         leaf
@@ -227,11 +238,12 @@ impl Members {
 
     /// Takes groups out of the leaf that a body has left, if nobody else there has them.
     fn review_leaf(&mut self, key: TierKey, gone: &Body) {
-        let (_, leaf) = self.leaf_of(key, gone);
+        let (cell, leaf) = self.leaf_of(key, gone);
         let (tier, cells) = (&self.catalogue.tiers[key.0], self.cells(key.0));
         let window = tier.pyramid.cells_of(0, leaf).intersection(&tier.layout.window());
         let (mut held, mut looks) = (Groups::NONE, 0);
-        for cell in window.coords() {
+        // The body's own old sector is in the cache, and usually settles it.
+        for cell in [cell].into_iter().chain(window.coords().filter(|&other| other != cell)) {
             for id in cells.sectors[tier.layout.number(cell).get()].ids() {
                 let body = self.get(id);
                 held |= if body.radius <= tier.reach { body.groups } else { Groups::NONE };
@@ -259,11 +271,15 @@ fn reseat<R>(
     if old.cell == cell {
         return;
     }
+    // Read first, so that the two sectors are fetched from memory side by side.
+    let place = cells.get(cell as usize).map_or(0, |sector| sector.len() as u32);
     if let Some(sector) = cells.get_mut(old.cell as usize) {
         let moved = sector.leave(old.place, spares);
         seat_in(&mut records[slot(moved) as usize]).place = old.place;
     }
-    let place = cells.get_mut(cell as usize).map_or(0, |sector| sector.join(id, spares));
+    if let Some(sector) = cells.get_mut(cell as usize) {
+        sector.0.push(id, spares);
+    }
     *seat_in(&mut records[slot(id) as usize]) = Seat { cell, place };
 }
 
@@ -301,20 +317,30 @@ pub(super) struct MemberCells<'a> {
 }
 
 impl MemberCells<'_> {
-    /// Gathers up to `room` bodies, and returns the rest of the run.
+    /// Gathers up to `room` bodies, and returns the rest of the run. It hardly branches on what it
+    /// reads, so its cache misses overlap.
     #[inline(never)]
-    fn gather(&self, mut run: Run, mut room: usize, gather: &mut Gather) -> Run {
-        while run.at < run.end {
-            let ids = &self.sectors[run.at as usize].0[run.within as usize..];
-            for &id in &ids[..ids.len().min(room)] {
-                gather.push(slot(id), self.records[slot(id) as usize].body);
+    fn gather(&self, mut run: Run, room: usize, gather: &mut Gather) -> Run {
+        let (mut tags, mut len) = ([0; 2 * MAX_LANES], 0);
+        while run.at < run.end && len < room {
+            let list = &self.sectors[run.at as usize].0;
+            let rest = list.len() - run.within as usize;
+            match list {
+                IdList::Inline { ids, .. } if run.within == 0 => {
+                    tags[len % MAX_LANES..][..ids.len()].copy_from_slice(&ids.map(slot));
+                }
+                _ => {
+                    let ids = list[run.within as usize..].iter();
+                    tags[len..room].iter_mut().zip(ids).for_each(|(tag, &id)| *tag = slot(id));
+                }
             }
-            if ids.len() > room {
-                run.within += room as u32;
-                break;
+            if len + rest > room {
+                (run.within, len) = (run.within + (room - len) as u32, room);
+            } else {
+                (run.at, run.within, len) = (run.at + 1, 0, len + rest);
             }
-            (run.at, run.within, room) = (run.at + 1, 0, room - ids.len());
         }
+        gather.fill(&tags[..len], |tag| self.records[tag as usize].body);
         run
     }
 }
@@ -324,6 +350,18 @@ impl Cells for MemberCells<'_> {
     fn run(&self, row: i32, left: i32, right: i32) -> Run {
         let start = row as u32 * self.columns;
         Run { at: start + left as u32, end: start + (right + 1) as u32, within: 0 }
+    }
+
+    /// Safe Rust has no prefetch, but plain reads that nothing waits for do as well.
+    #[inline(always)]
+    fn warm(&self, window: Window) {
+        let (right, top) = (window.right.min(window.left + 3), window.top.min(window.bottom + 3));
+        for row in window.bottom..top + 1 {
+            let Run { at, end, .. } = self.run(row, window.left, right);
+            for sector in &self.sectors[at as usize..end as usize] {
+                std::hint::black_box(matches!(sector.0, IdList::Spilled(_)));
+            }
+        }
     }
 
     #[inline(always)]

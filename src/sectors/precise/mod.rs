@@ -58,7 +58,7 @@ impl<T> PreciseGrid<T> {
     ///
     /// # Errors
     /// If the id is stale, or the position has a NaN or is beyond ±1e18. The body then stays.
-    #[inline]
+    #[inline(always)]
     pub fn move_to(&mut self, id: BodyId, position: impl Into<[f32; 2]>) -> Result<(), Error> {
         self.check(id)?;
         self.members.move_to(id, position.into())
@@ -178,6 +178,11 @@ impl<T> PreciseGrid<T> {
     exact_queries!(BodyId);
 
     #[inline(always)]
+    fn front_for(&self, _: Groups) -> Front<'_, &[BodyId]> {
+        self.front()
+    }
+
+    #[inline(always)]
     fn front(&self) -> Front<'_, &[BodyId]> {
         Front { queries: self.members.queries(), ids: self.payloads.by_slot() }
     }
@@ -191,7 +196,9 @@ impl Ids for &[BodyId] {
     fn id(self, tag: u32) -> BodyId {
         self[tag as usize]
     }
+}
 
+impl AllIds for &[BodyId] {
     #[inline]
     fn tag_count(self) -> usize {
         self.len()

@@ -35,14 +35,6 @@ impl PreciseSector {
         self.0.is_empty()
     }
 
-    /// Returns the new member's place.
-    #[inline]
-    pub(super) fn join(&mut self, id: BodyId, spares: &mut Spares<BodyId>) -> u32 {
-        let place = self.len() as u32;
-        self.0.push(id, spares);
-        place
-    }
-
     /// Returns the member that has the place now, or the one that left if it was the last.
     #[inline]
     pub(super) fn leave(&mut self, place: u32, spares: &mut Spares<BodyId>) -> BodyId {
