@@ -5,6 +5,8 @@
 mod error;
 mod geometry;
 mod grid;
+#[cfg(test)]
+mod same_bits;
 mod sectors;
 mod support;
 

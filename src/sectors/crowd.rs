@@ -82,7 +82,8 @@ impl Grid<CrowdSector> {
     }
 
     /// Looks at the sector that an entity, counted at `position`, will be in at `ahead`. It is
-    /// crowded if it holds more than `limit` others.
+    /// crowded if it holds more than `limit` others. That is a soft limit, since all who look in
+    /// the same tick see the same count.
     #[inline]
     pub fn look_ahead(
         &self,
@@ -112,7 +113,8 @@ impl Grid<CrowdSector> {
     }
 
     /// [`less_crowded_way`](Self::less_crowded_way), among the sectors that `is_open` accepts.
-    /// Walls hold nobody, and would otherwise look inviting.
+    /// Walls hold nobody, and would otherwise look inviting. It is asked only about a sector that
+    /// could win.
     pub fn less_crowded_way_where(
         &self,
         position: impl Into<[f32; 2]>,
@@ -124,14 +126,14 @@ impl Grid<CrowdSector> {
         let others = self.look_ahead(position, ahead, limit).others;
         let mut best = None;
         for (coord, sector) in self.neighbours8(self.layout().coord_of(position)?) {
-            if sector.count >= others || !is_open(coord) {
+            if sector.count >= others {
                 continue;
             }
             let centre = self.layout().sector_centre(coord);
             let way = crate::Ray2::between(position, centre).direction();
             let progress = way[0] * (ahead[0] - position[0]) + way[1] * (ahead[1] - position[1]);
             let rank = (sector.count.max(limit), -progress);
-            if best.is_none_or(|(best_rank, _)| rank < best_rank) {
+            if best.is_none_or(|(best_rank, _)| rank < best_rank) && is_open(coord) {
                 best = Some((rank, way));
             }
         }

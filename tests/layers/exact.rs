@@ -10,7 +10,36 @@ pub trait Exact {
     fn first_hit(&self, ray: Ray2, groups: Groups) -> Option<(usize, f32)>;
     fn first_odd_hit(&self, ray: Ray2, groups: Groups) -> Option<(usize, f32)>;
     fn pairs(&self, first: Groups, second: Groups) -> Vec<(usize, usize)>;
+    fn k_nearest(&self, point: [f32; 2], k: usize, range: f32, groups: Groups) -> Found;
+    fn k_nearest_odd(&self, point: [f32; 2], k: usize, range: f32, groups: Groups) -> Found;
+    fn counts(&self, askers: Groups, neighbours: Groups, range: f32) -> Vec<u32>;
+    fn neighbours(&self, askers: Groups, neighbours: Groups, range: f32) -> Vec<Vec<usize>>;
+
+    fn nearest_batch(
+        &self,
+        points: &[[f32; 2]],
+        range: f32,
+        groups: Groups,
+    ) -> Vec<Option<(usize, f32)>> {
+        points.iter().map(|&point| self.nearest(point, range, groups)).collect()
+    }
+
+    fn k_nearest_batch(
+        &self,
+        points: &[[f32; 2]],
+        k: usize,
+        range: f32,
+        groups: Groups,
+    ) -> Vec<Found> {
+        points.iter().map(|&point| self.k_nearest(point, k, range, groups)).collect()
+    }
+
+    fn first_hit_batch(&self, rays: &[Ray2], groups: Groups) -> Vec<Option<(usize, f32)>> {
+        rays.iter().map(|&ray| self.first_hit(ray, groups)).collect()
+    }
 }
+
+type Found = Vec<(usize, f32)>;
 
 macro_rules! exact {
     ($Layer:ty, $place:expr) => {
@@ -48,6 +77,68 @@ macro_rules! exact {
                     pairs.push(($place(self, a), $place(self, b)))
                 });
                 sorted(pairs)
+            }
+
+            fn k_nearest(&self, point: [f32; 2], k: usize, range: f32, groups: Groups) -> Found {
+                let mut hits = Vec::new();
+                self.k_nearest(point, k, range, groups, &mut hits);
+                hits.iter().map(|hit| ($place(self, hit.id), hit.distance)).collect()
+            }
+
+            fn k_nearest_odd(
+                &self,
+                point: [f32; 2],
+                k: usize,
+                range: f32,
+                groups: Groups,
+            ) -> Found {
+                let (mut hits, is_odd) = (Vec::new(), |id| $place(self, id) % 2 == 1);
+                self.k_nearest_where(point, k, range, groups, &mut hits, is_odd);
+                hits.iter().map(|hit| ($place(self, hit.id), hit.distance)).collect()
+            }
+
+            fn counts(&self, askers: Groups, neighbours: Groups, range: f32) -> Vec<u32> {
+                let mut counts = Batch::new();
+                self.count_neighbours(askers, neighbours, range, &mut counts);
+                counts.to_vec()
+            }
+
+            fn neighbours(&self, askers: Groups, others: Groups, range: f32) -> Vec<Vec<usize>> {
+                let mut lists = Batch::new();
+                self.map_neighbours(askers, others, range, &mut lists, |_, ids| {
+                    sorted(ids.iter().map(|&id| $place(self, id)).collect())
+                });
+                lists.to_vec()
+            }
+
+            fn nearest_batch(
+                &self,
+                points: &[[f32; 2]],
+                range: f32,
+                groups: Groups,
+            ) -> Vec<Option<(usize, f32)>> {
+                let mut hits = Batch::new();
+                self.nearest_batch(points.iter().copied(), range, groups, &mut hits);
+                hits.iter().map(|hit| hit.map(|hit| ($place(self, hit.id), hit.distance))).collect()
+            }
+
+            fn k_nearest_batch(
+                &self,
+                points: &[[f32; 2]],
+                k: usize,
+                range: f32,
+                groups: Groups,
+            ) -> Vec<Found> {
+                let mut lists = Batch::new();
+                self.k_nearest_batch(points.iter().copied(), k, range, groups, &mut lists);
+                let placed = |hit: &Hit<_>| ($place(self, hit.id), hit.distance);
+                lists.iter().map(|hits| hits.iter().map(placed).collect()).collect()
+            }
+
+            fn first_hit_batch(&self, rays: &[Ray2], groups: Groups) -> Vec<Option<(usize, f32)>> {
+                let mut hits = Batch::new();
+                self.first_hit_batch(rays.iter().copied(), groups, &mut hits);
+                hits.iter().map(|hit| hit.map(|hit| ($place(self, hit.id), hit.distance))).collect()
             }
         }
     };
@@ -124,5 +215,26 @@ impl Exact for Plain<'_> {
             pairs.extend(others.filter(|&b| a < b || !fits(b, a)).map(|b| (a, b)));
         }
         pairs
+    }
+
+    fn k_nearest(&self, point: [f32; 2], k: usize, range: f32, groups: Groups) -> Found {
+        self.near(point, range, groups).into_iter().take(k).collect()
+    }
+
+    fn k_nearest_odd(&self, point: [f32; 2], k: usize, range: f32, groups: Groups) -> Found {
+        self.near(point, range, groups).into_iter().filter(|hit| hit.0 % 2 == 1).take(k).collect()
+    }
+
+    fn counts(&self, askers: Groups, neighbours: Groups, range: f32) -> Vec<u32> {
+        self.neighbours(askers, neighbours, range).iter().map(|list| list.len() as u32).collect()
+    }
+
+    fn neighbours(&self, askers: Groups, neighbours: Groups, range: f32) -> Vec<Vec<usize>> {
+        let list = |(place, body): (usize, &Body)| {
+            let mut list = self.touching(Disc::new(body.position(), range).into(), neighbours);
+            list.retain(|&other| other != place && body.groups().intersects(askers));
+            list
+        };
+        self.0.iter().enumerate().map(list).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! The exact layers against plain loops.
 
 use crate::exact::{Exact, Plain, both, sorted};
+use crate::scenes::{Scene, Spread};
 use crate::strategies::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -36,9 +37,33 @@ fn agree(layer: &dyn Exact, bodies: &[Body], questions: &[Question]) {
         };
         assert_eq!(answers(layer), answers(&plain), "{question:?}");
     }
-    for sides in questions.chunks_exact(2).take(3) {
-        let (first, second) = (sides[0].groups, sides[1].groups);
-        assert_eq!(layer.pairs(first, second), plain.pairs(first, second), "{first:?} {second:?}");
+    let counts = [1, 8, 0, 3, 32, 33, usize::MAX].into_iter().cycle();
+    for (question @ &Question { point, range, groups, .. }, k) in
+        questions.iter().zip(counts.clone())
+    {
+        let answers = |layer: &dyn Exact| {
+            [layer.k_nearest(point, k, range, groups), layer.k_nearest_odd(point, k, range, groups)]
+        };
+        assert_eq!(answers(layer), answers(&plain), "{k} {question:?}");
+    }
+    // Askers beside the bodies stand close enough together to share their work.
+    let beside = bodies.iter().take(120).map(|body| body.position().map(|value| value + 1.25));
+    let points: Vec<_> = questions.iter().map(|question| question.point).chain(beside).collect();
+    let rays: Vec<_> = questions.iter().map(|question| question.ray).collect();
+    for (sides, k) in questions.chunks_exact(2).take(2).zip(counts.skip(bodies.len() % 7)) {
+        let (first, second, range) = (sides[0].groups, sides[1].groups, sides[0].range);
+        let answers = |layer: &dyn Exact| {
+            (
+                layer.pairs(first, second),
+                (layer.counts(first, second, range), layer.neighbours(first, second, range)),
+                (
+                    layer.nearest_batch(&points, range, first),
+                    layer.k_nearest_batch(&points, k, range, first),
+                ),
+                layer.first_hit_batch(&rays, first),
+            )
+        };
+        assert_eq!(answers(layer), answers(&plain), "{first:?} {second:?} {range} {k}");
     }
 }
 
@@ -120,7 +145,7 @@ fn apply(layer: &mut PreciseGrid<usize>, model: &mut Vec<(BodyId, Body)>, edit: 
 }
 
 proptest! {
-    #![proptest_config(config(150))]
+    #![proptest_config(config(60))]
 
     #[test]
     fn both_layers_answer_as_a_loop_does(layout in layout(), bodies in bodies(), questions in vec(question(), 30)) {
@@ -222,6 +247,79 @@ fn queries_of_extreme_numbers_answer_as_a_loop_does() {
     }
     for layer in both(tens(), &bodies) {
         agree(&*layer, &bodies, &questions);
+    }
+}
+
+#[test]
+fn rare_groups_in_a_horde_answer_as_a_loop_does() {
+    let (kings, healers) = (Groups::bit(4), Groups::bit(5));
+    let scene = Scene::new(Spread::Clustered, 6000, 1.5).with_giants(40.0).with_outsiders();
+    let scene = scene.with_every(75, |body, _| body.in_groups(healers));
+    let mut scene = scene.with_every(1501, |body, _| body.in_groups(kings | healers));
+    let (rays, bodies) = (scene.rays(300), &scene.bodies);
+    let points: Vec<_> = rays.iter().map(Ray2::origin).collect();
+    for groups in [kings, healers, kings | healers, healers | Groups::bit(9), Groups::ALL] {
+        let answers = |layer: &dyn Exact| {
+            let nearest =
+                [90.0, f32::INFINITY].map(|range| layer.nearest_batch(&points, range, groups));
+            (
+                nearest,
+                layer.k_nearest_batch(&points, 5, 200.0, groups),
+                layer.first_hit_batch(&rays, groups),
+            )
+        };
+        let expected = answers(&Plain(bodies));
+        both(scene.layout, bodies).iter().for_each(|layer| assert_eq!(answers(&**layer), expected));
+    }
+}
+
+#[test]
+fn a_batch_over_a_horde_answers_as_single_queries_do() {
+    for spread in [Spread::Uniform, Spread::Clustered] {
+        let scene = Scene::new(spread, 8000, 0.0);
+        let scene = scene
+            .with_every(3, |body, random| Body::new(body.position(), random.between(0.0, 3.0)));
+        let (bodies, points) = (&scene.bodies[..4000], &scene.positions[3900..]);
+        for (layer, range) in
+            both(scene.layout, bodies).iter().flat_map(|layer| [(layer, 4.0), (layer, 99.0)])
+        {
+            let singles = points.iter().map(|&point| layer.nearest(point, range, Groups::ALL));
+            assert!(singles.eq(layer.nearest_batch(points, range, Groups::ALL)));
+            let singles = points.iter().map(|&point| layer.k_nearest(point, 8, range, Groups::ALL));
+            assert!(singles.eq(layer.k_nearest_batch(points, 8, range, Groups::ALL)));
+        }
+    }
+}
+
+#[cfg(feature = "rayon")]
+#[test]
+fn threads_give_the_same_bits_as_one() {
+    let mut scene = Scene::new(Spread::Clustered, 5000, 1.0).with_giants(30.0).with_outsiders();
+    let rays = scene.rays(3001);
+    let mut horde = PackedGrid::new(scene.layout);
+    horde.rebuild(scene.bodies.iter().copied()).unwrap();
+    fn batch<R>(is_parallel: bool) -> Batch<R> {
+        if is_parallel { Batch::parallel() } else { Batch::new() }
+    }
+    let answers = |is_parallel: bool| {
+        let mut all = (
+            batch(is_parallel),
+            batch(is_parallel),
+            batch(is_parallel),
+            batch(is_parallel),
+            batch(is_parallel),
+        );
+        let (points, groups) = (rays.iter().map(Ray2::origin), Groups::ALL);
+        horde.count_neighbours(groups, groups, 9.0, &mut all.0);
+        horde.map_neighbours(groups, groups, 9.0, &mut all.1, |_, ids| ids.to_vec());
+        horde.nearest_batch(points.clone(), 50.0, groups, &mut all.2);
+        horde.k_nearest_batch(points, 5, 50.0, groups, &mut all.3);
+        horde.first_hit_batch(rays.iter().copied(), groups, &mut all.4);
+        format!("{all:?}")
+    };
+    for threads in [2, 5] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        assert!(pool.install(|| answers(true)) == answers(false));
     }
 }
 

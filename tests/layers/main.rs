@@ -7,6 +7,8 @@ mod exact;
 mod exact_model;
 mod grids;
 mod layouts;
+#[path = "../scenes/mod.rs"]
+mod scenes;
 mod shapes;
 mod stamps;
 mod strategies;

@@ -104,7 +104,7 @@ impl Gauge for AlongRay {
         let limit = lesser(limit, f32::MAX);
         let end = [x + self.direction[0] * limit, y + self.direction[1] * limit];
         let margin = self.radius + slack(limit) + slack(self.radius);
-        Aabb2::new(self.origin, end).grown(lesser(margin, f32::MAX))
+        Aabb2::new(self.origin, end).grown(margin)
     }
 
     #[inline(always)]

@@ -1,0 +1,125 @@
+//! Every instruction set gives the bits of scalar code, order included, and each kernel means what
+//! its scalar twin does. These tests are in the crate because choosing the set is private.
+
+use crate::prelude::*;
+use crate::support::lanes::{Gather, Lanes};
+use crate::support::simd::{same_on_every_level, with_simd};
+use crate::{Shape, geometry::Rounded};
+use fearless_simd::prelude::*;
+
+/// Scattered over and around a square of 100, on a lattice so that there are ties, with some giants
+/// and a rare group.
+fn bodies(count: u32) -> Vec<Body> {
+    let body = |i: u32| {
+        let hash = i.wrapping_mul(0x9e37_79b9) ^ i.wrapping_mul(i).wrapping_mul(0x85eb_ca6b) >> 9;
+        let step = if i % 2 == 0 { 0.5 } else { 0.47 };
+        let position = [hash >> 24, hash >> 12 & 255].map(|steps| steps as f32 * step - 9.0);
+        let radius = if i % 53 == 0 { 17.0 } else { (i % 5) as f32 * 0.25 };
+        Body::new(position, radius).in_groups(Groups::bit(if i % 70 == 0 { 7 } else { i % 2 }))
+    };
+    (0..count).map(body).collect()
+}
+
+fn layout() -> Layout {
+    Layout::new([0.3, 0.0], [3.3, 4.0], [30, 25]).unwrap()
+}
+
+/// Every answer of an exact layer, in the order given.
+macro_rules! transcript {
+    ($layer:expr, $askers:expr) => {{
+        let (layer, points) = (&$layer, $askers.iter().map(Body::position));
+        let mut text = String::new();
+        for groups in [Groups::ALL, Groups::bit(1), Groups::bit(7)] {
+            let mut pairs = Vec::new();
+            layer.for_each_pair(groups, groups, |a, b| pairs.push((a, b)));
+            layer.for_each_pair(groups, Groups::bit(0), |a, b| pairs.push((a, b)));
+            let discs =
+                $askers.iter().map(|asker| Disc::new(asker.position(), asker.radius() * 5.0));
+            let touching: Vec<_> = discs.flat_map(|disc| layer.touching(disc, groups)).collect();
+            let mut all = (Batch::new(), Batch::new(), Batch::new(), Batch::new());
+            layer.count_neighbours(Groups::ALL, groups, 3.0, &mut all.0);
+            layer.nearest_batch(points.clone(), f32::INFINITY, groups, &mut all.1);
+            layer.k_nearest_batch(points.clone(), 6, 30.0, groups, &mut all.2);
+            let rays = points.clone().map(|[x, y]| Ray2::new([x - 40.0, y], [x, y - 50.0]));
+            layer.first_hit_batch(rays, groups, &mut all.3);
+            text += &format!("{pairs:?} {touching:?} {all:?}");
+        }
+        text
+    }};
+}
+
+#[test]
+fn the_packed_layer_is_the_same_on_every_level() {
+    let bodies = bodies(4300);
+    let text = same_on_every_level(|| {
+        let mut layer = PackedGrid::new(layout());
+        layer.rebuild(bodies[..4001].iter().copied()).unwrap();
+        transcript!(layer, bodies[4001..])
+    });
+    assert!(text.contains("Hit"));
+}
+
+#[test]
+fn the_precise_layer_is_the_same_on_every_level() {
+    let (bodies, mut layer) = (bodies(1800), PreciseGrid::new(layout()));
+    for &body in &bodies[..1500] {
+        layer.insert(body, ()).unwrap();
+    }
+    assert!(same_on_every_level(|| transcript!(layer, bodies[1500..])).contains("Hit"));
+}
+
+#[test]
+fn the_index_kernel_means_index_of() {
+    let mut positions: Vec<_> = bodies(1024).iter().map(Body::position).collect();
+    positions[..4].copy_from_slice(&[
+        [f32::NAN, 1.0],
+        [1.0, 1e30],
+        [99.299995, 100.0],
+        [0.3, -0.0],
+    ]);
+    let indices = same_on_every_level(|| {
+        let mut indices = vec![0; positions.len()];
+        layout().index_each(&positions, &mut indices);
+        indices
+    });
+    let index_of = |&position| layout().index_of(position).map_or(750, |index| index.0);
+    assert_eq!(indices, positions.iter().map(index_of).collect::<Vec<_>>());
+}
+
+/// For each body: whether it touches the shape, whether it touches the disc, and its distance.
+#[inline(always)]
+fn kernels<S: Simd>(simd: S, bodies: &[Body], shape: Shape, disc: Disc) -> Vec<(bool, bool, f32)> {
+    let (Rounded { core, radius }, mut answers) = (shape.into(), Vec::new());
+    let tags: Vec<_> = (0..bodies.len() as u32).collect();
+    for tags in tags.chunks(Lanes::<S>::LEN) {
+        let mut gather = Gather::new();
+        gather.fill(tags, |tag| bodies[tag as usize].to_words());
+        let lanes = gather.finish(simd).unwrap();
+        let touching = lanes.touching(core.min, core.max, radius);
+        let touching_disc = lanes.touching_disc(disc.centre, disc.radius);
+        let distances = lanes.distances_to(disc.centre);
+        for lane in 0..tags.len() {
+            answers.push((
+                touching.test(lane),
+                touching_disc.test(lane),
+                distances.as_slice()[lane],
+            ));
+        }
+    }
+    answers
+}
+
+#[test]
+fn the_shape_kernels_mean_the_public_tests() {
+    let bodies = bodies(999);
+    for other in &bodies[..40] {
+        let disc = Disc::new(other.position(), other.radius() * 20.0);
+        let shape = Shape::from(Aabb2::new(other.position(), [50.0, 50.5]));
+        let plain = |body: &Body| {
+            (shape.touches(*body), disc.touches(*body), body.disc().distance_to(disc.centre))
+        };
+        let answers =
+            same_on_every_level(|| with_simd!(simd => kernels(simd, &bodies, shape, disc)));
+        assert_eq!(answers, bodies.iter().map(plain).collect::<Vec<_>>());
+    }
+}

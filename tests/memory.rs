@@ -1,0 +1,149 @@
+//! What the layers allocate, seen through a counting allocator.
+
+#[path = "scenes/allocator.rs"]
+mod allocator;
+mod scenes;
+
+use allocator::{allocations, live_bytes};
+use scenes::{Scene, Spread};
+use sectorgrid::prelude::*;
+
+const ALL: Groups = Groups::ALL;
+
+/// Plays `tick` until its buffers have grown, and then requires new ticks to allocate nothing.
+#[track_caller]
+fn settles(mut scene: Scene, mut tick: impl FnMut(&Scene, &[Ray2]) -> usize) {
+    let rays = scene.rays(50);
+    for frame in 0..90 {
+        scene.step();
+        let before = allocations();
+        let found = tick(&scene, &rays);
+        assert!(found > 0);
+        assert!(frame < 60 || allocations() == before, "frame {frame} allocated");
+    }
+}
+
+fn scene() -> Scene {
+    Scene::new(Spread::Uniform, 2000, 2.0).with_giants(30.0).with_outsiders()
+}
+
+#[test]
+fn a_steady_tick_of_the_counters_allocates_nothing() {
+    let layout = scene().layout;
+    let (mut crowd, mut armies) =
+        (Grid::<CrowdSector>::new(layout), Grid::<ArmySector<2>>::new(layout));
+    settles(scene(), |scene, _| {
+        let positions = scene.positions.iter().copied();
+        crowd.recount(positions.clone()).unwrap();
+        armies
+            .recount(positions.clone().zip(0..).map(|(at, i)| Soldier::new(at, (i % 2) as u8, i)))
+            .unwrap();
+        let detours =
+            positions.filter_map(|[x, y]| crowd.less_crowded_way([x, y], [x + 9.0, y], 3));
+        detours.count().min(armies.losing(0).count())
+    });
+}
+
+#[test]
+fn a_steady_tick_of_rays_and_hazards_allocates_nothing() {
+    let layout = scene().layout;
+    let (mut shots, mut hazards) =
+        (RayGrid::new(layout, 2.0).unwrap(), HazardGrid::new(layout, 2.0).unwrap());
+    settles(scene(), |scene, rays| {
+        shots.clear();
+        hazards.tick();
+        for &ray in rays {
+            shots.put(ray, ()).unwrap();
+            hazards.add(Hazard::slime(Disc::new(ray.origin(), 9.0), 5), ()).unwrap();
+        }
+        scene.bodies.iter().map(|&body| shots.hits(body).count() + hazards.hits(body).count()).sum()
+    });
+}
+
+/// Asks an exact layer everything.
+macro_rules! ask {
+    ($layer:expr, $rays:expr, $buffers:expr) => {{
+        let (layer, points) = (&$layer, $rays.iter().map(Ray2::origin));
+        let mut found = 0;
+        for (point, &ray) in points.clone().zip($rays) {
+            found += layer.touching(Disc::new(point, 200.0), ALL).count();
+            found += layer.nearest_where(point, f32::INFINITY, ALL, |_| true).iter().count();
+            found += layer.first_hit(ray, ALL).iter().count();
+            layer.k_nearest(point, 40, f32::INFINITY, ALL, &mut $buffers.0);
+        }
+        layer.for_each_pair(ALL, ALL, |_, _| found += 1);
+        layer.count_neighbours(ALL, ALL, 16.0, &mut $buffers.1);
+        layer.nearest_batch(points.clone(), 99.0, ALL, &mut $buffers.2);
+        layer.k_nearest_batch(points, 8, 99.0, ALL, &mut $buffers.3);
+        layer.first_hit_batch($rays.iter().copied(), ALL, &mut $buffers.2);
+        layer.map_neighbours(ALL, ALL, 4.0, &mut $buffers.1, |_, ids| ids.len() as u32);
+        found
+    }};
+}
+
+#[test]
+fn a_steady_tick_of_the_packed_layer_allocates_nothing() {
+    let mut horde = PackedGrid::new(scene().layout);
+    let mut buffers = (Vec::new(), Batch::new(), Batch::new(), Batch::new());
+    settles(scene(), |scene, rays| {
+        horde.rebuild(scene.bodies.iter().copied()).unwrap();
+        ask!(horde, rays, buffers)
+    });
+}
+
+#[test]
+fn a_steady_tick_of_the_precise_layer_allocates_nothing() {
+    let start = scene();
+    let mut layer = PreciseGrid::new(start.layout);
+    let mut ids: Vec<_> =
+        start.bodies.iter().map(|&body| layer.insert(body, ()).unwrap()).collect();
+    let mut buffers = (Vec::new(), Batch::new(), Batch::new(), Batch::new());
+    let (mut later, mut frame) = (scene(), 0);
+    (0..20).for_each(|_| later.step());
+    // To and fro, since sectors may grow when more of them are crowded than ever before.
+    settles(scene(), |_, rays| {
+        frame += 1;
+        let bodies = if frame % 2 == 0 { &start.bodies } else { &later.bodies };
+        layer.remove(ids[frame]);
+        ids[frame] = layer.insert(bodies[frame], ()).unwrap();
+        ids.iter().zip(bodies).for_each(|(&id, body)| layer.move_to(id, body.position()).unwrap());
+        ask!(layer, rays, buffers)
+    });
+}
+
+#[test]
+fn a_marching_crowd_leaves_no_trail_of_memory_and_does_not_thrash() {
+    let mut layer = PreciseGrid::new(Layout::new([0.0, 0.0], [10.0, 10.0], [200, 1]).unwrap());
+    let ids: Vec<_> =
+        (0..3000).map(|_| layer.insert(Body::new([5.0, 5.0], 0.5), ()).unwrap()).collect();
+    let mut march = |sectors: std::ops::Range<u32>| {
+        for sector in sectors {
+            ids.iter().for_each(|&id| layer.move_to(id, [sector as f32 * 10.0, 5.0]).unwrap());
+        }
+    };
+    march(0..5);
+    let before = (allocations(), live_bytes());
+    march(5..200);
+    assert_eq!((allocations(), live_bytes()), before);
+
+    layer.clear();
+    // At the least, the buffer that listed the crowd is given back.
+    assert!(live_bytes() <= before.1 - 3000 * size_of::<BodyId>() as isize);
+}
+
+#[test]
+fn a_sparse_grid_gives_memory_back() {
+    let before = live_bytes();
+    let mut grid = SparseGrid::<u64>::new([1.0, 1.0]).unwrap();
+    grid.extend((0..50_000).map(|x| ([x, -x], 1)));
+    let full = live_bytes() - before;
+    grid.retain(|at, _| at.x < 100);
+    assert!(live_bytes() - before < full / 50);
+
+    let before = allocations();
+    for x in 100..10_000 {
+        grid.remove([x - 100, 100 - x]);
+        grid.insert([x, -x], 1);
+    }
+    assert!(allocations() - before <= 1 && grid.len() == 100);
+}
