@@ -12,10 +12,14 @@ use fearless_simd::prelude::*;
 fn bodies(count: u32) -> Vec<Body> {
     let body = |i: u32| {
         let hash = i.wrapping_mul(0x9e37_79b9) ^ i.wrapping_mul(i).wrapping_mul(0x85eb_ca6b) >> 9;
-        let step = if i % 2 == 0 { 0.5 } else { 0.47 };
+        let step = if i.is_multiple_of(2) { 0.5 } else { 0.47 };
         let position = [hash >> 24, hash >> 12 & 255].map(|steps| steps as f32 * step - 9.0);
-        let radius = if i % 53 == 0 { 17.0 } else { (i % 5) as f32 * 0.25 };
-        Body::new(position, radius).in_groups(Groups::bit(if i % 70 == 0 { 7 } else { i % 2 }))
+        let radius = if i.is_multiple_of(53) { 17.0 } else { (i % 5) as f32 * 0.25 };
+        Body::new(position, radius).in_groups(Groups::bit(if i.is_multiple_of(70) {
+            7
+        } else {
+            i % 2
+        }))
     };
     (0..count).map(body).collect()
 }

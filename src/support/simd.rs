@@ -9,7 +9,7 @@ pub(crate) const MAX_LANES: usize = 16;
 /// must be `#[inline(always)]`, or it falls back to the baseline.
 ///
 /// `dispatch!` would compile a fourth copy for SSE4.2, which few players' machines stop at.
-#[cfg(all(target_arch = "x86_64", not(test)))]
+#[cfg(target_arch = "x86_64")]
 macro_rules! with_simd {
     ($simd:ident => $work:expr) => {{
         use fearless_simd::Level;
@@ -17,6 +17,8 @@ macro_rules! with_simd {
         match level() {
             Level::Avx512($simd) => using!($simd => $work),
             Level::Avx2($simd) => using!($simd => $work),
+            #[cfg(test)]
+            Level::Fallback($simd) => using!($simd => $work),
             other => {
                 let $simd = other.as_sse2().expect("x86-64 has SSE2");
                 using!($simd => $work)
@@ -25,7 +27,7 @@ macro_rules! with_simd {
     }};
 }
 
-#[cfg(not(all(target_arch = "x86_64", not(test))))]
+#[cfg(not(target_arch = "x86_64"))]
 macro_rules! with_simd {
     ($simd:ident => $work:expr) => {
         fearless_simd::dispatch!($crate::support::simd::level(), $simd => $work)
@@ -65,11 +67,7 @@ pub(crate) fn level() -> Level {
 pub(crate) fn same_on_every_level<T: PartialEq>(work: impl Fn() -> T) -> T {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]
-    let lower = [
-        best.as_sse2().map(Level::Sse2),
-        best.as_sse4_2().map(Level::Sse4_2),
-        best.as_avx2().map(Level::Avx2),
-    ];
+    let lower = [best.as_sse2().map(Level::Sse2), best.as_avx2().map(Level::Avx2)];
     #[cfg(not(target_arch = "x86_64"))]
     let lower = [None];
     LEVEL.set(Level::fallback());

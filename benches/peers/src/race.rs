@@ -49,10 +49,12 @@ pub trait Frames: Clone + 'static {
 /// Does a frame's upkeep, then its queries, and times both.
 type Play<F> = Box<dyn FnMut(&F) -> ([Duration; 2], Answer)>;
 
+type Start<F> = Box<dyn FnOnce(&F) -> Play<F>>;
+
 pub struct Entrant<F> {
     name: &'static str,
     is_ours: bool,
-    start: Box<dyn FnOnce(&F) -> Play<F>>,
+    start: Start<F>,
 }
 
 /// An entrant that is made once, kept up each frame, and then asked.

@@ -3,7 +3,7 @@
 
 use super::judge::Judge;
 use crate::Hit;
-use crate::support::lanes::{self, Lanes, lane_numbers, load};
+use crate::support::lanes::{self, Lanes, load};
 use crate::support::simd::{MAX_LANES, using};
 use fearless_simd::prelude::*;
 
@@ -46,7 +46,7 @@ impl Ranked {
             let mut ranks = [0; ROOM + MAX_LANES];
             for at in (0..len).step_by(Lanes::<S>::LEN) {
                 let (own, own_tags): (S::f32s, S::u32s) = (load(simd, &distances, at), load(simd, &tags, at));
-                let mut rank = lane_numbers(simd) & 0;
+                let mut rank = S::u32s::splat(simd, 0);
                 for (&distance, &tag) in distances[..len].iter().zip(&tags) {
                     let is_beaten = own.simd_gt(distance) | own.simd_eq(distance) & own_tags.simd_gt(tag);
                     rank = is_beaten.select(rank + 1, rank);

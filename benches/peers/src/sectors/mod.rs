@@ -100,7 +100,7 @@ pub fn race(track: &mut Track, count: usize) {
             }
         }
     }
-    if count <= 100_000 && count >= 3000 {
+    if (3000..=100_000).contains(&count) {
         race_cliffs(track, count);
     }
 }
