@@ -10,7 +10,7 @@ mod sim;
 use glam::{Vec2, vec2};
 
 use common::map::Map;
-use sim::{Army, Battle, Cause, Terrain, Unit};
+use sim::{Army, Battle, Cause, Terrain, Threads, Unit};
 
 fn forts() -> Map {
     Map::parse("forts.map", include_str!("../examples/battle/forts.map")).unwrap()
@@ -22,8 +22,12 @@ fn map(rows: &[&str]) -> Map {
 }
 
 fn battle_on(map: &Map, units: usize, seed: u64) -> Battle {
+    threaded_battle_on(map, units, seed, Threads::One)
+}
+
+fn threaded_battle_on(map: &Map, units: usize, seed: u64, threads: Threads) -> Battle {
     let terrain = Terrain::new([map.width(), map.height()], map.rows()).unwrap();
-    let mut battle = Battle::new(terrain, seed).unwrap();
+    let mut battle = Battle::new(terrain, seed, threads).unwrap();
     battle.deploy(units).unwrap();
     battle
 }
@@ -41,6 +45,23 @@ fn the_seed_decides_the_checksum() {
     };
     assert_eq!(checksum(1), checksum(1));
     assert_ne!(checksum(1), checksum(2));
+}
+
+#[cfg(feature = "rayon")]
+#[test]
+fn the_number_of_threads_does_not_change_the_checksum() {
+    let checksum = |threads| {
+        // A smaller front would not be worth splitting, and so would test nothing.
+        let mut battle = threaded_battle_on(&forts(), 12_000, 1, threads);
+        play(&mut battle, 60);
+        assert!(battle.units.len() < 12_000, "the armies never met");
+        battle.checksum()
+    };
+    let expected = checksum(Threads::One);
+    for count in [2, 5] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build().unwrap();
+        assert_eq!(pool.install(|| checksum(Threads::Pool)), expected, "{count} threads");
+    }
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod picture;
 mod report;
 mod sim;
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -23,9 +24,10 @@ use common::map::Map;
 use common::program::{self, Output};
 use picture::Picture;
 use report::Stopwatch;
-use sim::{Battle, Terrain};
+use sim::{Battle, Terrain, Threads};
 
 const MOST_UNITS: usize = 1_000_000;
+const MOST_THREADS: usize = 256;
 /// In a crush everyone touches everyone, and a tick would cost the square of their number.
 const MOST_UNITS_A_TILE: usize = 64;
 /// Further out, an f32 is too coarse to steer a unit through a door.
@@ -49,6 +51,9 @@ struct Flags {
     /// The same seed gives the same battle on every machine
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Up to 256. More than 1 needs `--features rayon`, and gives the same battle
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count)]
+    threads: usize,
     /// Draw the battle as an animation
     #[arg(long, value_name = "FILE")]
     gif: Option<PathBuf>,
@@ -62,11 +67,13 @@ fn main() -> ExitCode {
 }
 
 fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
+    let threads = start_threads(flags.threads)?;
     let terrain = read_terrain(flags.map.as_deref())?;
     let units = units_for(&terrain, flags.units)?;
-    let mut battle = Battle::new(terrain, flags.seed)?;
+    let mut battle = Battle::new(terrain, flags.seed, threads)?;
     battle.deploy(units)?;
 
+    flags.png.as_deref().map_or(Ok(()), check_writable)?;
     let mut picture = (flags.gif.is_some() || flags.png.is_some()).then(|| Picture::new(&battle));
     let mut gif = None;
     if let (Some(path), Some(picture)) = (&flags.gif, &picture) {
@@ -105,6 +112,32 @@ fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
     writeln!(out, "checksum {:016x}", battle.checksum())
 }
 
+fn start_threads(count: usize) -> Result<Threads, Failure> {
+    match count {
+        1 => Ok(Threads::One),
+        #[cfg(feature = "rayon")]
+        _ => {
+            // This thread joins the pool, or it would work beside it as one too many.
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(count).use_current_thread();
+            let failure = |error| Failure::new(format!("cannot start {count} threads: {error}"));
+            pool.build_global().map(|()| Threads::Pool).map_err(failure)
+        }
+        #[cfg(not(feature = "rayon"))]
+        _ => Err(Failure::new(format!(
+            "--threads {count} needs the cargo feature `rayon`: build with --features rayon"
+        ))),
+    }
+}
+
+/// Fails before the battle rather than after it. An older picture stays until there is a new one.
+fn check_writable(path: &Path) -> Result<(), Failure> {
+    let opened = match File::create_new(path) {
+        Ok(_) => std::fs::remove_file(path),
+        Err(_) => File::options().append(true).create(true).open(path).map(drop),
+    };
+    opened.map_err(|error| Failure::in_file(path.display(), format!("cannot write it: {error}")))
+}
+
 fn read_terrain(path: Option<&Path>) -> Result<Terrain, Failure> {
     let name = path.unwrap_or("forts.map".as_ref()).display();
     let map = match path {
@@ -126,6 +159,11 @@ fn read_terrain(path: Option<&Path>) -> Result<Terrain, Failure> {
 fn unit_count(text: &str) -> Result<usize, String> {
     let count = text.parse().ok().filter(|&count| count <= MOST_UNITS);
     count.ok_or_else(|| format!("it must be a whole number from 0 to the limit of {MOST_UNITS}"))
+}
+
+fn thread_count(text: &str) -> Result<usize, String> {
+    let count = text.parse().ok().filter(|count| (1..=MOST_THREADS).contains(count));
+    count.ok_or_else(|| format!("it must be a whole number from 1 to the limit of {MOST_THREADS}"))
 }
 
 /// A slip such as `--png rooms.map` must not destroy the map.

@@ -9,7 +9,7 @@ const STAGES: [(Stage, &str, &str); 8] = [
     (Stage::Packed, "PackedGrid", "rebuild, targets, jostling"),
     (Stage::Precise, "PreciseGrid", "VIPs, their guards and their hunters"),
     (Stage::Crowd, "CrowdSector", "recount, look-ahead, ways round"),
-    (Stage::Armies, "ArmySector", "recount, who is outnumbered"),
+    (Stage::Armies, "ArmySector", "recount, who is at the front, who is outnumbered"),
     (Stage::Rays, "RayGrid", "shots, and the walls that stop them"),
     (Stage::Hazards, "HazardGrid", "bombs and slime"),
     (Stage::Routes, "routes", "the game's own flood towards the enemy"),

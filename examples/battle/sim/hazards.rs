@@ -39,13 +39,13 @@ impl Battle {
     }
 
     pub(super) fn suffer_hazards(&mut self) {
-        for unit in &mut self.units {
+        self.threads.each(&mut self.units, |unit| {
             unit.is_slimed = false;
             for (damage, cause) in harms(&self.hazards, &self.terrain, unit.body(), unit.army) {
                 unit.hurt(damage, cause);
                 unit.is_slimed |= cause == Cause::Slime;
             }
-        }
+        });
         for (_, body, vip) in self.vips.iter_mut() {
             for (damage, _) in harms(&self.hazards, &self.terrain, body, vip.army) {
                 vip.hurt(damage);
@@ -54,13 +54,13 @@ impl Battle {
     }
 
     pub(super) fn run_from_bombs(&mut self) {
-        for unit in &mut self.units {
+        self.threads.each(&mut self.units, |unit| {
             let threat = self.hazards.threats(unit.body()).next();
             if let Some(bomb) = threat.and_then(|hit| self.hazards.hazard(hit.id)) {
                 let away = unit.position - Vec2::from(bomb.shape().centre());
                 unit.step = away.normalize_or_zero() * Unit::SPEED;
             }
-        }
+        });
     }
 }
 

@@ -19,7 +19,7 @@ const PUSH_SCALE: f32 = 1024.0;
 
 impl Battle {
     pub(super) fn head_for_the_enemy(&mut self) {
-        for unit in &mut self.units {
+        self.threads.each(&mut self.units, |unit| {
             let is_firing = unit.target.is_some_and(|target| target.is_visible);
             let speed = if is_firing { Unit::SPEED * FIRING_PACE } else { Unit::SPEED };
             let route = self.routes[unit.army as usize].direction(unit.position);
@@ -27,19 +27,19 @@ impl Battle {
             let lean = if self.terrain.has_room(unit.position, 1.0) { unit.lean } else { 0.0 };
             unit.step =
                 route.map_or(Vec2::ZERO, |way| (way + way.perp() * lean).normalize() * speed);
-        }
+        });
     }
 
     pub(super) fn avoid_crowds(&mut self) {
         let sectors = self.crowd.layout();
-        for unit in &mut self.units {
+        self.threads.each(&mut self.units, |unit| {
             let (here, soon) = (unit.position, unit.position + unit.step * LOOK_AHEAD_TICKS);
             if self.crowd.look_ahead(here, soon, CROWD_LIMIT).must_wait {
                 let is_open = |sector| self.terrain.is_clear(here, sectors.sector_centre(sector));
                 let way = self.crowd.less_crowded_way_where(here, soon, CROWD_LIMIT, is_open);
                 unit.step = way.map_or(Vec2::ZERO, Vec2::from) * unit.step.length() * SIDESTEP_PACE;
             }
-        }
+        });
     }
 
     /// Units that stand too close push each other apart.
@@ -56,13 +56,13 @@ impl Battle {
     }
 
     pub(super) fn move_units(&mut self) {
-        for unit in &mut self.units {
+        self.threads.each(&mut self.units, |unit| {
             let step = if unit.is_slimed { unit.step * SLIMED_PACE } else { unit.step };
             // Two who reach a door abreast would push each other out of it for ever.
             let is_in_the_open = self.terrain.has_room(unit.position, 1.0);
             let longest = if is_in_the_open { LONGEST_PUSH } else { step.length() * WALL_PUSH };
             let push = (unit.push.as_vec2() / PUSH_SCALE).clamp_length_max(longest);
             unit.position = self.terrain.slide(unit.position, step + push, Unit::RADIUS);
-        }
+        });
     }
 }

@@ -9,9 +9,11 @@ mod hazards;
 mod marching;
 mod outnumbering;
 mod routes;
+mod scouting;
 mod shooting;
 mod targets;
 mod terrain;
+mod threads;
 mod unit;
 mod vips;
 
@@ -21,7 +23,9 @@ use sectorgrid::{Error, prelude::*};
 use crate::common::random::Random;
 pub use hazards::Ordnance;
 use routes::Routes;
+use scouting::{DISTRICT_SIZE, Near};
 pub use terrain::Terrain;
+pub use threads::Threads;
 pub use unit::{Army, Cause, Unit};
 pub use vips::Vip;
 
@@ -54,6 +58,7 @@ pub struct Battle {
     pub vips_lost: [u32; 2],
     routes: [Routes; 2],
     random: Random,
+    threads: Threads,
 
     // What each tick makes afresh.
     pub shots: RayGrid<Army>,
@@ -62,13 +67,20 @@ pub struct Battle {
     horde: PackedGrid,
     crowd: Grid<CrowdSector>,
     armies: Grid<ArmySector<2>>,
+    districts: Grid<ArmySector<2>>,
+    armies_near: Grid<Near>,
+    /// By army, the places in `units` of those who may have an enemy in sight.
+    fronts: [Vec<usize>; 2],
+    nearest_units: Batch<Option<Hit<usize>>>,
+    nearest_vips: Batch<Option<Hit<BodyId>>>,
     vip_moves: Vec<(BodyId, Vec2)>,
 }
 
 impl Battle {
     /// A field with nobody on it: [`deploy`](Self::deploy) the armies, or push units of your own.
-    pub fn new(terrain: Terrain, seed: u64) -> Result<Self, Error> {
+    pub fn new(terrain: Terrain, seed: u64, threads: Threads) -> Result<Self, Error> {
         let layout = Layout::covering(terrain.tiles().bounds(), SECTOR_SIZE)?;
+        let districts = Layout::covering(terrain.tiles().bounds(), DISTRICT_SIZE)?;
         Ok(Self {
             ticks: 0,
             units: Vec::new(),
@@ -78,11 +90,17 @@ impl Battle {
             vips_lost: [0; 2],
             routes: Army::BOTH.map(|_| Routes::new(&terrain)),
             random: Random::new(seed),
+            threads,
             shots: RayGrid::new(layout, Unit::RADIUS)?,
             fallen: Vec::new(),
             horde: PackedGrid::new(layout),
             crowd: Grid::new(layout),
             armies: Grid::new(layout),
+            districts: Grid::new(districts),
+            armies_near: Grid::new(districts),
+            fronts: Default::default(),
+            nearest_units: threads.batch(),
+            nearest_vips: threads.batch(),
             vip_moves: Vec::new(),
             terrain,
         })
@@ -91,6 +109,8 @@ impl Battle {
     /// Plays one tick. `done` is called after each stretch of work, for a caller with a clock.
     pub fn tick(&mut self, mut done: impl FnMut(Stage)) -> Result<(), Error> {
         // Look around. The horde's ids are places in `units` until the dead are buried.
+        self.find_the_fronts()?;
+        done(Stage::Armies);
         self.horde.rebuild(self.units.iter().map(Unit::elbow_room))?;
         self.find_targets();
         self.jostle();

@@ -2,7 +2,7 @@
 
 use sectorgrid::{Error, prelude::*};
 
-use super::{Battle, Cause};
+use super::{Battle, Cause, Unit, Vip};
 
 /// For each tick, and each point of strength by which a unit's army trails in its sector.
 const DAMAGE: u32 = 5;
@@ -10,12 +10,7 @@ const VIP_STRENGTH: u32 = 5;
 
 impl Battle {
     pub(super) fn overrun_the_outnumbered(&mut self) -> Result<(), Error> {
-        let units = self.units.iter().map(|unit| Soldier::new(unit.position, unit.army as u8, 1));
-        let vips = self.vips.iter();
-        let vips =
-            vips.map(|(_, body, vip)| Soldier::new(body.position(), vip.army as u8, VIP_STRENGTH));
-        self.armies.recount(units.chain(vips))?;
-
+        self.armies.recount(soldiers(&self.units, &self.vips))?;
         for unit in &mut self.units {
             // A sector can span a wall, and enemies on its other side overrun nobody.
             if unit.target.is_some_and(|target| target.is_visible)
@@ -28,4 +23,12 @@ impl Battle {
         }
         Ok(())
     }
+}
+
+pub fn soldiers(units: &[Unit], vips: &PreciseGrid<Vip>) -> impl Iterator<Item = Soldier> {
+    let units = units.iter().map(|unit| Soldier::new(unit.position, unit.army as u8, 1));
+    let vips = vips
+        .iter()
+        .map(|(_, body, vip)| Soldier::new(body.position(), vip.army as u8, VIP_STRENGTH));
+    units.chain(vips)
 }

@@ -36,9 +36,9 @@ impl Battle {
         let damage = |body: Body, army: Army| {
             DAMAGE * self.shots.hits(body).filter(|hit| self.shots[hit.id] != army).count() as u32
         };
-        for unit in &mut self.units {
+        self.threads.each(&mut self.units, |unit| {
             unit.hurt(damage(unit.body(), unit.army), Cause::Shot);
-        }
+        });
         for (_, body, vip) in self.vips.iter_mut() {
             vip.hurt(damage(body, vip.army));
         }

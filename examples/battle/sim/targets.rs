@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::Battle;
+use super::{Army, Battle};
 
 pub const SIGHT: f32 = 10.0;
 
@@ -16,13 +16,18 @@ pub struct Target {
 
 impl Battle {
     pub(super) fn find_targets(&mut self) {
-        for unit in &mut self.units {
-            let nearest = self.horde.nearest(unit.position, SIGHT, unit.army.enemy().group());
-            unit.target = nearest.and_then(|hit| {
-                let position = self.horde.body(hit.id)?.position().into();
-                let is_visible = self.terrain.is_clear(unit.position, position);
-                Some(Target { position, distance: hit.distance, is_visible })
-            });
+        self.units.iter_mut().for_each(|unit| unit.target = None);
+        for army in Army::BOTH {
+            let front = &self.fronts[army as usize];
+            let eyes = front.iter().map(|&place| self.units[place].position);
+            self.horde.nearest_batch(eyes, SIGHT, army.enemy().group(), &mut self.nearest_units);
+            for (&place, hit) in front.iter().zip(&self.nearest_units) {
+                let Some(hit) = hit else { continue };
+                let position = self.units[hit.id].position;
+                let is_visible = self.terrain.is_clear(self.units[place].position, position);
+                self.units[place].target =
+                    Some(Target { position, distance: hit.distance, is_visible });
+            }
         }
     }
 }

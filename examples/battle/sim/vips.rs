@@ -38,15 +38,20 @@ impl Battle {
 
     /// An enemy VIP in plain sight is a better target than any soldier who is not at arm's length.
     pub(super) fn single_out_vips(&mut self) {
-        for unit in &mut self.units {
-            if unit.target.is_none_or(|target| target.distance > ARMS_LENGTH)
-                && let Some(hit) =
-                    self.vips.nearest(unit.position, SIGHT, unit.army.enemy().group())
-                && let Some(vip) = self.vips.body(hit.id)
-                && self.terrain.is_clear(unit.position, vip.position())
-            {
-                let position = vip.position().into();
-                unit.target = Some(Target { position, distance: hit.distance, is_visible: true });
+        for army in Army::BOTH {
+            let front = &self.fronts[army as usize];
+            let eyes = front.iter().map(|&place| self.units[place].position);
+            self.vips.nearest_batch(eyes, SIGHT, army.enemy().group(), &mut self.nearest_vips);
+            for (&place, hit) in front.iter().zip(&self.nearest_vips) {
+                let unit = &mut self.units[place];
+                if let Some(hit) = hit
+                    && unit.target.is_none_or(|target| target.distance > ARMS_LENGTH)
+                    && let Some(vip) = self.vips.body(hit.id)
+                    && self.terrain.is_clear(unit.position, vip.position())
+                {
+                    let (position, distance) = (vip.position().into(), hit.distance);
+                    unit.target = Some(Target { position, distance, is_visible: true });
+                }
             }
         }
     }

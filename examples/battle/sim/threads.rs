@@ -1,0 +1,35 @@
+//! Spreads work over rayon's current thread pool, given the feature `rayon`.
+
+use sectorgrid::prelude::*;
+
+use super::Unit;
+
+/// Whichever is chosen, the battle is the same to the bit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Threads {
+    One,
+    #[cfg(feature = "rayon")]
+    Pool,
+}
+
+impl Threads {
+    pub(super) fn batch<R>(self) -> Batch<R> {
+        match self {
+            Self::One => Batch::new(),
+            #[cfg(feature = "rayon")]
+            Self::Pool => Batch::parallel(),
+        }
+    }
+
+    /// For a rule by which a unit changes only itself. Queries take `&self`, so it may ask any.
+    pub(super) fn each(self, units: &mut [Unit], rule: impl Fn(&mut Unit) + Sync) {
+        match self {
+            Self::One => units.iter_mut().for_each(rule),
+            #[cfg(feature = "rayon")]
+            Self::Pool => {
+                use rayon::prelude::*;
+                units.par_chunks_mut(1024).for_each(|some| some.iter_mut().for_each(&rule));
+            }
+        }
+    }
+}
