@@ -104,6 +104,7 @@ fn a_whole_company_passes_a_door_one_tile_wide() {
     for number in 0..100 {
         let position = vec2((number % 10) as f32, (number / 10) as f32) + 0.5;
         let mut unit = Unit::new(position, Army::Red);
+        unit.number = number;
         unit.lean = (number % 3) as f32 - 1.0;
         battle.units.push(unit);
     }
@@ -130,6 +131,22 @@ fn a_wall_stops_a_shot() {
     };
     assert!(far_one_is_shot("......"));
     assert!(!far_one_is_shot("...@.."));
+}
+
+#[test]
+fn an_enemy_at_the_edge_of_sight_is_fired_at_wherever_the_districts_divide() {
+    let corridor = map(&[&".".repeat(40)]);
+    let shots = |x, apart| {
+        let mut battle = battle_on(&corridor, 0, 1);
+        let places = [(x, Army::Red), (x + apart, Army::Blue)];
+        battle.units = places.map(|(x, army)| Unit::new(vec2(x, 0.5), army)).into();
+        play(&mut battle, 1);
+        battle.shots.len()
+    };
+    // Sight is 10, to the edge of an elbow room of 0.6.
+    for x in (5..250).map(|tenths| tenths as f32 / 10.0) {
+        assert_eq!((shots(x, 10.59), shots(x, 10.61)), (2, 0), "from {x}");
+    }
 }
 
 #[test]

@@ -50,8 +50,8 @@ impl Picture {
 
     /// Call it after every tick, drawn or not, to note what leaves a mark.
     pub fn watch(&mut self, battle: &Battle) {
-        for &(position, army) in &battle.fallen {
-            self.ground.dot(position, self.unit_pixels(), FALLEN[army as usize]);
+        for unit in &battle.fallen {
+            self.ground.dot(unit.position, self.unit_pixels(), FALLEN[unit.army as usize]);
         }
         self.blasts.retain(|&(_, tick)| battle.ticks - tick < GLOW_TICKS);
         for (_, hazard, ordnance) in battle.hazards.iter() {

@@ -12,8 +12,8 @@ const STAGES: [(Stage, &str, &str); 8] = [
     (Stage::Armies, "ArmySector", "recount, who is at the front, who is outnumbered"),
     (Stage::Rays, "RayGrid", "shots, and the walls that stop them"),
     (Stage::Hazards, "HazardGrid", "bombs and slime"),
-    (Stage::Routes, "routes", "the game's own flood towards the enemy"),
-    (Stage::Movement, "movement", "the game's own steering and sliding"),
+    (Stage::Routes, "routes", "the game's own flood, and following it"),
+    (Stage::Movement, "movement", "the game's own sorting, sliding and burying"),
 ];
 
 pub fn casualties(out: &mut Output, battle: &Battle) -> Result<(), Failure> {

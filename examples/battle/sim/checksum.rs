@@ -27,7 +27,9 @@ impl Battle {
         sum.add(self.casualties.into_iter().flatten().chain(self.vips_lost));
         for unit in &self.units {
             sum.add_point(unit.position);
+            sum.add_point(unit.detour);
             sum.add([
+                unit.number,
                 unit.army as u32,
                 unit.health,
                 unit.reload,

@@ -35,9 +35,8 @@ impl Battle {
 
     fn muster(&mut self, army: Army, count: usize, ground: &[Coord]) -> Result<(), Error> {
         let mut tile_centre = Vec2::ZERO;
-        for number in 0..count {
+        for rank in (0..UNITS_A_VIP).cycle().take(count) {
             // The first units of each company are guards, and start on their VIP's tile.
-            let rank = number % UNITS_A_VIP;
             let is_guard = rank < GUARDS_A_VIP;
             if rank == 0 || !is_guard {
                 let tile = ground[self.random.below(ground.len())];
@@ -48,7 +47,13 @@ impl Battle {
             }
             let offset = Vec2::from(self.random.in_disc()) * (0.45 - Unit::RADIUS);
             let lean = self.random.between(-1.0, 1.0);
-            self.units.push(Unit { is_guard, lean, ..Unit::new(tile_centre + offset, army) });
+            let number = self.units.len() as u32;
+            self.units.push(Unit {
+                number,
+                is_guard,
+                lean,
+                ..Unit::new(tile_centre + offset, army)
+            });
         }
         Ok(())
     }

@@ -11,6 +11,8 @@ const SIDESTEP_PACE: f32 = 0.6;
 const SLIMED_PACE: f32 = 0.4;
 const LOOK_AHEAD_TICKS: f32 = 5.0;
 const CROWD_LIMIT: u32 = 9;
+/// A way round takes several lines of sight to find, so a unit keeps it for this long.
+const DETOUR_TICKS: u64 = 4;
 const LONGEST_PUSH: f32 = 0.25;
 /// Beside a wall, a push is at most this share of the unit's own step.
 const WALL_PUSH: f32 = 0.15;
@@ -24,7 +26,7 @@ impl Battle {
             let speed = if is_firing { Unit::SPEED * FIRING_PACE } else { Unit::SPEED };
             let route = self.routes[unit.army as usize].direction(unit.position);
             // Leaning beside a wall would miss the door.
-            let lean = if self.terrain.has_room(unit.position, 1.0) { unit.lean } else { 0.0 };
+            let lean = if self.terrain.is_in_the_open(unit.position) { unit.lean } else { 0.0 };
             unit.step =
                 route.map_or(Vec2::ZERO, |way| (way + way.perp() * lean).normalize() * speed);
         });
@@ -34,11 +36,16 @@ impl Battle {
         let sectors = self.crowd.layout();
         self.threads.each(&mut self.units, |unit| {
             let (here, soon) = (unit.position, unit.position + unit.step * LOOK_AHEAD_TICKS);
-            if self.crowd.look_ahead(here, soon, CROWD_LIMIT).must_wait {
+            if !self.crowd.look_ahead(here, soon, CROWD_LIMIT).must_wait {
+                unit.detour = Vec2::ZERO;
+                return;
+            }
+            if (self.ticks + u64::from(unit.number)).is_multiple_of(DETOUR_TICKS) {
                 let is_open = |sector| self.terrain.is_clear(here, sectors.sector_centre(sector));
                 let way = self.crowd.less_crowded_way_where(here, soon, CROWD_LIMIT, is_open);
-                unit.step = way.map_or(Vec2::ZERO, Vec2::from) * unit.step.length() * SIDESTEP_PACE;
+                unit.detour = way.map_or(Vec2::ZERO, Vec2::from);
             }
+            unit.step = unit.detour * unit.step.length() * SIDESTEP_PACE;
         });
     }
 
@@ -59,7 +66,7 @@ impl Battle {
         self.threads.each(&mut self.units, |unit| {
             let step = if unit.is_slimed { unit.step * SLIMED_PACE } else { unit.step };
             // Two who reach a door abreast would push each other out of it for ever.
-            let is_in_the_open = self.terrain.has_room(unit.position, 1.0);
+            let is_in_the_open = self.terrain.is_in_the_open(unit.position);
             let longest = if is_in_the_open { LONGEST_PUSH } else { step.length() * WALL_PUSH };
             let push = (unit.push.as_vec2() / PUSH_SCALE).clamp_length_max(longest);
             unit.position = self.terrain.slide(unit.position, step + push, Unit::RADIUS);

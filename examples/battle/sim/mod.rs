@@ -30,7 +30,9 @@ pub use unit::{Army, Cause, Unit};
 pub use vips::Vip;
 
 /// About a dozen units to a sector where the fighting is thickest.
-const SECTOR_SIZE: f32 = 4.0;
+pub const SECTOR_SIZE: f32 = 4.0;
+/// Units stray only a sector or two from their neighbours in this many ticks.
+const SORT_TICKS: u64 = 32;
 
 /// What a stretch of a tick was spent on: one of the library's layers, or the game's own work.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,8 +64,8 @@ pub struct Battle {
 
     // What each tick makes afresh.
     pub shots: RayGrid<Army>,
-    /// Where units died in the last tick.
-    pub fallen: Vec<(Vec2, Army)>,
+    /// The units that died in the last tick.
+    pub fallen: Vec<Unit>,
     horde: PackedGrid,
     crowd: Grid<CrowdSector>,
     armies: Grid<ArmySector<2>>,
@@ -84,7 +86,8 @@ impl Battle {
         Ok(Self {
             ticks: 0,
             units: Vec::new(),
-            vips: PreciseGrid::new(layout),
+            // They are far apart, and a search among small sectors would pass many empty ones.
+            vips: PreciseGrid::new(districts),
             hazards: HazardGrid::new(layout, Unit::RADIUS)?,
             casualties: Default::default(),
             vips_lost: [0; 2],
@@ -108,6 +111,9 @@ impl Battle {
 
     /// Plays one tick. `done` is called after each stretch of work, for a caller with a clock.
     pub fn tick(&mut self, mut done: impl FnMut(Stage)) -> Result<(), Error> {
+        self.sort_units();
+        done(Stage::Movement);
+
         // Look around. The horde's ids are places in `units` until the dead are buried.
         self.find_the_fronts()?;
         done(Stage::Armies);
@@ -133,9 +139,8 @@ impl Battle {
         self.crowd.recount(self.units.iter().map(|unit| unit.position))?;
         done(Stage::Crowd);
         self.refresh_routes();
-        done(Stage::Routes);
         self.head_for_the_enemy();
-        done(Stage::Movement);
+        done(Stage::Routes);
         self.guard_vips();
         done(Stage::Precise);
         self.avoid_crowds();
@@ -161,12 +166,20 @@ impl Battle {
         self.vips.iter().filter(|(_, _, vip)| vip.army == army).count()
     }
 
+    /// With neighbours on the field side by side in memory, every loop reads its grids in order.
+    fn sort_units(&mut self) {
+        if self.ticks.is_multiple_of(SORT_TICKS) {
+            let sectors = self.horde.layout();
+            self.units.sort_by_cached_key(|unit| sectors.index_of(unit.position));
+        }
+    }
+
     fn bury_units(&mut self) {
         self.fallen.clear();
         self.units.retain(|unit| {
             let Some(cause) = unit.killed_by else { return true };
             self.casualties[unit.army as usize][cause as usize] += 1;
-            self.fallen.push((unit.position, unit.army));
+            self.fallen.push(unit.clone());
             false
         });
     }

@@ -40,6 +40,8 @@ impl Cause {
 
 #[derive(Clone, Debug)]
 pub struct Unit {
+    /// Its own for life, unlike its place in `units`. It decides whose turn it is to think.
+    pub number: u32,
     pub position: Vec2,
     pub army: Army,
     pub health: u32,
@@ -49,6 +51,8 @@ pub struct Unit {
     pub is_guard: bool,
     /// How far it bears left of its route, from -1 to 1. Without it an army walks in single file.
     pub lean: f32,
+    /// Its way round the crowd ahead, or zero.
+    pub(super) detour: Vec2,
 
     // The rest is worked out afresh in each tick.
     pub(super) target: Option<Target>,
@@ -67,12 +71,14 @@ impl Unit {
 
     pub fn new(position: Vec2, army: Army) -> Self {
         Self {
+            number: 0,
             position,
             army,
             health: Self::HEALTH,
             reload: 0,
             is_guard: false,
             lean: 0.0,
+            detour: Vec2::ZERO,
             target: None,
             step: Vec2::ZERO,
             push: IVec2::ZERO,
