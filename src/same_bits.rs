@@ -2,7 +2,7 @@
 //! its scalar twin does. These tests are in the crate because choosing the set is private.
 
 use crate::prelude::*;
-use crate::support::lanes::{Gather, Lanes};
+use crate::support::lanes::Lanes;
 use crate::support::simd::{same_on_every_level, with_simd};
 use crate::{Shape, geometry::Rounded};
 use fearless_simd::prelude::*;
@@ -96,9 +96,7 @@ fn kernels<S: Simd>(simd: S, bodies: &[Body], shape: Shape, disc: Disc) -> Vec<(
     let (Rounded { core, radius }, mut answers) = (shape.into(), Vec::new());
     let tags: Vec<_> = (0..bodies.len() as u32).collect();
     for tags in tags.chunks(Lanes::<S>::LEN) {
-        let mut gather = Gather::new();
-        gather.fill(tags, |tag| bodies[tag as usize].to_words());
-        let lanes = gather.finish(simd).unwrap();
+        let lanes = Lanes::gathered(simd, tags, |tag| bodies[tag as usize].to_words());
         let touching = lanes.touching(core.min, core.max, radius);
         let touching_disc = lanes.touching_disc(disc.centre, disc.radius);
         let distances = lanes.distances_to(disc.centre);

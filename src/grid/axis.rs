@@ -107,6 +107,12 @@ impl Axis {
         self.origin + sector as f32 * self.size
     }
 
+    /// How far ownership can stray from an edge as drawn, or from the next one.
+    #[inline(always)]
+    pub fn doubt(&self, edge: f32) -> f32 {
+        limits::slack(edge.abs() + self.origin.abs() + self.size)
+    }
+
     /// The lowest and the highest position that a sector owns.
     pub fn owned(&self, sector: i64) -> (f32, f32) {
         (self.lowest_from(sector), self.lowest_from(sector + 1).next_down())
@@ -119,7 +125,7 @@ impl Axis {
         if reaches(edge) && !reaches(edge.next_down()) {
             return edge;
         }
-        let margin = limits::slack(edge.abs() + self.origin.abs() + self.size);
+        let margin = self.doubt(edge);
         let (mut below, mut above) = (edge - margin, edge + margin);
         loop {
             let middle = below * 0.5 + above * 0.5;

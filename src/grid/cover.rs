@@ -45,12 +45,22 @@ impl Cover {
         if radius == 0.0 {
             return true;
         }
+        let drawn = self.lattice.bounds(coord);
         if !self.with_edge {
-            let gap_squared = self.shape.gap_squared(&self.lattice.bounds(coord));
+            let gap_squared = self.shape.gap_squared(&drawn);
             return gap_squared == 0.0 || gap_squared < radius * radius;
         }
+        // What a sector owns takes a search to find, and matters only in a close call.
+        let doubt = self.lattice.x.doubt(drawn.min[0]) + self.lattice.y.doubt(drawn.min[1]);
+        let reaches = |aabb: &Aabb2| self.shape.gap_squared(aabb) <= radius * radius;
+        let surely_owned = drawn.grown(-doubt);
+        if !reaches(&drawn.grown(doubt)) {
+            return false;
+        } else if surely_owned.overlaps(&surely_owned) && reaches(&surely_owned) {
+            return true;
+        }
         let (x, y) = (self.lattice.x.owned(coord.x.into()), self.lattice.y.owned(coord.y.into()));
-        self.shape.gap_squared(&Aabb2 { min: [x.0, y.0], max: [x.1, y.1] }) <= radius * radius
+        reaches(&Aabb2 { min: [x.0, y.0], max: [x.1, y.1] })
     }
 
     pub fn coords(self) -> impl Iterator<Item = Coord> + Clone {

@@ -55,6 +55,27 @@ impl<S: Simd> Lanes<S> {
             (load(simd, words, 0), load(simd, words, Self::LEN));
         let third: S::u32s = load(simd, words, 2 * Self::LEN);
         let fourth: S::u32s = load(simd, words, 3 * Self::LEN);
+        Self::from_rows([first, second, third, fourth], tags)
+    }
+
+    /// The bodies of from one to [`Self::LEN`] tags. They go straight into registers, since reading
+    /// a vector back from several small writes stalls.
+    #[inline(always)]
+    pub fn gathered(simd: S, tags: &[u32], body: impl Fn(u32) -> Words) -> Self {
+        let last = tags.len() - 1;
+        let (mut bodies, mut own_tags) = ([[0; 4]; MAX_LANES], [0; MAX_LANES]);
+        for lane in 0..Self::LEN {
+            own_tags[lane] = tags[lane.min(last)];
+            bodies[lane] = body(own_tags[lane]);
+        }
+        let mut lanes = Self::transposed(simd, &bodies, load(simd, &own_tags, 0));
+        let is_idle = lane_numbers(simd).simd_gt(last as u32);
+        lanes.groups = is_idle.select(S::u32s::splat(simd, 0), lanes.groups);
+        lanes
+    }
+
+    #[inline(always)]
+    fn from_rows([first, second, third, fourth]: [S::u32s; 4], tags: S::u32s) -> Self {
         let ((even, odd), (more_even, more_odd)) =
             (first.deinterleave(second), third.deinterleave(fourth));
         let ((x, radius), (y, groups)) = (even.deinterleave(more_even), odd.deinterleave(more_odd));
@@ -109,36 +130,5 @@ impl<S: Simd> Lanes<S> {
     pub fn distances_to(&self, [x, y]: [f32; 2]) -> S::f32s {
         let (dx, dy) = (self.x - x, self.y - y);
         ((dx * dx + dy * dy).sqrt() - self.radius).max(0.0)
-    }
-}
-
-/// Collects scattered bodies into lanes.
-pub(crate) struct Gather {
-    bodies: [Words; MAX_LANES],
-    tags: [u32; MAX_LANES],
-    len: usize,
-}
-
-impl Gather {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self { bodies: [[0; 4]; MAX_LANES], tags: [0; MAX_LANES], len: 0 }
-    }
-
-    /// Takes at most a vector's worth of tags.
-    #[inline(always)]
-    pub fn fill(&mut self, tags: &[u32], body: impl Fn(u32) -> Words) {
-        self.len = tags.len();
-        for ((own_tag, own_body), &tag) in self.tags.iter_mut().zip(&mut self.bodies).zip(tags) {
-            (*own_tag, *own_body) = (tag, body(tag));
-        }
-    }
-
-    #[inline(always)]
-    pub fn finish<S: Simd>(&self, simd: S) -> Option<Lanes<S>> {
-        if self.len == 0 {
-            return None;
-        }
-        Some(Lanes::transposed(simd, &self.bodies, load(simd, &self.tags, 0)))
     }
 }

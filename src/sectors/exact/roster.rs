@@ -3,7 +3,7 @@
 
 use super::Store;
 use crate::Groups;
-use crate::support::lanes::{Gather, Lanes};
+use crate::support::lanes::Lanes;
 use fearless_simd::prelude::*;
 
 /// Testing this many bodies is as quick as a search across the map.
@@ -134,10 +134,8 @@ impl<'a, M: Store> Listed<'a, M> {
             (self.done, self.current) = (self.done | self.current, 1 << group);
             self.to_do &= !self.current;
         }
-        let mut gather = Gather::new();
         let tags = self.tags.split_off(..self.tags.len().min(Lanes::<S>::LEN))?;
-        gather.fill(tags, |tag| self.store.body(tag));
-        let lanes = gather.finish(simd)?;
+        let lanes = Lanes::gathered(simd, tags, |tag| self.store.body(tag));
         Some((lanes, lanes.among(self.current) & !lanes.among(self.done)))
     }
 }

@@ -10,7 +10,7 @@ use crate::grid::Window;
 use crate::sectors::exact::{Catalogue, Cells, Queries, Run, Store, TierKey};
 use crate::support::handles::slot;
 use crate::support::id_list::{IdList, Spares};
-use crate::support::lanes::{Gather, Lanes, Words};
+use crate::support::lanes::{Lanes, Words};
 use crate::support::simd::MAX_LANES;
 use crate::{Body, Coord, Error, Grid, Groups, Layout, SectorIndex};
 use fearless_simd::prelude::*;
@@ -317,11 +317,10 @@ pub(super) struct MemberCells<'a> {
 }
 
 impl MemberCells<'_> {
-    /// Gathers up to `room` bodies, and returns the rest of the run. It hardly branches on what it
-    /// reads, so its cache misses overlap.
-    #[inline(never)]
-    fn gather(&self, mut run: Run, room: usize, gather: &mut Gather) -> Run {
-        let (mut tags, mut len) = ([0; 2 * MAX_LANES], 0);
+    /// Takes up to `room` tags off a run, and returns how many.
+    #[inline(always)]
+    fn list(&self, run: &mut Run, room: usize, tags: &mut [u32; 2 * MAX_LANES]) -> usize {
+        let mut len = 0;
         while run.at < run.end && len < room {
             let list = &self.sectors[run.at as usize].0;
             let rest = list.len() - run.within as usize;
@@ -340,8 +339,7 @@ impl MemberCells<'_> {
                 (run.at, run.within, len) = (run.at + 1, 0, len + rest);
             }
         }
-        gather.fill(&tags[..len], |tag| self.records[tag as usize].body);
-        run
+        len
     }
 }
 
@@ -366,12 +364,12 @@ impl Cells for MemberCells<'_> {
 
     #[inline(always)]
     fn take<S: Simd>(&self, simd: S, run: &mut Run) -> Option<Lanes<S>> {
-        if run.at >= run.end {
+        let mut tags = [0; 2 * MAX_LANES];
+        let len = self.list(run, Lanes::<S>::LEN, &mut tags);
+        if len == 0 {
             return None;
         }
-        let mut gather = Gather::new();
-        *run = self.gather(*run, Lanes::<S>::LEN, &mut gather);
-        let mut lanes = gather.finish(simd)?;
+        let mut lanes = Lanes::gathered(simd, &tags[..len], |tag| self.records[tag as usize].body);
         let is_giant = lanes.radius.simd_gt(self.reach);
         lanes.groups = is_giant.select(S::u32s::splat(simd, 0), lanes.groups);
         Some(lanes)
