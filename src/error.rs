@@ -45,6 +45,8 @@ pub enum ErrorKind {
     StaleId,
     /// There are more items than ids can number.
     Capacity,
+    /// A setting is out of its range.
+    Setting,
 }
 
 impl Error {

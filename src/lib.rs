@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod broadphase;
 mod error;
 mod geometry;
 mod grid;
@@ -10,6 +11,10 @@ mod same_bits;
 mod sectors;
 mod support;
 
+pub use broadphase::{
+    Algorithm, BroadPhase, BroadPhase2, BroadPhase3, BroadPhaseStats, CellSize, Margin, Pairs,
+    Proxy, ProxyId, Regions, TreeLimits,
+};
 pub use error::{Error, ErrorKind};
 pub use geometry::{
     Aabb, Aabb2, Aabb3, Ball, Body, Disc, Groups, Hit, Ray, Ray2, Ray3, Shape, Sphere,
@@ -24,9 +29,9 @@ pub use sectors::{
 /// The names that most programs need. It can be glob-imported beside Bevy's and macroquad's.
 pub mod prelude {
     pub use crate::{
-        Aabb2, Aabb3, ArmySector, Batch, Body, BodyId, Coord, CrowdSector, Disc, Grid, Ground,
-        Groups, Hazard, HazardGrid, HazardId, HazardSector, Hit, Layout, PackedGrid, PreciseGrid,
-        PreciseSector, Ray2, Ray3, RayGrid, RayGrid3, RayId, RaySector, Sector, SectorIndex,
-        Soldier, SparseGrid,
+        Aabb2, Aabb3, Algorithm, ArmySector, Batch, Body, BodyId, BroadPhase2, BroadPhase3, Coord,
+        CrowdSector, Disc, Grid, Ground, Groups, Hazard, HazardGrid, HazardId, HazardSector, Hit,
+        Layout, PackedGrid, PreciseGrid, PreciseSector, Proxy, ProxyId, Ray2, Ray3, RayGrid,
+        RayGrid3, RayId, RaySector, Sector, SectorIndex, Soldier, SparseGrid,
     };
 }

@@ -125,3 +125,25 @@ fn the_shape_kernels_mean_the_public_tests() {
         assert_eq!(answers, bodies.iter().map(plain).collect::<Vec<_>>());
     }
 }
+
+#[test]
+fn the_broad_phase_is_the_same_on_every_level() {
+    let text = same_on_every_level(|| {
+        let (mut flat, mut solid) = (BroadPhase2::default(), BroadPhase3::default());
+        for (body, number) in bodies(3000).into_iter().zip(0..) {
+            let ([x, y], radius) = (body.position(), body.radius());
+            flat.insert(Proxy::moving(body.disc().aabb()), ()).unwrap();
+            solid
+                .insert(Proxy::moving(Aabb3::around([x, y, (number % 31) as f32], [radius; 3])), ())
+                .unwrap();
+        }
+        flat.update_pairs();
+        solid.update_pairs();
+        let in_disc: Vec<_> = flat.touching(Disc::new([50.0, 50.0], 30.0), Groups::ALL).collect();
+        let on_ray: Vec<_> = solid
+            .hits(Ray3::new([0.0; 3], [3.0, 3.0, 1.0]).with_radius(9.0), Groups::ALL)
+            .collect();
+        format!("{:?} {:?} {in_disc:?} {on_ray:?}", flat.pairs(), solid.pairs())
+    });
+    assert!(text.contains("Hit"));
+}

@@ -147,3 +147,35 @@ fn a_sparse_grid_gives_memory_back() {
     }
     assert!(allocations() - before <= 1 && grid.len() == 100);
 }
+
+#[test]
+fn a_steady_tick_of_the_broad_phase_allocates_nothing_and_it_knows_its_bytes() {
+    use scenes::boxes::{Boxes, Kind};
+    for algorithm in Algorithm::all() {
+        let mut scene = Boxes::<2>::new(Kind::Mixed, 1000);
+        scene.moving = 800;
+        let (mut ids, before) = (Vec::with_capacity(1000), live_bytes());
+        let mut broad = BroadPhase2::new(algorithm);
+        for (number, &aabb) in scene.boxes.iter().enumerate() {
+            let proxy =
+                if number < scene.moving { Proxy::moving(aabb) } else { Proxy::fixed(aabb) };
+            ids.push(broad.insert(proxy, number).unwrap());
+        }
+        for frame in 0..200 {
+            scene.step();
+            let before = allocations();
+            ids.iter().zip(&scene.boxes).for_each(|(&id, &aabb)| broad.set_aabb(id, aabb).unwrap());
+            let ray = Ray2::between(scene.boxes[0].min(), scene.boxes[1].min());
+            assert!(
+                broad.touching(scene.boxes[0], ALL).count() > 0 && broad.hits(ray, ALL).count() > 1
+            );
+            assert!(broad.first_hit(ray, ALL).is_some());
+            broad.update_pairs();
+            assert!(
+                frame < 140 || allocations() == before,
+                "{algorithm} allocated in frame {frame}"
+            );
+        }
+        assert!(broad.stats().bytes.abs_diff((live_bytes() - before) as usize) < 64, "{algorithm}");
+    }
+}

@@ -61,4 +61,9 @@ impl Random {
             }
         }
     }
+
+    /// From a bell curve around 0 whose deviation is 1, which twelve fractions add up to.
+    pub fn bell(&mut self) -> f32 {
+        (0..12).map(|_| self.fraction()).sum::<f32>() - 6.0
+    }
 }

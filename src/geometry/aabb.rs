@@ -91,6 +91,26 @@ impl<const N: usize> Aabb<N> {
         (0..N).all(|i| self.min[i] <= other.max[i] && other.min[i] <= self.max[i])
     }
 
+    /// The widest gap between the boxes along an axis, which is at most 0 just if they overlap.
+    /// It takes no branch, for loops where the outcome is a toss-up.
+    #[inline(always)]
+    pub(crate) fn separation(&self, other: &Self) -> f32 {
+        let gap = |i: usize| greater(self.min[i] - other.max[i], other.min[i] - self.max[i]);
+        (1..N).fold(gap(0), |most, i| greater(most, gap(i)))
+    }
+
+    /// How far this reaches out of `other`, along the axis where that is furthest.
+    #[inline(always)]
+    pub(crate) fn overhang(&self, other: &Self) -> f32 {
+        let out = |i: usize| greater(other.min[i] - self.min[i], self.max[i] - other.max[i]);
+        (0..N).fold(0.0, |most, i| greater(most, out(i)))
+    }
+
+    #[inline(always)]
+    pub(crate) fn longest_side(&self) -> f32 {
+        self.size().into_iter().fold(0.0, greater)
+    }
+
     /// Whether `other` lies inside and clear of the edge.
     #[inline(always)]
     pub(crate) fn surrounds(&self, other: &Self) -> bool {

@@ -7,3 +7,11 @@ pub struct Hit<Id> {
     /// In world units, never squared. Each query says from where it is measured.
     pub distance: f32,
 }
+
+impl<Id: Ord> Hit<Id> {
+    /// The order of sorted results.
+    #[inline(always)]
+    pub(crate) fn closer(&self, other: &Self) -> std::cmp::Ordering {
+        self.distance.total_cmp(&other.distance).then_with(|| self.id.cmp(&other.id))
+    }
+}

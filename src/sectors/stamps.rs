@@ -3,7 +3,7 @@
 use crate::geometry::limits;
 use crate::grid::Window;
 use crate::support::bits::ones;
-use crate::support::handles::{Handles, slot};
+use crate::support::handles::Handles;
 use crate::support::id_list::{IdList, Spares};
 use crate::{Coord, Error, Grid, Hit, Layout, Sector, Shape};
 use slotmap::Key;
@@ -137,8 +137,7 @@ impl<M: Stamp, T> Stamps<M, T> {
     /// `keep` may change anything of an item but where it is.
     pub fn retain(&mut self, mut keep: impl FnMut(M::Id, &mut M, &mut T) -> bool) {
         let mut from = 0;
-        while let Some(id) = self.items.first_from(from) {
-            from = slot(id) + 1;
+        while let Some(id) = self.items.next_from(&mut from) {
             if self.items.get_mut(id).is_some_and(|(item, payload)| !keep(id, item, payload)) {
                 self.remove(id);
             }

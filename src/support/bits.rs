@@ -1,4 +1,4 @@
-//! Walking a bit mask.
+//! Bit masks, and sets of small numbers.
 
 /// The places of the set bits, rising.
 #[inline(always)]
@@ -17,5 +17,32 @@ impl Iterator for Ones {
         let place = (self.0 != 0).then(|| self.0.trailing_zeros() as usize)?;
         self.0 &= self.0 - 1;
         Some(place)
+    }
+}
+
+/// A set of small numbers.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BitSet {
+    pub words: Vec<u64>,
+}
+
+impl BitSet {
+    pub fn make_room_for(&mut self, number: usize) {
+        self.words.resize(self.words.len().max(number / 64 + 1), 0);
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, number: usize) {
+        self.words[number / 64] |= 1 << (number % 64);
+    }
+
+    pub fn clear(&mut self) {
+        self.words.fill(0);
+    }
+
+    /// Rising.
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        let words = self.words.iter().enumerate();
+        words.flat_map(|(place, &word)| ones(word).map(move |bit| place * 64 + bit))
     }
 }

@@ -1,5 +1,6 @@
 //! Sorting places by small keys, in buffers that are reused.
 
+use super::bytes::bytes;
 use super::simd::MAX_LANES;
 
 #[derive(Clone, Debug, Default)]
@@ -22,6 +23,12 @@ impl CountingSort {
     /// Keys are at most `last_key`. Only the places move: gathering the rest afterwards is quicker
     /// than scattering it.
     pub fn sort(&mut self, last_key: usize) {
+        self.sort_values(last_key, 0..);
+    }
+
+    /// [`Self::sort`], with a value in place of each place.
+    #[inline(always)]
+    pub fn sort_values(&mut self, last_key: usize, values: impl Iterator<Item = u32>) {
         self.starts.clear();
         set_len(&mut self.starts, last_key + 3);
         let (keys, order) = (&self.keys[..self.keys.len() - MAX_LANES], &mut self.order[..]);
@@ -36,11 +43,21 @@ impl CountingSort {
         }
         // Each start is read one place late, and ends up as the start of the next key.
         let next = &mut self.starts[1..];
-        for (place, &key) in keys.iter().enumerate() {
+        for (&key, value) in keys.iter().zip(values) {
             let next = &mut next[key as usize];
-            order[*next as usize] = place as u32;
+            order[*next as usize] = value;
             *next += 1;
         }
+    }
+
+    /// The places in `order` of the keys `first..=last`.
+    #[inline(always)]
+    pub fn run(&self, first: usize, last: usize) -> std::ops::Range<usize> {
+        self.starts[first] as usize..self.starts[last + 1] as usize
+    }
+
+    pub fn bytes(&self) -> usize {
+        bytes(&self.keys) + bytes(&self.order) + bytes(&self.starts)
     }
 }
 

@@ -65,14 +65,23 @@ impl<K: Key, V> Handles<K, V> {
         &self.ids
     }
 
+    pub fn bytes(&self) -> usize {
+        // A slot holds a value or a link, and a version.
+        let slot_size = size_of::<(V, u32)>().max(8);
+        self.values.capacity() * slot_size + super::bytes::bytes(&self.ids)
+    }
+
     /// The highest id. Removing from here down makes new ids rise from the lowest slot again.
     pub fn last(&self) -> Option<K> {
         self.ids.last().copied()
     }
 
-    /// The lowest id in this slot or a later one, for a loop that removes as it goes.
-    pub fn first_from(&self, slot: u32) -> Option<K> {
-        self.ids.get(slot as usize..)?.iter().copied().find(|id| !id.is_null())
+    /// The lowest id in slot `from` or a later one, for a loop that removes as it goes. Moves
+    /// `from` past it.
+    pub fn next_from(&self, from: &mut u32) -> Option<K> {
+        let id = self.ids.get(*from as usize..)?.iter().copied().find(|id| !id.is_null())?;
+        *from = slot(id) + 1;
+        Some(id)
     }
 
     /// In the order of ids.

@@ -13,8 +13,8 @@ pub(crate) const MAX_LANES: usize = 16;
 macro_rules! with_simd {
     ($simd:ident => $work:expr) => {{
         use fearless_simd::Level;
-        use $crate::support::simd::{level, using};
-        match level() {
+        use $crate::support::simd::using;
+        match $crate::support::simd::level() {
             Level::Avx512($simd) => using!($simd => $work),
             Level::Avx2($simd) => using!($simd => $work),
             #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Seeded crowds in motion, shared by the tests, the benchmarks and the race against other crates.
 #![allow(dead_code)] // Each user takes what it needs.
 
+pub mod boxes;
 #[path = "../../examples/common/random.rs"]
 mod random;
 
@@ -47,10 +48,7 @@ impl Scene {
             let blob = blobs[random.below(blobs.len())];
             let position = blob.map(|centre| match spread {
                 Spread::Uniform => random.between(0.0, side),
-                // Twelve fractions add up to a bell curve whose deviation is 1.
-                Spread::Clustered => {
-                    centre + ((0..12).map(|_| random.fraction()).sum::<f32>() - 6.0) * side / 40.0
-                }
+                Spread::Clustered => centre + random.bell() * side / 40.0,
             });
             let position = position.map(|value| snap(value.clamp(0.0, side - 1.0)));
             scene.positions.push(position);

@@ -5,7 +5,6 @@ use super::queries::Near;
 use super::ranking::Ranked;
 use super::touching::Touching;
 use crate::{Groups, Hit, Ray2, Shape};
-use std::cmp::Ordering;
 
 /// Turns tags into a layer's ids.
 pub(crate) trait Ids: Copy + Sync {
@@ -77,7 +76,7 @@ impl<'a, I: Ids> Front<'a, I> {
     ) -> Option<Hit<I::Id>> {
         let mut best: Option<Hit<u32>> = None;
         search(&mut |hit| {
-            if best.is_none_or(|best| closer(&hit, &best).is_lt()) && accept(self.ids.id(hit.id)) {
+            if best.is_none_or(|best| hit.closer(&best).is_lt()) && accept(self.ids.id(hit.id)) {
                 best = Some(hit);
             }
             best.map_or(f32::INFINITY, |best| best.distance)
@@ -123,13 +122,13 @@ impl<'a, I: Ids> Front<'a, I> {
                 hits.push(hit);
                 // Cutting back only when the list has doubled keeps the cost per body constant.
                 if hits.len() == near.wanted || hits.len() == near.wanted.saturating_mul(2) {
-                    limit = hits.select_nth_unstable_by(last, closer).1.distance;
+                    limit = hits.select_nth_unstable_by(last, Hit::closer).1.distance;
                     hits.truncate(near.wanted);
                 }
             }
             limit
         });
-        hits.sort_unstable_by(closer);
+        hits.sort_unstable_by(Hit::closer);
         hits.truncate(near.wanted);
     }
 
@@ -152,9 +151,4 @@ fn visit_pairs<I: Ids>(
     for (&first, &second) in firsts.iter().zip(seconds) {
         visit(ids.id(first), ids.id(second));
     }
-}
-
-#[inline(always)]
-fn closer<Id: Ord>(a: &Hit<Id>, b: &Hit<Id>) -> Ordering {
-    a.distance.total_cmp(&b.distance).then_with(|| a.id.cmp(&b.id))
 }

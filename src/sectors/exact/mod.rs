@@ -13,7 +13,6 @@ mod gauge;
 mod huddle;
 mod judge;
 mod neighbours;
-mod outbox;
 mod pairs;
 mod pyramid;
 mod queries;

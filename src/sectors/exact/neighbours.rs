@@ -2,9 +2,9 @@
 
 use super::Store;
 use super::askers::{Part, Survey, Tally};
-use super::outbox::{Deliver, Outbox, Writer};
 use crate::Groups;
 use crate::support::lanes::{self, Lanes};
+use crate::support::outbox::{Deliver, Outbox, Writer};
 use fearless_simd::prelude::*;
 
 /// Who asks, who counts as a neighbour, and how far off.

@@ -9,13 +9,13 @@ use super::gauge::{AlongRay, FromPoint};
 use super::huddle::nearest_for_each;
 use super::judge::{Cast, Nearest, Offer, Offering};
 use super::neighbours::{self, Neighbourhood};
-use super::outbox::Deliver;
 use super::pairs::pairs;
 use super::ranking::{Ranked, Ranking};
 use super::search::search;
 use super::touching::Scan;
 use super::{Store, Tier};
 use crate::geometry::Path;
+use crate::support::outbox::Deliver;
 use crate::support::simd::with_simd;
 use crate::{Body, Groups, Hit, Ray2};
 

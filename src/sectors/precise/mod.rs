@@ -5,7 +5,7 @@ mod sector;
 
 use super::exact::names::*;
 use crate::geometry::limits;
-use crate::support::handles::{Handles, slot};
+use crate::support::handles::Handles;
 use crate::{Body, Error, Grid, Layout, SectorIndex};
 use members::Members;
 pub use sector::{BodyId, PreciseSector};
@@ -100,8 +100,7 @@ impl<T> PreciseGrid<T> {
     /// Removes the bodies for which `keep` is false. It is asked in the order of ids.
     pub fn retain(&mut self, mut keep: impl FnMut(BodyId, &mut T) -> bool) {
         let mut from = 0;
-        while let Some(id) = self.payloads.first_from(from) {
-            from = slot(id) + 1;
+        while let Some(id) = self.payloads.next_from(&mut from) {
             if !keep(id, &mut self[id]) {
                 self.remove(id);
             }

@@ -5,11 +5,11 @@ use crate::support::simd::MAX_LANES;
 use fearless_simd::prelude::*;
 
 /// Takes two columns of equal length.
-pub(super) type Deliver<'a> = &'a mut dyn FnMut(&[u32], &[u32]);
+pub(crate) type Deliver<'a> = &'a mut dyn FnMut(&[u32], &[u32]);
 
 const ROWS: usize = 512;
 
-pub(super) struct Outbox<'a> {
+pub(crate) struct Outbox<'a> {
     columns: [[u32; ROWS + MAX_LANES]; 2],
     deliver: Deliver<'a>,
 }
@@ -33,7 +33,7 @@ impl<'a> Outbox<'a> {
     }
 }
 
-pub(super) struct Writer<'a, 'b> {
+pub(crate) struct Writer<'a, 'b> {
     outbox: &'a mut Outbox<'b>,
     len: usize,
 }

@@ -1,0 +1,89 @@
+//! Cuts one axis into equal steps, and skips the voids between far-apart clusters.
+//!
+//! Only one thing matters for the answers: the step never falls as the coordinate rises.
+
+use crate::support::order::{greater, lesser};
+use fearless_simd::prelude::*;
+
+const MOST_STRETCHES: usize = 64;
+
+#[derive(Clone, Default)]
+pub(super) struct Ruler {
+    /// The stretches that hold boxes, from and to.
+    first: (f32, f32),
+    others: Vec<(f32, f32)>,
+    pub length: f32,
+    scale: f32,
+    last: f32,
+}
+
+impl Ruler {
+    /// Fits the stretches to the low edges of a sample of boxes of about this size. `edges` is
+    /// sorted, and `gaps` is scratch.
+    pub fn fit(&mut self, edges: &[f32], size: f32, gaps: &mut Vec<f32>) {
+        gaps.clear();
+        gaps.extend(edges.windows(2).map(|pair| pair[1] - pair[0]));
+        let mut widest_kept = f32::INFINITY;
+        if let Some(voids) = (gaps.len() / 4).min(MOST_STRETCHES).checked_sub(1) {
+            let narrow = gaps.len() - voids - 1;
+            let widest_narrow = *gaps.select_nth_unstable_by(narrow, f32::total_cmp).1;
+            let gaps = edges.windows(2).map(|pair| pair[1] - pair[0]);
+            let occupied: f32 = gaps.filter(|&gap| gap <= widest_narrow).sum();
+            widest_kept = greater(greater(occupied * 0.25, 8.0 * size), widest_narrow);
+        }
+        let clusters = edges.chunk_by(|a, b| b - a <= widest_kept);
+        let mut stretches = clusters.map(|edges| (edges[0], edges[edges.len() - 1] + size));
+        self.first = stretches.next().unwrap_or_default();
+        self.others.clear();
+        self.others.extend(stretches);
+        self.length = self.along(f32::INFINITY);
+        self.cut(1);
+    }
+
+    /// At most 2^24, which `f32` counts exactly.
+    pub fn cut(&mut self, steps: u32) {
+        self.scale = lesser(steps as f32 / self.length, f32::MAX);
+        self.last = (steps - 1) as f32;
+    }
+
+    #[inline(always)]
+    pub fn steps(&self) -> u32 {
+        self.last as u32 + 1
+    }
+
+    #[inline(always)]
+    fn along(&self, position: f32) -> f32 {
+        let within = |(from, to): (f32, f32)| lesser(greater(position, from), to) - from;
+        self.others.iter().fold(within(self.first), |sum, &stretch| sum + within(stretch))
+    }
+
+    #[inline(always)]
+    pub fn step(&self, position: f32) -> u32 {
+        lesser(self.along(position) * self.scale, self.last) as i32 as u32
+    }
+
+    /// [`Self::step`], lane by lane.
+    #[inline(always)]
+    pub fn step_lanes<S: Simd>(&self, positions: S::f32s) -> S::u32s {
+        let (from, to) = self.first;
+        let mut along = positions.max(from).min(to) - from;
+        for &(from, to) in &self.others {
+            along += positions.max(from).min(to) - from;
+        }
+        (along * self.scale).min(self.last).to_int::<S::i32s>().bitcast()
+    }
+
+    /// About where a step starts.
+    pub fn edge(&self, step: u32) -> f32 {
+        let (mut rest, mut edge) = (step as f32 / self.scale, self.first.0);
+        for &(from, to) in [self.first].iter().chain(&self.others) {
+            edge = if rest >= 0.0 { lesser(from + rest, to) } else { edge };
+            rest -= to - from;
+        }
+        edge
+    }
+
+    pub fn bytes(&self) -> usize {
+        crate::support::bytes::bytes(&self.others)
+    }
+}

@@ -1,0 +1,78 @@
+//! A ray made ready for culling: it errs towards a hit by more than rounding can.
+
+use crate::Aabb;
+use crate::geometry::Path;
+use crate::geometry::limits::{LIMIT, slack};
+use crate::support::order::{greater, lesser};
+use std::array::from_fn;
+
+/// More than the relative error of a distance that was rounded to `f32`.
+const STRETCH: f64 = 1e-6;
+
+#[derive(Clone, Copy)]
+pub(super) struct Beam<const N: usize> {
+    origin: [f64; N],
+    direction: [f64; N],
+    inverse: [f64; N],
+    pub radius: f32,
+}
+
+/// Distances along a beam, from and to.
+pub(super) type Span = (f64, f64);
+
+impl<const N: usize> Beam<N> {
+    #[inline]
+    pub fn new(path: &Path<N>) -> Self {
+        let direction = path.delta.map(|delta| if delta == 0.0 { 0.0 } else { delta / path.pace });
+        let (origin, inverse) = (path.origin.map(f64::from), direction.map(f64::recip));
+        // The square of a larger radius may overflow, and then `touches` takes it for infinite.
+        let radius = if path.radius > LIMIT { f32::INFINITY } else { path.radius };
+        Self { origin, direction, inverse, radius }.widened(0.0)
+    }
+
+    #[inline]
+    pub fn widened(&self, by: f32) -> Self {
+        Self { radius: self.radius + by + slack(self.radius + by), ..*self }
+    }
+
+    /// Up to `limit`.
+    #[inline(always)]
+    pub fn whole(limit: f32) -> Span {
+        (0.0, f64::from(limit) * (1.0 + STRETCH) + f64::from(f32::MIN_POSITIVE))
+    }
+
+    /// The part of the beam, up to `limit`, that may touch a box.
+    #[inline(always)]
+    pub fn span(&self, aabb: &Aabb<N>, limit: f32) -> Option<Span> {
+        let clip = |span, i: usize| self.clip(span, i, aabb.min[i], aabb.max[i]);
+        Some((0..N).fold(Self::whole(limit), clip)).filter(|(from, to)| from <= to)
+    }
+
+    /// The part of a span that may touch what lies from `low` to `high` on an axis.
+    #[inline(always)]
+    pub fn clip(&self, (from, to): Span, axis: usize, low: f32, high: f32) -> Span {
+        let at = |face: f32, radius: f32| {
+            (f64::from(face) - self.origin[axis] + f64::from(radius)) * self.inverse[axis]
+        };
+        let (low, high) = (at(low, -self.radius), at(high, self.radius));
+        let (near, far) =
+            (lesser(low, high) * (1.0 - STRETCH), greater(low, high) * (1.0 + STRETCH));
+        // The cap turns away a beam that runs beside the faces, and would meet them at infinity.
+        (greater(near, from), lesser(lesser(far, to), f64::MAX))
+    }
+
+    /// A box that overlaps whatever the beam touches within a span.
+    #[inline]
+    pub fn region(&self, (from, to): Span) -> Aabb<N> {
+        let point = |distance: f64| {
+            let distance = lesser(distance, f64::MAX);
+            from_fn(|i| (self.origin[i] + self.direction[i] * distance) as f32)
+        };
+        let region = Aabb::new(point(from * (1.0 - STRETCH)), point(to * (1.0 + STRETCH)));
+        // Nothing is stored further out, and finite numbers keep a NaN out of the tests.
+        let tame = |corner: [f32; N]| corner.map(|value| value.clamp(f32::MIN, f32::MAX));
+        let Aabb { min, max } =
+            Aabb { min: tame(region.min), max: tame(region.max) }.safely_grown(self.radius);
+        Aabb { min: tame(min), max: tame(max) }
+    }
+}

@@ -1,0 +1,329 @@
+//! The broad phase's ids, payloads and pairs.
+
+use super::algorithms::Maker;
+use super::finder::MOST_PROXIES;
+use super::set::Set;
+use super::store::Store;
+use super::update::PairCache;
+use super::{Algorithm, Proxy, ProxyId};
+use crate::support::handles::{Handles, slot};
+use crate::{Aabb, Error, ErrorKind, Groups};
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+/// Finds which boxes overlap, in near-linear time: see [`BroadPhase2`] and [`BroadPhase3`].
+///
+/// Each [`Proxy`] has a lasting id and a payload `T`. The world has no bounds, and boxes may be of
+/// any size. Touching counts as overlap.
+///
+/// ```
+/// use sectorgrid::prelude::*;
+///
+/// let mut broad = BroadPhase2::new(Algorithm::Auto);
+/// let wall = broad.insert(Proxy::fixed(Aabb2::new([0.0, 0.0], [9.0, 1.0])), "wall")?;
+/// let barrel = broad.insert(Proxy::moving(Aabb2::new([2.0, 3.0], [3.0, 4.0])), "barrel")?;
+/// broad.set_aabb(barrel, Aabb2::new([2.0, 0.5], [3.0, 1.5]))?;
+///
+/// broad.update_pairs();
+/// assert_eq!(broad.pairs().began(), [(wall, barrel)]);
+/// let hit = broad.first_hit(Ray2::new([2.5, 9.0], [0.0, -1.0]), Groups::ALL).unwrap();
+/// assert_eq!((broad[hit.id], hit.distance), ("barrel", 7.5));
+/// # Ok::<(), sectorgrid::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct BroadPhase<T, const N: usize> {
+    pub(super) payloads: Handles<ProxyId, T>,
+    pub(super) store: Store<N>,
+    pairs: PairCache,
+}
+
+/// The broad phase in the plane. Its methods are on [`BroadPhase`].
+pub type BroadPhase2<T> = BroadPhase<T, 2>;
+
+/// The broad phase in space. Its methods are on [`BroadPhase`].
+pub type BroadPhase3<T> = BroadPhase<T, 3>;
+
+impl<T> BroadPhase<T, 2> {
+    /// An empty broad phase in 2D.
+    pub fn new(algorithm: Algorithm) -> Self {
+        Self::with_maker(Maker::flat(algorithm))
+    }
+}
+
+impl<T> BroadPhase<T, 3> {
+    /// An empty broad phase in 3D.
+    pub fn new(algorithm: Algorithm) -> Self {
+        Self::with_maker(Maker::solid(algorithm))
+    }
+}
+
+impl<T> Default for BroadPhase<T, 2> {
+    fn default() -> Self {
+        Self::new(Algorithm::Auto)
+    }
+}
+
+impl<T> Default for BroadPhase<T, 3> {
+    fn default() -> Self {
+        Self::new(Algorithm::Auto)
+    }
+}
+
+impl<T, const N: usize> BroadPhase<T, N> {
+    fn with_maker(maker: Maker<N>) -> Self {
+        Self { payloads: Handles::new(), store: Store::new(maker), pairs: PairCache::new() }
+    }
+
+    /// Adds a proxy.
+    ///
+    /// # Errors
+    /// If its box or motion has a NaN or goes beyond ±1e18, or there are 2^29 proxies already.
+    pub fn insert(&mut self, proxy: Proxy<N>, payload: T) -> Result<ProxyId, Error> {
+        let aabb = proxy.check()?;
+        if self.len() >= MOST_PROXIES as usize {
+            let complaint = format_args!("is full: it holds at most 2^29 proxies");
+            return Err(Error::new(ErrorKind::Capacity, "the broad phase", complaint));
+        }
+        let id = self.payloads.insert(payload);
+        self.store.insert(slot(id), aabb, proxy.filter);
+        Ok(id)
+    }
+
+    /// Moves or resizes a proxy. One that was swept is so no longer.
+    ///
+    /// # Errors
+    /// If the id is stale, or the box has a NaN or goes beyond ±1e18. The proxy then stays.
+    #[inline(always)]
+    pub fn set_aabb(&mut self, id: ProxyId, aabb: Aabb<N>) -> Result<(), Error> {
+        self.check(id)?;
+        aabb.check("proxy")?;
+        self.store.set_aabb(slot(id), aabb);
+        Ok(())
+    }
+
+    /// Gives a proxy its box at the start of this tick, and its motion: see [`Proxy::swept`].
+    ///
+    /// # Errors
+    /// As [`set_aabb`](Self::set_aabb), for the motion and the end too.
+    #[inline]
+    pub fn set_swept(
+        &mut self,
+        id: ProxyId,
+        aabb: Aabb<N>,
+        motion: impl Into<[f32; N]>,
+    ) -> Result<(), Error> {
+        self.set_aabb(id, Proxy::moving(aabb).swept(motion).check()?)
+    }
+
+    /// Replaces a proxy, to change its groups or whether it is fixed. It keeps its id, and the
+    /// pairs that still hold neither end nor begin.
+    ///
+    /// # Errors
+    /// As [`set_swept`](Self::set_swept).
+    pub fn set_proxy(&mut self, id: ProxyId, proxy: Proxy<N>) -> Result<(), Error> {
+        self.check(id)?;
+        let aabb = proxy.check()?;
+        if self.store.records.filters[slot(id) as usize] == proxy.filter {
+            self.store.set_aabb(slot(id), aabb);
+        } else {
+            self.store.remove(slot(id));
+            self.store.insert(slot(id), aabb, proxy.filter);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn check(&self, id: ProxyId) -> Result<(), Error> {
+        if self.contains(id) { Ok(()) } else { Err(Error::stale("proxy", id)) }
+    }
+
+    /// Removes a proxy, and returns its payload. `None` if the id is stale. Its pairs end at the
+    /// next update.
+    pub fn remove(&mut self, id: ProxyId) -> Option<T> {
+        let payload = self.payloads.remove(id)?;
+        self.store.remove(slot(id));
+        Some(payload)
+    }
+
+    /// Removes the proxies for which `keep` is false. It is asked in the order of ids.
+    pub fn retain(&mut self, mut keep: impl FnMut(ProxyId, &mut T) -> bool) {
+        let mut from = 0;
+        while let Some(id) = self.payloads.next_from(&mut from) {
+            if !keep(id, &mut self[id]) {
+                self.remove(id);
+            }
+        }
+    }
+
+    /// Removes every proxy. Their ids become stale, and their pairs end at the next update.
+    pub fn clear(&mut self) {
+        self.store.sets.iter_mut().for_each(Set::clear);
+        while let Some(id) = self.payloads.last() {
+            self.store.forget(slot(id));
+            self.payloads.remove(id);
+        }
+    }
+
+    /// Finds the pairs as they are now, and which began and ended since the last call.
+    ///
+    /// If nothing changed it returns at once. After loading a level it also tidies the index, so it
+    /// is worth one call even in a game that only asks queries.
+    pub fn update_pairs(&mut self) {
+        self.pairs.update(&mut self.store, self.payloads.by_slot());
+    }
+
+    /// The pairs as of the last [`update_pairs`](Self::update_pairs).
+    pub fn pairs(&self) -> Pairs<'_> {
+        let tracker = &self.pairs.tracker;
+        Pairs { current: &tracker.current, began: &tracker.began, ended: &tracker.ended }
+    }
+
+    /// The algorithm in use.
+    pub fn algorithm(&self) -> Algorithm {
+        self.store.maker.algorithm
+    }
+
+    /// Changes the algorithm, and no answer.
+    pub fn set_algorithm(&mut self, algorithm: Algorithm) {
+        let Store { records, sets, maker, .. } = &mut self.store;
+        maker.algorithm = algorithm;
+        sets.iter_mut().for_each(|set| set.remake(records, *maker));
+    }
+
+    /// Whether the id names a proxy, and is not stale.
+    #[inline]
+    pub fn contains(&self, id: ProxyId) -> bool {
+        self.payloads.contains(id)
+    }
+
+    /// A proxy, with the box that it counts as and no motion. `None` if the id is stale.
+    #[inline]
+    pub fn proxy(&self, id: ProxyId) -> Option<Proxy<N>> {
+        self.contains(id).then(|| proxy_in(&self.store, id))
+    }
+
+    /// A proxy's payload. `None` if the id is stale, where `[]` panics.
+    #[inline]
+    pub fn get(&self, id: ProxyId) -> Option<&T> {
+        self.payloads.get(id)
+    }
+
+    /// [`get`](Self::get), for writing.
+    #[inline]
+    pub fn get_mut(&mut self, id: ProxyId) -> Option<&mut T> {
+        self.payloads.get_mut(id)
+    }
+
+    /// Every proxy with its payload, in the order of ids.
+    pub fn iter(&self) -> impl Iterator<Item = (ProxyId, Proxy<N>, &T)> + Clone {
+        self.payloads.iter().map(|(id, payload)| (id, proxy_in(&self.store, id), payload))
+    }
+
+    /// [`iter`](Self::iter), for writing to the payloads.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (ProxyId, Proxy<N>, &mut T)> {
+        self.payloads.iter_mut().map(|(id, payload)| (id, proxy_in(&self.store, id), payload))
+    }
+
+    /// The number of proxies.
+    pub fn len(&self) -> usize {
+        self.payloads.len()
+    }
+
+    /// Whether there are no proxies.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Figures for tuning.
+    pub fn stats(&self) -> BroadPhaseStats {
+        BroadPhaseStats {
+            tests: self.pairs.tests,
+            pairs: self.pairs.tracker.current.len(),
+            indexed: self.pairs.indexed,
+            bytes: self.payloads.bytes() + self.store.bytes() + self.pairs.bytes(),
+        }
+    }
+
+    /// Visits the algorithm's cells or nodes, for drawing. What they are may change in any release.
+    pub fn for_each_cell(&self, mut visit: impl FnMut(Aabb<N>)) {
+        for (_, shelf) in self.store.shelves(Groups::ALL) {
+            shelf.finder().inspect(|finder| finder.outline(&shelf.bounds, &mut visit));
+        }
+    }
+}
+
+#[inline]
+fn proxy_in<const N: usize>(store: &Store<N>, id: ProxyId) -> Proxy<N> {
+    let slot = slot(id) as usize;
+    Proxy::with_filter(store.records.boxes[slot], store.records.filters[slot])
+}
+
+/// The pairs of a [`BroadPhase`] as of its last update. Each list is sorted, and each pair has its
+/// lower id first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pairs<'a> {
+    current: &'a [(ProxyId, ProxyId)],
+    began: &'a [(ProxyId, ProxyId)],
+    ended: &'a [(ProxyId, ProxyId)],
+}
+
+impl<'a> Pairs<'a> {
+    /// Those that overlap, whose groups agree, and that are not both fixed.
+    pub fn current(&self) -> &'a [(ProxyId, ProxyId)] {
+        self.current
+    }
+
+    /// The current pairs that were none at the update before.
+    pub fn began(&self) -> &'a [(ProxyId, ProxyId)] {
+        self.began
+    }
+
+    /// The pairs of the update before that are none now. Their ids may be stale.
+    pub fn ended(&self) -> &'a [(ProxyId, ProxyId)] {
+        self.ended
+    }
+}
+
+/// What a [`BroadPhase`] did, for tuning. The figures vary with the CPU and between releases, so
+/// keep them out of a game's rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BroadPhaseStats {
+    /// The boxes and nodes that the last update tested against each other.
+    pub tests: u64,
+    /// The current pairs.
+    pub pairs: usize,
+    /// The proxies that were indexed again by the last update and the writes before it.
+    pub indexed: usize,
+    /// The memory in use now, not counting what the payloads own.
+    pub bytes: usize,
+}
+
+impl<T: fmt::Debug, const N: usize> fmt::Debug for BroadPhase<T, N> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let proxies = self.iter().map(|(id, proxy, payload)| (id, (proxy, payload)));
+        f.debug_struct("BroadPhase")
+            .field("algorithm", &self.algorithm())
+            .field("proxies", &fmt::from_fn(|f| f.debug_map().entries(proxies.clone()).finish()))
+            .field("pairs", &self.pairs())
+            .finish()
+    }
+}
+
+impl<T, const N: usize> Index<ProxyId> for BroadPhase<T, N> {
+    type Output = T;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, id: ProxyId) -> &T {
+        self.get(id).expect("the proxy's id is stale")
+    }
+}
+
+impl<T, const N: usize> IndexMut<ProxyId> for BroadPhase<T, N> {
+    #[inline]
+    #[track_caller]
+    fn index_mut(&mut self, id: ProxyId) -> &mut T {
+        self.get_mut(id).expect("the proxy's id is stale")
+    }
+}

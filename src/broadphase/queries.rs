@@ -1,0 +1,92 @@
+//! The public queries of the broad phase.
+
+use super::{BroadPhase, ProxyId};
+use crate::{Aabb, Groups, Hit, Ray, Shape};
+
+/// Queries see every change at once, with no call of [`update_pairs`](Self::update_pairs). They
+/// match a proxy that is in any of `groups`, whatever it collides with.
+///
+/// The order of an iterator may change with the algorithm and after a load. Its `_sorted` twin
+/// replaces the contents of a buffer, in an order that never does.
+impl<T, const N: usize> BroadPhase<T, N> {
+    /// The proxies that touch a box, a disc or a ball, each once.
+    #[inline]
+    pub fn touching(
+        &self,
+        shape: impl Into<Shape<N>>,
+        groups: Groups,
+    ) -> impl Iterator<Item = ProxyId> {
+        self.store.touching(shape.into(), groups).map(|slot| self.id(slot))
+    }
+
+    /// [`touching`](Self::touching), in the order of ids.
+    pub fn touching_sorted(
+        &self,
+        shape: impl Into<Shape<N>>,
+        groups: Groups,
+        ids: &mut Vec<ProxyId>,
+    ) {
+        ids.clear();
+        ids.extend(self.touching(shape, groups));
+        ids.sort_unstable();
+    }
+
+    /// The proxies that have a point inside them or on their edge.
+    #[inline]
+    pub fn containing(
+        &self,
+        point: impl Into<[f32; N]>,
+        groups: Groups,
+    ) -> impl Iterator<Item = ProxyId> {
+        self.touching(Aabb::point(point.into()), groups)
+    }
+
+    /// [`containing`](Self::containing), in the order of ids.
+    pub fn containing_sorted(
+        &self,
+        point: impl Into<[f32; N]>,
+        groups: Groups,
+        ids: &mut Vec<ProxyId>,
+    ) {
+        self.touching_sorted(Aabb::point(point.into()), groups, ids);
+    }
+
+    /// Every proxy that a ray meets, with its [`cast`](Ray::cast) distance.
+    pub fn hits(&self, ray: Ray<N>, groups: Groups) -> impl Iterator<Item = Hit<ProxyId>> {
+        self.store.hits(&ray, groups).map(|hit| self.named(hit))
+    }
+
+    /// [`hits`](Self::hits), the closest first, and the lower id first in a tie.
+    pub fn hits_sorted(&self, ray: Ray<N>, groups: Groups, hits: &mut Vec<Hit<ProxyId>>) {
+        hits.clear();
+        hits.extend(self.hits(ray, groups));
+        hits.sort_unstable_by(Hit::closer);
+    }
+
+    /// The first proxy that a ray meets. The lower id wins a tie.
+    pub fn first_hit(&self, ray: Ray<N>, groups: Groups) -> Option<Hit<ProxyId>> {
+        self.first_hit_where(ray, groups, |_| true)
+    }
+
+    /// [`first_hit`](Self::first_hit), among the proxies that `accept` is true for. It is asked at
+    /// most once about a proxy, in no promised order, and only about those that could win.
+    pub fn first_hit_where(
+        &self,
+        ray: Ray<N>,
+        groups: Groups,
+        mut accept: impl FnMut(ProxyId) -> bool,
+    ) -> Option<Hit<ProxyId>> {
+        let hit = self.store.first_hit(&ray, groups, &mut |slot| accept(self.id(slot)))?;
+        Some(self.named(hit))
+    }
+
+    #[inline(always)]
+    fn id(&self, slot: u32) -> ProxyId {
+        self.payloads.by_slot()[slot as usize]
+    }
+
+    #[inline(always)]
+    fn named(&self, hit: Hit<u32>) -> Hit<ProxyId> {
+        Hit { id: self.id(hit.id), distance: hit.distance }
+    }
+}

@@ -1,0 +1,193 @@
+//! Bringing the pair cache up to date.
+//!
+//! Most pairs last, and sorting them all would cost more than finding them. So only those that did
+//! not overlap before are sorted, and they are merged with the old ones that still do.
+
+use super::ProxyId;
+use super::finder::{MOST_PROXIES, widened};
+use super::records::Records;
+use super::set::{MAIN, Set};
+use super::store::Store;
+use crate::support::bytes::bytes;
+use crate::support::handles::slot;
+use crate::support::outbox::{Deliver, Outbox};
+use crate::support::pair_tracker::PairTracker;
+
+#[derive(Clone)]
+pub(super) struct PairCache {
+    pub tracker: PairTracker<(ProxyId, ProxyId)>,
+    /// The slots of pairs that may be new, the lower in the high half.
+    gained: Vec<u64>,
+    pub tests: u64,
+    pub indexed: usize,
+}
+
+impl PairCache {
+    pub fn new() -> Self {
+        Self { tracker: PairTracker::new(), gained: Vec::new(), tests: 0, indexed: 0 }
+    }
+
+    pub fn update<const N: usize>(&mut self, store: &mut Store<N>, ids: &[ProxyId]) {
+        (self.tests, self.indexed) = (0, 0);
+        if !store.has_lost && store.sets.iter().all(|set| set.changes == 0) {
+            return self.tracker.rest();
+        }
+        self.gained.clear();
+        self.search_within_sets(store);
+        self.search_between_sets(store);
+        for set in &mut store.sets {
+            set.earlier_changes = set.earlier_changes.saturating_add(set.changes);
+            self.indexed = self.indexed.saturating_add(set.indexed);
+            (set.changes, set.indexed) = (0, 0);
+        }
+        store.has_lost = false;
+        self.merge(&mut store.records, ids);
+    }
+
+    fn search_within_sets<const N: usize>(&mut self, store: &mut Store<N>) {
+        let Store { records, sets, maker, .. } = store;
+        sets.iter_mut().for_each(|set| set.changed.clear());
+        if sets.iter().any(|set| set.changes > 0 && !set.is_busy()) {
+            for slot in records.changed.iter() {
+                let set = sets.get_mut(usize::from(records.places[slot].home.set));
+                set.filter(|set| !set.is_busy())
+                    .into_iter()
+                    .for_each(|set| set.changed.push(slot as u32));
+            }
+        }
+        for set in sets.iter_mut().filter(|set| set.len > 0 && set.changes > 0) {
+            let (is_busy, has_pairs) = (set.is_busy(), set.filter.pairs_with(&set.filter));
+            let needs_index = is_busy || set.is_untidy();
+            if needs_index {
+                set.gather(MAIN, records, *maker);
+            }
+            let deliver: Deliver = &mut |a, b| sift(records, a, b, &mut self.gained);
+            if needs_index {
+                self.tests +=
+                    set.index(MAIN, records, (is_busy && has_pairs).then_some(&mut *deliver));
+            }
+            if has_pairs && !is_busy {
+                self.tests += ask(records, &set.changed, set, deliver);
+            }
+        }
+    }
+
+    /// A new pair has a member that changed. Whichever makes the fewest searches does the asking:
+    /// all of one set, or the changed of both.
+    fn search_between_sets<const N: usize>(&mut self, store: &Store<N>) {
+        let Store { records, sets, .. } = store;
+        let deliver: Deliver = &mut |a, b| sift(records, a, b, &mut self.gained);
+        let changed = |set: &Set<N>| if set.is_busy() { set.len } else { set.changed.len() };
+        for (place, first) in sets.iter().enumerate() {
+            for second in sets[..place].iter().filter(|set| set.filter.pairs_with(&first.filter)) {
+                let (few, many) =
+                    if first.len < second.len { (first, second) } else { (second, first) };
+                if few.len <= changed(few) + changed(many) {
+                    for shelf in few.shelves_in_use() {
+                        self.tests += ask(records, &shelf.slots, many, deliver);
+                    }
+                } else {
+                    // Neither is busy, or it would count for more than `few.len`.
+                    self.tests += ask(records, &few.changed, many, deliver);
+                    self.tests += ask(records, &many.changed, few, deliver);
+                }
+            }
+        }
+    }
+
+    fn merge<const N: usize>(&mut self, records: &mut Records<N>, ids: &[ProxyId]) {
+        self.gained.sort_unstable();
+        self.gained.dedup();
+        self.tests += self.tracker.current.len() as u64;
+        records.remember_moves();
+        // The unsettled have empty boxes here, so their pairs last only if they were found again.
+        let boxes = &records.before[..];
+        self.tracker.revise(
+            self.gained.iter().map(|&key| (ids[(key >> 32) as usize], ids[key as u32 as usize])),
+            |&(a, b)| pair_key(slot(a), slot(b)),
+            |&(a, b)| boxes[slot(a) as usize].separation(&boxes[slot(b) as usize]) <= 0.0,
+        );
+        records.settle();
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.tracker.bytes() + bytes(&self.gained)
+    }
+}
+
+#[inline(always)]
+fn pair_key(lower: u32, higher: u32) -> u64 {
+    u64::from(lower) << 32 | u64::from(higher)
+}
+
+/// Reports at least the overlaps between some proxies and a set, and returns the tests made.
+fn ask<const N: usize>(
+    records: &Records<N>,
+    askers: &[u32],
+    set: &Set<N>,
+    deliver: Deliver,
+) -> u64 {
+    let (mut tests, mut wanted) = (0, [0; 1024]);
+    for shelf in set.shelves_in_use() {
+        let bounds = widened(&shelf.bounds, shelf.drift);
+        for askers in askers.chunks(wanted.len()) {
+            let mut len = 0;
+            for &slot in askers {
+                let is_near = shelf.finder.is_none()
+                    || records.boxes[slot as usize].separation(&bounds) <= 0.0;
+                wanted[len % 1024] = slot;
+                len +=
+                    usize::from(is_near & records.filters[slot as usize].pairs_with(&set.filter));
+            }
+            tests += match shelf.finder() {
+                Some(finder) => finder.join(records.items(&wanted[..len]), shelf.drift, deliver),
+                None => ask_each(records, &wanted[..len], &shelf.slots, deliver),
+            };
+        }
+    }
+    tests
+}
+
+fn ask_each<const N: usize>(
+    records: &Records<N>,
+    askers: &[u32],
+    others: &[u32],
+    deliver: Deliver,
+) -> u64 {
+    let mut outbox = Outbox::new(deliver);
+    let mut out = outbox.writer();
+    for other in records.items(others).entries() {
+        let meeting = records.items(askers).entries().filter(|asker| asker.meets(&other));
+        meeting.for_each(|asker| out.push(asker.tag, other.tag));
+    }
+    out.flush();
+    (askers.len() * others.len()) as u64
+}
+
+/// Keeps the pairs that did not overlap before, and truly are pairs now. A shelf may report a proxy
+/// that has drifted or left.
+fn sift<const N: usize>(
+    records: &Records<N>,
+    firsts: &[u32],
+    seconds: &[u32],
+    gained: &mut Vec<u64>,
+) {
+    let Records { boxes, before, filters, .. } = records;
+    for (firsts, seconds) in firsts.chunks(256).zip(seconds.chunks(256)) {
+        let (mut fresh, mut len) = ([[0; 2]; 256], 0);
+        for (&a, &b) in firsts.iter().zip(seconds) {
+            let [a, b] = [a, b].map(|tag| tag % MOST_PROXIES);
+            fresh[len % 256] = [a, b];
+            len += usize::from(before[a as usize].separation(&before[b as usize]) > 0.0);
+        }
+        for &[a, b] in &fresh[..len] {
+            let (first, second) = (a as usize, b as usize);
+            if (boxes[first].separation(&boxes[second]) <= 0.0)
+                & filters[first].pairs_with(&filters[second])
+                & (a != b)
+            {
+                gained.push(pair_key(a.min(b), a.max(b)));
+            }
+        }
+    }
+}
