@@ -162,6 +162,14 @@ impl<const N: usize> IncrementalSweep<N> {
     }
 
     fn pair_newcomers(&mut self, first_new: usize) {
+        // A search looks both ways, and back as far as the longest box, so for many a sweep is less.
+        if first_new < self.entries.len() - self.entries.len() / 8 {
+            self.tests += self.sorted.pairs(&mut |firsts, seconds| {
+                let pairs = firsts.iter().zip(seconds).map(|(&a, &b)| [a, b]);
+                self.pairs.extend(pairs.filter(|&[a, b]| a.max(b) as usize >= first_new));
+            });
+            return;
+        }
         let mut found = Found::new();
         for (entry, name) in self.entries.iter().zip(0..).skip(first_new) {
             self.sorted.search_all(&entry.aabb, &mut found, &mut |others| {

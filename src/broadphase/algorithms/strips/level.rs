@@ -11,18 +11,14 @@ use crate::support::simd::{MAX_LANES, with_simd};
 use fearless_simd::prelude::*;
 use std::array::from_fn;
 
-/// A plan is made again after this many builds, or sooner if it has gone bad.
-const PLAN_LIFE: u32 = 32;
-
 /// Few enough boxes to stay in the fastest cache.
 const CHUNK: usize = 256;
 
 #[derive(Clone)]
 pub(super) struct Level<const N: usize> {
     pub plan: Plan<N>,
-    /// The builds that the plan has left, and the population and crowding that it started with.
-    life: u32,
-    planned: (usize, u64),
+    /// How the plan did when it was new.
+    planned: Fit,
     /// The tags of the listings, by strip and then by the bucket of the low edge.
     pub sort: CountingSort,
     pub columns: Columns<N>,
@@ -34,12 +30,33 @@ pub(super) struct Level<const N: usize> {
     unsorted_tags: Vec<u32>,
 }
 
+/// How well a plan suits the boxes.
+#[derive(Clone, Copy, Default)]
+struct Fit {
+    len: usize,
+    listings: usize,
+    oversize: usize,
+    /// How many listings share the bucket of the average one.
+    crowding: usize,
+}
+
+impl Fit {
+    /// A steady scene keeps its plan, and so its buffers.
+    fn is_like(&self, planned: &Self) -> bool {
+        self.listings.abs_diff(planned.listings) <= self.len / 8 + 8
+            && self.oversize.abs_diff(planned.oversize) <= self.len / 16 + 4
+            && self.crowding <= 2 * planned.crowding + 3
+            && planned.crowding <= 2 * self.crowding + 3
+            // Beside so many tests a new plan is free, and a pile may have spread.
+            && self.crowding <= 64
+    }
+}
+
 impl<const N: usize> Level<N> {
     pub fn new() -> Self {
         Self {
             plan: Plan::new(),
-            life: 0,
-            planned: (0, 0),
+            planned: Fit::default(),
             sort: CountingSort::default(),
             columns: Columns::default(),
             listings: 0,
@@ -51,8 +68,7 @@ impl<const N: usize> Level<N> {
 
     /// Returns the box around the items, oversize ones included.
     pub fn build(&mut self, items: Items<N>, is_last: bool, planner: &mut Planner<N>) -> Aabb<N> {
-        let (len, (planned_len, planned_crowding)) = (items.len(), self.planned);
-        let mut is_fresh = self.life == 0 || len.abs_diff(planned_len) > len / 4;
+        let mut is_fresh = items.len().abs_diff(self.planned.len) > items.len() / 4;
         loop {
             if is_fresh {
                 planner.plan(&mut self.plan, items, is_last);
@@ -61,24 +77,23 @@ impl<const N: usize> Level<N> {
             self.sort.set_len(self.listings);
             let buckets = self.plan.strides().1 as usize;
             self.sort.sort_values(buckets - 1, self.unsorted_tags.iter().copied());
+            let fit = self.fit(items.len());
             if is_fresh {
-                (self.life, self.planned) = (PLAN_LIFE, (len, self.crowding()));
-            } else if self.crowding() > 2 * planned_crowding + 8 || self.oversize.len() > len / 3 {
+                self.planned = fit;
+            } else if !fit.is_like(&self.planned) {
                 is_fresh = true;
                 continue;
             }
-            self.life -= 1;
             with_simd!(simd => self.columns.gather(simd, items.boxes, &self.sort.order[..self.listings]));
             return bounds;
         }
     }
 
-    /// How many listings share the bucket of the average one.
-    fn crowding(&self) -> u64 {
-        let keys = self.sort.keys[..self.listings].iter().step_by(self.listings / 64 + 1);
-        let (len, sharers) =
-            (keys.len(), keys.map(|&key| self.sort.run(key as usize, key as usize).len() as u64));
-        sharers.sum::<u64>() / len.max(1) as u64
+    fn fit(&self, len: usize) -> Fit {
+        let keys = self.sort.keys[..self.listings].iter().step_by(self.listings / 128 + 1);
+        let sharers = keys.map(|&key| self.sort.run(key as usize, key as usize).len() as u64);
+        let crowding = (sharers.clone().sum::<u64>() / sharers.len().max(1) as u64) as usize;
+        Fit { len, listings: self.listings, oversize: self.oversize.len(), crowding }
     }
 
     /// Writes a key and a tag for each strip of each box.
