@@ -5,6 +5,7 @@
 
 #[path = "../../../tests/scenes/allocator.rs"]
 mod allocator;
+mod broadphase;
 mod race;
 #[path = "../../../tests/scenes/mod.rs"]
 mod scenes;
@@ -13,6 +14,16 @@ mod sectors;
 use clap::Parser;
 use race::Track;
 use std::process::ExitCode;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    /// The sector layers against their peers
+    Sectors,
+    /// The broad phase against its peers
+    Broad,
+    /// The broad phase's algorithms against each other
+    Algorithms,
+}
 
 #[derive(Parser)]
 #[command(about = "Races sectorgrid against other crates and hand-written code")]
@@ -24,6 +35,9 @@ struct Flags {
     /// Frames in each race
     #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
     frames: u32,
+    /// The parts of the library to race
+    #[arg(long, value_delimiter = ',', default_value = "sectors,broad,algorithms")]
+    parts: Vec<Part>,
     /// Only the races whose title has one of these in it
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
@@ -36,14 +50,21 @@ struct Flags {
 }
 
 fn main() -> ExitCode {
-    let Flags { mut bodies, mut frames, only, entrants, check } = Flags::parse();
+    let Flags { mut bodies, mut frames, parts, only, entrants, check } = Flags::parse();
     if check {
         (bodies, frames) = (vec![3000], 4);
     }
     let mut track =
         Track { frames: frames as usize, only, entrants, is_timed: !check, passed: 0, failed: 0 };
     for count in bodies {
-        sectors::race(&mut track, count as usize);
+        for part in &parts {
+            let race = match part {
+                Part::Sectors => sectors::race,
+                Part::Broad => broadphase::race,
+                Part::Algorithms => broadphase::race_algorithms,
+            };
+            race(&mut track, count as usize);
+        }
     }
     println!("\nagreement: {} passed, {} failed", track.passed, track.failed);
     if track.failed == 0 && track.passed > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }

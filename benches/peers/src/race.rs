@@ -1,6 +1,7 @@
 //! Running entrants on the same frames, and comparing their answers and times.
 
-use crate::allocator::live_bytes;
+use crate::allocator;
+use std::fmt::Display;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
@@ -49,11 +50,13 @@ pub trait Frames: Clone + 'static {
 /// Does a frame's upkeep, then its queries, and times both.
 type Play<F> = Box<dyn FnMut(&F) -> ([Duration; 2], Answer)>;
 
-type Start<F> = Box<dyn FnOnce(&F) -> Play<F>>;
+/// Also gives the setting that a trial chose, if there was one.
+type Start<F> = Box<dyn FnOnce(&F) -> (Play<F>, Option<String>)>;
 
 pub struct Entrant<F> {
     name: &'static str,
     is_ours: bool,
+    is_capped: bool,
     start: Start<F>,
 }
 
@@ -64,22 +67,61 @@ pub fn entrant<F: Frames, T: 'static>(
     upkeep: impl Fn(&mut T, &F) + 'static,
     ask: impl Fn(&mut T, &F) -> Answer + 'static,
 ) -> Entrant<F> {
-    let start = move |frame: &F| -> Play<F> {
-        let mut state = make(frame);
-        Box::new(move |frame| {
-            let start = Instant::now();
-            upkeep(black_box(&mut state), black_box(frame));
-            let kept = Instant::now();
-            let answer = black_box(ask(black_box(&mut state), frame));
-            ([kept - start, kept.elapsed()], answer)
-        })
+    let start = move |frame: &F| (timing(make(frame), upkeep, ask), None);
+    Entrant { name, is_ours: false, is_capped: false, start: Box::new(start) }
+}
+
+/// An [`entrant`] at the setting that does best in a short trial on a copy of the scene.
+pub fn tuned<F: Frames, S: Copy + Display + 'static, T: 'static>(
+    name: &'static str,
+    timed: Timed,
+    settings: &'static [S],
+    make: impl Fn(&F, S) -> T + 'static,
+    upkeep: impl Fn(&mut T, &F) + Copy + 'static,
+    ask: impl Fn(&mut T, &F) -> Answer + Copy + 'static,
+) -> Entrant<F> {
+    let start = move |frame: &F| {
+        let trial = |&setting: &S| {
+            let (mut scene, mut play) = (frame.clone(), timing(make(frame, setting), upkeep, ask));
+            play(&scene);
+            let frames = (700_000 / scene.population()).clamp(3, 31);
+            let mut times = Vec::new();
+            for _ in 0..frames {
+                scene.step();
+                times.push(timed.of(play(&scene).0));
+            }
+            // The median, so that an interruption cannot saddle a peer with a bad setting.
+            times.sort_unstable();
+            times[frames / 2]
+        };
+        let best = settings.iter().copied().min_by_key(trial).expect("there is a setting");
+        (timing(make(frame, best), upkeep, ask), Some(best.to_string()))
     };
-    Entrant { name, is_ours: false, start: Box::new(start) }
+    Entrant { name, is_ours: false, is_capped: false, start: Box::new(start) }
+}
+
+fn timing<F, T: 'static>(
+    mut state: T,
+    upkeep: impl Fn(&mut T, &F) + 'static,
+    ask: impl Fn(&mut T, &F) -> Answer + 'static,
+) -> Play<F> {
+    Box::new(move |frame| {
+        let start = Instant::now();
+        upkeep(black_box(&mut state), black_box(frame));
+        let kept = Instant::now();
+        let answer = black_box(ask(black_box(&mut state), frame));
+        ([kept - start, kept.elapsed()], answer)
+    })
 }
 
 impl<F> Entrant<F> {
     pub fn ours(self) -> Self {
         Self { is_ours: true, ..self }
+    }
+
+    /// Stops when our patience runs out, however small the scene.
+    pub fn capped(self) -> Self {
+        Self { is_capped: true, ..self }
     }
 }
 
@@ -91,9 +133,26 @@ pub enum Timed {
     Both,
 }
 
+impl Timed {
+    fn of(self, [upkeep, queries]: [Duration; 2]) -> Duration {
+        match self {
+            Self::Upkeep => upkeep,
+            Self::Queries => queries,
+            Self::Both => upkeep + queries,
+        }
+    }
+}
+
+/// Box2D allocates in C, out of our allocator's sight, but keeps its own count.
+fn live_bytes() -> isize {
+    // SAFETY: it only reads a counter.
+    allocator::live_bytes() + unsafe { boxdd_sys::ffi::b2GetByteCount() } as isize
+}
+
 struct Runner<F> {
-    name: &'static str,
+    name: String,
     is_ours: bool,
+    is_capped: bool,
     play: Play<F>,
     times: Vec<[Duration; 2]>,
     bytes: isize,
@@ -102,14 +161,7 @@ struct Runner<F> {
 impl<F> Runner<F> {
     /// In microseconds.
     fn frames(&self, timed: Timed) -> impl Iterator<Item = f64> {
-        self.times.iter().map(move |&[upkeep, queries]| {
-            let time = match timed {
-                Timed::Upkeep => upkeep,
-                Timed::Queries => queries,
-                Timed::Both => upkeep + queries,
-            };
-            time.as_secs_f64() * 1e6
-        })
+        self.times.iter().map(move |&times| timed.of(times).as_secs_f64() * 1e6)
     }
 
     fn mean(&self, timed: Timed) -> f64 {
@@ -133,11 +185,15 @@ pub struct Track {
     pub failed: usize,
 }
 
-fn is_chosen(name: &str, choices: &[String]) -> bool {
-    choices.is_empty() || choices.iter().any(|choice| name.contains(choice))
-}
-
 impl Track {
+    pub fn holds(&self, title: &str) -> bool {
+        self.only.is_empty() || self.only.iter().any(|choice| title.contains(choice))
+    }
+
+    pub fn admits(&self, name: &str) -> bool {
+        self.entrants.is_empty() || self.entrants.iter().any(|choice| choice == name)
+    }
+
     pub fn race<F: Frames>(
         &mut self,
         title: &str,
@@ -145,19 +201,18 @@ impl Track {
         scene: impl FnOnce() -> F,
         mut entrants: Vec<Entrant<F>>,
     ) {
-        entrants.retain(|entrant| {
-            self.entrants.is_empty() || self.entrants.iter().any(|name| name == entrant.name)
-        });
-        if !is_chosen(title, &self.only) || entrants.is_empty() {
+        entrants.retain(|entrant| self.admits(entrant.name));
+        if !self.holds(title) || entrants.is_empty() {
             return;
         }
         let mut scene = scene();
         let mut runners = Vec::new();
-        for Entrant { name, is_ours, start } in entrants {
+        for Entrant { name, is_ours, is_capped, start } in entrants {
             let before = live_bytes();
-            let play = start(&scene);
-            let mut runner =
-                Runner { name, is_ours, play, bytes: live_bytes() - before, times: Vec::new() };
+            let (play, setting) = start(&scene);
+            let bytes = live_bytes() - before;
+            let name = setting.map_or(name.into(), |setting| format!("{name} ({setting})"));
+            let mut runner = Runner { name, is_ours, is_capped, play, bytes, times: Vec::new() };
             runner.play(&scene); // Buffers grow here, untimed.
             runners.push(runner);
         }
@@ -174,7 +229,8 @@ impl Track {
                     scene.step();
                     let spent =
                         Duration::from_secs_f64(runner.frames(Timed::Both).sum::<f64>() / 1e6);
-                    if population > 100_000 && frame >= 3 && spent > PATIENCE {
+                    if (runner.is_capped || population > 100_000) && frame >= 3 && spent > PATIENCE
+                    {
                         continue;
                     }
                     let (times, answer) = runner.play(&scene);
@@ -202,7 +258,7 @@ impl Track {
 fn print_table<F>(title: &str, timed: Timed, population: usize, runners: &[Runner<F>]) {
     let ours: Vec<_> = runners.iter().filter(|runner| runner.is_ours).collect();
     print!(
-        "\n{title}, {population} bodies\n{:24}{:>11}{:>11}{:>11}{:>7}{:>8}",
+        "\n{title}, {population} bodies\n{:28}{:>11}{:>11}{:>11}{:>7}{:>8}",
         "", "mean µs", "worst µs", "upkeep µs", "frames", "B/body"
     );
     ours.iter().for_each(|runner| print!("  ÷ {}", runner.name));
@@ -210,7 +266,7 @@ fn print_table<F>(title: &str, timed: Timed, population: usize, runners: &[Runne
         let (mean, worst) = (runner.mean(timed), runner.frames(timed).fold(0.0, f64::max));
         let (upkeep, bytes) = (runner.mean(Timed::Upkeep), runner.bytes as f64 / population as f64);
         print!(
-            "\n{:24}{mean:11.1}{worst:11.1}{upkeep:11.1}{:7}{bytes:8.1}",
+            "\n{:28}{mean:11.1}{worst:11.1}{upkeep:11.1}{:7}{bytes:8.1}",
             runner.name,
             runner.times.len()
         );
