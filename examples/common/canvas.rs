@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use font8x8::legacy::BASIC_LEGACY;
-use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
+use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, PixmapPaint, Rect, Stroke, Transform};
 
 use super::failure::Failure;
 
@@ -131,6 +131,20 @@ impl Canvas {
         self.stroke(edge.map(PathBuilder::from_rect), width, colour);
     }
 
+    /// A box's edge, one pixel thick and snapped to pixels, so that a fine grid stays crisp.
+    pub fn hairline(&mut self, a: impl Into<[f32; 2]>, b: impl Into<[f32; 2]>, colour: Colour) {
+        let (a, b) = (self.to_pixels(a), self.to_pixels(b));
+        if !a.iter().chain(&b).any(|c| c.is_nan()) {
+            let [left, top] = [0, 1].map(|axis| a[axis].min(b[axis]).round() as i32);
+            let [right, bottom] = [0, 1].map(|axis| a[axis].max(b[axis]).round() as i32);
+            let past = |edge: i32| edge.saturating_add(1);
+            for (x, y) in [(left, top), (right, bottom)] {
+                self.fill([x, top], [past(x), past(bottom)], colour);
+                self.fill([left, y], [past(right), past(y)], colour);
+            }
+        }
+    }
+
     pub fn disc(&mut self, centre: impl Into<[f32; 2]>, radius: f32, colour: Colour) {
         if let Some(path) = self.circle(centre, radius) {
             let (paint, rule) = (colour.paint(), FillRule::Winding);
@@ -170,6 +184,12 @@ impl Canvas {
                 left += LETTER;
             }
         }
+    }
+
+    /// Copies in another picture, with its top left at this pixel.
+    pub fn paste(&mut self, other: &Self, [left, top]: [i32; 2]) {
+        let (source, paint) = (other.pixmap.as_ref(), PixmapPaint::default());
+        self.pixmap.draw_pixmap(left, top, source, &paint, Transform::identity(), None);
     }
 
     pub fn save_png(&self, path: &Path) -> Result<(), Failure> {

@@ -42,10 +42,17 @@ impl Trees {
         if !self.fixed.is_empty() {
             // Not `find_colliding_pairs_with`, which reports only boxes that are wholly inside.
             let mut fixed = Tree::from_tree_data(&mut self.fixed, &self.fixed_shape);
-            for mover in &mut self.moving {
-                let report =
-                    |a: AabbPin<&mut Item>, b: AabbPin<&mut Item>| pairs.push(pair(a.1, b.1));
-                fixed.find_all_intersect_rect(AabbPin::new(mover), report);
+            for &(Rect { x, y }, id) in &self.moving {
+                // This query leaves out boxes that only touch, so it asks for the least bit more.
+                let mut area = broccoli::rect(
+                    x.start.next_down(),
+                    x.end.next_up(),
+                    y.start.next_down(),
+                    y.end.next_up(),
+                );
+                fixed.find_all_intersect_rect(AabbPin::new(&mut area), |_, other| {
+                    pairs.push(pair(id, other.1))
+                });
             }
         }
         self.ledger.close();
