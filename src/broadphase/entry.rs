@@ -38,7 +38,7 @@ impl<const N: usize> Entry<N> {
     /// Whether they overlap, and this is the cell to say so.
     #[inline(always)]
     pub fn meets(&self, other: &Self) -> bool {
-        (self.aabb.separation(&other.aabb) <= 0.0) & (self.tag & other.tag < MOST_PROXIES)
+        super::quads::overlap(&self.aabb, &other.aabb) & (self.tag & other.tag < MOST_PROXIES)
     }
 
     pub fn bounds(entries: &[Self]) -> Aabb<N> {

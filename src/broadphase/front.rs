@@ -96,7 +96,9 @@ impl<T, const N: usize> BroadPhase<T, N> {
     #[inline(always)]
     pub fn set_aabb(&mut self, id: ProxyId, aabb: Aabb<N>) -> Result<(), Error> {
         self.check(id)?;
-        aabb.check("proxy")?;
+        if !super::quads::is_storable(&aabb) {
+            return refuse(aabb);
+        }
         self.store.set_aabb(slot(id), aabb);
         Ok(())
     }
@@ -175,7 +177,7 @@ impl<T, const N: usize> BroadPhase<T, N> {
     /// The pairs as of the last [`update_pairs`](Self::update_pairs).
     pub fn pairs(&self) -> Pairs<'_> {
         let tracker = &self.pairs.tracker;
-        Pairs { current: &tracker.current, began: &tracker.began, ended: &tracker.ended }
+        Pairs { current: tracker.current(), began: &tracker.began, ended: &tracker.ended }
     }
 
     /// The algorithm in use.
@@ -238,7 +240,7 @@ impl<T, const N: usize> BroadPhase<T, N> {
     pub fn stats(&self) -> BroadPhaseStats {
         BroadPhaseStats {
             tests: self.pairs.tests,
-            pairs: self.pairs.tracker.current.len(),
+            pairs: self.pairs.tracker.current().len(),
             indexed: self.pairs.indexed,
             bytes: self.payloads.bytes() + self.store.bytes() + self.pairs.bytes(),
         }
@@ -250,6 +252,12 @@ impl<T, const N: usize> BroadPhase<T, N> {
             shelf.finder().inspect(|finder| finder.outline(&shelf.bounds, &mut visit));
         }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn refuse<const N: usize>(aabb: Aabb<N>) -> Result<(), Error> {
+    aabb.check("proxy")
 }
 
 #[inline]

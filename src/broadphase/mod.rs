@@ -12,6 +12,7 @@ mod finder;
 mod front;
 mod march;
 mod proxy;
+mod quads;
 mod queries;
 mod records;
 mod search;

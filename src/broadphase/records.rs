@@ -24,7 +24,7 @@ pub(super) struct Records<const N: usize> {
 #[derive(Clone, Copy)]
 pub(super) struct Place {
     pub home: Home,
-    /// At least how far the box reaches out of the one that its shelf has indexed.
+    /// At least how far an edge is from that of the box that its shelf has indexed.
     pub drift: f32,
 }
 

@@ -156,7 +156,7 @@ fn refill<const N: usize>(
         let slot = found.slots[place];
         let core = wanted.records.boxes[slot as usize];
         let touches = match shape.radius == 0.0 {
-            true => core.separation(aabb) <= 0.0,
+            true => super::quads::overlap(&core, aabb),
             false => shape.touches(&Rounded { core, radius: 0.0 }),
         };
         found.slots[found.len] = slot;

@@ -34,8 +34,8 @@ pub(super) struct Set<const N: usize> {
     /// The groups that every member is in.
     pub all_in: Groups,
     /// Writes since the last update, and before that since all were on one fresh shelf.
-    pub changes: usize,
-    pub earlier_changes: usize,
+    pub changes: u64,
+    pub earlier_changes: u64,
     /// How many proxies have been indexed since the last update.
     pub indexed: usize,
     /// During an update, the members that changed, unless the set is busy.
@@ -76,7 +76,7 @@ impl<const N: usize> Set<N> {
         self.filter = self.filter.union(&filter);
         self.all_collide_with &= filter.collides_with;
         self.all_in &= filter.groups;
-        (self.len, self.changes) = (self.len + 1, self.changes.saturating_add(1));
+        (self.len, self.changes) = (self.len + 1, self.changes + 1);
         let waiting = &mut self.shelves[WAITING];
         waiting.slots.push(slot);
         waiting.len += 1;
@@ -158,15 +158,23 @@ impl<const N: usize> Set<N> {
         *tests
     }
 
+    /// Whether every two members are sure to agree to pair.
+    pub fn all_collide(&self) -> bool {
+        let groups = self.filter.groups;
+        self.all_in.intersects(self.all_collide_with)
+            || groups & self.all_collide_with == groups && self.founder.own_kind() != Groups::NONE
+    }
+
     /// Whether finding all its pairs afresh is quicker than a search for each that changed.
     pub fn is_busy(&self) -> bool {
-        self.changes > self.len / 4
+        self.changes > self.len as u64 / 4
     }
 
     /// Whether enough has changed to pay for one fresh shelf.
     pub fn is_untidy(&self) -> bool {
         let on_main = self.shelves.get(MAIN).map_or(0, |main| main.len);
-        self.len - on_main > self.len / 8 + Found::ROOM || self.earlier_changes / 2 > self.len
+        self.len - on_main > self.len / 8 + Found::ROOM
+            || self.earlier_changes / 2 > self.len as u64
     }
 
     /// Indexes everyone with another algorithm.

@@ -81,15 +81,15 @@ impl<const N: usize> Store<N> {
     #[inline(always)]
     pub fn set_aabb(&mut self, slot: u32, aabb: Aabb<N>) {
         let old = std::mem::replace(&mut self.records.boxes[slot as usize], aabb);
-        let overhang = aabb.overhang(&old);
-        if overhang == 0.0 && old == aabb {
+        let shift = super::quads::shift(&aabb, &old);
+        if shift == 0.0 {
             return;
         }
         self.records.changed.insert(slot as usize);
         let place = &mut self.records.places[slot as usize];
-        place.drift = (place.drift + overhang) * (1.0 + ROUNDING);
+        place.drift = (place.drift + shift) * (1.0 + ROUNDING);
         let set = &mut self.sets[usize::from(place.home.set)];
-        set.changes = set.changes.saturating_add(1);
+        set.changes += 1;
         if place.drift > set.shelves[usize::from(place.home.shelf)].drift {
             self.follow_drift(slot);
         }

@@ -5,10 +5,12 @@
 
 use super::ProxyId;
 use super::finder::{MOST_PROXIES, widened};
+use super::quads::overlap;
 use super::records::Records;
 use super::set::{MAIN, Set};
 use super::store::Store;
 use crate::support::bytes::bytes;
+use crate::support::counting_sort::CountingSort;
 use crate::support::handles::slot;
 use crate::support::outbox::{Deliver, Outbox};
 use crate::support::pair_tracker::PairTracker;
@@ -18,13 +20,22 @@ pub(super) struct PairCache {
     pub tracker: PairTracker<(ProxyId, ProxyId)>,
     /// The slots of pairs that may be new, the lower in the high half.
     gained: Vec<u64>,
+    sort: CountingSort,
+    found: Vec<(ProxyId, ProxyId)>,
     pub tests: u64,
     pub indexed: usize,
 }
 
 impl PairCache {
     pub fn new() -> Self {
-        Self { tracker: PairTracker::new(), gained: Vec::new(), tests: 0, indexed: 0 }
+        Self {
+            tracker: PairTracker::new(),
+            gained: Vec::new(),
+            sort: CountingSort::default(),
+            found: Vec::new(),
+            tests: 0,
+            indexed: 0,
+        }
     }
 
     pub fn update<const N: usize>(&mut self, store: &mut Store<N>, ids: &[ProxyId]) {
@@ -36,7 +47,7 @@ impl PairCache {
         self.search_within_sets(store);
         self.search_between_sets(store);
         for set in &mut store.sets {
-            set.earlier_changes = set.earlier_changes.saturating_add(set.changes);
+            set.earlier_changes += set.changes;
             self.indexed = self.indexed.saturating_add(set.indexed);
             (set.changes, set.indexed) = (0, 0);
         }
@@ -61,7 +72,8 @@ impl PairCache {
             if needs_index {
                 set.gather(MAIN, records, *maker);
             }
-            let deliver: Deliver = &mut |a, b| sift(records, a, b, &mut self.gained);
+            let are_sure = is_busy && set.all_collide();
+            let deliver: Deliver = &mut |a, b| sift(records, [a, b], are_sure, &mut self.gained);
             if needs_index {
                 self.tests +=
                     set.index(MAIN, records, (is_busy && has_pairs).then_some(&mut *deliver));
@@ -76,7 +88,7 @@ impl PairCache {
     /// all of one set, or the changed of both.
     fn search_between_sets<const N: usize>(&mut self, store: &Store<N>) {
         let Store { records, sets, .. } = store;
-        let deliver: Deliver = &mut |a, b| sift(records, a, b, &mut self.gained);
+        let deliver: Deliver = &mut |a, b| sift(records, [a, b], false, &mut self.gained);
         let changed = |set: &Set<N>| if set.is_busy() { set.len } else { set.changed.len() };
         for (place, first) in sets.iter().enumerate() {
             for second in sets[..place].iter().filter(|set| set.filter.pairs_with(&first.filter)) {
@@ -96,22 +108,51 @@ impl PairCache {
     }
 
     fn merge<const N: usize>(&mut self, records: &mut Records<N>, ids: &[ProxyId]) {
-        self.gained.sort_unstable();
-        self.gained.dedup();
-        self.tests += self.tracker.current.len() as u64;
+        self.name_gained(ids);
+        self.tests += self.tracker.current().len() as u64;
         records.remember_moves();
         // The unsettled have empty boxes here, so their pairs last only if they were found again.
         let boxes = &records.before[..];
         self.tracker.revise(
-            self.gained.iter().map(|&key| (ids[(key >> 32) as usize], ids[key as u32 as usize])),
+            &self.found,
             |&(a, b)| pair_key(slot(a), slot(b)),
-            |&(a, b)| boxes[slot(a) as usize].separation(&boxes[slot(b) as usize]) <= 0.0,
+            |&(a, b)| overlap(&boxes[slot(a) as usize], &boxes[slot(b) as usize]),
         );
         records.settle();
     }
 
+    /// Fills `found` with the ids of the gained pairs, sorted and each once.
+    fn name_gained(&mut self, ids: &[ProxyId]) {
+        let Self { gained, sort, found, .. } = self;
+        // Buckets of about one pair each leave next to nothing for comparisons to do.
+        let shift = (ids.len() / (gained.len() + 1) + 1).ilog2();
+        sort.set_len(gained.len());
+        sort.keys
+            .iter_mut()
+            .zip(&*gained)
+            .for_each(|(bucket, key)| *bucket = (key >> 32 >> shift) as u32);
+        sort.sort(ids.len() >> shift);
+        found.clear();
+        found.extend(sort.order[..gained.len()].iter().map(|&place| {
+            let key = gained[place as usize];
+            (ids[(key >> 32) as usize], ids[key as u32 as usize])
+        }));
+        let key = |&(a, b): &(ProxyId, ProxyId)| pair_key(slot(a), slot(b));
+        let mut place = 1;
+        while place < found.len() {
+            if key(&found[place]) < key(&found[place - 1]) {
+                let bucket = (slot(found[place].0) >> shift) as usize;
+                let run = sort.run(bucket, bucket);
+                place = run.end;
+                found[run].sort_unstable_by_key(key);
+            }
+            place += 1;
+        }
+        found.dedup_by_key(|pair| key(pair));
+    }
+
     pub fn bytes(&self) -> usize {
-        self.tracker.bytes() + bytes(&self.gained)
+        self.tracker.bytes() + bytes(&self.gained) + self.sort.bytes() + bytes(&self.found)
     }
 }
 
@@ -133,8 +174,8 @@ fn ask<const N: usize>(
         for askers in askers.chunks(wanted.len()) {
             let mut len = 0;
             for &slot in askers {
-                let is_near = shelf.finder.is_none()
-                    || records.boxes[slot as usize].separation(&bounds) <= 0.0;
+                let is_near =
+                    shelf.finder.is_none() || overlap(&records.boxes[slot as usize], &bounds);
                 wanted[len % 1024] = slot;
                 len +=
                     usize::from(is_near & records.filters[slot as usize].pairs_with(&set.filter));
@@ -164,30 +205,36 @@ fn ask_each<const N: usize>(
     (askers.len() * others.len()) as u64
 }
 
-/// Keeps the pairs that did not overlap before, and truly are pairs now. A shelf may report a proxy
-/// that has drifted or left.
+/// Keeps the pairs that did not overlap before, and truly are pairs now. Unless they `are_sure`, a
+/// shelf may have reported a proxy that has drifted or left, or whose groups disagree.
+#[inline(never)]
 fn sift<const N: usize>(
     records: &Records<N>,
-    firsts: &[u32],
-    seconds: &[u32],
+    [firsts, seconds]: [&[u32]; 2],
+    are_sure: bool,
     gained: &mut Vec<u64>,
 ) {
+    const CHUNK: usize = 256;
     let Records { boxes, before, filters, .. } = records;
-    for (firsts, seconds) in firsts.chunks(256).zip(seconds.chunks(256)) {
-        let (mut fresh, mut len) = ([[0; 2]; 256], 0);
-        for (&a, &b) in firsts.iter().zip(seconds) {
-            let [a, b] = [a, b].map(|tag| tag % MOST_PROXIES);
-            fresh[len % 256] = [a, b];
-            len += usize::from(before[a as usize].separation(&before[b as usize]) > 0.0);
+    let slot = |tag: u32| (tag % MOST_PROXIES) as usize;
+    let (mut are_new, mut keys) = ([false; CHUNK], [0; CHUNK]);
+    for (firsts, seconds) in firsts.chunks(CHUNK).zip(seconds.chunks(CHUNK)) {
+        // The reads miss the cache, and overlap best in a loop that does nothing else.
+        for ((&a, &b), is_new) in firsts.iter().zip(seconds).zip(&mut are_new) {
+            *is_new = !overlap(&before[slot(a)], &before[slot(b)]);
         }
-        for &[a, b] in &fresh[..len] {
-            let (first, second) = (a as usize, b as usize);
-            if (boxes[first].separation(&boxes[second]) <= 0.0)
-                & filters[first].pairs_with(&filters[second])
-                & (a != b)
-            {
-                gained.push(pair_key(a.min(b), a.max(b)));
-            }
+        let mut len = 0;
+        for ((&a, &b), &is_new) in firsts.iter().zip(seconds).zip(&are_new) {
+            keys[len % CHUNK] = pair_key(slot(a).min(slot(b)) as u32, slot(a).max(slot(b)) as u32);
+            len += usize::from(is_new);
         }
+        for place in 0..if are_sure { 0 } else { std::mem::take(&mut len) } {
+            let (a, b) = ((keys[place] >> 32) as usize, keys[place] as u32 as usize);
+            keys[len] = keys[place];
+            len += usize::from(
+                overlap(&boxes[a], &boxes[b]) & filters[a].pairs_with(&filters[b]) & (a != b),
+            );
+        }
+        gained.extend_from_slice(&keys[..len]);
     }
 }

@@ -2,17 +2,23 @@
 
 use super::bytes::bytes;
 
+/// Old pairs are judged this many at a time, in a loop that never waits for a verdict.
+const CHUNK: usize = 512;
+
 #[derive(Clone, Debug)]
 pub(crate) struct PairTracker<P> {
-    pub current: Vec<P>,
+    /// The current pairs are `start..end`. A revision writes from a little further left, and so
+    /// needs no second buffer.
+    buffer: Vec<P>,
+    start: usize,
+    end: usize,
     pub began: Vec<P>,
     pub ended: Vec<P>,
-    next: Vec<P>,
 }
 
-impl<P: Copy + Default + PartialEq> PairTracker<P> {
+impl<P: Copy + PartialEq> PairTracker<P> {
     pub fn new() -> Self {
-        Self { current: Vec::new(), began: Vec::new(), ended: Vec::new(), next: Vec::new() }
+        Self { buffer: Vec::new(), start: 0, end: 0, began: Vec::new(), ended: Vec::new() }
     }
 
     /// An update in which nothing changed.
@@ -27,43 +33,69 @@ impl<P: Copy + Default + PartialEq> PairTracker<P> {
     #[inline(always)]
     pub fn revise<K: Ord>(
         &mut self,
-        found: impl ExactSizeIterator<Item = P>,
+        mut found: &[P],
         key: impl Fn(&P) -> K,
         lasts: impl Fn(&P) -> bool,
     ) {
         self.rest();
-        let Self { current, began, ended, next } = self;
-        next.resize(current.len() + found.len(), P::default());
-        let (mut old, kept, mut len) = (&current[..], &mut next[..], 0);
-        for new in found.map(Some).chain([None]) {
-            let until = new.as_ref().map(&key);
-            while let [pair, rest @ ..] = old
-                && until.as_ref().is_none_or(|until| key(pair) < *until)
-            {
-                if lasts(pair) {
-                    (kept[len], len) = (*pair, len + 1);
+        self.make_room_on_left(found);
+        let Self { buffer, start, end, began, ended } = self;
+        let (buffer, old) = (&mut buffer[..*end], *start..*end);
+        *start -= found.len();
+        let (mut written, mut verdicts) = (*start, [false; CHUNK]);
+        let mut next_key = found.first().map(&key);
+        for first in old.step_by(CHUNK) {
+            let chunk = first..buffer.len().min(first + CHUNK);
+            verdicts
+                .iter_mut()
+                .zip(&buffer[chunk.clone()])
+                .for_each(|(verdict, pair)| *verdict = lasts(pair));
+            for (place, &verdict) in chunk.zip(&verdicts) {
+                let (pair, mut stays) = (buffer[place], verdict);
+                while next_key.as_ref().is_some_and(|next| *next <= key(&pair)) {
+                    if found[0] == pair {
+                        stays = true;
+                    } else {
+                        began.push(found[0]);
+                        (buffer[written], written) = (found[0], written + 1);
+                    }
+                    found = &found[1..];
+                    next_key = found.first().map(&key);
+                }
+                if stays {
+                    (buffer[written], written) = (pair, written + 1);
                 } else {
-                    ended.push(*pair);
+                    ended.push(pair);
                 }
-                old = rest;
             }
-            let Some(new) = new else { break };
-            match old {
-                [same, rest @ ..] if *same == new => old = rest,
-                [dead, rest @ ..] if key(dead) == key(&new) => {
-                    ended.push(*dead);
-                    began.push(new);
-                    old = rest;
-                }
-                _ => began.push(new),
-            }
-            (kept[len], len) = (new, len + 1);
         }
-        next.truncate(len);
-        std::mem::swap(current, next);
+        began.extend_from_slice(found);
+        buffer[written..written + found.len()].copy_from_slice(found);
+        *end = written + found.len();
+    }
+
+    fn make_room_on_left(&mut self, found: &[P]) {
+        let len = self.end - self.start;
+        if self.start >= found.len() {
+            return;
+        }
+        if self.buffer.len() < found.len() + len + len / 8 {
+            let wanted = (found.len() + len) * 3 / 2;
+            self.buffer.reserve_exact(wanted - self.buffer.len());
+            self.buffer.resize(wanted, found[0]);
+        }
+        let start = self.buffer.len() - len;
+        self.buffer.copy_within(self.start..self.end, start);
+        (self.start, self.end) = (start, start + len);
+    }
+}
+
+impl<P> PairTracker<P> {
+    pub fn current(&self) -> &[P] {
+        &self.buffer[self.start..self.end]
     }
 
     pub fn bytes(&self) -> usize {
-        [&self.current, &self.began, &self.ended, &self.next].map(bytes).iter().sum()
+        [&self.buffer, &self.began, &self.ended].map(bytes).iter().sum()
     }
 }

@@ -45,7 +45,21 @@ macro_rules! using {
     };
 }
 
-pub(crate) use {using, with_simd};
+/// Runs an expression on the instructions that every CPU of the target has, so it costs no choice.
+macro_rules! with_baseline {
+    ($simd:ident => $work:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        let outcome = {
+            let $simd = fearless_simd::Level::baseline().as_sse2().expect("x86-64 has SSE2");
+            $work
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let outcome = fearless_simd::dispatch!(fearless_simd::Level::baseline(), $simd => $work);
+        outcome
+    }};
+}
+
+pub(crate) use {using, with_baseline, with_simd};
 
 #[cfg(not(test))]
 #[inline(always)]

@@ -2,11 +2,12 @@
 
 use crate::Aabb;
 use crate::broadphase::finder::MOST_PROXIES;
+use crate::broadphase::quads::quad;
 use crate::support::bytes::bytes;
 use crate::support::counting_sort::set_len;
 use crate::support::lanes::{load, store};
 use crate::support::simd::MAX_LANES;
-use fearless_simd::{f32x4, prelude::*};
+use fearless_simd::prelude::*;
 use std::array::from_fn;
 
 /// Padded, so that a kernel masks the end of a run instead of looping over it.
@@ -29,7 +30,8 @@ impl<const N: usize> Columns<N> {
     pub fn gather<S: Simd>(&mut self, simd: S, boxes: &[Aabb<N>], tags: &[u32]) {
         // An odd number of cache lines apart, or the columns would evict each other.
         self.stride = (tags.len() + MAX_LANES).next_multiple_of(16) | 16;
-        set_len(&mut self.values, 2 * N * self.stride);
+        let len = self.values.len().max(2 * N * self.stride);
+        set_len(&mut self.values, len);
         let mut columns = self.values.chunks_exact_mut(self.stride);
         let mut columns: [&mut [f32]; 6] = from_fn(|_| columns.next().unwrap_or_default());
         let (fours, rest) = tags.as_chunks::<4>();
@@ -65,13 +67,15 @@ fn transpose<S: Simd, const N: usize>(
     columns: &mut [&mut [f32]; 6],
     at: usize,
 ) {
-    let [a, b, c, d] = [0, 1, 2, 3].map(
-        #[inline(always)]
-        |i| &boxes[(tags[i] % MOST_PROXIES) as usize],
-    );
+    let aabb = |i: usize| &boxes[(tags[i] % MOST_PROXIES) as usize];
+    let [a, b, c, d] = [aabb(0), aabb(1), aabb(2), aabb(3)];
     for first in (0..=2 * N - 4).step_by(2) {
-        let [a, b, c, d] =
-            [row(simd, a, first), row(simd, b, first), row(simd, c, first), row(simd, d, first)];
+        let [a, b, c, d] = [
+            quad(simd, a, first),
+            quad(simd, b, first),
+            quad(simd, c, first),
+            quad(simd, d, first),
+        ];
         let ((low, high), (more_low, more_high)) = (a.interleave(c), b.interleave(d));
         let ((p, q), (r, s)) = (low.interleave(more_low), high.interleave(more_high));
         if first == 0 {
@@ -83,30 +87,45 @@ fn transpose<S: Simd, const N: usize>(
     }
 }
 
-#[inline(always)]
-fn row<S: Simd, const N: usize>(simd: S, aabb: &Aabb<N>, first: usize) -> f32x4<S> {
-    let value = |i: usize| if i < N { aabb.min[i] } else { aabb.max[i - N] };
-    f32x4::simd_from(simd, [value(first), value(first + 1), value(first + 2), value(first + 3)])
+/// A box in each lane.
+#[derive(Clone, Copy)]
+pub(super) struct Boxes<S: Simd, const N: usize> {
+    pub min: [S::f32s; N],
+    pub max: [S::f32s; N],
 }
 
 impl<const N: usize> View<'_, N> {
     #[inline(always)]
-    pub fn get(&self, place: usize) -> Aabb<N> {
-        Aabb {
-            min: from_fn(|axis| self.min[axis][place]),
-            max: from_fn(|axis| self.max[axis][place]),
+    pub fn load<S: Simd>(&self, simd: S, at: usize) -> Boxes<S, N> {
+        let mut boxes = Boxes::splat(simd, &Aabb::EMPTY);
+        for axis in 0..N {
+            boxes.min[axis] = load(simd, self.min[axis], at);
+            boxes.max[axis] = load(simd, self.max[axis], at);
         }
+        boxes
+    }
+}
+
+impl<S: Simd, const N: usize> Boxes<S, N> {
+    #[inline(always)]
+    pub fn splat(simd: S, aabb: &Aabb<N>) -> Self {
+        let zero = [S::f32s::splat(simd, 0.0); N];
+        let mut boxes = Self { min: zero, max: zero };
+        for axis in 0..N {
+            boxes.min[axis] = S::f32s::splat(simd, aabb.min[axis]);
+            boxes.max[axis] = S::f32s::splat(simd, aabb.max[axis]);
+        }
+        boxes
     }
 
-    /// Which of the boxes from `at` on overlap `aabb`.
+    /// [`Aabb::separation`], lane by lane.
     #[inline(always)]
-    pub fn overlapping<S: Simd>(&self, simd: S, at: usize, aabb: &Aabb<N>) -> S::mask32s {
-        let mut all = S::mask32s::splat(simd, true);
-        for axis in 0..N {
-            let (min, max): (S::f32s, S::f32s) =
-                (load(simd, self.min[axis], at), load(simd, self.max[axis], at));
-            all &= min.simd_le(aabb.max[axis]) & max.simd_ge(aabb.min[axis]);
+    pub fn separation(&self, other: &Self) -> S::f32s {
+        let mut most = (self.min[0] - other.max[0]).max(other.min[0] - self.max[0]);
+        for axis in 1..N {
+            most =
+                most.max((self.min[axis] - other.max[axis]).max(other.min[axis] - self.max[axis]));
         }
-        all
+        most
     }
 }

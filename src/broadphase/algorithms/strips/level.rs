@@ -4,12 +4,16 @@ use super::columns::Columns;
 use super::plan::{Plan, Planner};
 use crate::Aabb;
 use crate::broadphase::finder::{COPY, Items};
+use crate::broadphase::quads::shift;
 use crate::support::bytes::bytes;
 use crate::support::counting_sort::{CountingSort, make_room};
 use crate::support::lanes::{self, count, lane_numbers, load};
 use crate::support::simd::{MAX_LANES, with_simd};
 use fearless_simd::prelude::*;
 use std::array::from_fn;
+
+/// Marks a tag. Nothing is a copy along x here, which leaves that bit free.
+pub(super) const RESTLESS: u32 = COPY[0];
 
 /// Few enough boxes to stay in the fastest cache.
 const CHUNK: usize = 256;
@@ -27,6 +31,8 @@ pub(super) struct Level<const N: usize> {
     pub widest: u32,
     /// The slots for the next level.
     pub oversize: Vec<u32>,
+    /// No edge has moved further since the last update, but for the boxes marked [`RESTLESS`].
+    pub calm: f32,
     unsorted_tags: Vec<u32>,
 }
 
@@ -62,12 +68,20 @@ impl<const N: usize> Level<N> {
             listings: 0,
             widest: 0,
             oversize: Vec::new(),
+            calm: f32::INFINITY,
             unsorted_tags: Vec::new(),
         }
     }
 
     /// Returns the box around the items, oversize ones included.
-    pub fn build(&mut self, items: Items<N>, is_last: bool, planner: &mut Planner<N>) -> Aabb<N> {
+    pub fn build(
+        &mut self,
+        items: Items<N>,
+        is_last: bool,
+        calm: f32,
+        planner: &mut Planner<N>,
+    ) -> Aabb<N> {
+        self.calm = calm;
         let mut is_fresh = items.len().abs_diff(self.planned.len) > items.len() / 4;
         loop {
             if is_fresh {
@@ -103,14 +117,17 @@ impl<const N: usize> Level<N> {
         let mut least = [S::f32s::splat(simd, f32::INFINITY); N];
         let mut most = [S::f32s::splat(simd, f32::NEG_INFINITY); N];
         let (mut widest, mut len) = (S::u32s::splat(simd, 0), 0);
+        let mut padded = [0; CHUNK + MAX_LANES];
+        let (mut keys, mut tags) = ([padded; 4], [padded; 4]);
         self.oversize.clear();
         for slots in items.slots.chunks(CHUNK) {
             self.columns.gather(simd, items.boxes, slots);
             let boxes = self.columns.view(slots.len() + MAX_LANES);
-            let mut padded = [0; CHUNK + MAX_LANES];
             padded[..slots.len()].copy_from_slice(slots);
-            let mut keys = [[0; CHUNK + MAX_LANES]; 4];
-            let mut tags = [[0; CHUNK + MAX_LANES]; 4];
+            for tag in padded[..slots.len()].iter_mut().take_while(|_| self.calm < f32::INFINITY) {
+                let shift = shift(&items.boxes[*tag as usize], &items.before[*tag as usize]);
+                *tag |= RESTLESS * u32::from(shift > self.calm);
+            }
             let mut lens = [0; 4];
             for at in (0..slots.len()).step_by(S::u32s::LEN) {
                 let is_real = lane_numbers(simd).simd_lt((slots.len() - at) as u32);
@@ -143,7 +160,7 @@ impl<const N: usize> Level<N> {
                 let oversize = is_real & !fits;
                 if oversize.any_true() {
                     self.oversize.extend_from_slice(
-                        &tag.compress(oversize).as_slice()[..count::<S>(oversize)],
+                        &(tag & !RESTLESS).compress(oversize).as_slice()[..count::<S>(oversize)],
                     );
                 }
             }

@@ -7,16 +7,19 @@
 mod columns;
 mod level;
 mod plan;
+mod reach;
 mod ruler;
 mod sweep;
 
 use crate::Aabb;
 use crate::broadphase::finder::{Cursor, Finder, Found, Items, Progress};
+use crate::broadphase::quads::shift;
 use crate::support::bytes::bytes;
 use crate::support::outbox::{Deliver, Outbox};
 use crate::support::simd::with_simd;
 use level::Level;
 use plan::Planner;
+use sweep::Tally;
 
 /// Each level passes on about a tenth of its boxes at most, and the last is a single strip.
 const MOST_LEVELS: usize = 4;
@@ -27,16 +30,16 @@ pub(super) struct Strips<const N: usize> {
     levels: Vec<Level<N>>,
     height: usize,
     planner: Planner<N>,
+    /// How many pairs overlapped last time.
+    overlaps: usize,
 }
 
 impl<const N: usize> Strips<N> {
     pub fn new() -> Self {
-        Self { levels: Vec::new(), height: 0, planner: Planner::default() }
+        Self { levels: Vec::new(), height: 0, planner: Planner::default(), overlaps: 0 }
     }
-}
 
-impl<const N: usize> Finder<N> for Strips<N> {
-    fn build(&mut self, items: Items<N>) -> Aabb<N> {
+    fn build_levels(&mut self, items: Items<N>, calm: f32) -> Aabb<N> {
         let mut bounds = Aabb::EMPTY;
         for number in 0..MOST_LEVELS {
             if number == self.levels.len() {
@@ -44,9 +47,8 @@ impl<const N: usize> Finder<N> for Strips<N> {
             }
             let (earlier, later) = self.levels.split_at_mut(number);
             let slots = earlier.last().map_or(items.slots, |level| &level.oversize);
-            let is_last = number + 1 == MOST_LEVELS;
-            bounds =
-                bounds.union(&later[0].build(Items { slots, ..items }, is_last, &mut self.planner));
+            let (items, is_last) = (Items { slots, ..items }, number + 1 == MOST_LEVELS);
+            bounds = bounds.union(&later[0].build(items, is_last, calm, &mut self.planner));
             self.height = number + 1;
             if later[0].oversize.is_empty() {
                 break;
@@ -55,23 +57,40 @@ impl<const N: usize> Finder<N> for Strips<N> {
         bounds
     }
 
-    fn build_and_pair(&mut self, items: Items<N>, deliver: Deliver) -> (Aabb<N>, u64) {
-        let bounds = self.build(items);
-        let mut tests = self.pairs(deliver);
-        for (number, level) in self.levels[..self.height - 1].iter().enumerate() {
-            let larger = Items { slots: &level.oversize, ..items };
-            tests += join(&self.levels[number..=number], larger, 0.0, deliver);
+    /// How far nearly every box has moved at most. Two such boxes that overlap by more than twice
+    /// that did so before, and need not be reported. It is infinite where marking the others would
+    /// cost more than it saves.
+    fn calm(&self, items: Items<N>) -> f32 {
+        let (mut shifts, mut len) = ([0.0; 32], 0);
+        for (now, before) in items.sample(32).zip(Items { boxes: items.before, ..items }.sample(32))
+        {
+            (shifts[len], len) = (shift(&now, &before), len + 1);
         }
-        (bounds, tests)
+        let calm = *shifts[..len].select_nth_unstable_by(len * 7 / 8, f32::total_cmp).1 * 1.125;
+        let pays = self.overlaps > items.len() && 5.0 * calm < items.usual_size();
+        if pays { calm } else { f32::INFINITY }
+    }
+}
+
+impl<const N: usize> Finder<N> for Strips<N> {
+    fn build(&mut self, items: Items<N>) -> Aabb<N> {
+        self.build_levels(items, f32::INFINITY)
     }
 
-    /// Within each level. Those between levels need the boxes, and are left to `build_and_pair`.
-    fn pairs(&self, deliver: Deliver) -> u64 {
-        let outbox = &mut Outbox::new(deliver);
-        self.levels[..self.height]
-            .iter()
-            .map(|level| with_simd!(simd => level.sweep(simd, outbox)))
-            .sum()
+    fn build_and_pair(&mut self, items: Items<N>, deliver: Deliver) -> (Aabb<N>, u64) {
+        let bounds = self.build_levels(items, self.calm(items));
+        let (outbox, mut tally) = (&mut Outbox::new(deliver), Tally::default());
+        for level in &mut self.levels[..self.height] {
+            with_simd!(simd => level.sweep(simd, outbox, &mut tally));
+            let larger = Items { slots: &level.oversize, ..items };
+            level.join(larger, 0.0, level.calm, outbox, &mut tally);
+        }
+        self.overlaps = tally.overlaps;
+        (bounds, tally.tests)
+    }
+
+    fn pairs(&self, _: Deliver) -> u64 {
+        unreachable!("`build_and_pair` finds them")
     }
 
     fn search(&self, probe: &Aabb<N>, cursor: &mut Cursor, found: &mut Found) -> Progress {
@@ -87,7 +106,11 @@ impl<const N: usize> Finder<N> for Strips<N> {
     }
 
     fn join(&self, askers: Items<N>, margin: f32, deliver: Deliver) -> u64 {
-        join(&self.levels[..self.height], askers, margin, deliver)
+        let (outbox, mut tally) = (&mut Outbox::new(deliver), Tally::default());
+        for level in &self.levels[..self.height] {
+            level.join(askers, margin, f32::INFINITY, outbox, &mut tally);
+        }
+        tally.tests
     }
 
     fn outline(&self, bounds: &Aabb<N>, visit: &mut dyn FnMut(Aabb<N>)) {
@@ -99,14 +122,4 @@ impl<const N: usize> Finder<N> for Strips<N> {
             + self.levels.iter().map(Level::bytes).sum::<usize>()
             + self.planner.bytes()
     }
-}
-
-fn join<const N: usize>(
-    levels: &[Level<N>],
-    askers: Items<N>,
-    margin: f32,
-    deliver: Deliver,
-) -> u64 {
-    let outbox = &mut Outbox::new(deliver);
-    levels.iter().map(|level| with_simd!(simd => level.join(simd, askers, margin, outbox))).sum()
 }

@@ -3,7 +3,8 @@
 //! Only one thing matters for the answers: the step never falls as the coordinate rises.
 
 use crate::support::order::{greater, lesser};
-use fearless_simd::prelude::*;
+use crate::support::simd::with_baseline;
+use fearless_simd::{f32x4, i32x4, prelude::*};
 
 const MOST_STRETCHES: usize = 64;
 
@@ -36,7 +37,7 @@ impl Ruler {
         self.first = stretches.next().unwrap_or_default();
         self.others.clear();
         self.others.extend(stretches);
-        self.length = self.along(f32::INFINITY);
+        self.length = [self.first].iter().chain(&self.others).map(|(from, to)| to - from).sum();
         self.cut(1);
     }
 
@@ -52,25 +53,33 @@ impl Ruler {
     }
 
     #[inline(always)]
-    fn along(&self, position: f32) -> f32 {
-        let within = |(from, to): (f32, f32)| lesser(greater(position, from), to) - from;
-        self.others.iter().fold(within(self.first), |sum, &stretch| sum + within(stretch))
+    pub fn step(&self, position: f32) -> u32 {
+        self.steps_of(position, position)[0]
     }
 
+    /// [`Self::step`] for two positions.
     #[inline(always)]
-    pub fn step(&self, position: f32) -> u32 {
-        lesser(self.along(position) * self.scale, self.last) as i32 as u32
+    pub fn steps_of(&self, low: f32, high: f32) -> [u32; 2] {
+        let steps = with_baseline!(simd => {
+            *self.scaled(f32x4::simd_from(simd, [low, high, low, high])).to_int::<i32x4<_>>()
+        });
+        [steps[0] as u32, steps[1] as u32]
     }
 
     /// [`Self::step`], lane by lane.
     #[inline(always)]
     pub fn step_lanes<S: Simd>(&self, positions: S::f32s) -> S::u32s {
+        self.scaled(positions).to_int::<S::i32s>().bitcast()
+    }
+
+    #[inline(always)]
+    fn scaled<S: Simd, V: SimdFloat<S, Element = f32>>(&self, positions: V) -> V {
         let (from, to) = self.first;
         let mut along = positions.max(from).min(to) - from;
         for &(from, to) in &self.others {
             along += positions.max(from).min(to) - from;
         }
-        (along * self.scale).min(self.last).to_int::<S::i32s>().bitcast()
+        (along * self.scale).min(self.last)
     }
 
     /// About where a step starts.

@@ -1,175 +1,128 @@
-//! Finding overlaps in a level: among its own boxes, and with others.
+//! The pairs within a level, and the kernel that every search of a level uses.
 
-use super::columns::View;
-use super::level::Level;
-use crate::Aabb;
-use crate::broadphase::finder::{
-    COPY, Cursor, Entry, Found, Items, MOST_PROXIES, Progress, widened,
-};
-use crate::support::lanes::{self, count, lane_numbers, load};
+use super::columns::{Boxes, View};
+use super::level::{Level, RESTLESS};
+use crate::broadphase::finder::COPY;
+use crate::geometry::limits::ROUNDING;
+use crate::support::lanes::{self, count, load};
 use crate::support::outbox::Outbox;
 use crate::support::simd::MAX_LANES;
 use fearless_simd::prelude::*;
-use std::ops::Range;
 
-#[derive(Clone, Copy)]
-struct Listings<'a, const N: usize> {
-    boxes: View<'a, N>,
-    tags: &'a [u32],
+#[derive(Default)]
+pub(super) struct Tally {
+    pub tests: u64,
+    /// Reported or not.
+    pub overlaps: usize,
 }
 
-impl<const N: usize> Listings<'_, N> {
-    /// The tags of those from `at` on, and before `end`, that [meet](Entry::meets) an entry, moved to
-    /// the first lanes, and their number.
+#[derive(Clone, Copy)]
+pub(super) struct Listings<'a, const N: usize> {
+    pub boxes: View<'a, N>,
+    pub tags: &'a [u32],
+}
+
+/// An asker in each lane.
+#[derive(Clone, Copy)]
+pub(super) struct Askers<S: Simd, const N: usize> {
+    pub boxes: Boxes<S, N>,
+    pub copy_marks: S::u32s,
+    /// An overlap with a calm box is news only if the separation is at least this.
+    pub news_from: S::f32s,
+}
+
+impl<S: Simd, const N: usize> Askers<S, N> {
     #[inline(always)]
-    fn meeting<S: Simd>(
-        &self,
-        simd: S,
-        entry: &Entry<N>,
-        at: usize,
-        end: usize,
-    ) -> (S::u32s, usize) {
-        let tags: S::u32s = load(simd, self.tags, at);
-        let meet = self.boxes.overlapping(simd, at, &entry.aabb)
-            & (tags & (entry.tag & !(MOST_PROXIES - 1))).simd_eq(0)
-            & lane_numbers(simd).bitcast::<S::i32s>().simd_lt((end - at) as i32);
-        (tags.compress(meet), count::<S>(meet))
+    pub fn new(boxes: Boxes<S, N>, tags: S::u32s, calm: f32) -> Self {
+        let [always, shallow] = [f32::NEG_INFINITY, -2.0 * calm * (1.0 + ROUNDING)];
+        let (is_calm, simd) = ((tags & RESTLESS).simd_eq(0), tags.token());
+        let news_from = is_calm.select(S::f32s::splat(simd, shallow), S::f32s::splat(simd, always));
+        Self { boxes, copy_marks: tags & (COPY[1] | COPY[2]), news_from }
     }
 }
 
-/// The strips that a box reaches, and in each the buckets where a box that overlaps it can start.
-#[derive(Clone, Copy)]
-struct Reach {
-    /// The first bucket of the run in the first strip, and how many follow it.
-    first: u32,
-    width: u32,
-    /// How many further strips there are along y and z, and how far apart their buckets are.
-    further: [u32; 2],
-    strides: [u32; 2],
+impl<const N: usize> Listings<'_, N> {
+    /// The tags from `at` on, which of them meet the askers in this strip, and which of those may
+    /// not have before.
+    #[inline(always)]
+    pub fn meet<S: Simd>(
+        &self,
+        simd: S,
+        at: usize,
+        askers: &Askers<S, N>,
+        live: S::mask32s,
+    ) -> (S::u32s, S::mask32s, S::mask32s) {
+        let tags: S::u32s = load(simd, self.tags, at);
+        let separation = self.boxes.load(simd, at).separation(&askers.boxes);
+        let meet = live & separation.simd_le(0.0) & (tags & askers.copy_marks).simd_eq(0);
+        let is_old = separation.simd_lt(askers.news_from) & (tags & RESTLESS).simd_eq(0);
+        (tags, meet, meet & !is_old)
+    }
 }
 
 impl<const N: usize> Level<N> {
     #[inline(always)]
-    fn listings(&self) -> Listings<'_, N> {
+    pub fn listings(&self) -> Listings<'_, N> {
         let len = self.listings + MAX_LANES;
         Listings { boxes: self.columns.view(len), tags: &self.sort.order[..len] }
     }
 
-    /// Each box meets the later ones of its strip that start before it ends.
+    /// Overwrites the keys, which the sort is done with, with the same in sorted order.
     #[inline(always)]
-    pub fn sweep<S: Simd>(&self, simd: S, outbox: &mut Outbox) -> u64 {
-        const BLOCK: usize = 64;
+    fn sort_keys<S: Simd>(&mut self, simd: S) {
+        let mut keys = std::mem::take(&mut self.sort.keys);
+        let (listings, (strides, _)) = (self.listings(), self.plan.strides());
+        for at in (0..self.listings).step_by(S::u32s::LEN) {
+            let (tags, mut key): (S::u32s, _) =
+                (load(simd, listings.tags, at), S::u32s::splat(simd, 0));
+            for axis in 0..N {
+                let first = self.plan.rulers[axis].step_lanes::<S>(load(
+                    simd,
+                    listings.boxes.min[axis],
+                    at,
+                ));
+                key += if axis == 0 {
+                    first
+                } else {
+                    (first + (tags >> COPY[axis].ilog2() & 1)) * strides[axis]
+                };
+            }
+            lanes::store(key, &mut keys, at);
+        }
+        keys[self.listings..].fill(i32::MAX as u32);
+        self.sort.keys = keys;
+    }
+
+    /// Each lane takes a box, and meets the next one, the one after, and so on while they start
+    /// before it ends.
+    #[inline(always)]
+    pub fn sweep<S: Simd>(&mut self, simd: S, outbox: &mut Outbox, tally: &mut Tally) {
+        self.sort_keys(simd);
         let (listings, ruler, mut out) = (self.listings(), &self.plan.rulers[0], outbox.writer());
-        let (buckets, mut tests) = (ruler.steps() as usize, 0);
-        let mut last_buckets = [0; BLOCK + MAX_LANES];
-        for strip in (0..self.plan.strides().1 as usize).step_by(buckets) {
-            let (run, ends) =
-                (self.sort.run(strip, strip + buckets - 1), &self.sort.starts[strip + 1..]);
-            for first in run.clone().step_by(BLOCK) {
-                let len = BLOCK.min(run.end - first);
-                for at in (0..len).step_by(S::u32s::LEN) {
-                    let high_edges = load(simd, listings.boxes.max[0], first + at);
-                    lanes::store(ruler.step_lanes::<S>(high_edges), &mut last_buckets, at);
+        let keys = &self.sort.keys[..listings.tags.len()];
+        let (mut tests, mut overlaps) = (0, 0);
+        for first in (0..self.listings).step_by(S::u32s::LEN) {
+            let (own, key): (S::u32s, S::u32s) =
+                (load(simd, listings.tags, first), load(simd, keys, first));
+            let askers = Askers::new(listings.boxes.load(simd, first), own, self.calm);
+            let width = ruler.step_lanes::<S>(askers.boxes.max[0])
+                - ruler.step_lanes::<S>(askers.boxes.min[0]);
+            let end = key
+                .simd_eq(i32::MAX as u32)
+                .select(S::u32s::splat(simd, 0), key + width + 1)
+                .bitcast::<S::i32s>();
+            for at in first + 1.. {
+                let live = load::<S, S::u32s>(simd, keys, at).bitcast::<S::i32s>().simd_lt(end);
+                let live_count = count::<S>(live);
+                if live_count == 0 {
+                    break;
                 }
-                for (place, &last_bucket) in (first..).zip(&last_buckets[..len]) {
-                    let own = Entry { aabb: listings.boxes.get(place), tag: listings.tags[place] };
-                    let (mut at, end) = (place + 1, ends[last_bucket as usize] as usize);
-                    tests += end - at;
-                    loop {
-                        let (others, count) = listings.meeting(simd, &own, at, end);
-                        out.push_lanes::<S>(S::u32s::splat(simd, own.tag), others, count);
-                        at += S::u32s::LEN;
-                        if at >= end {
-                            break;
-                        }
-                    }
-                }
+                let (others, meet, news) = listings.meet(simd, at, &askers, live);
+                out.push_lanes::<S>(own.compress(news), others.compress(news), count::<S>(news));
+                (tests, overlaps) = (tests + live_count as u64, overlaps + count::<S>(meet));
             }
         }
         out.flush();
-        tests as u64
-    }
-
-    #[inline(always)]
-    fn reach(&self, aabb: &Aabb<N>) -> Reach {
-        let (rulers, (strides, _)) = (&self.plan.rulers, self.plan.strides());
-        let first = rulers[0].step(aabb.min[0]).saturating_sub(self.widest);
-        let width = rulers[0].step(aabb.max[0]) - first;
-        let mut reach = Reach { first, width, further: [0; 2], strides: [0; 2] };
-        for axis in 1..N {
-            let low = rulers[axis].step(aabb.min[axis]);
-            reach.first += low * strides[axis];
-            reach.further[axis - 1] = rulers[axis].step(aabb.max[axis]) - low;
-            reach.strides[axis - 1] = strides[axis];
-        }
-        reach
-    }
-
-    /// The listings to test in one strip of a reach, and the asker's copy marks there.
-    #[inline(always)]
-    fn run(&self, reach: &Reach, y: u32, z: u32) -> (Range<usize>, u32) {
-        let first = (reach.first + y * reach.strides[0] + z * reach.strides[1]) as usize;
-        let marks = COPY[1] * u32::from(y > 0) + COPY[2] * u32::from(z > 0);
-        (self.sort.run(first, first + reach.width as usize), marks)
-    }
-
-    #[inline(always)]
-    pub fn search<S: Simd>(
-        &self,
-        simd: S,
-        probe: &Aabb<N>,
-        cursor: &mut Cursor,
-        found: &mut Found,
-    ) -> Progress {
-        let (listings, reach) = (self.listings(), self.reach(probe));
-        let (mut y, mut z) = match cursor.cell {
-            0 => (0, 0),
-            strip => (strip % (reach.further[0] + 1), strip / (reach.further[0] + 1)),
-        };
-        while z <= reach.further[1] {
-            let (run, tag) = self.run(&reach, y, z);
-            let mut at = run.start.max(cursor.at as usize);
-            found.tests += (run.end - at) as u64;
-            while at < run.end {
-                if found.is_full() {
-                    (cursor.cell, cursor.at) = (z * (reach.further[0] + 1) + y, at as u32);
-                    return Progress::Paused;
-                }
-                let (tags, count) =
-                    listings.meeting(simd, &Entry { aabb: *probe, tag }, at, run.end);
-                lanes::store(tags & (MOST_PROXIES - 1), &mut found.slots, found.len);
-                (found.len, at) = (found.len + count, at + S::u32s::LEN);
-            }
-            (y, z) = if y < reach.further[0] { (y + 1, z) } else { (0, z + 1) };
-        }
-        Progress::Done
-    }
-
-    #[inline(always)]
-    pub fn join<S: Simd>(
-        &self,
-        simd: S,
-        askers: Items<N>,
-        margin: f32,
-        outbox: &mut Outbox,
-    ) -> u64 {
-        let (listings, mut out, mut tests) = (self.listings(), outbox.writer(), 0);
-        for Entry { aabb, tag: slot } in askers.entries() {
-            let aabb = widened(&aabb, margin);
-            let reach = self.reach(&aabb);
-            for z in 0..reach.further[1] + 1 {
-                for y in 0..reach.further[0] + 1 {
-                    let (run, tag) = self.run(&reach, y, z);
-                    tests += run.len() as u64;
-                    for at in run.clone().step_by(S::u32s::LEN) {
-                        let (others, count) =
-                            listings.meeting(simd, &Entry { aabb, tag }, at, run.end);
-                        out.push_lanes::<S>(S::u32s::splat(simd, slot), others, count);
-                    }
-                }
-            }
-        }
-        out.flush();
-        tests
+        (tally.tests, tally.overlaps) = (tally.tests + tests, tally.overlaps + overlaps);
     }
 }
