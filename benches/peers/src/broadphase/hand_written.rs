@@ -17,8 +17,16 @@ impl fmt::Display for Side {
     }
 }
 
-const SIDES: &[Side] =
-    &[Side(16.0), Side(24.0), Side(32.0), Side(48.0), Side(64.0), Side(96.0), Side(128.0)];
+const SIDES: &[Side] = &[
+    Side(16.0),
+    Side(24.0),
+    Side(32.0),
+    Side(48.0),
+    Side(64.0),
+    Side(96.0),
+    Side(128.0),
+    Side(192.0),
+];
 
 /// An entry's tag holds its id above this many bits, one for each axis.
 const AXIS_BITS: u32 = 3;

@@ -1,5 +1,6 @@
 //! What every peer needs beside its index: sorted pairs, and which of them began and ended.
 
+use super::sorter::Sorter;
 use crate::race::Answer;
 use std::mem::swap;
 
@@ -21,42 +22,6 @@ pub fn digest(answer: &mut Answer, list: impl Iterator<Item = Pair>) {
     for pair in list.chain([Pair::MAX]) {
         answer.count += u64::from(pair != Pair::MAX);
         answer.ids = (answer.ids.rotate_left(29) ^ pair).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    }
-}
-
-/// A radix sort, with two digits to an id.
-pub struct Sorter {
-    bits: u32,
-    places: Vec<u32>,
-    spare: Vec<Pair>,
-}
-
-impl Sorter {
-    pub fn new(population: usize) -> Self {
-        let bits = (population.ilog2() + 1).div_ceil(2);
-        Self { bits, places: vec![0; 1 << bits], spare: Vec::new() }
-    }
-
-    pub fn sort(&mut self, pairs: &mut Vec<Pair>) {
-        let Self { bits, places, spare } = self;
-        spare.resize(pairs.len(), 0);
-        for shift in [0, *bits, 32, 32 + *bits] {
-            let (places, mask) = (&mut places[..], (1 << *bits) - 1);
-            let digit = |pair: Pair| (pair >> shift) as usize & mask;
-            places.fill(0);
-            pairs.iter().for_each(|&pair| places[digit(pair)] += 1);
-            let mut total = 0;
-            for place in places.iter_mut() {
-                (*place, total) = (total, total + *place);
-            }
-            let sorted = &mut spare[..];
-            for &pair in pairs.iter() {
-                let place = &mut places[digit(pair)];
-                sorted[*place as usize] = pair;
-                *place += 1;
-            }
-            swap(pairs, spare);
-        }
     }
 }
 

@@ -7,6 +7,7 @@ mod ledger;
 mod ours;
 mod parry;
 mod questions;
+mod sorter;
 
 use crate::race::{Entrant, Frames, Timed, Track};
 use crate::scenes::boxes::{Boxes, Kind};
