@@ -76,7 +76,7 @@ fn race_queries<const N: usize>(
     ] {
         let entrants = vec![ours::queries(make), ours::queries_untidied(make), parry()];
         let scene = || Questions::new(Boxes::new(kind, count), areas, rays);
-        track.race(&format!("broad queries {N}D, {variant}"), Timed::Both, scene, entrants);
+        track.race(&format!("broad queries {N}D {variant}"), Timed::Both, scene, entrants);
     }
 }
 
