@@ -9,6 +9,9 @@ use std::array::from_fn;
 /// More than the relative error of a distance that was rounded to `f32`.
 const STRETCH: f64 = 1e-6;
 
+/// In place of a distance. It is within no limit, and its bits sort after those of every distance.
+pub(super) const MISS: f32 = f32::from_bits(0x7fc0_0000);
+
 #[derive(Clone, Copy)]
 pub(super) struct Beam<const N: usize> {
     origin: [f64; N],
@@ -44,8 +47,23 @@ impl<const N: usize> Beam<N> {
     /// The part of the beam, up to `limit`, that may touch a box.
     #[inline(always)]
     pub fn span(&self, aabb: &Aabb<N>, limit: f32) -> Option<Span> {
-        let clip = |span, i: usize| self.clip(span, i, aabb.min[i], aabb.max[i]);
-        Some((0..N).fold(Self::whole(limit), clip)).filter(|(from, to)| from <= to)
+        Some(self.clip_to_box(aabb, limit)).filter(|(from, to)| from <= to)
+    }
+
+    /// No more than the distance at which a box is hit, or [`MISS`].
+    #[inline(always)]
+    pub fn entry(&self, aabb: &Aabb<N>, limit: f32) -> f32 {
+        let (from, to) = self.clip_to_box(aabb, limit);
+        f32::from_bits(std::hint::select_unpredictable(
+            from <= to,
+            (from as f32).abs().to_bits(),
+            MISS.to_bits(),
+        ))
+    }
+
+    #[inline(always)]
+    fn clip_to_box(&self, aabb: &Aabb<N>, limit: f32) -> Span {
+        (0..N).fold(Self::whole(limit), |span, i| self.clip(span, i, aabb.min[i], aabb.max[i]))
     }
 
     /// The part of a span that may touch what lies from `low` to `high` on an axis.

@@ -53,6 +53,12 @@ pub(super) trait Finder<const N: usize>: Duplicate<N> + Send + Sync {
         false
     }
 
+    /// Adds the slots that it was `built_from`, if it can with neighbours together. Their searches
+    /// of another index then stay in the cache.
+    fn list_by_place(&self, built_from: &[u32], slots: &mut Vec<u32>) {
+        slots.extend_from_slice(built_from);
+    }
+
     /// Its cells or nodes, within `bounds`.
     fn outline(&self, bounds: &Aabb<N>, visit: &mut dyn FnMut(Aabb<N>));
 

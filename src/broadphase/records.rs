@@ -10,8 +10,8 @@ use crate::support::bytes::bytes;
 pub(super) struct Records<const N: usize> {
     /// Empty for a free slot.
     pub boxes: Vec<Aabb<N>>,
-    /// As of the last update, or empty for one that is `unsettled`. Two proxies whose boxes overlap
-    /// here have had their pair judged.
+    /// During an update: as of the last one, or empty for a proxy that is `unsettled`. Two proxies
+    /// whose boxes overlap here have had their pair judged.
     pub before: Vec<Aabb<N>>,
     pub filters: Vec<Filter>,
     pub places: Vec<Place>,
@@ -19,6 +19,8 @@ pub(super) struct Records<const N: usize> {
     pub changed: BitSet,
     /// Since the last update: inserted, removed or given another filter.
     pub unsettled: BitSet,
+    /// Those that changed before the last update, and so have an older box in `before`.
+    lagging: BitSet,
 }
 
 #[derive(Clone, Copy)]
@@ -52,6 +54,7 @@ impl<const N: usize> Records<N> {
             self.places.resize(slot + 1, NOWHERE);
             self.changed.make_room_for(slot);
             self.unsettled.make_room_for(slot);
+            self.lagging.make_room_for(slot);
         }
         (self.boxes[slot], self.before[slot]) = (aabb, Aabb::EMPTY);
         (self.filters[slot], self.places[slot]) = (filter, NOWHERE);
@@ -59,27 +62,42 @@ impl<const N: usize> Records<N> {
         self.unsettled.insert(slot);
     }
 
-    /// Brings `before` up to date, but for the unsettled.
-    pub fn remember_moves(&mut self) {
-        let blocks = self.before.chunks_mut(64).zip(self.boxes.chunks(64));
-        let marks = self.changed.words.iter().zip(&self.unsettled.words);
-        for ((before, boxes), (&changed, &unsettled)) in blocks.zip(marks) {
-            if unsettled == 0 && changed.count_ones() > 16 {
-                before.copy_from_slice(boxes);
-            } else {
-                ones(changed & !unsettled).for_each(|place| before[place] = boxes[place]);
-            }
+    /// Returns the furthest that an edge moved.
+    #[inline(always)]
+    pub fn set_aabb(&mut self, slot: usize, aabb: Aabb<N>) -> f32 {
+        let old = std::mem::replace(&mut self.boxes[slot], aabb);
+        let shift = super::quads::shift(&aabb, &old);
+        if shift > 0.0 && self.changed.insert(slot) {
+            self.before[slot] = old;
         }
+        shift
+    }
+
+    pub fn start_update(&mut self) {
+        for (word, (lagging, changed)) in
+            self.lagging.words.iter().zip(&self.changed.words).enumerate()
+        {
+            let slots = ones(lagging & !changed).map(|bit| word * 64 + bit);
+            slots.for_each(|slot| self.before[slot] = self.boxes[slot]);
+        }
+    }
+
+    /// Lends out the boxes, in which the unsettled are empty for the while.
+    pub fn end_update(&mut self, last_step: impl FnOnce(&[Aabb<N>])) {
+        let Self { boxes, before, unsettled, .. } = self;
+        unsettled.iter().for_each(|slot| std::mem::swap(&mut boxes[slot], &mut before[slot]));
+        last_step(boxes);
+        unsettled.iter().for_each(|slot| boxes[slot] = before[slot]);
+        unsettled.clear();
+        std::mem::swap(&mut self.lagging, &mut self.changed);
         self.changed.clear();
     }
 
-    pub fn settle(&mut self) {
-        self.unsettled.iter().for_each(|slot| self.before[slot] = self.boxes[slot]);
-        self.unsettled.clear();
-    }
-
     pub fn bytes(&self) -> usize {
-        let marks = bytes(&self.changed.words) + bytes(&self.unsettled.words);
+        let marks = [&self.changed, &self.unsettled, &self.lagging]
+            .map(|set| bytes(&set.words))
+            .iter()
+            .sum::<usize>();
         bytes(&self.boxes)
             + bytes(&self.before)
             + bytes(&self.filters)

@@ -1,6 +1,6 @@
 //! Queries over every shelf, checked against the proxies as they are now.
 
-use super::beam::Beam;
+use super::beam::{Beam, MISS};
 use super::finder::{Best, Cursor, Found, Progress, widened};
 use super::march::March;
 use super::records::Records;
@@ -8,6 +8,7 @@ use super::set::Set;
 use super::shelf::Shelf;
 use super::store::Store;
 use crate::geometry::{Path, Rounded};
+use crate::support::simd::MAX_LANES;
 use crate::{Aabb, Groups, Hit, Ray, Shape};
 use std::iter::from_fn;
 
@@ -131,14 +132,33 @@ impl<const N: usize> Store<N> {
             }
             let Some(mut march) = March::new(shelf, &beam, limit) else { continue };
             while march.advance(best.distance, &mut found) {
-                for &id in found.take() {
-                    let distance = wanted.cast(id, &path, &beam, best.distance);
+                // The boxes are fetched side by side, and then tried from the nearest on.
+                let (slots, mut entries) = (found.take(), [0.0; Found::ROOM + MAX_LANES]);
+                for (entry, &id) in entries.iter_mut().zip(slots) {
+                    *entry = beam.entry(&self.records.boxes[id as usize], best.distance);
+                }
+                let entries = &mut entries[..slots.len()];
+                while let Some(place) = take_nearest(entries, best.distance) {
+                    let id = slots[place];
+                    let distance = wanted
+                        .includes(id)
+                        .then(|| path.cast(self.records.boxes[id as usize].into()))
+                        .flatten();
                     consider(&mut best, id, distance.filter(|&distance| march.owns(distance)));
                 }
             }
         }
         (best.id != u32::MAX).then_some(best)
     }
+}
+
+/// The place of the least of some distances, if that is within the limit. It is not given again.
+#[inline(always)]
+fn take_nearest(entries: &mut [f32], limit: f32) -> Option<usize> {
+    let ranks =
+        entries.iter().zip(0..).map(|(entry, place)| u64::from(entry.to_bits()) << 32 | place);
+    let place = ranks.min()? as u32 as usize;
+    (std::mem::replace(&mut entries[place], MISS) <= limit).then_some(place)
 }
 
 /// Replaces `found` with more of a shelf's proxies that touch a shape, whose box is `aabb`.
@@ -152,12 +172,13 @@ fn refill<const N: usize>(
 ) -> Progress {
     found.len = 0;
     let progress = wanted.shelf.search(&widened(aabb, wanted.shelf.drift), cursor, found);
+    let is_fresh = wanted.shelf.drift == 0.0 && wanted.shelf.finder.is_some();
     for place in 0..std::mem::take(&mut found.len) {
         let slot = found.slots[place];
-        let core = wanted.records.boxes[slot as usize];
+        let core = &wanted.records.boxes[slot as usize];
         let touches = match shape.radius == 0.0 {
-            true => super::quads::overlap(&core, aabb),
-            false => shape.touches(&Rounded { core, radius: 0.0 }),
+            true => is_fresh || super::quads::overlap(core, aabb),
+            false => shape.touches(&Rounded { core: *core, radius: 0.0 }),
         };
         found.slots[found.len] = slot;
         found.len += usize::from(touches & wanted.includes(slot));

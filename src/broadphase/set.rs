@@ -33,9 +33,11 @@ pub(super) struct Set<const N: usize> {
     pub all_collide_with: Groups,
     /// The groups that every member is in.
     pub all_in: Groups,
-    /// Writes since the last update, and before that since all were on one fresh shelf.
-    pub changes: u64,
-    pub earlier_changes: u64,
+    /// How many writes there have been: by now, by the last update, and by when all were last put
+    /// on one fresh shelf.
+    pub writes: u64,
+    pub writes_at_update: u64,
+    writes_at_tidying: u64,
     /// How many proxies have been indexed since the last update.
     pub indexed: usize,
     /// During an update, the members that changed, unless the set is busy.
@@ -52,8 +54,9 @@ impl<const N: usize> Set<N> {
             filter: Filter::NOBODY,
             all_collide_with: Groups::NONE,
             all_in: Groups::NONE,
-            changes: 0,
-            earlier_changes: 0,
+            writes: 0,
+            writes_at_update: 0,
+            writes_at_tidying: 0,
             indexed: 0,
             changed: Vec::new(),
         }
@@ -76,7 +79,7 @@ impl<const N: usize> Set<N> {
         self.filter = self.filter.union(&filter);
         self.all_collide_with &= filter.collides_with;
         self.all_in &= filter.groups;
-        (self.len, self.changes) = (self.len + 1, self.changes + 1);
+        (self.len, self.writes) = (self.len + 1, self.writes + 1);
         let waiting = &mut self.shelves[WAITING];
         waiting.slots.push(slot);
         waiting.len += 1;
@@ -138,7 +141,7 @@ impl<const N: usize> Set<N> {
         (shelf.len, shelf.slots, shelf.drift) = (slots.len(), slots, 0.0);
         self.height = number - usize::from(shelf.len == 0);
         if number == MAIN {
-            self.earlier_changes = 0;
+            self.writes_at_tidying = self.writes;
         }
     }
 
@@ -167,14 +170,27 @@ impl<const N: usize> Set<N> {
 
     /// Whether finding all its pairs afresh is quicker than a search for each that changed.
     pub fn is_busy(&self) -> bool {
-        self.changes > self.len as u64 / 4
+        self.writes - self.writes_at_update > self.len as u64 / 4
     }
 
-    /// Whether enough has changed to pay for one fresh shelf.
+    pub fn has_changed(&self) -> bool {
+        self.writes != self.writes_at_update
+    }
+
+    /// Whether there have been enough writes to pay for one fresh shelf. It takes more than a write
+    /// each, or a game that updates every tick would index everyone twice.
+    pub fn is_worn(&self) -> bool {
+        self.writes - self.writes_at_tidying > (self.len + self.len / 4 + Found::ROOM) as u64
+    }
+
     pub fn is_untidy(&self) -> bool {
         let on_main = self.shelves.get(MAIN).map_or(0, |main| main.len);
-        self.len - on_main > self.len / 8 + Found::ROOM
-            || self.earlier_changes / 2 > self.len as u64
+        self.len - on_main > self.len / 8 + Found::ROOM || self.is_worn()
+    }
+
+    pub fn tidy(&mut self, records: &mut Records<N>, maker: Maker<N>) {
+        self.gather(MAIN, records, maker);
+        self.index(MAIN, records, None);
     }
 
     /// Indexes everyone with another algorithm.

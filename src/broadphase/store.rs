@@ -80,16 +80,14 @@ impl<const N: usize> Store<N> {
 
     #[inline(always)]
     pub fn set_aabb(&mut self, slot: u32, aabb: Aabb<N>) {
-        let old = std::mem::replace(&mut self.records.boxes[slot as usize], aabb);
-        let shift = super::quads::shift(&aabb, &old);
+        let shift = self.records.set_aabb(slot as usize, aabb);
         if shift == 0.0 {
             return;
         }
-        self.records.changed.insert(slot as usize);
         let place = &mut self.records.places[slot as usize];
         place.drift = (place.drift + shift) * (1.0 + ROUNDING);
         let set = &mut self.sets[usize::from(place.home.set)];
-        set.changes += 1;
+        set.writes += 1;
         if place.drift > set.shelves[usize::from(place.home.shelf)].drift {
             self.follow_drift(slot);
         }
@@ -101,9 +99,11 @@ impl<const N: usize> Store<N> {
         let place = &mut self.records.places[slot as usize];
         let set = &mut self.sets[usize::from(place.home.set)];
         let number = usize::from(place.home.shelf);
-        let shelf = &mut set.shelves[number];
+        let (is_worn, shelf) = (set.is_worn(), &mut set.shelves[number]);
         if number == WAITING {
             place.drift = 0.0;
+        } else if is_worn && place.drift > 0.125 * shelf.grain {
+            set.tidy(&mut self.records, self.maker);
         // One lift should not widen the search among all the walls.
         } else if place.drift <= shelf.grain && !set.filter.is_fixed {
             shelf.drift = place.drift;
@@ -111,7 +111,7 @@ impl<const N: usize> Store<N> {
             place.home.shelf = u8::MAX;
             set.remove(slot, number, &mut self.records, self.maker);
             set.add(slot, &mut self.records, self.maker);
-            set.changes -= 1;
+            set.writes -= 1;
         }
     }
 

@@ -20,6 +20,7 @@ pub(super) struct PairCache {
     pub tracker: PairTracker<(ProxyId, ProxyId)>,
     /// The slots of pairs that may be new, the lower in the high half.
     gained: Vec<u64>,
+    askers: Vec<u32>,
     sort: CountingSort,
     found: Vec<(ProxyId, ProxyId)>,
     pub tests: u64,
@@ -31,6 +32,7 @@ impl PairCache {
         Self {
             tracker: PairTracker::new(),
             gained: Vec::new(),
+            askers: Vec::new(),
             sort: CountingSort::default(),
             found: Vec::new(),
             tests: 0,
@@ -40,16 +42,16 @@ impl PairCache {
 
     pub fn update<const N: usize>(&mut self, store: &mut Store<N>, ids: &[ProxyId]) {
         (self.tests, self.indexed) = (0, 0);
-        if !store.has_lost && store.sets.iter().all(|set| set.changes == 0) {
+        if !store.has_lost && store.sets.iter().all(|set| !set.has_changed()) {
             return self.tracker.rest();
         }
         self.gained.clear();
+        store.records.start_update();
         self.search_within_sets(store);
         self.search_between_sets(store);
         for set in &mut store.sets {
-            set.earlier_changes += set.changes;
             self.indexed = self.indexed.saturating_add(set.indexed);
-            (set.changes, set.indexed) = (0, 0);
+            (set.writes_at_update, set.indexed) = (set.writes, 0);
         }
         store.has_lost = false;
         self.merge(&mut store.records, ids);
@@ -58,7 +60,7 @@ impl PairCache {
     fn search_within_sets<const N: usize>(&mut self, store: &mut Store<N>) {
         let Store { records, sets, maker, .. } = store;
         sets.iter_mut().for_each(|set| set.changed.clear());
-        if sets.iter().any(|set| set.changes > 0 && !set.is_busy()) {
+        if sets.iter().any(|set| set.has_changed() && !set.is_busy()) {
             for slot in records.changed.iter() {
                 let set = sets.get_mut(usize::from(records.places[slot].home.set));
                 set.filter(|set| !set.is_busy())
@@ -66,7 +68,7 @@ impl PairCache {
                     .for_each(|set| set.changed.push(slot as u32));
             }
         }
-        for set in sets.iter_mut().filter(|set| set.len > 0 && set.changes > 0) {
+        for set in sets.iter_mut().filter(|set| set.len > 0 && set.has_changed()) {
             let (is_busy, has_pairs) = (set.is_busy(), set.filter.pairs_with(&set.filter));
             let needs_index = is_busy || set.is_untidy();
             if needs_index {
@@ -95,9 +97,14 @@ impl PairCache {
                 let (few, many) =
                     if first.len < second.len { (first, second) } else { (second, first) };
                 if few.len <= changed(few) + changed(many) {
+                    self.askers.clear();
                     for shelf in few.shelves_in_use() {
-                        self.tests += ask(records, &shelf.slots, many, deliver);
+                        match shelf.finder() {
+                            Some(finder) => finder.list_by_place(&shelf.slots, &mut self.askers),
+                            None => self.askers.extend_from_slice(&shelf.slots),
+                        }
                     }
+                    self.tests += ask(records, &self.askers, many, deliver);
                 } else {
                     // Neither is busy, or it would count for more than `few.len`.
                     self.tests += ask(records, &few.changed, many, deliver);
@@ -110,15 +117,13 @@ impl PairCache {
     fn merge<const N: usize>(&mut self, records: &mut Records<N>, ids: &[ProxyId]) {
         self.name_gained(ids);
         self.tests += self.tracker.current().len() as u64;
-        records.remember_moves();
         // The unsettled have empty boxes here, so their pairs last only if they were found again.
-        let boxes = &records.before[..];
-        self.tracker.revise(
-            &self.found,
-            |&(a, b)| pair_key(slot(a), slot(b)),
-            |&(a, b)| overlap(&boxes[slot(a) as usize], &boxes[slot(b) as usize]),
-        );
-        records.settle();
+        records.end_update(|boxes| {
+            let lasts = move |&(a, b): &(ProxyId, ProxyId)| {
+                overlap(&boxes[slot(a) as usize], &boxes[slot(b) as usize])
+            };
+            self.tracker.revise(&self.found, |&(a, b)| pair_key(slot(a), slot(b)), lasts);
+        });
     }
 
     /// Fills `found` with the ids of the gained pairs, sorted and each once.
@@ -152,7 +157,11 @@ impl PairCache {
     }
 
     pub fn bytes(&self) -> usize {
-        self.tracker.bytes() + bytes(&self.gained) + self.sort.bytes() + bytes(&self.found)
+        self.tracker.bytes()
+            + bytes(&self.gained)
+            + self.sort.bytes()
+            + bytes(&self.found)
+            + bytes(&self.askers)
     }
 }
 

@@ -31,9 +31,11 @@ impl BitSet {
         self.words.resize(self.words.len().max(number / 64 + 1), 0);
     }
 
+    /// Returns whether it is new.
     #[inline(always)]
-    pub fn insert(&mut self, number: usize) {
-        self.words[number / 64] |= 1 << (number % 64);
+    pub fn insert(&mut self, number: usize) -> bool {
+        let (word, bit) = (&mut self.words[number / 64], 1 << (number % 64));
+        std::mem::replace(word, *word | bit) & bit == 0
     }
 
     pub fn clear(&mut self) {

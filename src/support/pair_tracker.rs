@@ -43,30 +43,33 @@ impl<P: Copy + PartialEq> PairTracker<P> {
         let (buffer, old) = (&mut buffer[..*end], *start..*end);
         *start -= found.len();
         let (mut written, mut verdicts) = (*start, [false; CHUNK]);
-        let mut next_key = found.first().map(&key);
         for first in old.step_by(CHUNK) {
-            let chunk = first..buffer.len().min(first + CHUNK);
-            verdicts
-                .iter_mut()
-                .zip(&buffer[chunk.clone()])
-                .for_each(|(verdict, pair)| *verdict = lasts(pair));
-            for (place, &verdict) in chunk.zip(&verdicts) {
-                let (pair, mut stays) = (buffer[place], verdict);
-                while next_key.as_ref().is_some_and(|next| *next <= key(&pair)) {
-                    if found[0] == pair {
-                        stays = true;
-                    } else {
-                        began.push(found[0]);
-                        (buffer[written], written) = (found[0], written + 1);
+            let (mut place, end) = (first, buffer.len().min(first + CHUNK));
+            judge(&buffer[first..end], &mut verdicts, &lasts);
+            while place < end {
+                // Most pairs last, and move as one run up to the next that ends or is found.
+                let next_key = found.first().map(&key);
+                let rest = buffer[place..end].iter().zip(&verdicts[place - first..]);
+                let run = match &next_key {
+                    Some(next) => {
+                        rest.take_while(|&(pair, &lasts)| lasts & (key(pair) < *next)).count()
                     }
-                    found = &found[1..];
-                    next_key = found.first().map(&key);
-                }
-                if stays {
-                    (buffer[written], written) = (pair, written + 1);
-                } else {
+                    None => rest.take_while(|&(_, &lasts)| lasts).count(),
+                };
+                buffer.copy_within(place..place + run, written);
+                (place, written) = (place + run, written + run);
+                let Some(&pair) = buffer[..end].get(place) else { break };
+                if next_key.is_none_or(|next| key(&pair) < next) {
                     ended.push(pair);
+                    place += 1;
+                    continue;
                 }
+                if found[0] == pair {
+                    place += 1
+                } else {
+                    began.push(found[0])
+                }
+                (buffer[written], written, found) = (found[0], written + 1, &found[1..]);
             }
         }
         began.extend_from_slice(found);
@@ -98,4 +101,9 @@ impl<P> PairTracker<P> {
     pub fn bytes(&self) -> usize {
         [&self.buffer, &self.began, &self.ended].map(bytes).iter().sum()
     }
+}
+
+#[inline(never)]
+fn judge<P>(pairs: &[P], verdicts: &mut [bool], lasts: &impl Fn(&P) -> bool) {
+    verdicts.iter_mut().zip(pairs).for_each(|(verdict, pair)| *verdict = lasts(pair));
 }

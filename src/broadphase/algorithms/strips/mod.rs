@@ -12,7 +12,7 @@ mod ruler;
 mod sweep;
 
 use crate::Aabb;
-use crate::broadphase::finder::{Cursor, Finder, Found, Items, Progress};
+use crate::broadphase::finder::{COPY, Cursor, Finder, Found, Items, MOST_PROXIES, Progress};
 use crate::broadphase::quads::shift;
 use crate::support::bytes::bytes;
 use crate::support::outbox::{Deliver, Outbox};
@@ -67,7 +67,7 @@ impl<const N: usize> Strips<N> {
             (shifts[len], len) = (shift(&now, &before), len + 1);
         }
         let calm = *shifts[..len].select_nth_unstable_by(len * 7 / 8, f32::total_cmp).1 * 1.125;
-        let pays = self.overlaps > items.len() && 5.0 * calm < items.usual_size();
+        let pays = self.overlaps > items.len() / 4 && 5.0 * calm < items.usual_size();
         if pays { calm } else { f32::INFINITY }
     }
 }
@@ -111,6 +111,18 @@ impl<const N: usize> Finder<N> for Strips<N> {
             level.join(askers, margin, f32::INFINITY, outbox, &mut tally);
         }
         tally.tests
+    }
+
+    fn list_by_place(&self, _: &[u32], slots: &mut Vec<u32>) {
+        for level in &self.levels[..self.height] {
+            let (tags, mut len) = (&level.sort.order[..level.listings], slots.len());
+            slots.extend_from_slice(tags);
+            for &tag in tags {
+                slots[len] = tag % MOST_PROXIES;
+                len += usize::from(tag < COPY[1]);
+            }
+            slots.truncate(len);
+        }
     }
 
     fn outline(&self, bounds: &Aabb<N>, visit: &mut dyn FnMut(Aabb<N>)) {

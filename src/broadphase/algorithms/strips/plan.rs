@@ -10,8 +10,8 @@ use std::array::from_fn;
 /// What a build and a sweep cost, in about nanoseconds: for listing a box in a strip, for each box
 /// that it must then be tested against, and for a bucket. They are the same on every CPU, since they
 /// decide the order of results.
-const LISTING: f32 = 12.0;
-const CANDIDATE: f32 = 0.6;
+const LISTING: f32 = 16.0;
+const CANDIDATE: f32 = 1.1;
 const BUCKET: f32 = 1.2;
 
 /// So few boxes share one bucket.

@@ -146,6 +146,16 @@ impl<const N: usize> Level<N> {
         for Visit { start, end, .. } in &mut *visits {
             (*start, *end) = (starts[*start as usize], starts[*end as usize]);
         }
+        // Safe Rust has no prefetch, but plain reads that nothing waits for do as well.
+        let mut touched = 0;
+        for at in visits.iter().map(|visit| visit.start as usize) {
+            touched ^= listings.tags[at];
+            for axis in 0..N {
+                touched ^=
+                    listings.boxes.min[axis][at].to_bits() ^ listings.boxes.max[axis][at].to_bits();
+            }
+        }
+        std::hint::black_box(touched);
         let (mut tests, mut overlaps) = (0, 0);
         for &Visit { tag, start, end } in &*visits {
             let (aabb, own) =

@@ -98,7 +98,21 @@ impl<const N: usize> Level<N> {
     #[inline(always)]
     pub fn sweep<S: Simd>(&mut self, simd: S, outbox: &mut Outbox, tally: &mut Tally) {
         self.sort_keys(simd);
-        let (listings, ruler, mut out) = (self.listings(), &self.plan.rulers[0], outbox.writer());
+        match self.calm < f32::INFINITY {
+            true => self.sweep_keys::<S, true>(simd, outbox, tally),
+            false => self.sweep_keys::<S, false>(simd, outbox, tally),
+        }
+    }
+
+    #[inline(always)]
+    fn sweep_keys<S: Simd, const SKIPS_OLD: bool>(
+        &self,
+        simd: S,
+        outbox: &mut Outbox,
+        tally: &mut Tally,
+    ) {
+        let (listings, ruler) = (self.listings(), &self.plan.rulers[0]);
+        let (mut finds, mut len) = ([Find::default(); FINDS], 0);
         let keys = &self.sort.keys[..listings.tags.len()];
         let (mut tests, mut overlaps) = (0, 0);
         for first in (0..self.listings).step_by(S::u32s::LEN) {
@@ -117,12 +131,46 @@ impl<const N: usize> Level<N> {
                 if live_count == 0 {
                     break;
                 }
-                let (others, meet, news) = listings.meet(simd, at, &askers, live);
-                out.push_lanes::<S>(own.compress(news), others.compress(news), count::<S>(news));
+                let (_, meet, news) = listings.meet(simd, at, &askers, live);
+                let lanes = if SKIPS_OLD { news } else { meet }.to_bitmask() as u32;
+                finds[len % FINDS] = Find { first: first as u32, second: at as u32, lanes };
+                len += usize::from(lanes != 0);
+                if len == FINDS {
+                    report(&mut finds[..std::mem::take(&mut len)], listings.tags, outbox);
+                }
                 (tests, overlaps) = (tests + live_count as u64, overlaps + count::<S>(meet));
             }
         }
-        out.flush();
+        report(&mut finds[..len], listings.tags, outbox);
         (tally.tests, tally.overlaps) = (tally.tests + tests, tally.overlaps + overlaps);
     }
+}
+
+/// The pairs of some lanes of two vectors of listings. Noting them is quicker than packing them
+/// there and then, which would make every step wait for the one before.
+#[derive(Clone, Copy, Default)]
+struct Find {
+    first: u32,
+    second: u32,
+    lanes: u32,
+}
+
+const FINDS: usize = 256;
+
+/// Takes one lane from each find in every round, so no loop's length depends on a single find.
+#[inline(never)]
+fn report(mut finds: &mut [Find], tags: &[u32], outbox: &mut Outbox) {
+    let mut out = outbox.writer();
+    while !finds.is_empty() {
+        let mut left = 0;
+        for place in 0..finds.len() {
+            let Find { first, second, lanes } = finds[place];
+            let (lane, lanes) = (lanes.trailing_zeros(), lanes & (lanes - 1));
+            out.push(tags[(first + lane) as usize], tags[(second + lane) as usize]);
+            finds[left] = Find { first, second, lanes };
+            left += usize::from(lanes != 0);
+        }
+        finds = &mut finds[..left];
+    }
+    out.flush();
 }
