@@ -37,7 +37,7 @@ pub enum ErrorKind {
     Direction,
     /// The sector size or the number of sectors makes no layout, or the data does not fit it.
     Layout,
-    /// There is no army with this number.
+    /// There is no army or team with this number.
     Army,
     /// A hazard would never be active.
     Duration,

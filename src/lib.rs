@@ -17,21 +17,25 @@ pub use broadphase::{
 };
 pub use error::{Error, ErrorKind};
 pub use geometry::{
-    Aabb, Aabb2, Aabb3, Ball, Body, Disc, Groups, Hit, Ray, Ray2, Ray3, Shape, Sphere,
+    Aabb, Aabb2, Aabb3, Ball, Body, Cone, Disc, Groups, Hit, Ray, Ray2, Ray3, Ring, Shape, Sphere,
 };
 pub use grid::{Coord, Grid, Layout, Sector, SectorIndex, SectorKey, SparseGrid, Step};
 pub use sectors::{
-    ArmySector, Batch, BodyId, CrowdSector, Ground, Hazard, HazardGrid, HazardId, HazardSector,
-    LookAhead, PackedGrid, PreciseGrid, PreciseSector, RayGrid, RayGrid3, RayId, RaySector,
-    Soldier,
+    ArmySector, Batch, BodyId, CrowdSector, Falloff, FlowField, Fog, FogSector, Ground, Hazard,
+    HazardGrid, HazardId, HazardSector, InfluenceSector, LookAhead, OpenGrid, PackedGrid,
+    PreciseGrid, PreciseSector, RayGrid, RayGrid3, RayId, RaySector, Sight, Soldier, Source,
+    Viewer, ViewerId, Zone, ZoneGrid, ZoneId,
 };
 
-/// The names that most programs need. It can be glob-imported beside Bevy's and macroquad's.
+/// The names that most programs need. It can be glob-imported beside Bevy's and macroquad's, and so
+/// leaves out [`Cone`], [`Ring`] and [`Ball`].
 pub mod prelude {
     pub use crate::{
         Aabb2, Aabb3, Algorithm, ArmySector, Batch, Body, BodyId, BroadPhase2, BroadPhase3, Coord,
-        CrowdSector, Disc, Grid, Ground, Groups, Hazard, HazardGrid, HazardId, HazardSector, Hit,
-        Layout, PackedGrid, PreciseGrid, PreciseSector, Proxy, ProxyId, Ray2, Ray3, RayGrid,
-        RayGrid3, RayId, RaySector, Sector, SectorIndex, Soldier, SparseGrid,
+        CrowdSector, Disc, Falloff, FlowField, Fog, FogSector, Grid, Ground, Groups, Hazard,
+        HazardGrid, HazardId, HazardSector, Hit, InfluenceSector, Layout, OpenGrid, PackedGrid,
+        PreciseGrid, PreciseSector, Proxy, ProxyId, Ray2, Ray3, RayGrid, RayGrid3, RayId,
+        RaySector, Sector, SectorIndex, Sight, Soldier, Source, SparseGrid, Viewer, ViewerId, Zone,
+        ZoneGrid, ZoneId,
     };
 }

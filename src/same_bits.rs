@@ -73,6 +73,15 @@ fn the_precise_layer_is_the_same_on_every_level() {
 }
 
 #[test]
+fn the_open_layer_is_the_same_on_every_level() {
+    let (bodies, mut layer) = (bodies(900), OpenGrid::with_sector_size([0.4, 0.7]).unwrap());
+    for &body in &bodies[..800] {
+        layer.insert(body, ()).unwrap();
+    }
+    assert!(same_on_every_level(|| transcript!(layer, bodies[800..])).contains("Hit"));
+}
+
+#[test]
 fn the_index_kernel_means_index_of() {
     let mut positions: Vec<_> = bodies(1024).iter().map(Body::position).collect();
     positions[..4].copy_from_slice(&[

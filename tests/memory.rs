@@ -179,3 +179,45 @@ fn a_steady_tick_of_the_broad_phase_allocates_nothing_and_it_knows_its_bytes() {
         assert!(broad.stats().bytes.abs_diff((live_bytes() - before) as usize) < 64, "{algorithm}");
     }
 }
+
+#[test]
+fn an_open_world_takes_memory_for_where_its_bodies_are_and_not_where_they_were() {
+    let (scene, before) = (Scene::new(Spread::Clustered, 3000, 1.0), live_bytes());
+    let mut layer = OpenGrid::with_sector_size([16.0; 2]).unwrap();
+    let ids: Vec<_> = scene.bodies.iter().map(|&body| layer.insert(body, ()).unwrap()).collect();
+    let mut place = |to: &dyn Fn([f32; 2]) -> [f32; 2]| {
+        ids.iter().zip(&scene.positions).for_each(|(&id, &at)| layer.move_to(id, to(at)).unwrap());
+        live_bytes() - before
+    };
+    let at_home = place(&|at| at);
+    let wandering =
+        (1..60).map(|step| place(&|[x, y]| [x + 9e3 * step as f32, y - 7e3 * step as f32]));
+    assert!(wandering.max().unwrap() < 2 * at_home);
+    let scattered = place(&|at| at.map(|value| value * 2e3));
+    assert!(scattered > 3 * at_home && place(&|at| at) < 2 * at_home);
+}
+
+#[test]
+fn a_steady_tick_of_the_strategy_layers_allocates_nothing() {
+    let start = scene();
+    let (layout, is_wall) = (start.layout, |at: Coord| (at.x * 7 + at.y * 3) % 11 == 0);
+    let (mut fog, mut zones) = (Fog::new(layout, 1).unwrap(), ZoneGrid::new(layout, 2.0).unwrap());
+    let (mut field, mut danger) = (FlowField::new(layout), Grid::<InfluenceSector>::new(layout));
+    fog.set_walls(is_wall);
+    let viewers: Vec<_> =
+        (0..200).map(|_| fog.insert(Viewer::new([99.0; 2], 0, 50.0)).unwrap()).collect();
+    let aura = zones.add(Zone::new(Disc::new([0.0; 2], 30.0)), ()).unwrap();
+    let mut frame = 0;
+    settles(scene(), |scene, _| {
+        frame += 1;
+        viewers.iter().zip(&scene.positions).for_each(|(&id, &at)| fog.move_to(id, at).unwrap());
+        fog.set_wall([5, 5], frame % 2 == 0).unwrap();
+        let goal = [[100.0, 120.0], [200.0, 90.0]][frame % 2];
+        zones.move_to(aura, goal).unwrap();
+        zones.update(start.bodies.iter().copied().enumerate()).unwrap();
+        field.rebuild([goal], |at| u8::from(!is_wall(at))).unwrap();
+        danger.spread(Source::new(goal, 9, 60.0)).unwrap();
+        danger.decay(0.9).unwrap();
+        danger.highest(goal, 40.0).map_or(0, |_| zones.entered().len())
+    });
+}

@@ -9,6 +9,7 @@ pub(crate) mod limits;
 mod ray;
 mod shape;
 mod sphere;
+mod targeting;
 
 pub use aabb::{Aabb, Aabb2, Aabb3};
 pub use body::Body;
@@ -19,3 +20,4 @@ pub use ray::{Ray, Ray2, Ray3};
 pub(crate) use shape::Rounded;
 pub use shape::Shape;
 pub use sphere::{Ball, Disc, Sphere};
+pub use targeting::{Cone, Ring};

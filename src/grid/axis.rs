@@ -33,8 +33,13 @@ impl Axis {
 
     /// Has a sector for every `i32`.
     pub fn endless(size: f32) -> Self {
-        let far = size * -(i32::MIN as f32);
-        Self { origin: 0.0, size, near: -far, far, first: i32::MIN, last: i32::MAX }
+        Self::around_zero(size, i32::MAX)
+    }
+
+    /// Has sectors from `-last - 1` to `last`.
+    pub fn around_zero(size: f32, last: i32) -> Self {
+        let far = size * (last as f32 + 1.0);
+        Self { origin: 0.0, size, near: -far, far, first: -last - 1, last }
     }
 
     #[inline(always)]
@@ -46,7 +51,9 @@ impl Axis {
     #[inline(always)]
     pub fn clamped(&self, position: f32) -> i32 {
         if self.first < 0 {
-            return self.scaled(position).floor() as i32;
+            let scaled = self.scaled(position);
+            let floor = (scaled as i32).saturating_sub(i32::from(scaled < scaled as i32 as f32));
+            return floor.min(self.last).max(self.first);
         }
         self.whole_part(lesser(greater(self.scaled(position), 0.0), (1 << 27) as f32))
     }
@@ -82,9 +89,13 @@ impl Axis {
         scaled.to_int::<S::i32s>().min(self.last)
     }
 
-    /// [`Self::clamped`] for a vector of positions on a bounded axis. A NaN gives any number.
+    /// [`Self::clamped`] for a vector of positions on any axis but an endless one. A NaN gives any number.
     #[inline(always)]
     pub fn clamped_lanes<S: Simd>(&self, simd: S, positions: S::f32s) -> S::i32s {
+        if self.first < 0 {
+            let floor = (positions / self.size).min(1e9).max(-1e9).floor();
+            return floor.to_int::<S::i32s>().min(self.last).max(self.first);
+        }
         let splat = |value: f32| S::f32s::splat(simd, value);
         clamped(positions, splat(self.origin), splat(self.size), S::i32s::splat(simd, self.last))
     }
@@ -170,6 +181,12 @@ impl Lattice {
     #[inline(always)]
     pub fn clamped(&self, [x, y]: [f32; 2]) -> Coord {
         Coord::new(self.x.clamped(x), self.y.clamped(y))
+    }
+
+    /// Every sector.
+    #[inline(always)]
+    pub fn whole(&self) -> Window {
+        Window { left: self.x.first, right: self.x.last, bottom: self.y.first, top: self.y.last }
     }
 
     /// The sectors that own a point of the box.

@@ -79,6 +79,17 @@ impl Layout {
         Self { lattice: Lattice { x, y } }
     }
 
+    /// The cells of an open world: 2^26 each way from the origin, which are too many to number.
+    pub(crate) fn open(size: [f32; 2]) -> Self {
+        let [x, y] = size.map(|side| Axis::around_zero(side, (1 << 26) - 1));
+        Self { lattice: Lattice { x, y } }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_open(&self) -> bool {
+        self.lattice.x.first < 0
+    }
+
     /// The low corner of sector (0, 0).
     #[inline]
     pub fn origin(&self) -> [f32; 2] {
@@ -112,7 +123,10 @@ impl Layout {
     /// The box around all sectors.
     #[inline]
     pub fn bounds(&self) -> Aabb2 {
-        Aabb2 { min: self.origin(), max: [self.lattice.x.far, self.lattice.y.far] }
+        Aabb2 {
+            min: [self.lattice.x.near, self.lattice.y.near],
+            max: [self.lattice.x.far, self.lattice.y.far],
+        }
     }
 
     /// The index of the sector that owns a position, or `None` outside the layout.

@@ -39,8 +39,12 @@ impl<S: Sector> SparseGrid<S> {
     pub fn new(sector_size: impl Into<[f32; 2]>) -> Result<Self, Error> {
         let size = sector_size.into();
         Lattice::check_size("a sparse grid", size)?;
+        Ok(Self::unchecked(size))
+    }
+
+    pub(crate) fn unchecked(size: [f32; 2]) -> Self {
         let lattice = Lattice { x: Axis::endless(size[0]), y: Axis::endless(size[1]) };
-        Ok(Self { lattice, places: HashMap::new(), coords: Vec::new(), sectors: Vec::new() })
+        Self { lattice, places: HashMap::new(), coords: Vec::new(), sectors: Vec::new() }
     }
 
     /// The width and height of a sector.

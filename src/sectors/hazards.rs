@@ -1,9 +1,8 @@
 //! Hazard sectors.
 
-use super::stamps::{Stamp, Stamped, Stamps};
-use crate::geometry::limits;
-use crate::grid::{Cover, Window};
-use crate::{Disc, Error, ErrorKind, Grid, Hit, Layout, Sector, Shape};
+use super::stamps::{Stamp, Stamped, Stamps, rows_around};
+use crate::grid::Window;
+use crate::{Error, ErrorKind, Grid, Hit, Layout, Sector, Shape};
 use std::ops::{Index, IndexMut};
 
 slotmap::new_key_type! {
@@ -90,14 +89,7 @@ impl Stamp for Hazard {
     }
 
     fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Window> + Clone {
-        let widened = match self.shape {
-            Shape::Aabb(aabb) => aabb.safely_grown(reach).into(),
-            Shape::Sphere(disc) => {
-                let slack = limits::slack(disc.aabb().magnitude() + reach);
-                Disc::new(disc.centre, disc.radius + reach + slack).into()
-            }
-        };
-        Cover::new(layout.lattice, widened).rows()
+        rows_around(self.shape, layout, reach)
     }
 }
 

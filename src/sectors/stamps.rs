@@ -1,11 +1,11 @@
-//! The store under rays and hazards: each item's id is written into the sectors that it reaches.
+//! The store under rays, hazards and zones: each item's id is written into the sectors that it reaches.
 
 use crate::geometry::limits;
-use crate::grid::Window;
+use crate::grid::{Cover, Window};
 use crate::support::bits::ones;
 use crate::support::handles::Handles;
 use crate::support::id_list::{IdList, Spares};
-use crate::{Coord, Error, Grid, Hit, Layout, Sector, Shape};
+use crate::{Coord, Disc, Error, Grid, Hit, Layout, Sector, Shape};
 use slotmap::Key;
 use std::fmt;
 
@@ -24,6 +24,22 @@ pub(super) trait Stamp: Copy {
     /// Row by row, at least the sectors that own the centre of a body of radius `reach` that the
     /// item touches. Always the same ones.
     fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Window> + Clone;
+}
+
+/// [`Stamp::rows`] for a disc or box.
+pub(super) fn rows_around(
+    shape: Shape,
+    layout: Layout,
+    reach: f32,
+) -> impl Iterator<Item = Window> + Clone {
+    let widened = match shape {
+        Shape::Aabb(aabb) => aabb.safely_grown(reach).into(),
+        Shape::Sphere(disc) => {
+            let slack = limits::slack(disc.aabb().magnitude() + reach);
+            Disc::new(disc.centre, disc.radius + reach + slack).into()
+        }
+    };
+    Cover::new(layout.lattice, widened).rows()
 }
 
 #[derive(Clone)]
@@ -68,6 +84,20 @@ impl<M: Stamp, T> Stamps<M, T> {
 
     pub fn insert(&mut self, item: M, payload: T) -> M::Id {
         let id = self.items.insert((item, payload));
+        self.stamp(id, item);
+        id
+    }
+
+    /// Does nothing if the id is stale.
+    pub fn replace(&mut self, id: M::Id, item: M) {
+        if let Some((old, _)) = self.items.get_mut(id) {
+            let old = std::mem::replace(old, item);
+            self.erase(id, old);
+            self.stamp(id, item);
+        }
+    }
+
+    fn stamp(&mut self, id: M::Id, item: M) {
         let layout = *self.grid.layout();
         // Room for a ray some sectors wide across the whole layout.
         let most = 4096.max(8 * u64::from(layout.columns() + layout.rows()));
@@ -77,14 +107,12 @@ impl<M: Stamp, T> Stamps<M, T> {
         if height as u64 * widest > most
             && rows.nth(height / 2).map_or(0, |row| row.area()) * height as u64 > most
         {
-            self.everywhere.insert_sorted(id, &mut self.spares);
-            return id;
+            return self.everywhere.insert_sorted(id, &mut self.spares);
         }
         self.each_sector(item, |ids, reached, patches, spares| {
             ids.insert_sorted(id, spares);
             *reached |= patches;
         });
-        id
     }
 
     /// Visits an item's sectors, some more than once, with the bits of its patches there.
@@ -108,13 +136,17 @@ impl<M: Stamp, T> Stamps<M, T> {
 
     pub fn remove(&mut self, id: M::Id) -> Option<T> {
         let (item, payload) = self.items.remove(id)?;
+        self.erase(id, item);
+        Some(payload)
+    }
+
+    fn erase(&mut self, id: M::Id, item: M) {
         if !self.everywhere.remove_sorted(id, &mut self.spares) {
             self.each_sector(item, |ids, reached, _, spares| {
                 ids.remove_sorted(id, spares);
                 *reached *= u16::from(!ids.is_empty());
             });
         }
-        Some(payload)
     }
 
     pub fn clear(&mut self) {

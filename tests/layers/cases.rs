@@ -1,18 +1,18 @@
 //! Small inputs of the kinds that break grids, trees and engines.
 
-use crate::exact::{Exact, both};
+use crate::exact::{Exact, every_layer};
 use crate::layouts::traced;
 use crate::strategies::tens;
 use sectorgrid::prelude::*;
 
 const ALL: Groups = Groups::ALL;
 
-/// Both layers, with these bodies alone, and again beside enough others that they are searched for
+/// Each layer, with these bodies alone, and again beside enough others that they are searched for
 /// and not just listed. The others are far off, or in the layout's far corner.
 fn each_layer(layout: Layout, bodies: &[Body], check: impl Fn(&dyn Exact)) {
     let others = (0..100).map(|i| Body::new([95.0 + i as f32 / 32.0, 99.0], 0.0));
     for bodies in [bodies.to_vec(), bodies.iter().copied().chain(others).collect()] {
-        both(layout, &bodies).iter().for_each(|layer| check(&**layer));
+        every_layer(layout, &bodies).iter().for_each(|layer| check(&**layer));
     }
 }
 
@@ -158,12 +158,12 @@ fn a_huge_query_or_body_is_answered() {
 
 #[test]
 fn a_pile_and_a_row_are_stored_whole() {
-    for layer in both(tens(), &[Body::new([7.0, 7.0], 0.0); 1000]) {
+    for layer in every_layer(tens(), &[Body::new([7.0, 7.0], 0.0); 1000]) {
         assert_eq!(layer.touching(Disc::new([7.0, 7.0], 0.0).into(), ALL).len(), 1000);
         assert_eq!(layer.pairs(ALL, ALL).len(), 499_500);
     }
     let row: Vec<_> = (0..1000).map(|i| Body::new([7.0, i as f32], 0.5)).collect();
-    for layer in both(tens(), &row) {
+    for layer in every_layer(tens(), &row) {
         assert_eq!(layer.touching(Aabb2::new([7.0, 0.0], [7.0, 999.0]).into(), ALL).len(), 1000);
         assert_eq!(layer.pairs(ALL, ALL).len(), 999);
     }

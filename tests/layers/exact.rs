@@ -1,6 +1,6 @@
-//! Both exact layers behind one face, so that each promise is tested once.
+//! The exact layers behind one face, so that each promise is tested once.
 
-use sectorgrid::{Shape, prelude::*};
+use sectorgrid::{Cone, Ring, Shape, prelude::*};
 
 /// Bodies are named by their place in the list that the layer was made from.
 pub trait Exact {
@@ -9,6 +9,9 @@ pub trait Exact {
     fn nearest_odd(&self, point: [f32; 2], range: f32, groups: Groups) -> Option<(usize, f32)>;
     fn first_hit(&self, ray: Ray2, groups: Groups) -> Option<(usize, f32)>;
     fn first_odd_hit(&self, ray: Ray2, groups: Groups) -> Option<(usize, f32)>;
+    fn hits(&self, ray: Ray2, groups: Groups) -> Found;
+    fn in_ring(&self, centre: [f32; 2], ring: Ring, groups: Groups) -> Targets;
+    fn in_cone(&self, apex: [f32; 2], cone: Cone, groups: Groups) -> Targets;
     fn pairs(&self, first: Groups, second: Groups) -> Vec<(usize, usize)>;
     fn k_nearest(&self, point: [f32; 2], k: usize, range: f32, groups: Groups) -> Found;
     fn k_nearest_odd(&self, point: [f32; 2], k: usize, range: f32, groups: Groups) -> Found;
@@ -41,6 +44,9 @@ pub trait Exact {
 
 type Found = Vec<(usize, f32)>;
 
+/// All of them, and the nearest.
+type Targets = (Vec<usize>, Option<(usize, f32)>);
+
 macro_rules! exact {
     ($Layer:ty, $place:expr) => {
         impl Exact for $Layer {
@@ -69,6 +75,24 @@ macro_rules! exact {
             fn first_odd_hit(&self, ray: Ray2, groups: Groups) -> Option<(usize, f32)> {
                 let hit = self.first_hit_where(ray, groups, |id| $place(self, id) % 2 == 1);
                 hit.map(|hit| ($place(self, hit.id), hit.distance))
+            }
+
+            fn hits(&self, ray: Ray2, groups: Groups) -> Found {
+                let mut hits = Vec::new();
+                self.hits_sorted(ray, groups, &mut hits);
+                hits.iter().map(|hit| ($place(self, hit.id), hit.distance)).collect()
+            }
+
+            fn in_ring(&self, _: [f32; 2], ring: Ring, groups: Groups) -> Targets {
+                let all = sorted(self.in_ring(ring, groups).map(|id| $place(self, id)).collect());
+                let nearest = self.nearest_in_ring(ring, groups);
+                (all, nearest.map(|hit| ($place(self, hit.id), hit.distance)))
+            }
+
+            fn in_cone(&self, _: [f32; 2], cone: Cone, groups: Groups) -> Targets {
+                let all = sorted(self.in_cone(cone, groups).map(|id| $place(self, id)).collect());
+                let nearest = self.nearest_in_cone(cone, groups);
+                (all, nearest.map(|hit| ($place(self, hit.id), hit.distance)))
             }
 
             fn pairs(&self, first: Groups, second: Groups) -> Vec<(usize, usize)> {
@@ -146,19 +170,22 @@ macro_rules! exact {
 
 exact!(PackedGrid, |_, id: usize| id);
 exact!(PreciseGrid<usize>, |layer: &PreciseGrid<usize>, id: BodyId| layer[id]);
+exact!(OpenGrid<usize>, |layer: &OpenGrid<usize>, id: BodyId| layer[id]);
 
 pub fn sorted<T: Ord>(mut values: Vec<T>) -> Vec<T> {
     values.sort();
     values
 }
 
-pub fn both(layout: Layout, bodies: &[Body]) -> [Box<dyn Exact>; 2] {
+pub fn every_layer(layout: Layout, bodies: &[Body]) -> [Box<dyn Exact>; 3] {
     let (mut packed, mut precise) = (PackedGrid::new(layout), PreciseGrid::new(layout));
+    let mut open = OpenGrid::with_sector_size(layout.sector_size()).unwrap();
     packed.rebuild(bodies.iter().copied()).unwrap();
     for (place, &body) in bodies.iter().enumerate() {
         precise.insert(body, place).unwrap();
+        open.insert(body, place).unwrap();
     }
-    [Box::new(packed), Box::new(precise)]
+    [Box::new(packed), Box::new(precise), Box::new(open)]
 }
 
 /// The meaning of each query: a loop over the public shape tests.
@@ -177,6 +204,11 @@ impl Plain<'_> {
             self.among(groups).filter_map(|(place, disc)| Some((place, distance(disc)?))).collect();
         hits.sort_by(|a, b| a.1.partial_cmp(&b.1).unwrap());
         hits
+    }
+
+    fn targets(&self, from: [f32; 2], groups: Groups, touches: impl Fn(Disc) -> bool) -> Targets {
+        let ranked = self.ranked(groups, |disc| touches(disc).then(|| disc.distance_to(from)));
+        (sorted(ranked.iter().map(|hit| hit.0).collect()), ranked.first().copied())
     }
 
     pub fn near(&self, point: [f32; 2], range: f32, groups: Groups) -> Vec<(usize, f32)> {
@@ -203,6 +235,18 @@ impl Exact for Plain<'_> {
 
     fn first_odd_hit(&self, ray: Ray2, groups: Groups) -> Option<(usize, f32)> {
         self.ranked(groups, |disc| ray.cast(disc)).into_iter().find(|hit| hit.0 % 2 == 1)
+    }
+
+    fn hits(&self, ray: Ray2, groups: Groups) -> Found {
+        self.ranked(groups, |disc| ray.cast(disc))
+    }
+
+    fn in_ring(&self, centre: [f32; 2], ring: Ring, groups: Groups) -> Targets {
+        self.targets(centre, groups, |disc| ring.touches(disc))
+    }
+
+    fn in_cone(&self, apex: [f32; 2], cone: Cone, groups: Groups) -> Targets {
+        self.targets(apex, groups, |disc| cone.touches(disc))
     }
 
     fn pairs(&self, first: Groups, second: Groups) -> Vec<(usize, usize)> {

@@ -1,12 +1,12 @@
 //! The exact layers against plain loops.
 
-use crate::exact::{Exact, Plain, both, sorted};
+use crate::exact::{Exact, Plain, every_layer, sorted};
 use crate::scenes::{Scene, Spread};
 use crate::strategies::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use sectorgrid::{Shape, prelude::*};
+use sectorgrid::{Cone, Ring, Shape, prelude::*};
 
 #[derive(Clone, Debug)]
 struct Question {
@@ -36,6 +36,21 @@ fn agree(layer: &dyn Exact, bodies: &[Body], questions: &[Question]) {
             ]
         };
         assert_eq!(answers(layer), answers(&plain), "{question:?}");
+    }
+    let cosines = [0.9, 0.0, -0.6, 1.0, -1.0, 0.5].into_iter().cycle();
+    for (question @ &Question { point, range, ray, groups, .. }, cosine) in
+        questions.iter().zip(cosines)
+    {
+        let ring = Ring::new(point, 20.0 * cosine * cosine, range);
+        let cone = Cone::new(point, ray.direction(), cosine, range);
+        let answers = |layer: &dyn Exact| {
+            (
+                layer.hits(ray, groups),
+                layer.in_ring(point, ring, groups),
+                layer.in_cone(point, cone, groups),
+            )
+        };
+        assert_eq!(answers(layer), answers(&plain), "{cosine} {question:?}");
     }
     let counts = [1, 8, 0, 3, 32, 33, usize::MAX].into_iter().cycle();
     for (question @ &Question { point, range, groups, .. }, k) in
@@ -103,7 +118,11 @@ fn edit() -> impl Strategy<Value = Edit> {
     ]
 }
 
-fn apply(layer: &mut PreciseGrid<usize>, model: &mut Vec<(BodyId, Body)>, edit: &Edit) {
+fn apply<const OPEN: bool>(
+    layer: &mut PreciseGrid<usize, OPEN>,
+    model: &mut Vec<(BodyId, Body)>,
+    edit: &Edit,
+) {
     let remade =
         |body: Body, position, radius| Body::new(position, radius).in_groups(body.groups());
     match *edit {
@@ -148,8 +167,8 @@ proptest! {
     #![proptest_config(config(60))]
 
     #[test]
-    fn both_layers_answer_as_a_loop_does(layout in layout(), bodies in bodies(), questions in vec(question(), 30)) {
-        for layer in both(layout, &bodies) {
+    fn all_layers_answer_as_a_loop_does(layout in layout(), bodies in bodies(), questions in vec(question(), 30)) {
+        for layer in every_layer(layout, &bodies) {
             agree(&*layer, &bodies, &questions);
         }
     }
@@ -192,6 +211,29 @@ proptest! {
         }
     }
 
+    #[test]
+    fn open_sectors_follow_random_edits(
+        layout in layout(),
+        start in bodies(),
+        rounds in vec((vec(edit(), 0..60), vec(question(), 6)), 4),
+    ) {
+        let mut layer = OpenGrid::with_sector_size(layout.sector_size()).unwrap();
+        let mut model: Vec<_> = start.iter().map(|&body| (layer.insert(body, 0).unwrap(), body)).collect();
+        for (edits, questions) in rounds {
+            edits.iter().for_each(|edit| apply(&mut layer, &mut model, edit));
+            model.sort_by_key(|&(id, _)| id);
+            layer.iter_mut().enumerate().for_each(|(place, (_, _, payload))| *payload = place);
+
+            let owner = |body: Body| layer.grid().coord_of(body.position()).filter(|at| at.x.unsigned_abs().max(at.y.unsigned_abs()) < 1 << 26);
+            assert!(model.iter().all(|&(id, body)| layer.sector_of(id) == owner(body)));
+            assert!(layer.grid().iter().all(|(_, sector)| !sector.is_empty()));
+            let listed = layer.grid().iter().flat_map(|(at, sector)| sector.ids().map(move |id| (at, id)));
+            assert_eq!(sorted(listed.collect()), sorted(model.iter().filter_map(|&(id, body)| Some((owner(body)?, id))).collect()));
+
+            agree(&layer, &model.iter().map(|&(_, body)| body).collect::<Vec<_>>(), &questions);
+        }
+    }
+
     /// Rounding is coarse here: positions are whole multiples of 8.
     #[test]
     fn a_world_far_from_the_origin_is_exact_too(bodies in bodies(), questions in vec(question(), 20)) {
@@ -205,7 +247,7 @@ proptest! {
             ray: Ray2::between(shift(old.ray.origin()), shift(old.point)).with_radius(old.ray.radius()),
             ..*old
         };
-        for layer in both(layout, &bodies) {
+        for layer in every_layer(layout, &bodies) {
             agree(&*layer, &bodies, &questions.iter().map(moved).collect::<Vec<_>>());
         }
     }
@@ -245,7 +287,7 @@ fn queries_of_extreme_numbers_answer_as_a_loop_does() {
             groups,
         }));
     }
-    for layer in both(tens(), &bodies) {
+    for layer in every_layer(tens(), &bodies) {
         agree(&*layer, &bodies, &questions);
     }
 }
@@ -269,7 +311,9 @@ fn rare_groups_in_a_horde_answer_as_a_loop_does() {
             )
         };
         let expected = answers(&Plain(bodies));
-        both(scene.layout, bodies).iter().for_each(|layer| assert_eq!(answers(&**layer), expected));
+        every_layer(scene.layout, bodies)
+            .iter()
+            .for_each(|layer| assert_eq!(answers(&**layer), expected));
     }
 }
 
@@ -281,7 +325,7 @@ fn a_batch_over_a_horde_answers_as_single_queries_do() {
             .with_every(3, |body, random| Body::new(body.position(), random.between(0.0, 3.0)));
         let (bodies, points) = (&scene.bodies[..4000], &scene.positions[3900..]);
         for (layer, range) in
-            both(scene.layout, bodies).iter().flat_map(|layer| [(layer, 4.0), (layer, 99.0)])
+            every_layer(scene.layout, bodies).iter().flat_map(|layer| [(layer, 4.0), (layer, 99.0)])
         {
             let singles = points.iter().map(|&point| layer.nearest(point, range, Groups::ALL));
             assert!(singles.eq(layer.nearest_batch(points, range, Groups::ALL)));
@@ -298,6 +342,8 @@ fn threads_give_the_same_bits_as_one() {
     let rays = scene.rays(3001);
     let mut horde = PackedGrid::new(scene.layout);
     horde.rebuild(scene.bodies.iter().copied()).unwrap();
+    let mut open = OpenGrid::with_sector_size([3.0; 2]).unwrap();
+    scene.bodies.iter().for_each(|&body| _ = open.insert(body, ()).unwrap());
     fn batch<R>(is_parallel: bool) -> Batch<R> {
         if is_parallel { Batch::parallel() } else { Batch::new() }
     }
@@ -315,7 +361,10 @@ fn threads_give_the_same_bits_as_one() {
         horde.nearest_batch(points.clone(), 50.0, groups, &mut all.2);
         horde.k_nearest_batch(points, 5, 50.0, groups, &mut all.3);
         horde.first_hit_batch(rays.iter().copied(), groups, &mut all.4);
-        format!("{all:?}")
+        let mut in_open = (batch(is_parallel), batch(is_parallel));
+        open.count_neighbours(groups, groups, 9.0, &mut in_open.0);
+        open.nearest_batch(rays.iter().map(Ray2::origin), 50.0, groups, &mut in_open.1);
+        format!("{all:?} {in_open:?}")
     };
     for threads in [2, 5] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -354,6 +403,7 @@ fn a_filter_is_asked_at_most_once_about_a_body() {
 fn layers_can_be_shared_between_threads() {
     fn shareable<T: Send + Sync + Clone + std::fmt::Debug>() {}
     shareable::<(PackedGrid, PreciseGrid<u8>, RayGrid<u8>, RayGrid3<u8>, HazardGrid<u8>)>();
+    shareable::<(OpenGrid<u8>, ZoneGrid<u8>, Fog, FlowField, BroadPhase3<u8>)>();
     shareable::<(Grid<CrowdSector>, SparseGrid<ArmySector<3>>, sectorgrid::Error)>();
     let mut layer = PackedGrid::new(tens());
     layer.rebuild([Body::new([1.0, 1.0], 1.0)]).unwrap();

@@ -5,10 +5,15 @@ mod cases;
 mod counters;
 mod exact;
 mod exact_model;
+mod flow;
 mod grids;
+mod influence;
 mod layouts;
 #[path = "../scenes/mod.rs"]
 mod scenes;
 mod shapes;
+mod sight;
 mod stamps;
 mod strategies;
+mod targeting;
+mod zones;

@@ -90,6 +90,38 @@ macro_rules! exact_queries {
             self.front_for(groups).first_hit_where(&ray, groups, accept)
         }
 
+        /// Replaces `hits` with every body in any of `groups` that a ray meets, for a shot that
+        /// pierces: the closest first, and the lower id first in a tie.
+        pub fn hits_sorted(&self, ray: Ray2, groups: Groups, hits: &mut Vec<Hit<$Id>>) {
+            self.front_for(groups).hits_sorted(&ray, groups, hits);
+        }
+
+        /// The bodies in any of `groups` that [touch](Ring::touches) a ring, in an order like that
+        /// of [`touching`](Self::touching).
+        pub fn in_ring(&self, ring: Ring, groups: Groups) -> impl Iterator<Item = $Id> {
+            self.touching(ring.outer(), groups)
+                .filter(move |&id| self.body(id).is_some_and(|body| ring.touches(body.disc())))
+        }
+
+        /// The bodies in any of `groups` that [touch](Cone::touches) a cone, in an order like that
+        /// of [`touching`](Self::touching).
+        pub fn in_cone(&self, cone: Cone, groups: Groups) -> impl Iterator<Item = $Id> {
+            self.touching(cone.aabb(), groups)
+                .filter(move |&id| self.body(id).is_some_and(|body| cone.touches(body.disc())))
+        }
+
+        /// Of the bodies [`in_ring`](Self::in_ring), the [`nearest`](Self::nearest) to its centre.
+        pub fn nearest_in_ring(&self, ring: Ring, groups: Groups) -> Option<Hit<$Id>> {
+            let accept = |id| self.body(id).is_some_and(|body| ring.touches(body.disc()));
+            self.nearest_where(ring.outer().centre(), ring.outer().radius(), groups, accept)
+        }
+
+        /// Of the bodies [`in_cone`](Self::in_cone), the [`nearest`](Self::nearest) to its apex.
+        pub fn nearest_in_cone(&self, cone: Cone, groups: Groups) -> Option<Hit<$Id>> {
+            let accept = |id| self.body(id).is_some_and(|body| cone.touches(body.disc()));
+            self.nearest_where(cone.outer().centre(), cone.outer().radius(), groups, accept)
+        }
+
         /// Calls `visit` once for each pair of touching bodies with one in `first` and the other in
         /// `second`, in that order. Where a pair fits both ways, the lower id comes first.
         pub fn for_each_pair(&self, first: Groups, second: Groups, visit: impl FnMut($Id, $Id)) {
@@ -179,5 +211,5 @@ pub(crate) mod names {
     pub(crate) use super::super::neighbours::Neighbourhood;
     pub(crate) use super::super::queries::Near;
     pub(crate) use super::exact_queries;
-    pub(crate) use crate::{Batch, Groups, Hit, Ray2, Shape};
+    pub(crate) use crate::{Batch, Cone, Groups, Hit, Ray2, Ring, Shape};
 }

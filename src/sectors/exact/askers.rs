@@ -2,7 +2,7 @@
 //! that they look at in the cache.
 
 use super::sweep::Sweep;
-use super::{Cells, Store, Tier};
+use super::{Cells, Run, Store, Tier};
 use crate::grid::Window;
 use crate::support::bits::ones;
 use crate::support::lanes::Lanes;
@@ -19,10 +19,30 @@ pub(crate) struct Part {
 impl Part {
     pub const WHOLE: Self = Self { number: 0, of: 1 };
 
-    fn of_tier(self, tier: &Tier) -> Window {
-        let row =
-            |part: usize| (u64::from(tier.layout.rows()) * part as u64 / self.of as u64) as i32;
-        Window { bottom: row(self.number), top: row(self.number + 1) - 1, ..tier.layout.window() }
+    fn of_tier(self, tier: &Tier) -> Sweep {
+        let whole = tier.layout.lattice.whole();
+        let row = |part: usize| (i64::from(whole.top + 1) * part as i64 / self.of as i64) as i32;
+        let band = Window { bottom: row(self.number), top: row(self.number + 1) - 1, ..whole };
+        Sweep::new(if tier.layout.is_open() { whole } else { band })
+    }
+
+    /// An open world's bodies would all fall in one band, so its rows are dealt out instead.
+    #[inline(always)]
+    fn next_run(
+        self,
+        sweep: &mut Sweep,
+        cells: &impl Cells,
+        tier: &Tier,
+        groups: Groups,
+    ) -> Option<Run> {
+        loop {
+            let Window { left, right, bottom, .. } = sweep.next(&tier.pyramid, groups)?;
+            if !tier.layout.is_open()
+                || (bottom >> 4).rem_euclid(self.of as i32) as usize == self.number
+            {
+                return Some(cells.run(bottom, left, right));
+            }
+        }
     }
 }
 
@@ -37,8 +57,8 @@ pub(super) fn each_body<S: Simd>(
 ) {
     for key in store.catalogue().tiers_in_use() {
         let (tier, cells) = (&store.catalogue().tiers[key], store.cells(key));
-        let mut sweep = Sweep::new(part.of_tier(tier));
-        while let Some(mut run) = sweep.next_run(&cells, &tier.pyramid, groups) {
+        let mut sweep = part.of_tier(tier);
+        while let Some(mut run) = part.next_run(&mut sweep, &cells, tier, groups) {
             while let Some(lanes) = cells.take(simd, &mut run) {
                 for lane in ones(lanes.among(groups.bits()).to_bitmask()) {
                     visit(lanes.tags.as_slice()[lane], Body::from_words(lanes.words(lane)));
@@ -77,8 +97,9 @@ impl Survey {
         let Some(asking) = catalogue.tier_with(self.asking_tier, self.askers) else { return };
         let Some(asked) = catalogue.tier_with(self.asked_tier, self.targets) else { return };
         let (asking_cells, cells) = (store.cells(self.asking_tier), store.cells(self.asked_tier));
-        let mut rows = Sweep::new(self.part.of_tier(asking));
-        while let Some(mut run) = rows.next_run(&asking_cells, &asking.pyramid, self.askers) {
+        let mut rows = self.part.of_tier(asking);
+        while let Some(mut run) = self.part.next_run(&mut rows, &asking_cells, asking, self.askers)
+        {
             while let Some(mut askers) = asking_cells.take(simd, &mut run) {
                 if let Some(range) = self.range {
                     askers.radius = S::f32s::splat(simd, range);

@@ -7,7 +7,7 @@ use super::queries::Near;
 use super::ranking::Ranked;
 use crate::support::counting_sort::CountingSort;
 use crate::support::simd::MAX_LANES;
-use crate::{BodyId, Disc, Groups, Hit, Layout, Ray2};
+use crate::{BodyId, Coord, Disc, Groups, Hit, Layout, Ray2};
 use std::fmt;
 use std::ops::Deref;
 
@@ -104,11 +104,8 @@ impl<R: Default + Send> Batch<R> {
             .zip(self.answers[..self.len].chunks_mut(stretch));
         spread(threads, parts.enumerate(), |(part, (Worker { sort, .. }, answers))| {
             let (first, len) = (part * stretch, answers.len());
-            let (buckets, points) = (cells.coarsened(len), &self.points[first..]);
-            sort.set_len(len);
-            let padded = len.next_multiple_of(MAX_LANES);
-            buckets.index_each(&points[..padded], &mut sort.keys[..padded]);
-            sort.sort(buckets.sector_count());
+            let points = &self.points[first..];
+            sort_by_place(cells, points, len, sort);
             work(Stretch { first, order: &sort.order[..len], points, answers });
         });
     }
@@ -147,6 +144,25 @@ impl<R: Default + Send> Batch<R> {
         self.points.clear();
         self.points.extend(points);
     }
+}
+
+/// Sorts the first `len` points, so that neighbours in the order are neighbours in the world.
+fn sort_by_place(cells: &Layout, points: &[[f32; 2]], len: usize, sort: &mut CountingSort) {
+    sort.set_len(len);
+    if !cells.is_open() {
+        let (buckets, padded) = (cells.coarsened(len), len.next_multiple_of(MAX_LANES));
+        buckets.index_each(&points[..padded], &mut sort.keys[..padded]);
+        return sort.sort(buckets.sector_count());
+    }
+    // Tiles of 16 × 16 cells are scattered over a table, and keep the order of their own cells.
+    let tiles = (len as u64 / 128).clamp(1, 1 << 20);
+    for (key, &point) in sort.keys[..len].iter_mut().zip(points) {
+        let Coord { x, y } = cells.lattice.clamped(point);
+        let tile = ((x >> 4) as u64).wrapping_add(((y >> 4) as u64) << 32);
+        let scattered = ((tile.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) * tiles) >> 32;
+        *key = (scattered as u32) << 8 | ((y & 15) << 4 | x & 15) as u32;
+    }
+    sort.sort(256 * tiles as usize);
 }
 
 /// One thread's share of the askers.

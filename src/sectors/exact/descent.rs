@@ -2,12 +2,11 @@
 
 use super::Tier;
 use super::gauge::Gauge;
-use super::pyramid::MAX_LEVELS;
-use crate::geometry::limits::slack;
+use super::pyramid::{MAX_LEVELS, child};
+use crate::geometry::limits::{ROUNDING, UNDERFLOW};
 use crate::grid::{Axis, Window};
-use crate::support::order::greater;
 use crate::{Coord, Groups};
-use fearless_simd::{f32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 
 pub(super) struct Descent<'a, S: Simd, G> {
     simd: S,
@@ -31,16 +30,11 @@ const LANES: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 impl<'a, S: Simd, G: Gauge> Descent<'a, S, G> {
     #[inline(always)]
     pub fn new(simd: S, tier: &'a Tier, gauge: &'a G, groups: Groups, needed: Window) -> Self {
-        let pyramid = &tier.pyramid;
-        let parent = |level: usize, x: i32, y: i32| pyramid.node_of(level + 1, Coord::new(x, y));
-        let mut top = 0;
-        while parent(top, needed.left, needed.bottom) != parent(top, needed.right, needed.top) {
-            top += 1;
-        }
+        let (top, root) = tier.pyramid.block_over(&needed);
         let (parents, ranks) = ([Coord::default(); MAX_LEVELS], [[0; 16]; MAX_LEVELS]);
         let mut descent =
             Self { simd, tier, gauge, groups, needed, parents, ranks, level: top, top };
-        descent.open(parent(top, needed.left, needed.bottom));
+        descent.open(root);
         descent
     }
 
@@ -50,8 +44,10 @@ impl<'a, S: Simd, G: Gauge> Descent<'a, S, G> {
         let (simd, tier, needed) = (self.simd, self.tier, self.needed);
         let lanes = u32x16::simd_from(simd, LANES);
         let [x_shift, y_shift] = tier.pyramid.shifts(self.level);
-        let left = ((lanes & 3) + parent.x as u32 * 4) << x_shift;
-        let bottom = ((lanes >> 2) + parent.y as u32 * 4) << y_shift;
+        let left =
+            (((lanes & 3) + parent.x as u32 * 4) << x_shift).cast_signed() - tier.pyramid.bias();
+        let bottom =
+            (((lanes >> 2) + parent.y as u32 * 4) << y_shift).cast_signed() - tier.pyramid.bias();
         let (right, top) = (left + (1 << x_shift), bottom + (1 << y_shift));
         let (min, max) = (tier.centres.min, tier.centres.max);
         let (x, half_width) = extent(&tier.layout.lattice.x, left, right, min[0], max[0]);
@@ -61,10 +57,10 @@ impl<'a, S: Simd, G: Gauge> Descent<'a, S, G> {
         let held = u32x16::simd_from(simd, *tier.pyramid.block(self.level, parent));
         let wanted = reachable
             & (held & self.groups.bits()).simd_ne(0)
-            & right.simd_gt(needed.left as u32)
-            & top.simd_gt(needed.bottom as u32)
-            & left.simd_le(needed.right as u32)
-            & bottom.simd_le(needed.top as u32);
+            & right.simd_gt(needed.left)
+            & top.simd_gt(needed.bottom)
+            & left.simd_le(needed.right)
+            & bottom.simd_le(needed.top);
         let ranks = bounds.max(0.0).abs().bitcast::<u32x16<S>>() & !15 | lanes;
         self.ranks[self.level] = *wanted.select(ranks, u32x16::splat(simd, SKIP));
         self.parents[self.level] = parent;
@@ -84,8 +80,7 @@ impl<'a, S: Simd, G: Gauge> Descent<'a, S, G> {
             }
             self.ranks[self.level] =
                 *ranks.simd_eq(rank).select(u32x16::splat(self.simd, SKIP), ranks);
-            let (parent, lane) = (self.parents[self.level], rank as i32 & 15);
-            let node = Coord::new(parent.x * 4 + (lane & 3), parent.y * 4 + (lane >> 2));
+            let node = child(self.parents[self.level], rank as i32 & 15);
             if self.level == 0 {
                 return Some(self.tier.pyramid.cells_of(0, node).intersection(&self.needed));
             }
@@ -100,16 +95,16 @@ impl<'a, S: Simd, G: Gauge> Descent<'a, S, G> {
 #[inline(always)]
 fn extent<S: Simd>(
     axis: &Axis,
-    from: u32x16<S>,
-    to: u32x16<S>,
+    from: i32x16<S>,
+    to: i32x16<S>,
     min: f32,
     max: f32,
 ) -> (f32x16<S>, f32x16<S>) {
     let simd = from.simd;
-    let low = from.cast_signed().to_float::<f32x16<S>>() * axis.size + axis.origin;
-    let high = to.cast_signed().to_float::<f32x16<S>>() * axis.size + axis.origin;
-    let low = from.simd_eq(0).select(f32x16::splat(simd, min), low.max(min));
-    let high = to.simd_gt(axis.last as u32).select(f32x16::splat(simd, max), high.min(max));
-    let magnitude = axis.origin.abs() + greater(min.abs(), max.abs());
-    ((low + high) * 0.5, (high - low) * 0.5 + slack(magnitude))
+    let low = from.to_float::<f32x16<S>>() * axis.size + axis.origin;
+    let high = to.to_float::<f32x16<S>>() * axis.size + axis.origin;
+    let low = from.simd_le(axis.first).select(f32x16::splat(simd, min), low.max(min));
+    let high = to.simd_gt(axis.last).select(f32x16::splat(simd, max), high.min(max));
+    let slack = (low.abs().max(high.abs()) + axis.origin.abs()) * ROUNDING + UNDERFLOW;
+    ((low + high) * 0.5, (high - low) * 0.5 + slack)
 }

@@ -68,6 +68,15 @@ impl<'a, I: Ids> Front<'a, I> {
         self.best(|offer| self.queries.offer_along(ray, groups, offer), accept)
     }
 
+    pub fn hits_sorted(self, ray: &Ray2, groups: Groups, hits: &mut Vec<Hit<I::Id>>) {
+        hits.clear();
+        self.queries.offer_along(ray, groups, &mut |hit| {
+            hits.push(self.named(hit));
+            f32::INFINITY
+        });
+        hits.sort_unstable_by(Hit::closer);
+    }
+
     #[inline(always)]
     fn best(
         self,

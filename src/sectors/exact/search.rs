@@ -15,6 +15,9 @@ use fearless_simd::prelude::*;
 /// Up to this many leaves' worth of cells, scanning them all is quicker than a descent.
 const SMALL_SEARCH: u32 = 3;
 
+/// A wide ray, or a search for very many, goes straight to the pyramid. A power of two.
+const WIDEST_FIRST_LOOK: i32 = 128;
+
 /// Shows the judge every body that is within its limit, and some others, each once.
 #[inline(always)]
 pub(super) fn search<S: Simd, J: Judge<S>>(
@@ -29,8 +32,11 @@ pub(super) fn search<S: Simd, J: Judge<S>>(
         return search_lists(simd, store, groups, judge);
     }
     let (tier, cells) = (catalogue.fullest_tier(), store.cells(catalogue.fullest));
-    let first_look = gauge.first_look(tier);
-    let seen = tier.window(simd, &gauge.region(lesser(judge.range(), first_look)));
+    let mut first_look = gauge.first_look(tier);
+    let mut seen = tier.window(simd, &gauge.region(lesser(judge.range(), first_look)));
+    if (seen.right - seen.left) | (seen.top - seen.bottom) >= WIDEST_FIRST_LOOK {
+        (first_look, seen) = (-1.0, Window::EMPTY);
+    }
     cells.warm(seen);
     for row in seen.bottom..seen.top + 1 {
         let mut run = cells.run(row, seen.left, seen.right);

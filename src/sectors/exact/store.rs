@@ -38,6 +38,7 @@ pub(crate) struct Run {
     pub at: u32,
     pub end: u32,
     pub within: u32,
+    pub row: i32,
 }
 
 /// What is known of a layer's bodies without looking at them.

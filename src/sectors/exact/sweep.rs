@@ -7,13 +7,19 @@ use crate::{Coord, Groups};
 /// Up to this many cells, looking is quicker than asking the pyramid.
 const SMALL_WINDOW: u64 = 256;
 
-/// Goes row by row whatever it skips, so the order of results does not depend on the pyramid.
+/// The same, as how far the last column and row may be from the first.
+pub(super) const SMALL_SIDES: [i32; 2] = [32, 16];
+
+/// The order of results does not depend on what the pyramid lets it skip. It goes row by row, or
+/// leaf by leaf over a large part of an open world, which has too many rows.
 #[derive(Clone, Copy)]
 pub(super) struct Sweep {
     /// Its `bottom` rises as rows are done.
     window: Window,
     /// Where the search of the current row goes on.
     column: i32,
+    /// Leaf by leaf, the row that was given last.
+    row: Option<i32>,
     is_small: bool,
 }
 
@@ -25,12 +31,12 @@ impl Sweep {
 
     #[inline(always)]
     pub fn sized(window: Window, is_small: bool) -> Self {
-        Self { window, column: window.left, is_small }
+        Self { window, column: window.left, row: None, is_small }
     }
 
     /// Whether a window may hold a body of these groups.
     pub fn finds(window: Window, pyramid: &Pyramid, groups: Groups) -> bool {
-        Self::sized(window, false).seek(pyramid, groups).is_some()
+        window.area() > 0 && pyramid.next_leaf(None, &window, groups).is_some()
     }
 
     #[inline(always)]
@@ -46,20 +52,43 @@ impl Sweep {
 
     /// The next stretch of one row.
     #[inline(always)]
-    fn next(&mut self, pyramid: &Pyramid, groups: Groups) -> Option<Window> {
+    pub fn next(&mut self, pyramid: &Pyramid, groups: Groups) -> Option<Window> {
         if self.window.bottom > self.window.top {
             return None;
         }
         if !self.is_small {
             // On a copy, so that the common case can keep `self` in registers.
             let mut copy = *self;
-            let found = copy.seek(pyramid, groups);
+            let found = if pyramid.is_open() {
+                copy.seek_in_open(pyramid, groups)
+            } else {
+                copy.seek(pyramid, groups)
+            };
             *self = copy;
             return found;
         }
         let row = Window { top: self.window.bottom, ..self.window };
         self.window.bottom += 1;
         Some(row)
+    }
+
+    #[inline(never)]
+    fn seek_in_open(&mut self, pyramid: &Pyramid, groups: Groups) -> Option<Window> {
+        let Window { left, right, bottom, top } = self.window;
+        // Whether a small window is known to be so depends on the SIMD width, and the order may not.
+        if right - left <= SMALL_SIDES[0] && top - bottom <= SMALL_SIDES[1] {
+            self.is_small = true;
+            return self.next(pyramid, groups);
+        }
+        let cells = |leaf: Coord| pyramid.cells_of(0, leaf).intersection(&self.window);
+        let leaf = self.row.map(|row| pyramid.node_of(0, Coord::new(self.column, row)));
+        let rest = leaf.zip(self.row).map(|(leaf, row)| Window { bottom: row + 1, ..cells(leaf) });
+        let rest = match rest.filter(|rest| rest.bottom <= rest.top) {
+            Some(rest) => rest,
+            None => cells(pyramid.next_leaf(leaf, &self.window, groups)?),
+        };
+        (self.column, self.row) = (rest.left, Some(rest.bottom));
+        Some(Window { top: rest.bottom, ..rest })
     }
 
     #[cold]

@@ -2,6 +2,7 @@
 //! nobody else's search.
 
 use super::Pyramid;
+use super::sweep::SMALL_SIDES;
 use crate::geometry::limits::{ROUNDING, UNDERFLOW, slack};
 use crate::grid::{Corners, Window};
 use crate::support::lanes::Lanes;
@@ -40,6 +41,11 @@ impl TierKey {
         self.0 >= Self::CLASSES
     }
 
+    /// Whether its radii have no limit.
+    pub fn is_largest(self) -> bool {
+        self.0 % Self::CLASSES == Self::CLASSES - 1
+    }
+
     /// How many sectors wide a cell should be, which makes it as wide as the largest radius.
     pub fn scale(self) -> u32 {
         (1 << (2 * (self.0 % Self::CLASSES)) >> 1).max(1)
@@ -56,7 +62,8 @@ pub(crate) struct Tier {
     pub reach: f32,
     pub len: usize,
     pub pyramid: Pyramid,
-    /// The layer's bounds, if the centres are outside them.
+    /// The layer's bounds, if the centres are outside them. Other tiers of an open world have an
+    /// empty one, since their centres too may be far apart.
     pub hole: Option<Aabb2>,
     /// How far a search for the nearest body looks at first: a row up, and a row down.
     pub first_look: f32,
@@ -73,7 +80,10 @@ impl Tier {
             reach: 0.0,
             len: 0,
             pyramid: Pyramid::new(),
-            hole: key.is_outside().then(|| layout.bounds()),
+            hole: key
+                .is_outside()
+                .then(|| layout.bounds())
+                .or(layout.is_open().then_some(Aabb2::EMPTY)),
             first_look: 0.0,
             corners: Corners::new(&layout.lattice),
             margin: [0.0; 4],
@@ -115,7 +125,8 @@ impl Tier {
         if hole.surrounds(&aabb) || !self.centres.overlaps(&aabb) {
             return Window::EMPTY;
         }
-        self.corners.window(f32x4::simd_from(simd, corners(aabb)))
+        let [low, high] = [aabb.min, aabb.max].map(|corner| self.layout.lattice.clamped(corner));
+        Window { left: low.x, right: high.x, bottom: low.y, top: high.y }
     }
 
     /// [`Self::window`] for the box of each body.
@@ -168,8 +179,10 @@ impl<S: Simd> Windows<S> {
 
     #[inline(always)]
     pub fn union(&self, lanes: S::mask32s) -> Window {
-        let (least, most) =
-            (S::i32s::splat(self.left.token(), 0), S::i32s::splat(self.left.token(), i32::MAX));
+        let (least, most) = (
+            S::i32s::splat(self.left.token(), i32::MIN),
+            S::i32s::splat(self.left.token(), i32::MAX),
+        );
         Window {
             left: lanes.select(self.left, most).reduce_min(),
             right: lanes.select(self.right, least).reduce_max(),
@@ -181,7 +194,9 @@ impl<S: Simd> Windows<S> {
     /// Whether each is quicker to scan than to ask the pyramid about.
     #[inline(always)]
     pub fn are_small(&self, lanes: S::mask32s) -> bool {
-        !(lanes & ((self.right - self.left).simd_gt(32) | (self.top - self.bottom).simd_gt(16)))
-            .any_true()
+        let [width, height] = SMALL_SIDES;
+        let is_large =
+            (self.right - self.left).simd_gt(width) | (self.top - self.bottom).simd_gt(height);
+        !(lanes & is_large).any_true()
     }
 }

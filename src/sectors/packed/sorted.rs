@@ -197,7 +197,7 @@ impl Cells for SortedCells<'_> {
     #[inline(always)]
     fn run(&self, row: i32, left: i32, right: i32) -> Run {
         let start = |column: i32| self.starts[(row as u32 * self.columns + column as u32) as usize];
-        Run { at: start(left), end: start(right + 1), within: 0 }
+        Run { at: start(left), end: start(right + 1), ..Run::default() }
     }
 
     #[inline(always)]

@@ -4,16 +4,14 @@
 //! public sectors are the cells of the ordinary tier. A giant is listed there too, but queries pass
 //! it over, and find it in the coarser cells of its own tier.
 
-use super::{BodyId, PreciseSector};
+use super::BodyId;
+use super::cells::{MemberCells, Seats};
 use crate::geometry::limits;
-use crate::grid::Window;
-use crate::sectors::exact::{Catalogue, Cells, Queries, Run, Store, TierKey};
+use crate::sectors::exact::{Catalogue, Queries, Store, TierKey};
 use crate::support::handles::slot;
-use crate::support::id_list::{IdList, Spares};
-use crate::support::lanes::{Lanes, Words};
-use crate::support::simd::MAX_LANES;
-use crate::{Body, Coord, Error, Grid, Groups, Layout, SectorIndex};
-use fearless_simd::prelude::*;
+use crate::support::id_list::Spares;
+use crate::support::lanes::Words;
+use crate::{Body, Coord, Error, Groups, Layout, SectorIndex};
 
 /// How many bodies a departure may look at to learn whether its groups have left a leaf of the
 /// pyramid. Past that the leaf goes on claiming them, which costs searches a look and no more.
@@ -24,13 +22,14 @@ const OUTSIDE_SCALE: u32 = 8;
 
 #[derive(Clone)]
 pub(super) struct Members {
-    pub sectors: Grid<PreciseSector>,
+    pub layout: Layout,
+    pub sectors: Seats,
     /// By slot. A free one is in no groups.
     records: Vec<Record>,
     /// The cells of the other tiers, made when first needed.
-    odd_cells: [Option<Grid<PreciseSector>>; TierKey::COUNT],
-    /// By slot, the seat of a body in one of those.
-    odd_seats: Vec<Seat>,
+    odd_cells: [Option<Seats>; TierKey::COUNT],
+    /// By slot, the place of a body in one of those.
+    odd_places: Vec<u32>,
     catalogue: Catalogue,
     spares: Spares<BodyId>,
     len: usize,
@@ -38,30 +37,26 @@ pub(super) struct Members {
 }
 
 #[derive(Clone, Copy)]
-struct Record {
-    body: Words,
-    seat: Seat,
-}
-
-/// A cell, and a place among its members.
-#[derive(Clone, Copy)]
-struct Seat {
-    cell: u32,
+pub(super) struct Record {
+    pub body: Words,
+    /// Its sector's number in a bounded layout, which spares a move from working that out again.
+    sector: u32,
+    /// Among its sector's members.
     place: u32,
 }
 
-const NO_SEAT: Seat = Seat { cell: u32::MAX, place: 0 };
-const FREE: Record = Record { body: [0; 4], seat: NO_SEAT };
+const FREE: Record = Record { body: [0; 4], sector: u32::MAX, place: 0 };
 
 impl Members {
     pub fn new(layout: Layout) -> Self {
         let mut catalogue = Catalogue::new(&layout);
         catalogue.tiers[TierKey::ORDINARY.0].pyramid.reset(&layout, 4);
         Self {
-            sectors: Grid::new(layout),
+            layout,
+            sectors: Seats::new(layout),
             records: Vec::new(),
             odd_cells: Default::default(),
-            odd_seats: Vec::new(),
+            odd_places: Vec::new(),
             catalogue,
             spares: Spares::new(),
             len: 0,
@@ -79,9 +74,10 @@ impl Members {
         Body::from_words(self.body(slot(id)))
     }
 
-    #[inline]
-    pub fn sector_of(&self, id: BodyId) -> Option<SectorIndex> {
-        self.sectors.layout().index(SectorIndex(self.records[slot(id) as usize].seat.cell))
+    #[inline(always)]
+    pub fn coord_of(&self, position: [f32; 2]) -> Option<Coord> {
+        let lattice = &self.layout.lattice;
+        lattice.holds(position).then(|| lattice.clamped(position))
     }
 
     pub fn insert(&mut self, id: BodyId, body: Body) {
@@ -91,7 +87,7 @@ impl Members {
         }
         self.len += 1;
         self.records[tag].body = body.to_words();
-        self.reseat(id, self.sectors.layout().index_of(body.position));
+        self.reseat(id, [None, self.coord_of(body.position)]);
         self.enter_tier(id, &body);
         self.catalogue.roster.add(tag as u32, body.groups);
     }
@@ -100,20 +96,28 @@ impl Members {
         let body = self.get(id);
         self.len -= 1;
         self.records[slot(id) as usize].body = FREE.body;
-        self.reseat(id, None);
+        self.reseat(id, [self.coord_of(body.position), None]);
         self.leave_tier(id, &body);
         self.catalogue.roster.remove(slot(id), body.groups);
         self.relist();
     }
 
     #[inline(always)]
-    pub fn move_to(&mut self, id: BodyId, position: [f32; 2]) -> Result<(), Error> {
-        let layout = self.sectors.layout();
-        let record = &mut self.records[slot(id) as usize];
-        // A position inside the layout needs no other check.
-        if layout.index_of(position) == Some(SectorIndex(record.seat.cell))
-            && Body::from_words(record.body).radius <= self.ordinary_radius
-        {
+    pub fn move_to(&mut self, id: BodyId, position: [f32; 2], is_open: bool) -> Result<(), Error> {
+        let record = &self.records[slot(id) as usize];
+        let old = Body::from_words(record.body);
+        let stays = match is_open {
+            true => {
+                limits::is_storable(position)
+                    && self
+                        .coord_of(position)
+                        .is_some_and(|new| Some(new) == self.coord_of(old.position))
+            }
+            // A position inside the layout needs no other check.
+            false => self.layout.index_of(position) == Some(SectorIndex(record.sector)),
+        };
+        if stays && old.radius <= self.ordinary_radius {
+            let record = &mut self.records[slot(id) as usize];
             record.body[..2].copy_from_slice(&position.map(f32::to_bits));
             return Ok(());
         }
@@ -129,9 +133,9 @@ impl Members {
 
     #[inline(always)]
     pub fn replace(&mut self, id: BodyId, body: Body) {
-        let (layout, old) = (*self.sectors.layout(), self.get(id));
+        let (layout, old) = (self.layout, self.get(id));
         self.records[slot(id) as usize].body = body.to_words();
-        self.reseat(id, layout.index_of(body.position));
+        self.reseat(id, [self.coord_of(old.position), self.coord_of(body.position)]);
         let key = TierKey::of(&body, &layout);
         if key != TierKey::of(&old, &layout) || body.groups != old.groups {
             self.leave_tier(id, &old);
@@ -151,47 +155,56 @@ impl Members {
         self.catalogue.roster.relist(groups);
     }
 
-    /// Lists a body in this public sector, or in none.
+    /// Moves a body between public sectors.
     #[inline]
-    fn reseat(&mut self, id: BodyId, sector: Option<SectorIndex>) {
-        let cell = sector.map_or(NO_SEAT.cell, |sector| sector.0);
-        let Self { sectors, records, spares, .. } = self;
-        reseat(sectors, records, |record| &mut record.seat, id, cell, spares);
+    fn reseat(&mut self, id: BodyId, way: [Option<Coord>; 2]) {
+        let Self { layout, sectors, records, spares, .. } = self;
+        sectors.reseat(id, way, records, |record| &mut record.place, spares);
+        let sector = way[1].filter(|_| !layout.is_open()).map(|coord| layout.number(coord).0);
+        records[slot(id) as usize].sector = sector.unwrap_or(FREE.sector);
         // Room for a whole population to pass from sector to sector, and no more.
         spares.trim(4 * self.len + 256);
     }
 
-    fn reseat_odd(&mut self, id: BodyId, key: TierKey, cell: Option<Coord>) {
-        let tier = &mut self.catalogue.tiers[key.0];
-        let cells = self.odd_cells[key.0].get_or_insert_with(|| {
-            let layout = self.sectors.layout();
-            let scale = key.scale().max(if key.is_outside() { OUTSIDE_SCALE } else { 1 });
-            let size = layout.sector_size().map(|side| side * scale as f32);
-            let count = [layout.columns(), layout.rows()].map(|count| count.div_ceil(scale));
-            tier.layout = Layout::unchecked(layout.origin(), size, count);
-            tier.pyramid.reset(&tier.layout, 4);
-            Grid::new(tier.layout)
-        });
-        self.odd_seats.resize(self.records.len(), NO_SEAT);
-        let cell = cell.map_or(NO_SEAT.cell, |cell| tier.layout.number(cell).0);
-        reseat(cells, &mut self.odd_seats, |seat| seat, id, cell, &mut self.spares);
+    /// Moves a body between the cells of its tier, unless those are the public sectors.
+    #[inline]
+    fn reseat_odd(&mut self, id: BodyId, key: TierKey, way: [Option<Coord>; 2]) {
+        if let Some(cells) = &mut self.odd_cells[key.0] {
+            self.odd_places.resize(self.records.len(), 0);
+            cells.reseat(id, way, &mut self.odd_places, |place| place, &mut self.spares);
+        }
+    }
+
+    fn make_odd_cells(&mut self, key: TierKey) {
+        let (layout, tier) = (&self.layout, &mut self.catalogue.tiers[key.0]);
+        let scale = key.scale().max(if key.is_outside() { OUTSIDE_SCALE } else { 1 });
+        let size = layout.sector_size().map(|side| side * scale as f32);
+        tier.layout = match layout.is_open() {
+            false => {
+                let count = [layout.columns(), layout.rows()].map(|count| count.div_ceil(scale));
+                Layout::unchecked(layout.origin(), size, count)
+            }
+            // One cell, or a body's box could span millions.
+            true if key.is_largest() => Layout::unchecked([0.0; 2], size, [1; 2]),
+            true => Layout::open(size),
+        };
+        tier.pyramid.reset(&tier.layout, 4);
+        self.odd_cells[key.0] = Some(Seats::new(tier.layout));
     }
 
     fn enter_tier(&mut self, id: BodyId, body: &Body) {
-        let key = TierKey::of(body, self.sectors.layout());
-        if key != TierKey::ORDINARY {
-            self.reseat_odd(id, key, None); // Makes the cells.
+        let key = TierKey::of(body, &self.layout);
+        if key != TierKey::ORDINARY && self.odd_cells[key.0].is_none() {
+            self.make_odd_cells(key);
         }
         self.catalogue.tiers[key.0].len += 1;
         self.catalogue.recount(key.0);
-        self.arrive(id, key, body);
+        self.arrive(id, key, None, body);
     }
 
     fn leave_tier(&mut self, id: BodyId, body: &Body) {
-        let key = TierKey::of(body, self.sectors.layout());
-        if key != TierKey::ORDINARY {
-            self.reseat_odd(id, key, None);
-        }
+        let key = TierKey::of(body, &self.layout);
+        self.reseat_odd(id, key, [Some(self.leaf_of(key, body).0), None]);
         self.review_leaf(key, body);
         let tier = &mut self.catalogue.tiers[key.0];
         tier.len -= 1;
@@ -203,25 +216,23 @@ impl Members {
 
     #[inline]
     fn move_in_tier(&mut self, id: BodyId, key: TierKey, old: &Body, body: &Body) {
-        let leaf = self.arrive(id, key, body);
-        if leaf != self.leaf_of(key, old).1 {
+        let (old_cell, old_leaf) = self.leaf_of(key, old);
+        if self.arrive(id, key, Some(old_cell), body) != old_leaf {
             self.review_leaf(key, old);
         }
     }
 
     /// Makes a tier's bounds, cells and pyramid show a body, and returns its leaf.
     #[inline]
-    fn arrive(&mut self, id: BodyId, key: TierKey, body: &Body) -> Coord {
+    fn arrive(&mut self, id: BodyId, key: TierKey, from: Option<Coord>, body: &Body) -> Coord {
         let (cell, leaf) = self.leaf_of(key, body);
-        if key != TierKey::ORDINARY {
-            self.reseat_odd(id, key, Some(cell));
-        }
+        self.reseat_odd(id, key, [from, Some(cell)]);
         let tier = &mut self.catalogue.tiers[key.0];
         if tier.len == 1 || key.is_outside() || body.radius > tier.reach {
             tier.admit(body);
             if !key.is_outside() {
                 // Those inside then need no admitting as they move.
-                tier.centres = self.sectors.layout().bounds();
+                tier.centres = self.layout.bounds();
             }
             tier.refresh();
         }
@@ -236,15 +247,20 @@ impl Members {
         (cell, tier.pyramid.node_of(0, cell))
     }
 
+    #[inline(always)]
+    fn seats(&self, tier: usize) -> &Seats {
+        self.odd_cells[tier].as_ref().unwrap_or(&self.sectors)
+    }
+
     /// Takes groups out of the leaf that a body has left, if nobody else there has them.
     fn review_leaf(&mut self, key: TierKey, gone: &Body) {
         let (cell, leaf) = self.leaf_of(key, gone);
-        let (tier, cells) = (&self.catalogue.tiers[key.0], self.cells(key.0));
-        let window = tier.pyramid.cells_of(0, leaf).intersection(&tier.layout.window());
+        let (tier, cells) = (&self.catalogue.tiers[key.0], self.seats(key.0));
+        let window = tier.pyramid.cells_of(0, leaf).intersection(&tier.layout.lattice.whole());
         let (mut held, mut looks) = (Groups::NONE, 0);
         // The body's own old sector is in the cache, and usually settles it.
         for cell in [cell].into_iter().chain(window.coords().filter(|&other| other != cell)) {
-            for id in cells.sectors[tier.layout.number(cell).get()].ids() {
+            for &id in cells.members(cell) {
                 let body = self.get(id);
                 held |= if body.radius <= tier.reach { body.groups } else { Groups::NONE };
                 looks += 1;
@@ -257,32 +273,6 @@ impl Members {
     }
 }
 
-/// Moves a body from its seat, if it has one, to the end of `cell`, if that is one.
-#[inline(always)]
-fn reseat<R>(
-    cells: &mut Grid<PreciseSector>,
-    records: &mut [R],
-    seat_in: impl Fn(&mut R) -> &mut Seat,
-    id: BodyId,
-    cell: u32,
-    spares: &mut Spares<BodyId>,
-) {
-    let (cells, old) = (cells.as_mut_slice(), *seat_in(&mut records[slot(id) as usize]));
-    if old.cell == cell {
-        return;
-    }
-    // Read first, so that the two sectors are fetched from memory side by side.
-    let place = cells.get(cell as usize).map_or(0, |sector| sector.len() as u32);
-    if let Some(sector) = cells.get_mut(old.cell as usize) {
-        let moved = sector.leave(old.place, spares);
-        seat_in(&mut records[slot(moved) as usize]).place = old.place;
-    }
-    if let Some(sector) = cells.get_mut(cell as usize) {
-        sector.0.push(id, spares);
-    }
-    *seat_in(&mut records[slot(id) as usize]) = Seat { cell, place };
-}
-
 impl Store for Members {
     type Cells<'a> = MemberCells<'a>;
 
@@ -293,85 +283,11 @@ impl Store for Members {
 
     #[inline(always)]
     fn cells(&self, tier: usize) -> MemberCells<'_> {
-        let grid = self.odd_cells[tier].as_ref().unwrap_or(&self.sectors);
-        MemberCells {
-            sectors: grid.as_slice(),
-            columns: grid.layout().columns(),
-            records: &self.records,
-            reach: self.catalogue.tiers[tier].reach,
-        }
+        MemberCells::new(self.seats(tier), &self.records, self.catalogue.tiers[tier].reach)
     }
 
     #[inline(always)]
     fn body(&self, tag: u32) -> Words {
         self.records[tag as usize].body
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct MemberCells<'a> {
-    sectors: &'a [PreciseSector],
-    columns: u32,
-    records: &'a [Record],
-    reach: f32,
-}
-
-impl MemberCells<'_> {
-    /// Takes up to `room` tags off a run, and returns how many.
-    #[inline(always)]
-    fn list(&self, run: &mut Run, room: usize, tags: &mut [u32; 2 * MAX_LANES]) -> usize {
-        let mut len = 0;
-        while run.at < run.end && len < room {
-            let list = &self.sectors[run.at as usize].0;
-            let rest = list.len() - run.within as usize;
-            match list {
-                IdList::Inline { ids, .. } if run.within == 0 => {
-                    tags[len % MAX_LANES..][..ids.len()].copy_from_slice(&ids.map(slot));
-                }
-                _ => {
-                    let ids = list[run.within as usize..].iter();
-                    tags[len..room].iter_mut().zip(ids).for_each(|(tag, &id)| *tag = slot(id));
-                }
-            }
-            if len + rest > room {
-                (run.within, len) = (run.within + (room - len) as u32, room);
-            } else {
-                (run.at, run.within, len) = (run.at + 1, 0, len + rest);
-            }
-        }
-        len
-    }
-}
-
-impl Cells for MemberCells<'_> {
-    #[inline(always)]
-    fn run(&self, row: i32, left: i32, right: i32) -> Run {
-        let start = row as u32 * self.columns;
-        Run { at: start + left as u32, end: start + (right + 1) as u32, within: 0 }
-    }
-
-    /// Safe Rust has no prefetch, but plain reads that nothing waits for do as well.
-    #[inline(always)]
-    fn warm(&self, window: Window) {
-        let (right, top) = (window.right.min(window.left + 3), window.top.min(window.bottom + 3));
-        for row in window.bottom..top + 1 {
-            let Run { at, end, .. } = self.run(row, window.left, right);
-            for sector in &self.sectors[at as usize..end as usize] {
-                std::hint::black_box(matches!(sector.0, IdList::Spilled(_)));
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn take<S: Simd>(&self, simd: S, run: &mut Run) -> Option<Lanes<S>> {
-        let mut tags = [0; 2 * MAX_LANES];
-        let len = self.list(run, Lanes::<S>::LEN, &mut tags);
-        if len == 0 {
-            return None;
-        }
-        let mut lanes = Lanes::gathered(simd, &tags[..len], |tag| self.records[tag as usize].body);
-        let is_giant = lanes.radius.simd_gt(self.reach);
-        lanes.groups = is_giant.select(S::u32s::splat(simd, 0), lanes.groups);
-        Some(lanes)
     }
 }

@@ -1,12 +1,15 @@
 //! The precise layer: membership that is kept as bodies move.
 
+mod cells;
 mod members;
 mod sector;
 
 use super::exact::names::*;
 use crate::geometry::limits;
+use crate::grid::Lattice;
 use crate::support::handles::Handles;
-use crate::{Body, Error, Grid, Layout, SectorIndex};
+use crate::{Body, Coord, Error, Grid, Layout, SectorIndex, SparseGrid};
+use cells::Seats;
 use members::Members;
 pub use sector::{BodyId, PreciseSector};
 use std::fmt;
@@ -16,7 +19,7 @@ use std::ops::{Index, IndexMut};
 ///
 /// Inserting, moving and removing take constant time, and a move inside a sector changes no
 /// membership. It suits the entities that matter and whatever moves little. For a horde that all
-/// moves, see [`PackedGrid`](crate::PackedGrid).
+/// moves, see [`PackedGrid`](crate::PackedGrid), and for a world without edges, [`OpenGrid`].
 ///
 /// ```
 /// use sectorgrid::prelude::*;
@@ -32,17 +35,79 @@ use std::ops::{Index, IndexMut};
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct PreciseGrid<T> {
+pub struct PreciseGrid<T, const OPEN: bool = false> {
     payloads: Handles<BodyId, T>,
     members: Members,
 }
 
-impl<T> PreciseGrid<T> {
+/// The precise layer for a world without edges. Its memory follows the population.
+///
+/// Its methods are on [`PreciseGrid`]. Sector (0, 0) has its low corner at the world's origin.
+/// Bodies more than 2^26 sectors from there are in no sector, and are still found, more slowly.
+///
+/// ```
+/// use sectorgrid::prelude::*;
+///
+/// let mut space = OpenGrid::with_sector_size([16.0, 16.0])?;
+/// let ship = space.insert(Body::new([-9.0e5, 20.0], 2.0), "ship")?;
+/// space.insert(Body::new([7.0e5, 0.0], 2.0), "base")?;
+///
+/// assert_eq!(space.sector_of(ship), Some(Coord::new(-56250, 1)));
+/// let found = space.nearest([0.0, 0.0], f32::INFINITY, Groups::ALL).unwrap();
+/// assert_eq!((space[found.id], space.grid().len()), ("base", 2));
+/// # Ok::<(), sectorgrid::Error>(())
+/// ```
+pub type OpenGrid<T> = PreciseGrid<T, true>;
+
+impl<T> PreciseGrid<T, false> {
     /// An empty layer.
     pub fn new(layout: Layout) -> Self {
         Self { payloads: Handles::new(), members: Members::new(layout) }
     }
 
+    /// The layout.
+    pub fn layout(&self) -> &Layout {
+        &self.members.layout
+    }
+
+    /// The sectors. A body outside the layout is in none, though queries still find it.
+    pub fn grid(&self) -> &Grid<PreciseSector> {
+        let Seats::Dense(grid) = &self.members.sectors else { unreachable!("it has a layout") };
+        grid
+    }
+
+    /// The sector that lists a body. `None` if it is outside the layout, or the id is stale.
+    #[inline]
+    pub fn sector_of(&self, id: BodyId) -> Option<SectorIndex> {
+        self.layout().index_of(self.body(id)?.position)
+    }
+}
+
+impl<T> PreciseGrid<T, true> {
+    /// An empty [`OpenGrid`].
+    ///
+    /// # Errors
+    /// If a side of a sector is not above 0, or is beyond 1e18.
+    pub fn with_sector_size(size: impl Into<[f32; 2]>) -> Result<Self, Error> {
+        let size = size.into();
+        Lattice::check_size("an open grid", size)?;
+        Ok(Self { payloads: Handles::new(), members: Members::new(Layout::open(size)) })
+    }
+
+    /// The sectors that have a member.
+    pub fn grid(&self) -> &SparseGrid<PreciseSector> {
+        let Seats::Sparse(grid) = &self.members.sectors else { unreachable!("it has no layout") };
+        grid
+    }
+
+    /// The sector that lists a body. `None` if there is none, or the id is stale.
+    #[inline]
+    pub fn sector_of(&self, id: BodyId) -> Option<Coord> {
+        self.members.coord_of(self.body(id)?.position)
+    }
+}
+
+impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
     /// Adds a body, which may be of any size, and outside the layout.
     ///
     /// # Errors
@@ -61,7 +126,7 @@ impl<T> PreciseGrid<T> {
     #[inline(always)]
     pub fn move_to(&mut self, id: BodyId, position: impl Into<[f32; 2]>) -> Result<(), Error> {
         self.check(id)?;
-        self.members.move_to(id, position.into())
+        self.members.move_to(id, position.into(), OPEN)
     }
 
     /// Changes a body's radius.
@@ -126,12 +191,6 @@ impl<T> PreciseGrid<T> {
         self.contains(id).then(|| self.members.get(id))
     }
 
-    /// The sector that lists a body. `None` if it is outside the layout, or the id is stale.
-    #[inline]
-    pub fn sector_of(&self, id: BodyId) -> Option<SectorIndex> {
-        self.contains(id).then(|| self.members.sector_of(id))?
-    }
-
     /// A body's payload. `None` if the id is stale, where `[]` panics.
     #[inline]
     pub fn get(&self, id: BodyId) -> Option<&T> {
@@ -162,16 +221,6 @@ impl<T> PreciseGrid<T> {
     /// Whether there are no bodies.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
-    }
-
-    /// The layout.
-    pub fn layout(&self) -> &Layout {
-        self.grid().layout()
-    }
-
-    /// The sectors. A body outside the layout is in none, though queries still find it.
-    pub fn grid(&self) -> &Grid<PreciseSector> {
-        &self.members.sectors
     }
 
     exact_queries!(BodyId);
@@ -214,17 +263,21 @@ impl AllIds for &[BodyId] {
     }
 }
 
-impl<T: fmt::Debug> fmt::Debug for PreciseGrid<T> {
+impl<T: fmt::Debug, const OPEN: bool> fmt::Debug for PreciseGrid<T, OPEN> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let bodies = self.iter().map(|(id, body, payload)| (id, (body, payload)));
-        f.debug_struct("PreciseGrid")
-            .field("layout", self.layout())
-            .field("bodies", &fmt::from_fn(|f| f.debug_map().entries(bodies.clone()).finish()))
-            .finish()
+        let (mut text, layout) =
+            (f.debug_struct(if OPEN { "OpenGrid" } else { "PreciseGrid" }), &self.members.layout);
+        match OPEN {
+            true => text.field("sector_size", &layout.sector_size()),
+            false => text.field("layout", layout),
+        }
+        .field("bodies", &fmt::from_fn(|f| f.debug_map().entries(bodies.clone()).finish()))
+        .finish()
     }
 }
 
-impl<T> Index<BodyId> for PreciseGrid<T> {
+impl<T, const OPEN: bool> Index<BodyId> for PreciseGrid<T, OPEN> {
     type Output = T;
 
     #[inline]
@@ -234,7 +287,7 @@ impl<T> Index<BodyId> for PreciseGrid<T> {
     }
 }
 
-impl<T> IndexMut<BodyId> for PreciseGrid<T> {
+impl<T, const OPEN: bool> IndexMut<BodyId> for PreciseGrid<T, OPEN> {
     #[inline]
     #[track_caller]
     fn index_mut(&mut self, id: BodyId) -> &mut T {

@@ -1,0 +1,222 @@
+//! The flow field: from every sector, the cheapest way to the nearest goal.
+
+use crate::error::FirstError;
+use crate::geometry::limits::{self, Tuple};
+use crate::{Coord, Error, ErrorKind, Layout, Ray2};
+use std::fmt;
+
+/// The sides, then the corners. Each is two places from its opposite.
+const STEPS: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+
+/// In place of a step.
+const ARRIVED: u8 = 8;
+
+const MOST_BUCKETS: usize = 1024;
+
+/// The cheapest way from every sector to the nearest of some goals, for any number of units to
+/// follow.
+///
+/// A way goes from centre to centre, to any of the 8 neighbours. It cuts no corner: a diagonal step
+/// needs both sectors beside it open. A step costs its length times the mean of the two sectors'
+/// costs.
+///
+/// ```
+/// use sectorgrid::prelude::*;
+///
+/// let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [3, 3])?;
+/// let walls = Grid::from_fn(layout, |coord| coord.x == 1 && coord.y < 2);
+/// let mut field = FlowField::new(layout);
+/// field.rebuild([[25.0, 5.0]], |coord| if walls[coord] { 0 } else { 1 })?;
+///
+/// assert_eq!(field.distance_at([5.0, 5.0]), Some(60.0));
+/// assert_eq!(field.direction_at([5.0, 5.0]), Some([0.0, 1.0]));
+/// assert_eq!(field.direction_at([15.0, 5.0]), None);
+/// # Ok::<(), sectorgrid::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct FlowField {
+    layout: Layout,
+    // These have a rim of walls, so that no step needs a test for the edge.
+    costs: Vec<u8>,
+    /// In `f32`, the sums along a long maze would drift.
+    distances: Vec<f64>,
+    steps: Vec<u8>,
+    queue: Queue,
+}
+
+impl FlowField {
+    /// A field with no goals, and so no ways.
+    pub fn new(layout: Layout) -> Self {
+        let len = (layout.columns() as usize + 2) * (layout.rows() as usize + 2);
+        let (costs, distances, steps) = (vec![0; len], vec![f64::INFINITY; len], vec![0; len]);
+        Self { layout, costs, distances, steps, queue: Queue::default() }
+    }
+
+    /// Finds the ways afresh. `cost` is asked once about each sector: 1 is open ground, 2 takes twice
+    /// as long, and 0 is a wall. No way leads to a goal in a wall.
+    ///
+    /// # Errors
+    /// Names the first goal that has a NaN or is outside the layout. The others are taken even so.
+    pub fn rebuild(
+        &mut self,
+        goals: impl IntoIterator<Item = impl Into<[f32; 2]>>,
+        mut cost: impl FnMut(Coord) -> u8,
+    ) -> Result<(), Error> {
+        self.distances.fill(f64::INFINITY);
+        let columns = self.layout.columns() as usize;
+        for y in 0..self.layout.rows() as i32 {
+            let first = self.place(Coord::new(0, y));
+            let row = self.costs[first..first + columns].iter_mut().zip(0..);
+            row.for_each(|(own, x)| *own = cost(Coord::new(x, y)));
+        }
+        let mut error = FirstError::default();
+        self.queue.goals.clear();
+        for (index, goal) in goals.into_iter().map(Into::into).enumerate() {
+            match self.layout.coord_of(goal) {
+                Some(coord) => self.queue.goals.push(self.place(coord) as u32),
+                None => error.note(index, || refuse(goal)),
+            }
+        }
+        self.flood();
+        error.or(())
+    }
+
+    /// Dijkstra's algorithm, with buckets in place of a heap. A bucket is no wider than the cheapest
+    /// step, so nothing in it can improve on anything else in it, and it needs no order.
+    fn flood(&mut self) {
+        let Self { layout, costs, distances, steps, queue } = self;
+        let [width, height] = layout.sector_size().map(f64::from);
+        let diagonal = (width * width + height * height).sqrt();
+        let half_lengths = [width, height, width, height, diagonal, diagonal, diagonal, diagonal]
+            .map(|length| length * 0.5);
+        let offsets = STEPS.map(|[x, y]| (x + y * (layout.columns() as i32 + 2)) as isize);
+        let cheapest = costs.iter().fold(u8::MAX, |least, cost| least.min(cost.wrapping_sub(1)));
+        let dearest = costs.iter().fold(1, |most, &cost| most.max(cost));
+        queue.reset((f64::from(cheapest) + 1.0) * width.min(height), f64::from(dearest) * diagonal);
+        while let Some(goal) = queue.goals.pop() {
+            if costs[goal as usize] > 0 && distances[goal as usize] > 0.0 {
+                (distances[goal as usize], steps[goal as usize]) = (0.0, ARRIVED);
+                queue.push(goal, 0.0);
+            }
+        }
+        while let Some((place, distance)) = queue.pop() {
+            let place = place as usize;
+            if distance > distances[place] {
+                continue;
+            }
+            let around = offsets.map(|offset| costs[place.wrapping_add_signed(offset)]);
+            for way in 0..8 {
+                let next = place.wrapping_add_signed(offsets[way]);
+                let cost = u16::from(costs[place]) + u16::from(around[way]);
+                let further = distance + half_lengths[way] * f64::from(cost);
+                let clears_corner = way < 4 || (around[way - 4] > 0) & (around[(way + 1) % 4] > 0);
+                if (around[way] > 0) & clears_corner & (further < distances[next]) {
+                    (distances[next], steps[next]) = (further, way as u8 ^ 2);
+                    queue.push(next as u32, further);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn place(&self, Coord { x, y }: Coord) -> usize {
+        (y as usize + 1) * (self.layout.columns() as usize + 2) + x as usize + 1
+    }
+
+    /// The sector of a position, and its place, if it has a way.
+    #[inline]
+    fn reached(&self, position: [f32; 2]) -> Option<(Coord, usize)> {
+        let coord = self.layout.coord_of(position)?;
+        Some((coord, self.place(coord))).filter(|&(_, place)| self.distances[place] < f64::INFINITY)
+    }
+
+    /// The cost of the way from the sector that owns a position, which on open ground is its length.
+    /// `None` in a wall, outside the layout, and where no way leads to a goal.
+    #[inline]
+    pub fn distance_at(&self, position: impl Into<[f32; 2]>) -> Option<f32> {
+        self.reached(position.into()).map(|(_, place)| self.distances[place] as f32)
+    }
+
+    /// The next sector on the way from a position, which at a goal is the goal's own. `None` where
+    /// there is no way.
+    #[inline]
+    pub fn next_at(&self, position: impl Into<[f32; 2]>) -> Option<Coord> {
+        let (coord, place) = self.reached(position.into())?;
+        let [x, y] = STEPS.get(usize::from(self.steps[place])).copied().unwrap_or_default();
+        Some(Coord::new(coord.x + x, coord.y + y))
+    }
+
+    /// The unit vector from a position towards the centre of the [next](Self::next_at) sector, which
+    /// crosses no wall. It is zero in a goal's sector, and `None` where there is no way.
+    #[inline]
+    pub fn direction_at(&self, position: impl Into<[f32; 2]>) -> Option<[f32; 2]> {
+        let position = position.into();
+        let next = self.next_at(position)?;
+        let has_arrived = self.layout.coord_of(position) == Some(next);
+        let aim = if has_arrived { position } else { self.layout.sector_centre(next) };
+        Some(Ray2::between(position, aim).direction())
+    }
+
+    /// The layout.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+}
+
+fn refuse(goal: [f32; 2]) -> Result<(), Error> {
+    limits::check_point("goal", "position", goal)?;
+    let complaint = format_args!("has position {}: it must be inside the layout", Tuple(goal));
+    Err(Error::new(ErrorKind::Coordinate, "goal", complaint))
+}
+
+impl fmt::Debug for FlowField {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let reached = self.distances.iter().filter(|distance| distance.is_finite()).count();
+        let mut text = f.debug_struct("FlowField");
+        text.field("layout", &self.layout).field("reached", &reached).finish_non_exhaustive()
+    }
+}
+
+/// A ring of buckets by distance, which is long enough for the dearest step.
+#[derive(Clone, Default)]
+struct Queue {
+    goals: Vec<u32>,
+    buckets: Vec<Vec<(u32, f64)>>,
+    /// One less than the length of the ring, which is a power of two.
+    mask: usize,
+    buckets_per_unit: f64,
+    /// The bucket that is being emptied, and how far that has come.
+    current: usize,
+    taken: usize,
+    len: usize,
+}
+
+impl Queue {
+    /// With very oblong sectors a bucket is wider than the cheapest step. Some sectors are then
+    /// improved more than once, and the result is the same.
+    fn reset(&mut self, cheapest_step: f64, dearest_step: f64) {
+        self.buckets_per_unit = cheapest_step.max(dearest_step / (MOST_BUCKETS - 4) as f64).recip();
+        let len = ((dearest_step * self.buckets_per_unit) as usize + 3).next_power_of_two();
+        self.buckets.resize_with(self.buckets.len().max(len), Vec::new);
+        self.buckets.iter_mut().for_each(Vec::clear);
+        (self.mask, self.current, self.taken, self.len) = (len - 1, 0, 0, 0);
+    }
+
+    #[inline(always)]
+    fn push(&mut self, place: u32, distance: f64) {
+        let bucket = (distance * self.buckets_per_unit) as i64 as usize & self.mask;
+        self.buckets[bucket].push((place, distance));
+        self.len += 1;
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<(u32, f64)> {
+        self.len = self.len.checked_sub(1)?;
+        while self.taken == self.buckets[self.current].len() {
+            self.buckets[self.current].clear();
+            (self.current, self.taken) = ((self.current + 1) & self.mask, 0);
+        }
+        self.taken += 1;
+        Some(self.buckets[self.current][self.taken - 1])
+    }
+}

@@ -1,0 +1,196 @@
+//! Influence: how much a place is wanted or feared.
+
+use super::round::Round;
+use crate::geometry::limits::{self, Number};
+use crate::{Coord, Error, ErrorKind, Grid, Sector};
+
+/// The sum of the sources that reach a sector. A `Grid<InfluenceSector>` is an influence map.
+///
+/// Influence is whole numbers, so the order of sources does not matter, and a source with the
+/// opposite strength takes one away exactly.
+///
+/// ```
+/// use sectorgrid::prelude::*;
+///
+/// let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [16, 16])?;
+/// let mut danger = Grid::<InfluenceSector>::new(layout);
+/// danger.spread(Source::new([55.0, 55.0], 100, 40.0))?;
+/// assert_eq!(danger.influence_at([65.0, 55.0]), 75);
+///
+/// danger.decay(0.5)?;
+/// let (safest, influence) = danger.lowest([65.0, 55.0], 20.0).unwrap();
+/// assert_eq!((safest, influence), (Coord::new(8, 5), 12));
+/// # Ok::<(), sectorgrid::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct InfluenceSector {
+    influence: i64,
+}
+
+impl Sector for InfluenceSector {}
+
+impl InfluenceSector {
+    /// The influence here.
+    #[inline]
+    pub fn influence(&self) -> i64 {
+        self.influence
+    }
+
+    /// Adds to it, or takes from it. It saturates.
+    #[inline]
+    pub fn add(&mut self, amount: i64) {
+        self.influence = self.influence.saturating_add(amount);
+    }
+}
+
+/// How a [`Source`] weakens, with `d` the distance as a share of its range.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Falloff {
+    /// Full strength to the end of its range.
+    Flat,
+    /// `1 - d`.
+    #[default]
+    Linear,
+    /// `1 - d²`, which stays strong for longer.
+    Quadratic,
+}
+
+/// Something that spreads influence over the sectors within its range.
+///
+/// Distances are from the centre of its sector to theirs, and amounts are rounded to the nearest
+/// whole number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Source {
+    position: [f32; 2],
+    strength: i32,
+    range: f32,
+    falloff: Falloff,
+}
+
+impl Source {
+    /// A source with a linear falloff. Its strength may be negative.
+    #[inline]
+    pub fn new(position: impl Into<[f32; 2]>, strength: i32, range: f32) -> Self {
+        Self { position: position.into(), strength, range, falloff: Falloff::Linear }
+    }
+
+    /// The same source with this falloff.
+    #[inline]
+    #[must_use]
+    pub fn with_falloff(self, falloff: Falloff) -> Self {
+        Self { falloff, ..self }
+    }
+
+    #[inline(always)]
+    fn amount(&self, distance_squared: f64) -> i64 {
+        let range = f64::from(self.range);
+        let share = match self.falloff {
+            _ if distance_squared == 0.0 => 1.0,
+            Falloff::Flat => 1.0,
+            Falloff::Linear => 1.0 - distance_squared.sqrt() / range,
+            Falloff::Quadratic => 1.0 - distance_squared / (range * range),
+        };
+        let amount = (f64::from(self.strength).abs() * share.max(0.0) + 0.5) as i64;
+        amount * i64::from(self.strength.signum())
+    }
+}
+
+impl Grid<InfluenceSector> {
+    /// Adds a source's influence. It may stand outside the layout, and reach in.
+    ///
+    /// # Errors
+    /// If it has a NaN, a number beyond ±1e18 or a negative range.
+    pub fn spread(&mut self, source: Source) -> Result<(), Error> {
+        limits::check_point("source", "position", source.position)?;
+        limits::check_extent("source", "range", source.range)?;
+        let layout = *self.layout();
+        let Some(round) = Round::new(&layout, source.position, source.range) else { return Ok(()) };
+        for row in round.rows() {
+            let first = layout.number(Coord::new(row.left, row.top)).get();
+            for (x, sector) in (row.left..row.right + 1).zip(&mut self.as_mut_slice()[first..]) {
+                sector.add(source.amount(round.distance_squared(x, row.top)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps this share of every sector's influence, rounded towards zero, so that it dies out.
+    ///
+    /// # Errors
+    /// If `keep` is not from 0 to 1.
+    pub fn decay(&mut self, keep: f32) -> Result<(), Error> {
+        if !(0.0..=1.0).contains(&keep) {
+            let complaint =
+                format_args!("keeps a share of {}: it must be from 0 to 1", Number(keep));
+            return Err(Error::new(ErrorKind::Setting, "decay", complaint));
+        }
+        // The nearest `f32` to 0.9 is below it, and 100 should still become 90.
+        let keep = ((f64::from(keep) + f64::from(keep.next_up())) * 0.5).min(1.0);
+        for sector in self.as_mut_slice().iter_mut().filter(|_| keep < 1.0) {
+            sector.influence = (sector.influence as f64 * keep) as i64;
+        }
+        Ok(())
+    }
+
+    /// The influence in the sector that owns a position, and 0 outside the layout.
+    #[inline]
+    pub fn influence_at(&self, position: impl Into<[f32; 2]>) -> i64 {
+        self.sector_at(position).map_or(0, InfluenceSector::influence)
+    }
+
+    /// The sector with the highest influence within a range, measured as for a [`Source`]. In a tie
+    /// the nearest wins, so a unit on level ground stays put, and after that the lower coordinate.
+    pub fn highest(&self, position: impl Into<[f32; 2]>, range: f32) -> Option<(Coord, i64)> {
+        self.highest_where(position, range, |_| true)
+    }
+
+    /// [`highest`](Self::highest), among the sectors that `accept` is true for: not walls, say. It
+    /// is asked only about those that could win.
+    pub fn highest_where(
+        &self,
+        position: impl Into<[f32; 2]>,
+        range: f32,
+        accept: impl FnMut(Coord) -> bool,
+    ) -> Option<(Coord, i64)> {
+        self.first_by(position.into(), range, std::cmp::Reverse, accept)
+    }
+
+    /// The counterpart of [`highest`](Self::highest).
+    pub fn lowest(&self, position: impl Into<[f32; 2]>, range: f32) -> Option<(Coord, i64)> {
+        self.lowest_where(position, range, |_| true)
+    }
+
+    /// The counterpart of [`highest_where`](Self::highest_where).
+    pub fn lowest_where(
+        &self,
+        position: impl Into<[f32; 2]>,
+        range: f32,
+        accept: impl FnMut(Coord) -> bool,
+    ) -> Option<(Coord, i64)> {
+        self.first_by(position.into(), range, |influence| influence, accept)
+    }
+
+    fn first_by<K: PartialOrd + Copy>(
+        &self,
+        position: [f32; 2],
+        range: f32,
+        rank: impl Fn(i64) -> K,
+        mut accept: impl FnMut(Coord) -> bool,
+    ) -> Option<(Coord, i64)> {
+        let (round, mut best) = (Round::new(self.layout(), position, range)?, None);
+        for row in round.rows() {
+            let first = self.layout().number(Coord::new(row.left, row.top)).get();
+            for (x, sector) in (row.left..row.right + 1).zip(&self.as_slice()[first..]) {
+                let (coord, rank) = (
+                    Coord::new(x, row.top),
+                    (rank(sector.influence), round.distance_squared(x, row.top)),
+                );
+                if best.is_none_or(|(best, _)| rank < best) && accept(coord) {
+                    best = Some((rank, (coord, sector.influence)));
+                }
+            }
+        }
+        best.map(|(_, found)| found)
+    }
+}

@@ -1,0 +1,76 @@
+//! The sectors within a range of another, from centre to centre. Fog and influence share it.
+
+use crate::Layout;
+use crate::grid::{Axis, Window};
+
+#[derive(Clone, Copy)]
+pub(super) struct Round {
+    /// The sector in the middle, which may be far outside the layout.
+    middle: [f64; 2],
+    size: [f64; 2],
+    range: f64,
+    whole: Window,
+}
+
+impl Round {
+    /// `None` with a NaN, an infinite position or a negative range.
+    #[inline]
+    pub fn new(layout: &Layout, position: [f32; 2], range: f32) -> Option<Self> {
+        let sector = |axis: &Axis, position: f32| {
+            let unbounded = (f64::from(position) - f64::from(axis.origin)) / f64::from(axis.size);
+            match axis.locate(position) {
+                ..0 => unbounded.floor().min(-1.0),
+                inside if inside <= axis.last.into() => inside as f64,
+                after => unbounded.floor().max(after as f64),
+            }
+        };
+        (range >= 0.0 && position.iter().all(|value| value.is_finite())).then(|| Self {
+            middle: [
+                sector(&layout.lattice.x, position[0]),
+                sector(&layout.lattice.y, position[1]),
+            ],
+            size: layout.sector_size().map(f64::from),
+            // Five sectors of 0.1 are a little more than 0.5, and that should leave no hole.
+            range: f64::from(range) * (1.0 + 1e-6),
+            whole: layout.window(),
+        })
+    }
+
+    /// The layout's sectors within the box around it.
+    #[inline]
+    pub fn window(&self) -> Window {
+        self.within([0, 1].map(|axis| self.range / self.size[axis]))
+    }
+
+    #[inline]
+    fn within(&self, steps: [f64; 2]) -> Window {
+        // Casting is quicker than `floor`, and past 2^63 every number is whole already.
+        let whole = |steps: f64| if steps < 9e18 { steps as i64 as f64 } else { steps };
+        let ([x, y], [across, up]) = (self.middle, steps.map(whole));
+        let (left, right, bottom, top) =
+            ((x - across) as i32, (x + across) as i32, (y - up) as i32, (y + up) as i32);
+        let window = Window { left, right, bottom, top }.intersection(&self.whole);
+        if window.area() > 0 { window } else { Window::EMPTY }
+    }
+
+    /// The layout's sectors within range in a row of [`Self::window`]. It may be empty.
+    #[inline]
+    pub fn row(&self, y: i32) -> Window {
+        let up = (f64::from(y) - self.middle[1]) * self.size[1];
+        let across = (self.range * self.range - up * up).max(0.0).sqrt() / self.size[0];
+        Window { bottom: y, top: y, ..self.within([across, f64::INFINITY]) }
+    }
+
+    #[inline]
+    pub fn rows(self) -> impl Iterator<Item = Window> {
+        let Window { bottom, top, .. } = self.window();
+        (bottom..top + 1).map(move |y| self.row(y)).filter(|row| row.left <= row.right)
+    }
+
+    #[inline]
+    pub fn distance_squared(&self, x: i32, y: i32) -> f64 {
+        let across = (f64::from(x) - self.middle[0]) * self.size[0];
+        let up = (f64::from(y) - self.middle[1]) * self.size[1];
+        across * across + up * up
+    }
+}

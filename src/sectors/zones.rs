@@ -1,0 +1,295 @@
+//! Zones: who is inside, who entered and who left.
+
+use super::stamps::{Stamp, Stamped, Stamps, rows_around};
+use crate::error::FirstError;
+use crate::grid::Window;
+use crate::support::pair_tracker::PairTracker;
+use crate::{Aabb2, Body, Disc, Error, Groups, Layout, Sector, Shape};
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+slotmap::new_key_type! {
+    /// Names a zone in a [`ZoneGrid`], until it is removed.
+    pub struct ZoneId;
+}
+
+/// A disc or box that notices the bodies which touch it: a trap, an aura or a capture point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Zone {
+    shape: Shape,
+    groups: Groups,
+}
+
+impl Zone {
+    /// A zone that notices every group.
+    pub fn new(shape: impl Into<Shape>) -> Self {
+        Self { shape: shape.into(), groups: Groups::ALL }
+    }
+
+    /// The same zone, noticing only the bodies in any of these groups.
+    #[must_use]
+    pub fn for_groups(self, groups: Groups) -> Self {
+        Self { groups, ..self }
+    }
+
+    /// Where it is.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The groups that it notices.
+    pub fn groups(&self) -> Groups {
+        self.groups
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct ZoneSector(Stamped<ZoneId>);
+
+impl Sector for ZoneSector {}
+
+#[derive(Clone, Copy, Debug)]
+struct Placed {
+    zone: Zone,
+    /// A box's size as it was given, or rounding would change it with every move.
+    half_size: [f32; 2],
+}
+
+impl Placed {
+    fn new(zone: Zone) -> Result<Self, Error> {
+        zone.shape.check("zone")?;
+        Ok(Self { zone, half_size: zone.shape.aabb().size().map(|side| side * 0.5) })
+    }
+}
+
+impl Stamp for Placed {
+    type Id = ZoneId;
+    type Sector = ZoneSector;
+
+    #[inline]
+    fn ids(sector: &ZoneSector) -> &Stamped<ZoneId> {
+        &sector.0
+    }
+
+    #[inline]
+    fn ids_mut(sector: &mut ZoneSector) -> &mut Stamped<ZoneId> {
+        &mut sector.0
+    }
+
+    fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Window> + Clone {
+        rows_around(self.zone.shape, layout, reach)
+    }
+}
+
+/// Zones with payloads `T`, and the bodies in them, which the game names by lasting ids `B` of its
+/// own.
+///
+/// Every entry gets exactly one exit, also when the body dies or changes sides, or the zone is
+/// removed.
+///
+/// ```
+/// use sectorgrid::prelude::*;
+///
+/// let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [16, 16])?;
+/// let mut zones = ZoneGrid::new(layout, 1.0)?;
+/// let trap = zones.add(Zone::new(Disc::new([50.0, 50.0], 10.0)), "trap")?;
+///
+/// zones.update([(7, Body::new([55.0, 50.0], 0.5)), (8, Body::new([90.0, 50.0], 0.5))])?;
+/// assert_eq!(zones.entered(), [(trap, 7)]);
+/// zones.update([(8, Body::new([90.0, 50.0], 0.5))])?; // 7 has died
+/// assert_eq!(zones.left(), [(trap, 7)]);
+/// # Ok::<(), sectorgrid::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct ZoneGrid<T, B = usize> {
+    stamps: Stamps<Placed, T>,
+    visits: PairTracker<(ZoneId, B)>,
+    found: Vec<(ZoneId, B)>,
+}
+
+impl<T, B: Copy + Ord> ZoneGrid<T, B> {
+    /// An empty layer. `reach` is the largest radius that most bodies have: stamps are widened by
+    /// it. A larger body looks at more sectors, and is answered just as exactly.
+    ///
+    /// # Errors
+    /// If `reach` is not from 0 to 1e18.
+    pub fn new(layout: Layout, reach: f32) -> Result<Self, Error> {
+        let stamps = Stamps::new("a zone grid", layout, reach)?;
+        Ok(Self { stamps, visits: PairTracker::new(), found: Vec::new() })
+    }
+
+    /// Adds a zone, which may be partly or wholly outside the layout.
+    ///
+    /// # Errors
+    /// If its shape has a NaN, a number beyond ±1e18 or a negative radius.
+    pub fn add(&mut self, zone: Zone, payload: T) -> Result<ZoneId, Error> {
+        Ok(self.stamps.insert(Placed::new(zone)?, payload))
+    }
+
+    /// Moves a zone's centre. Those who are still inside neither leave nor enter.
+    ///
+    /// # Errors
+    /// As [`set_zone`](Self::set_zone).
+    pub fn move_to(&mut self, id: ZoneId, centre: impl Into<[f32; 2]>) -> Result<(), Error> {
+        let Placed { zone, half_size } = self.placed(id)?;
+        let shape: Shape = match zone.shape {
+            Shape::Sphere(disc) => Disc::new(centre, disc.radius).into(),
+            Shape::Aabb(_) => Aabb2::around(centre, half_size).into(),
+        };
+        shape.check("zone")?;
+        if shape != zone.shape {
+            self.stamps.replace(id, Placed { zone: Zone { shape, ..zone }, half_size });
+        }
+        Ok(())
+    }
+
+    fn placed(&self, id: ZoneId) -> Result<Placed, Error> {
+        self.stamps.items.get(id).map(|&(placed, _)| placed).ok_or_else(|| Error::stale("zone", id))
+    }
+
+    /// Gives a zone another shape or other groups, and keeps its id.
+    ///
+    /// # Errors
+    /// If the id is stale, or the shape is one that [`add`](Self::add) refuses. The zone then stays.
+    pub fn set_zone(&mut self, id: ZoneId, zone: Zone) -> Result<(), Error> {
+        self.placed(id)?;
+        self.stamps.replace(id, Placed::new(zone)?);
+        Ok(())
+    }
+
+    /// Removes a zone, and returns its payload. `None` if the id is stale. Those inside leave at
+    /// the next update.
+    pub fn remove(&mut self, id: ZoneId) -> Option<T> {
+        self.stamps.remove(id)
+    }
+
+    /// Removes the zones for which `keep` is false.
+    pub fn retain(&mut self, mut keep: impl FnMut(ZoneId, &mut T) -> bool) {
+        self.stamps.retain(|id, _, payload| keep(id, payload));
+    }
+
+    /// Removes every zone. Their ids become stale, and those inside leave at the next update.
+    pub fn clear(&mut self) {
+        self.stamps.clear();
+    }
+
+    /// The zones that notice a body now, in the order of ids.
+    #[inline]
+    pub fn touching(&self, body: Body) -> impl Iterator<Item = ZoneId> {
+        noticing(&self.stamps, body)
+    }
+
+    /// Takes every body that exists now, and finds who is inside, who entered and who left. Bodies
+    /// with the same id count as one.
+    ///
+    /// # Errors
+    /// Names the first body with a NaN, a number beyond ±1e18 or a negative radius. It is in no
+    /// zone, and all the good ones are taken even so.
+    pub fn update(&mut self, bodies: impl IntoIterator<Item = (B, Body)>) -> Result<(), Error> {
+        let mut error = FirstError::default();
+        self.found.clear();
+        for (index, (id, body)) in bodies.into_iter().enumerate() {
+            if body.is_storable() {
+                noticing(&self.stamps, body).for_each(|zone| self.found.push((zone, id)));
+            } else {
+                error.note(index, || body.check());
+            }
+        }
+        self.found.sort_unstable();
+        self.found.dedup();
+        self.visits.revise(&self.found, |&visit| visit, |_| false);
+        error.or(())
+    }
+
+    /// Who was in which zone at the last [`update`](Self::update), sorted by zone and then by body.
+    pub fn inside(&self) -> &[(ZoneId, B)] {
+        self.visits.current()
+    }
+
+    /// The part of [`inside`](Self::inside) that is about one zone.
+    pub fn inside_of(&self, id: ZoneId) -> &[(ZoneId, B)] {
+        let from = &self.inside()[self.inside().partition_point(|&(zone, _)| zone < id)..];
+        &from[..from.partition_point(|&(zone, _)| zone == id)]
+    }
+
+    /// Who was inside at the last update, and not at the one before. Sorted.
+    pub fn entered(&self) -> &[(ZoneId, B)] {
+        &self.visits.began
+    }
+
+    /// Who was inside at the update before the last, and not at the last. Sorted. A zone's id here
+    /// may be stale.
+    pub fn left(&self) -> &[(ZoneId, B)] {
+        &self.visits.ended
+    }
+
+    /// A zone as it is now. `None` if the id is stale.
+    pub fn zone(&self, id: ZoneId) -> Option<Zone> {
+        self.stamps.items.get(id).map(|(placed, _)| placed.zone)
+    }
+
+    /// A zone's payload. `None` if the id is stale, where `[]` panics.
+    #[inline]
+    pub fn get(&self, id: ZoneId) -> Option<&T> {
+        self.stamps.items.get(id).map(|(_, payload)| payload)
+    }
+
+    /// [`get`](Self::get), for writing.
+    #[inline]
+    pub fn get_mut(&mut self, id: ZoneId) -> Option<&mut T> {
+        self.stamps.items.get_mut(id).map(|(_, payload)| payload)
+    }
+
+    /// Every zone with its payload, in the order of ids.
+    pub fn iter(&self) -> impl Iterator<Item = (ZoneId, Zone, &T)> + Clone {
+        self.stamps.items.iter().map(|(id, (placed, payload))| (id, placed.zone, payload))
+    }
+
+    /// The number of zones.
+    pub fn len(&self) -> usize {
+        self.stamps.items.len()
+    }
+
+    /// Whether there are no zones.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The layout.
+    pub fn layout(&self) -> &Layout {
+        self.stamps.grid.layout()
+    }
+}
+
+#[inline(always)]
+fn noticing<T>(stamps: &Stamps<Placed, T>, body: Body) -> impl Iterator<Item = ZoneId> {
+    let notices = move |&Placed { zone, .. }: &Placed| {
+        zone.groups.intersects(body.groups) && zone.shape.touches(body)
+    };
+    stamps.hits(body.into(), move |placed| notices(placed).then_some(0.0)).map(|hit| hit.id)
+}
+
+impl<T: fmt::Debug, B: fmt::Debug> fmt::Debug for ZoneGrid<T, B> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut text = f.debug_struct("ZoneGrid");
+        text.field("stamps", &self.stamps).field("inside", &self.visits.current()).finish()
+    }
+}
+
+impl<T, B: Copy + Ord> Index<ZoneId> for ZoneGrid<T, B> {
+    type Output = T;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, id: ZoneId) -> &T {
+        self.get(id).expect("the zone's id is stale")
+    }
+}
+
+impl<T, B: Copy + Ord> IndexMut<ZoneId> for ZoneGrid<T, B> {
+    #[inline]
+    #[track_caller]
+    fn index_mut(&mut self, id: ZoneId) -> &mut T {
+        self.get_mut(id).expect("the zone's id is stale")
+    }
+}

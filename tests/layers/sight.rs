@@ -1,0 +1,187 @@
+//! Walls and fog against plain recomputations.
+
+use crate::scenes::Random;
+use crate::strategies::*;
+use proptest::prelude::*;
+use sectorgrid::{ErrorKind, prelude::*};
+
+fn count(fog: &Fog, sight: Sight) -> usize {
+    fog.grid(0).unwrap().iter().filter(|(_, sector)| sector.sight() == sight).count()
+}
+
+#[test]
+fn nothing_slips_between_walls_that_meet_at_a_corner() {
+    for (walls, ends) in [
+        ([[1, 0], [0, 1]], [[5.0, 5.0], [15.0, 15.0]]),
+        ([[0, 0], [1, 1]], [[15.0, 5.0], [5.0, 15.0]]),
+    ] {
+        let grid = Grid::from_fn(tens(), |at| walls.contains(&at.into()));
+        let mut sparse = SparseGrid::<bool>::new([10.0; 2]).unwrap();
+        sparse.extend(walls.map(|at| (at, true)));
+        for [from, to] in [ends, [ends[1], ends[0]]] {
+            assert!(
+                !grid.line_of_sight(from, to, |&wall| wall)
+                    && !sparse.line_of_sight(from, to, |&wall| wall)
+            );
+            let wall = grid.first_wall(Ray2::between(from, to), |&wall| wall).unwrap();
+            assert!((wall.enter - 50f32.sqrt()).abs() < 1e-5);
+
+            let mut fog = Fog::new(tens(), 1).unwrap();
+            fog.set_walls(|at| grid[at]);
+            fog.insert(Viewer::new(from, 0, 15.0)).unwrap();
+            assert_eq!(fog.sight_at(0, to), Sight::Unseen);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(2000))]
+
+    #[test]
+    fn sight_is_symmetric_and_stops_at_the_first_wall(layout in layout(), from in point(), to in point(), odds in 2..400) {
+        let walls = Grid::from_fn(layout, |at| (at.x * 7919 + at.y * at.y * 104_729) % odds == 1);
+        let (ray, sees) = (Ray2::between(from, to), walls.line_of_sight(from, to, |&wall| wall));
+        assert_eq!(sees, walls.line_of_sight(to, from, |&wall| wall));
+        let first = layout.trace(ray).find(|step| walls[step.coord]);
+        assert_eq!((sees, walls.first_wall(ray, |&wall| wall)), (first.is_none(), first));
+    }
+}
+
+#[test]
+fn a_point_that_is_not_finite_is_never_in_sight() {
+    let walls = Grid::<bool>::new(tens());
+    assert!([f32::NAN, f32::INFINITY].iter().all(|&x| !walls.line_of_sight(
+        [x, 5.0],
+        [5.0, 5.0],
+        |&wall| wall
+    )));
+}
+
+/// What the docs of `Fog` promise.
+fn sees(walls: &Grid<bool>, viewer: Viewer, to: Coord) -> bool {
+    let layout = walls.layout();
+    let Some(from) = layout.coord_of(viewer.position()) else { return false };
+    let is_clear = |to: Coord| {
+        let line = Ray2::between(layout.sector_centre(from), layout.sector_centre(to));
+        layout.trace(line).all(|step| step.coord == from || !walls[step.coord])
+    };
+    let (x, y) = (to.x - (to.x - from.x).signum(), to.y - (to.y - from.y).signum());
+    let inwards = [[x, to.y], [to.x, y], [x, y]].map(Coord::from);
+    Disc::new(layout.sector_centre(from), viewer.range()).contains(layout.sector_centre(to))
+        && if walls[to] { inwards.into_iter().any(is_clear) } else { is_clear(to) }
+}
+
+#[test]
+fn fog_follows_random_edits() {
+    for seed in 0..u64::from(config(12).cases) {
+        let mut random = Random::new(seed);
+        let (size, count) = [([2.0, 2.0], [90, 24]), ([1.0, 4.0], [140, 9])][seed as usize % 2];
+        let layout = Layout::new([0.0, 0.0], size, count).unwrap();
+        let (mut fog, mut walls) = (Fog::new(layout, 2).unwrap(), Grid::<bool>::new(layout));
+        let (mut viewers, mut explored) =
+            (Vec::new(), [Grid::<bool>::new(layout), Grid::new(layout)]);
+        for _ in 0..40 {
+            let position = layout.bounds().max().map(|side| random.between(-2.0, side + 2.0));
+            let range = [0.0, 3.0, 10.0, 10.0, 26.0, 1e18][random.below(6)];
+            let (viewer, place) = (
+                Viewer::new(position, random.below(2) as u8, range),
+                random.below(viewers.len().max(1)),
+            );
+            match if viewers.is_empty() { 0 } else { random.below(9) } {
+                0 | 1 => viewers.push((fog.insert(viewer).unwrap(), viewer)),
+                2 => assert_eq!(fog.remove(viewers[place].0), Some(viewers.remove(place).1)),
+                3 => {
+                    viewers[place].1 = viewer;
+                    fog.set_viewer(viewers[place].0, viewer).unwrap();
+                }
+                4 => {
+                    let share = [0.0, 0.01, 0.06, 0.3][random.below(4)];
+                    walls = Grid::from_fn(layout, |_| random.chance(share));
+                    fog.set_walls(|at| walls[at]);
+                }
+                kind => {
+                    let (id, old) = viewers[place];
+                    let near = old.position().map(|value| value + random.between(-4.0, 4.0));
+                    if let Some(at) = layout.coord_of(near).filter(|_| kind < 7) {
+                        walls[at] = !walls[at];
+                        fog.set_wall(at, walls[at]).unwrap();
+                    } else {
+                        viewers[place].1 = Viewer::new(near, old.team(), old.range());
+                        fog.move_to(id, near).unwrap();
+                    }
+                }
+            }
+            for (team, explored) in (0..).zip(&mut explored) {
+                for (at, sector) in fog.grid(team).unwrap().iter() {
+                    let seeing = viewers
+                        .iter()
+                        .filter(|(_, viewer)| viewer.team() == team && sees(&walls, *viewer, at));
+                    assert_eq!(
+                        sector.viewers() as usize,
+                        seeing.count(),
+                        "seed {seed}, {at:?}, {viewers:?}"
+                    );
+                    explored[at] |= sector.viewers() > 0;
+                    assert_eq!(
+                        (sector.sight() != Sight::Unseen, fog.is_wall(at)),
+                        (explored[at], walls[at])
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn on_open_ground_a_range_of_five_sectors_sees_81() {
+    for size in [10.0, 0.1, 0.3, 7.7] {
+        let mut fog = Fog::new(Layout::new([0.0, 0.0], [size; 2], [20, 20]).unwrap(), 1).unwrap();
+        fog.insert(Viewer::new([9.5 * size; 2], 0, 5.0 * size)).unwrap();
+        assert_eq!(count(&fog, Sight::Visible), 81);
+    }
+}
+
+#[test]
+fn a_room_is_seen_whole_with_its_walls_and_corners() {
+    let mut fog = Fog::new(tens(), 1).unwrap();
+    fog.set_walls(|at| at.x == 1 || at.x == 8 || at.y == 2 || at.y == 6);
+    fog.insert(Viewer::new([25.0, 35.0], 0, 500.0)).unwrap();
+    assert_eq!(count(&fog, Sight::Visible), 8 * 5);
+}
+
+#[test]
+fn sight_goes_with_the_last_viewer() {
+    let mut fog = Fog::new(tens(), 1).unwrap();
+    let ids: Vec<_> =
+        (0..300).map(|_| fog.insert(Viewer::new([55.0, 55.0], 0, 20.0)).unwrap()).collect();
+    for &id in &ids {
+        assert_eq!(count(&fog, Sight::Visible), 13);
+        fog.remove(id).unwrap();
+    }
+    assert_eq!((count(&fog, Sight::Visible), count(&fog, Sight::Explored)), (0, 13));
+    fog.clear();
+    assert_eq!(count(&fog, Sight::Unseen), 100);
+}
+
+#[test]
+fn bad_input_to_the_fog_is_named_and_changes_nothing() {
+    assert_eq!(Fog::new(tens(), 0).unwrap_err().kind(), ErrorKind::Layout);
+    assert!(Fog::new(Layout::new([0.0; 2], [1.0; 2], [8192; 2]).unwrap(), 200).is_err());
+    let (mut fog, good) = (Fog::new(tens(), 2).unwrap(), Viewer::new([55.0, 55.0], 0, 20.0));
+    let stale = fog.insert(good).unwrap();
+    fog.remove(stale);
+    let id = fog.insert(good).unwrap();
+    let message = fog.insert(Viewer::new([5.0, 5.0], 2, 9.0)).unwrap_err().to_string();
+    assert_eq!(message, "viewer is of team 2: teams are numbered from 0 to 1");
+    assert_eq!(
+        fog.set_viewer(id, Viewer::new([5.0, 5.0], 0, -1.0)).unwrap_err().kind(),
+        ErrorKind::Extent
+    );
+    assert_eq!(fog.move_to(id, [f32::NAN, 5.0]).unwrap_err().kind(), ErrorKind::Coordinate);
+    assert_eq!(fog.move_to(stale, [5.0, 5.0]).unwrap_err().kind(), ErrorKind::StaleId);
+    assert_eq!(fog.set_wall([10, 0], true).unwrap_err().kind(), ErrorKind::Coordinate);
+    assert!(
+        fog.iter().eq([(id, good)]) && fog.remove(stale).is_none() && !fog.is_wall([-1, i32::MAX])
+    );
+    assert_eq!((count(&fog, Sight::Visible), fog.sight_at(9, [55.0, 55.0])), (13, Sight::Unseen));
+}
