@@ -12,14 +12,9 @@ pub(super) trait Finder<const N: usize>: Duplicate<N> + Send + Sync {
     /// first, in the same order.
     fn build(&mut self, items: Items<N>) -> Aabb<N>;
 
-    /// Reports each overlapping pair once, and returns how many tests that took. Only
-    /// [`build_and_pair`](Self::build_and_pair) calls it.
-    fn pairs(&self, deliver: Deliver) -> u64;
-
-    /// It may leave out a pair that overlapped [before](Items::before).
-    fn build_and_pair(&mut self, items: Items<N>, deliver: Deliver) -> (Aabb<N>, u64) {
-        (self.build(items), self.pairs(deliver))
-    }
+    /// Also reports each overlapping pair once, and returns how many tests that took. It may leave
+    /// out a pair that overlapped [before](Items::before).
+    fn build_and_pair(&mut self, items: Items<N>, deliver: Deliver) -> (Aabb<N>, u64);
 
     /// Adds the boxes that overlap `probe`, each once, until there are no more or `found` is full.
     fn search(&self, probe: &Aabb<N>, cursor: &mut Cursor, found: &mut Found) -> Progress;

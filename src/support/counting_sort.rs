@@ -65,7 +65,8 @@ impl CountingSort {
 pub(crate) fn make_room<T>(values: &mut Vec<T>, len: usize) {
     if len > values.capacity() {
         let grown = values.capacity() + values.capacity() / 8;
-        values.reserve_exact(len.max(grown) - values.len());
+        // The constant spares a short array from growing for every few items.
+        values.reserve_exact(len.max(grown) + 128 - values.len());
     }
 }
 

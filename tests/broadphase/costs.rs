@@ -36,10 +36,10 @@ fn walls_are_not_indexed_again_for_one_more_or_one_less() {
         scene.boxes.iter().map(|&aabb| broad.insert(Proxy::fixed(aabb), ()).unwrap()).collect();
     let barrel = broad.insert(Proxy::moving(scene.boxes[0]), ()).unwrap();
     broad.update_pairs();
-    for tick in 0..100 {
-        broad.set_aabb(barrel, scene.boxes[tick]).unwrap();
-        broad.remove(walls[tick]);
-        let new = broad.insert(Proxy::fixed(scene.boxes[tick]), ()).unwrap();
+    for (&wall, &aabb) in walls.iter().zip(&scene.boxes).take(100) {
+        broad.set_aabb(barrel, aabb).unwrap();
+        broad.remove(wall);
+        let new = broad.insert(Proxy::fixed(aabb), ()).unwrap();
         broad.update_pairs();
         let pair = (new.min(barrel), new.max(barrel));
         assert!(broad.pairs().began().contains(&pair));

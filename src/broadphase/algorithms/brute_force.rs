@@ -17,8 +17,10 @@ impl<const N: usize> Finder<N> for BruteForce<N> {
         items.copy_to(&mut self.entries)
     }
 
-    fn pairs(&self, deliver: Deliver) -> u64 {
-        Report::run(deliver, |report| report.every_pair(&self.entries))
+    fn build_and_pair(&mut self, items: Items<N>, deliver: Deliver) -> (Aabb<N>, u64) {
+        let bounds = self.build(items);
+        let tests = Report::run(deliver, |report| report.every_pair(&self.entries));
+        (bounds, tests)
     }
 
     fn search(&self, probe: &Aabb<N>, cursor: &mut Cursor, found: &mut Found) -> Progress {

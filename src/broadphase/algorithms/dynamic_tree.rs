@@ -3,8 +3,11 @@
 
 use super::hierarchy::{Hierarchy, surface, walks};
 use super::match_up;
+use super::report::Report;
+use crate::broadphase::beam::Beam;
 use crate::broadphase::finder::{Best, Cursor, Entry, Finder, Found, Items, Progress};
 use crate::support::bytes::bytes;
+use crate::support::outbox::Deliver;
 use crate::{Aabb, Margin};
 
 const NONE: u32 = u32::MAX;

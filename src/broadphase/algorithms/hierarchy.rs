@@ -93,15 +93,16 @@ pub(super) trait Hierarchy<const N: usize> {
 /// The methods of `Finder` that a tree has by being a [`Hierarchy`].
 macro_rules! walks {
     ($self:ident => $tree:expr) => {
-        fn pairs(&$self, deliver: crate::support::outbox::Deliver) -> u64 {
-            super::report::Report::run(deliver, |report| $tree.pairs_within($tree.root(), report))
+        fn build_and_pair(&mut $self, items: Items<N>, deliver: Deliver) -> (Aabb<N>, u64) {
+            let bounds = $self.build(items);
+            (bounds, Report::run(deliver, |report| $tree.pairs_within($tree.root(), report)))
         }
 
         fn search(&$self, probe: &Aabb<N>, cursor: &mut Cursor, found: &mut Found) -> Progress {
             $tree.walk(probe, cursor, found)
         }
 
-        fn cast(&$self, beam: &crate::broadphase::beam::Beam<N>, best: &mut Best) -> bool {
+        fn cast(&$self, beam: &Beam<N>, best: &mut Best) -> bool {
             $tree.cast_below($tree.root(), beam, best);
             true
         }

@@ -188,15 +188,12 @@ impl<const N: usize> Finder<N> for IncrementalSweep<N> {
     }
 
     fn build_and_pair(&mut self, items: Items<N>, deliver: Deliver) -> (Aabb<N>, u64) {
-        (self.update(items, true), self.pairs(deliver))
-    }
-
-    fn pairs(&self, deliver: Deliver) -> u64 {
+        let bounds = self.update(items, true);
         let slot = |name: u32| self.entries[name as usize].tag;
         Report::run(deliver, |report| {
             self.pairs.iter().for_each(|&[a, b]| report.pair(slot(a), slot(b)))
         });
-        self.tests
+        (bounds, self.tests)
     }
 
     fn search(&self, probe: &Aabb<N>, cursor: &mut Cursor, found: &mut Found) -> Progress {

@@ -137,15 +137,17 @@ impl<const N: usize> Finder<N> for KdTree<N> {
         self.grow(self.root())
     }
 
-    fn pairs(&self, deliver: Deliver) -> u64 {
-        Report::run(deliver, |report| {
+    fn build_and_pair(&mut self, items: Items<N>, deliver: Deliver) -> (Aabb<N>, u64) {
+        let bounds = self.build(items);
+        let tests = Report::run(deliver, |report| {
             for (place, entry) in self.entries.iter().enumerate() {
                 let _ = self.descend(self.root(), &entry.aabb, place + 1, &mut |_, later| {
                     report.one_against(entry, later);
                     Progress::Done
                 });
             }
-        })
+        });
+        (bounds, tests)
     }
 
     fn search(&self, probe: &Aabb<N>, cursor: &mut Cursor, found: &mut Found) -> Progress {

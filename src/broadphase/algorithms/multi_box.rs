@@ -55,10 +55,12 @@ impl<const N: usize> Finder<N> for MultiBox<N> {
         bounds
     }
 
-    fn pairs(&self, deliver: Deliver) -> u64 {
-        Report::run(deliver, |report| {
+    fn build_and_pair(&mut self, items: Items<N>, deliver: Deliver) -> (Aabb<N>, u64) {
+        let bounds = self.build(items);
+        let tests = Report::run(deliver, |report| {
             self.cells.pairs(report, |region, report| sorted_run::sweep(region, self.axis, report));
-        })
+        });
+        (bounds, tests)
     }
 
     fn search(&self, probe: &Aabb<N>, cursor: &mut Cursor, found: &mut Found) -> Progress {

@@ -6,7 +6,10 @@
 
 use super::flat_tree::FlatTree;
 use super::hierarchy::{Hierarchy, walks};
+use super::report::Report;
+use crate::broadphase::beam::Beam;
 use crate::broadphase::finder::{Best, Cursor, Entry, Finder, Found, Items, Progress};
+use crate::support::outbox::Deliver;
 use crate::{Aabb, TreeLimits};
 use std::array::from_fn;
 use std::ops::Range;

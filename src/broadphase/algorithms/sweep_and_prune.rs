@@ -24,6 +24,10 @@ impl<const N: usize> SweepAndPrune<N> {
         self.measure();
     }
 
+    pub fn pairs(&self, deliver: Deliver) -> u64 {
+        Report::run(deliver, |report| sorted_run::sweep(&self.entries, self.axis, report))
+    }
+
     fn measure(&mut self) {
         self.reaches.clear();
         self.reaches.extend(sorted_run::reaches(&self.entries, self.axis));
@@ -39,8 +43,8 @@ impl<const N: usize> Finder<N> for SweepAndPrune<N> {
         bounds
     }
 
-    fn pairs(&self, deliver: Deliver) -> u64 {
-        Report::run(deliver, |report| sorted_run::sweep(&self.entries, self.axis, report))
+    fn build_and_pair(&mut self, items: Items<N>, deliver: Deliver) -> (Aabb<N>, u64) {
+        (self.build(items), self.pairs(deliver))
     }
 
     fn search(&self, probe: &Aabb<N>, cursor: &mut Cursor, found: &mut Found) -> Progress {

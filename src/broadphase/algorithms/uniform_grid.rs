@@ -26,10 +26,12 @@ impl<const N: usize, M: Numbering<N> + Clone + Send + Sync + 'static> Finder<N> 
         self.cells.build(items, self.size.0.unwrap_or_else(|| natural_side(items)))
     }
 
-    fn pairs(&self, deliver: Deliver) -> u64 {
-        Report::run(deliver, |report| {
+    fn build_and_pair(&mut self, items: Items<N>, deliver: Deliver) -> (Aabb<N>, u64) {
+        let bounds = self.build(items);
+        let tests = Report::run(deliver, |report| {
             self.cells.pairs(report, |cell, report| report.every_pair(cell))
-        })
+        });
+        (bounds, tests)
     }
 
     fn search(&self, probe: &Aabb<N>, cursor: &mut Cursor, found: &mut Found) -> Progress {

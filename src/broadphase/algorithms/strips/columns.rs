@@ -25,13 +25,21 @@ pub(super) struct View<'a, const N: usize> {
 }
 
 impl<const N: usize> Columns<N> {
-    /// Takes the boxes of the first `len` tags. `tags` is padded.
+    /// An odd number of cache lines, or the columns would evict each other.
+    fn stride(len: usize) -> usize {
+        (len + MAX_LANES).next_multiple_of(16) | 16
+    }
+
+    pub fn make_room(&mut self, len: usize) {
+        let len = self.values.len().max(2 * N * Self::stride(len));
+        set_len(&mut self.values, len);
+    }
+
+    /// Takes the boxes of some tags.
     #[inline(always)]
     pub fn gather<S: Simd>(&mut self, simd: S, boxes: &[Aabb<N>], tags: &[u32]) {
-        // An odd number of cache lines apart, or the columns would evict each other.
-        self.stride = (tags.len() + MAX_LANES).next_multiple_of(16) | 16;
-        let len = self.values.len().max(2 * N * self.stride);
-        set_len(&mut self.values, len);
+        self.stride = Self::stride(tags.len());
+        self.make_room(tags.len());
         let mut columns = self.values.chunks_exact_mut(self.stride);
         let mut columns: [&mut [f32]; 6] = from_fn(|_| columns.next().unwrap_or_default());
         let (fours, rest) = tags.as_chunks::<4>();

@@ -94,6 +94,11 @@ impl<const N: usize> Level<N> {
             let fit = self.fit(items.len());
             if is_fresh {
                 self.planned = fit;
+                // For as many listings as this plan will be kept for.
+                let room = fit.listings + fit.len / 8 + MAX_LANES;
+                let lists = [&mut self.sort.keys, &mut self.sort.order, &mut self.unsorted_tags];
+                lists.into_iter().for_each(|list| make_room(list, room));
+                self.columns.make_room(room);
             } else if !fit.is_like(&self.planned) {
                 is_fresh = true;
                 continue;

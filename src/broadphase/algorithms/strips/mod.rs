@@ -89,10 +89,6 @@ impl<const N: usize> Finder<N> for Strips<N> {
         (bounds, tally.tests)
     }
 
-    fn pairs(&self, _: Deliver) -> u64 {
-        unreachable!("`build_and_pair` finds them")
-    }
-
     fn search(&self, probe: &Aabb<N>, cursor: &mut Cursor, found: &mut Found) -> Progress {
         with_simd!(simd => {
             for level in &self.levels[cursor.part as usize..self.height] {
