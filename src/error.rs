@@ -39,14 +39,16 @@ pub enum ErrorKind {
     Layout,
     /// There is no army or team with this number.
     Army,
-    /// A hazard would never be active.
+    /// A hazard would never be active, or a time step is out of range.
     Duration,
     /// The id was removed, or never belonged to this layer.
     StaleId,
     /// There are more items than ids can number.
     Capacity,
-    /// A setting is out of its range.
+    /// A setting, a mass or a material is out of its range.
     Setting,
+    /// The corners make no convex polygon.
+    Polygon,
 }
 
 impl Error {

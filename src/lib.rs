@@ -3,6 +3,7 @@
 #![warn(missing_docs)]
 
 mod broadphase;
+mod contact;
 mod error;
 mod geometry;
 mod grid;
@@ -14,6 +15,10 @@ mod support;
 pub use broadphase::{
     Algorithm, BroadPhase, BroadPhase2, BroadPhase3, BroadPhaseStats, CellSize, Margin, Pairs,
     Proxy, ProxyId, Regions, TreeLimits,
+};
+pub use contact::{
+    Collider, Contact, Contact2, Contact3, Contacts, Impact, Impact2, Impact3, Mover, Physics,
+    Polygon, Solver, Tether, Touch,
 };
 pub use error::{Error, ErrorKind};
 pub use geometry::{
@@ -28,14 +33,15 @@ pub use sectors::{
 };
 
 /// The names that most programs need. It can be glob-imported beside Bevy's and macroquad's, and so
-/// leaves out [`Cone`], [`Ring`] and [`Ball`].
+/// leaves out [`Ball`], [`Collider`], [`Cone`], [`Polygon`] and [`Ring`].
 pub mod prelude {
     pub use crate::{
-        Aabb2, Aabb3, Algorithm, ArmySector, Batch, Body, BodyId, BroadPhase2, BroadPhase3, Coord,
-        CrowdSector, Disc, Falloff, FlowField, Fog, FogSector, Grid, Ground, Groups, Hazard,
-        HazardGrid, HazardId, HazardSector, Hit, InfluenceSector, Layout, OpenGrid, PackedGrid,
-        PreciseGrid, PreciseSector, Proxy, ProxyId, Ray2, Ray3, RayGrid, RayGrid3, RayId,
-        RaySector, Sector, SectorIndex, Sight, Soldier, Source, SparseGrid, Viewer, ViewerId, Zone,
-        ZoneGrid, ZoneId,
+        Aabb2, Aabb3, Algorithm, ArmySector, Batch, Body, BodyId, BroadPhase2, BroadPhase3,
+        Contact2, Contact3, Contacts, Coord, CrowdSector, Disc, Falloff, FlowField, Fog, FogSector,
+        Grid, Ground, Groups, Hazard, HazardGrid, HazardId, HazardSector, Hit, Impact2, Impact3,
+        InfluenceSector, Layout, Mover, OpenGrid, PackedGrid, Physics, PreciseGrid, PreciseSector,
+        Proxy, ProxyId, Ray2, Ray3, RayGrid, RayGrid3, RayId, RaySector, Sector, SectorIndex,
+        Sight, Soldier, Solver, Source, SparseGrid, Tether, Viewer, ViewerId, Zone, ZoneGrid,
+        ZoneId,
     };
 }

@@ -221,3 +221,16 @@ fn a_steady_tick_of_the_strategy_layers_allocates_nothing() {
         danger.highest(goal, 40.0).map_or(0, |_| zones.entered().len())
     });
 }
+
+#[test]
+fn a_steady_step_of_the_physics_allocates_nothing() {
+    let crush = scenes::crush::Crush::pile(200);
+    let (mut world, ids) = crush.world(Algorithm::Auto);
+    world.tie(Tether::rope(ids[0], ids[1], 3.0)).unwrap();
+    for tick in 0..500 {
+        let before = allocations();
+        world.step(scenes::crush::TICK).unwrap();
+        assert!(tick < 400 || allocations() == before, "tick {tick} allocated");
+    }
+    assert!(world.contacts().current().len() > 300);
+}

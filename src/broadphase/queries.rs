@@ -16,7 +16,15 @@ impl<T, const N: usize> BroadPhase<T, N> {
         shape: impl Into<Shape<N>>,
         groups: Groups,
     ) -> impl Iterator<Item = ProxyId> {
-        self.store.touching(shape.into(), groups).map(|slot| self.id(slot))
+        self.store.touching(shape.into(), groups, false).map(|slot| self.id(slot))
+    }
+
+    pub(crate) fn touching_fixed(
+        &self,
+        aabb: Aabb<N>,
+        groups: Groups,
+    ) -> impl Iterator<Item = ProxyId> {
+        self.store.touching(aabb.into(), groups, true).map(|slot| self.id(slot))
     }
 
     /// [`touching`](Self::touching), in the order of ids.

@@ -46,9 +46,15 @@ impl<'a, const N: usize> Wanted<'a, N> {
 
 impl<const N: usize> Store<N> {
     #[inline(always)]
-    pub fn touching(&self, shape: Shape<N>, groups: Groups) -> impl Iterator<Item = u32> {
+    pub fn touching(
+        &self,
+        shape: Shape<N>,
+        groups: Groups,
+        only_fixed: bool,
+    ) -> impl Iterator<Item = u32> {
         let shape = Rounded::from(shape);
-        let mut shelves = self.shelves(if shape.has_points() { groups } else { Groups::NONE });
+        let shelves = self.shelves(if shape.has_points() { groups } else { Groups::NONE });
+        let mut shelves = shelves.filter(move |(set, _)| set.filter.is_fixed || !only_fixed);
         // Finite, so that no test meets infinity less infinity.
         let Aabb { min, max } = shape.aabb();
         let [min, max] = [min, max].map(|corner| corner.map(|x| x.clamp(f32::MIN, f32::MAX)));

@@ -197,7 +197,7 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
         }
         self.found.sort_unstable();
         self.found.dedup();
-        self.visits.revise(&self.found, |&visit| visit, |_| false);
+        self.visits.replace(&self.found);
         error.or(())
     }
 

@@ -38,6 +38,16 @@ impl BitSet {
         std::mem::replace(word, *word | bit) & bit == 0
     }
 
+    #[inline]
+    pub fn contains(&self, number: usize) -> bool {
+        self.words[number / 64] >> (number % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub fn remove(&mut self, number: usize) {
+        self.words[number / 64] &= !(1 << (number % 64));
+    }
+
     pub fn clear(&mut self) {
         self.words.fill(0);
     }

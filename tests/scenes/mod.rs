@@ -2,6 +2,7 @@
 #![allow(dead_code)] // Each user takes what it needs.
 
 pub mod boxes;
+pub mod crush;
 #[path = "../../examples/common/random.rs"]
 mod random;
 

@@ -1,0 +1,25 @@
+//! From overlapping boxes to bodies that keep apart, in five stages: the narrow phase, the time of
+//! impact, lasting contacts, the solver, and integration.
+
+mod collider;
+mod gap;
+mod impact;
+mod lasting;
+mod mover;
+mod narrow;
+mod passes;
+mod physics;
+mod polygon;
+mod solver;
+mod step;
+mod tether;
+
+pub use collider::Collider;
+pub use impact::{Impact, Impact2, Impact3};
+pub use lasting::{Contacts, Touch};
+pub use mover::Mover;
+pub use narrow::{Contact, Contact2, Contact3};
+pub use physics::Physics;
+pub use polygon::Polygon;
+pub use solver::Solver;
+pub use tether::Tether;

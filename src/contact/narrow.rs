@@ -1,0 +1,102 @@
+//! Stage 1, the narrow phase: where two shapes touch, and how deep.
+
+use super::Collider;
+use super::collider::Form;
+use super::gap::{self, Gap, narrow};
+use crate::Shape;
+use crate::geometry::limits::is_storable;
+use crate::support::order::greater;
+
+/// Where two shapes touch, in `N` dimensions: see [`Contact2`] and [`Contact3`].
+///
+/// ```
+/// use sectorgrid::prelude::*;
+///
+/// let floor = Aabb2::new([-9.0, -1.0], [9.0, 0.0]);
+/// let contact = Contact2::between(floor, Disc::new([2.0, 0.5], 1.0)).unwrap();
+/// assert_eq!((contact.normal, contact.depth, contact.point), ([0.0, 1.0], 0.5, [2.0, -0.25]));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact<const N: usize> {
+    /// Halfway between the two surfaces. Where two sides meet, in the middle of what they share.
+    pub point: [f32; N],
+    /// A unit vector from the first shape to the second. For discs with one centre it is +x.
+    pub normal: [f32; N],
+    /// The least distance that would part them, by moving the second along the normal.
+    pub depth: f32,
+}
+
+/// A contact in the plane. Its fields and methods are on [`Contact`].
+pub type Contact2 = Contact<2>;
+
+/// A contact in space. Its fields and methods are on [`Contact`].
+pub type Contact3 = Contact<3>;
+
+impl Contact<2> {
+    /// The contact between discs, boxes and convex polygons. `None` if they do not touch, or one has
+    /// a NaN, a number beyond ±1e18 or a negative radius.
+    #[inline]
+    pub fn between(a: impl Into<Collider>, b: impl Into<Collider>) -> Option<Self> {
+        let (a, b) = (a.into(), b.into());
+        match (a.form(), b.form()) {
+            (Form::Simple(a), Form::Simple(b)) => Self::between_shapes(a, b),
+            (a, b) => {
+                let may_touch = a.aabb().overlaps(&b.aabb()) && a.is_sound() && b.is_sound();
+                may_touch
+                    .then(|| a.gap(&b, [0.0; 2]))
+                    .filter(|gap| gap.separation <= 0.0)
+                    .map(Self::new)
+            }
+        }
+    }
+}
+
+impl Contact<3> {
+    /// The contact between balls and boxes. `None` as in 2D.
+    #[inline]
+    pub fn between(a: impl Into<Shape<3>>, b: impl Into<Shape<3>>) -> Option<Self> {
+        Self::between_shapes(a.into(), b.into())
+    }
+}
+
+impl<const N: usize> Contact<N> {
+    /// A contact that was found some other way, for [`Contacts`](crate::Contacts).
+    #[inline]
+    pub fn from_parts(point: impl Into<[f32; N]>, normal: impl Into<[f32; N]>, depth: f32) -> Self {
+        Self { point: point.into(), normal: normal.into(), depth }
+    }
+
+    /// `touches` decides, so that this agrees with every query.
+    #[inline]
+    fn between_shapes(a: Shape<N>, b: Shape<N>) -> Option<Self> {
+        (a.touches(b) && is_sound(&a) && is_sound(&b))
+            .then(|| Self::new(gap::rounded(&a.into(), &b.into(), [0.0; N])))
+    }
+
+    #[inline]
+    fn new(Gap { separation, normal, point, .. }: Gap<N>) -> Self {
+        Self {
+            point: narrow(point),
+            normal: narrow(normal),
+            depth: greater(-separation, 0.0) as f32,
+        }
+    }
+}
+
+/// Whether a layer would store it.
+#[inline]
+pub(super) fn is_sound<const N: usize>(shape: &Shape<N>) -> bool {
+    let crate::geometry::Rounded { core, radius } = (*shape).into();
+    is_storable(core.min) && is_storable(core.max) && crate::geometry::limits::is_extent(radius)
+}
+
+impl Form<&super::Polygon> {
+    #[inline]
+    pub(super) fn is_sound(&self) -> bool {
+        match self {
+            Self::Simple(shape) => is_sound(shape),
+            Self::Polygon(polygon) => is_sound(&polygon.aabb().into()),
+        }
+    }
+}

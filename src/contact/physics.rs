@@ -1,0 +1,294 @@
+//! A world that runs all five stages.
+
+use super::collider::Form;
+use super::mover::check_time_step;
+use super::solver::check_count;
+use super::step::{Figure, World};
+use super::{Collider, Contacts, Mover, Tether};
+use crate::geometry::limits;
+use crate::support::handles::{Handles, slot};
+use crate::{Algorithm, Error, Groups, ProxyId};
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+/// Bodies that slide, collide and keep apart, each with a payload `T`. They never spin: for tumbling
+/// rigid bodies, use [Rapier](https://rapier.rs).
+///
+/// It has no unit of length, so metres and pixels work alike. A NaN, a number beyond ±1e18, a mass
+/// that is not above 0, a negative friction, a bounce outside 0 to 1, or a time step outside 1e-6 to
+/// 1e6 gets an [`Error`] and changes nothing.
+///
+/// ```
+/// use sectorgrid::prelude::*;
+///
+/// let mut world = Physics::new(Algorithm::Auto);
+/// world.set_gravity([0.0, -10.0])?;
+/// let floor = Aabb2::new([-9.0, -1.0], [9.0, 0.0]);
+/// let floor = world.insert(floor, Mover::immovable([0.0, 0.0]), "floor")?;
+/// let ball = world.insert(Disc::new([0.0, 0.0], 0.5), Mover::new([0.0, 3.0], 1.0), "ball")?;
+///
+/// for _ in 0..120 {
+///     world.step(1.0 / 60.0)?;
+/// }
+/// assert_eq!(world.contacts().current(), [(floor, ball)]);
+/// assert!((world.mover(ball).unwrap().position()[1] - 0.5).abs() < 0.001);
+/// # Ok::<(), sectorgrid::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Physics<T> {
+    /// Given the same calls as the broad phase's own store, so it issues the same ids.
+    payloads: Handles<ProxyId, T>,
+    world: World,
+}
+
+impl<T> Physics<T> {
+    /// An empty world, with no gravity. The algorithm of its broad phase changes no bit of the
+    /// outcome.
+    pub fn new(algorithm: Algorithm) -> Self {
+        Self { payloads: Handles::new(), world: World::new(algorithm) }
+    }
+
+    /// Adds a body in group 0, which collides with every group. Its collider is placed relative to
+    /// the mover's position.
+    ///
+    /// # Errors
+    /// If the collider or the mover is bad.
+    pub fn insert(
+        &mut self,
+        collider: impl Into<Collider>,
+        mover: Mover,
+        payload: T,
+    ) -> Result<ProxyId, Error> {
+        let collider = collider.into();
+        collider.form().check().and(mover.check())?;
+        let id = self.world.insert(Figure::new(Form::new(&collider)), mover)?;
+        let own_id = self.payloads.insert(payload);
+        debug_assert_eq!(id, own_id);
+        Ok(id)
+    }
+
+    /// Removes a body and its tethers, and returns its payload. `None` if the id is stale. Its
+    /// contacts end at the next step.
+    pub fn remove(&mut self, id: ProxyId) -> Option<T> {
+        let payload = self.payloads.remove(id)?;
+        self.world.remove(id);
+        Some(payload)
+    }
+
+    /// Runs one tick: finds the contacts, solves them, and moves the bodies.
+    ///
+    /// No speed takes a body through an immovable one that is at rest.
+    ///
+    /// # Errors
+    /// If the time step is bad.
+    pub fn step(&mut self, time_step: f32) -> Result<(), Error> {
+        check_time_step(time_step)?;
+        self.world.step(self.payloads.by_slot(), time_step);
+        Ok(())
+    }
+
+    /// The bodies that touched during the last step.
+    pub fn contacts(&self) -> &Contacts<ProxyId> {
+        &self.world.contacts
+    }
+
+    /// Gives a body a velocity. To steer a unit, change its velocity a little each tick.
+    ///
+    /// # Errors
+    /// If the id is stale or the velocity is bad.
+    #[inline]
+    pub fn set_velocity(
+        &mut self,
+        id: ProxyId,
+        velocity: impl Into<[f32; 2]>,
+    ) -> Result<(), Error> {
+        let (slot, velocity) = (self.slot(id)?, velocity.into());
+        limits::check_point("mover", "velocity", velocity)?;
+        self.world.movers[slot].velocity = velocity;
+        self.world.awake.insert(slot);
+        Ok(())
+    }
+
+    /// Replaces a body's mover, to put it somewhere else or to change its mass or material.
+    ///
+    /// # Errors
+    /// If the id is stale or the mover is bad.
+    pub fn set_mover(&mut self, id: ProxyId, mover: Mover) -> Result<(), Error> {
+        let slot = mover.check().and(self.slot(id))?;
+        self.world.movers[slot] = mover;
+        self.world.refresh(id, None)
+    }
+
+    /// Gives a body another shape, placed relative to its position.
+    ///
+    /// # Errors
+    /// If the id is stale or the collider is bad.
+    pub fn set_collider(
+        &mut self,
+        id: ProxyId,
+        collider: impl Into<Collider>,
+    ) -> Result<(), Error> {
+        let collider = collider.into();
+        let slot = collider.form().check().and(self.slot(id))?;
+        self.world.figures[slot] = Figure::new(Form::new(&collider));
+        self.world.refresh(id, None)
+    }
+
+    /// Says which groups a body is in, and which it collides with. Both of a pair must agree.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn set_groups(
+        &mut self,
+        id: ProxyId,
+        groups: Groups,
+        collides_with: Groups,
+    ) -> Result<(), Error> {
+        self.slot(id)?;
+        self.world.refresh(id, Some([groups, collides_with]))
+    }
+
+    /// Ties two bodies together, in place of any tether that they had. They still collide.
+    ///
+    /// # Errors
+    /// If an id is stale, both are the same, or the length is not from 0 to 1e18.
+    pub fn tie(&mut self, tether: Tether<ProxyId>) -> Result<(), Error> {
+        let (a, b) = tether.ends;
+        self.slot(a).and(self.slot(b)).and(tether.check())?;
+        let tether = Tether { ends: (a.min(b), a.max(b)), ..tether };
+        match self.tether_place(a, b) {
+            Ok(place) => self.world.tethers[place] = tether,
+            Err(place) => self.world.tethers.insert(place, tether),
+        }
+        Ok(())
+    }
+
+    /// Removes the tether between two bodies, and returns it.
+    pub fn untie(&mut self, a: ProxyId, b: ProxyId) -> Option<Tether<ProxyId>> {
+        let place =
+            self.tether_place(a, b).ok().filter(|_| self.contains(a) && self.contains(b))?;
+        Some(self.world.tethers.remove(place))
+    }
+
+    fn tether_place(&self, a: ProxyId, b: ProxyId) -> Result<usize, usize> {
+        self.world.tethers.binary_search_by_key(&(a.min(b), a.max(b)), |tether| tether.ends)
+    }
+
+    /// Every tether, sorted by its ends.
+    pub fn tethers(&self) -> impl Iterator<Item = Tether<ProxyId>> + Clone {
+        let holds =
+            |tether: &Tether<_>| self.contains(tether.ends.0) && self.contains(tether.ends.1);
+        self.world.tethers.iter().copied().filter(holds)
+    }
+
+    /// Sets the acceleration of every body that is not immovable.
+    ///
+    /// # Errors
+    /// If it has a NaN or is beyond ±1e18.
+    pub fn set_gravity(&mut self, gravity: impl Into<[f32; 2]>) -> Result<(), Error> {
+        let gravity = gravity.into();
+        limits::check_point("the world", "gravity", gravity)?;
+        self.world.gravity = gravity;
+        Ok(())
+    }
+
+    /// Cuts each step into this many, which all use the contacts found at its start. The default is
+    /// 4. Twice as many leave a quarter of the overlap under a load, and 1 does for a loose crowd.
+    ///
+    /// # Errors
+    /// Unless it is from 1 to 1,000.
+    pub fn set_substeps(&mut self, substeps: u32) -> Result<(), Error> {
+        check_count("the number of substeps", substeps)?;
+        self.world.substeps = substeps;
+        Ok(())
+    }
+
+    #[inline]
+    fn slot(&self, id: ProxyId) -> Result<usize, Error> {
+        if self.contains(id) { Ok(slot(id) as usize) } else { Err(Error::stale("body", id)) }
+    }
+
+    /// Whether the id names a body, and is not stale.
+    #[inline]
+    pub fn contains(&self, id: ProxyId) -> bool {
+        self.payloads.contains(id)
+    }
+
+    /// A body's motion as it is now. `None` if the id is stale.
+    #[inline]
+    pub fn mover(&self, id: ProxyId) -> Option<Mover> {
+        self.contains(id).then(|| self.world.movers[slot(id) as usize])
+    }
+
+    /// A body's shape, where it is now. `None` if the id is stale.
+    pub fn collider(&self, id: ProxyId) -> Option<Collider> {
+        let position = self.mover(id)?.position;
+        Some(self.world.figures[slot(id) as usize].form.collider().moved_by(position))
+    }
+
+    /// A body's payload. `None` if the id is stale, where `[]` panics.
+    #[inline]
+    pub fn get(&self, id: ProxyId) -> Option<&T> {
+        self.payloads.get(id)
+    }
+
+    /// [`get`](Self::get), for writing.
+    #[inline]
+    pub fn get_mut(&mut self, id: ProxyId) -> Option<&mut T> {
+        self.payloads.get_mut(id)
+    }
+
+    /// Every body with its payload, in the order of ids.
+    pub fn iter(&self) -> impl Iterator<Item = (ProxyId, Mover, &T)> + Clone {
+        self.payloads
+            .iter()
+            .map(|(id, payload)| (id, self.world.movers[slot(id) as usize], payload))
+    }
+
+    /// The number of bodies.
+    pub fn len(&self) -> usize {
+        self.payloads.len()
+    }
+
+    /// Whether there are no bodies.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+}
+
+impl<T> Default for Physics<T> {
+    fn default() -> Self {
+        Self::new(Algorithm::Auto)
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Physics<T> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let bodies =
+            self.iter().map(|(id, mover, payload)| (id, (self.collider(id), mover, payload)));
+        f.debug_struct("Physics")
+            .field("gravity", &self.world.gravity)
+            .field("bodies", &fmt::from_fn(|f| f.debug_map().entries(bodies.clone()).finish()))
+            .field("tethers", &fmt::from_fn(|f| f.debug_list().entries(self.tethers()).finish()))
+            .field("contacts", self.contacts())
+            .finish_non_exhaustive()
+    }
+}
+
+impl<T> Index<ProxyId> for Physics<T> {
+    type Output = T;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, id: ProxyId) -> &T {
+        self.get(id).expect("the body's id is stale")
+    }
+}
+
+impl<T> IndexMut<ProxyId> for Physics<T> {
+    #[inline]
+    #[track_caller]
+    fn index_mut(&mut self, id: ProxyId) -> &mut T {
+        self.get_mut(id).expect("the body's id is stale")
+    }
+}
