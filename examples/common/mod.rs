@@ -12,4 +12,5 @@ mod palette;
 pub mod program;
 pub mod random;
 pub mod recording;
+pub mod scenario;
 pub mod text;

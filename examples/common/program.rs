@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::io::{self, ErrorKind, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::failure::Failure;
@@ -34,6 +35,11 @@ pub fn bad_flag(error: &clap::Error) -> Failure {
         .map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "))
         .collect();
     Failure::new(format!("{} (see --help)", paragraphs.join("; ")))
+}
+
+/// For a flag that names a picture. A slip such as `--png rooms.map` must not destroy the map.
+pub fn png_path(text: &str) -> Result<PathBuf, &'static str> {
+    if text.ends_with(".png") { Ok(text.into()) } else { Err("the name must end in .png") }
 }
 
 /// Standard output, for `writeln!(out, ...)?`. `println!` would panic under `| head`.
