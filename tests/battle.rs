@@ -150,6 +150,35 @@ fn an_enemy_at_the_edge_of_sight_is_fired_at_wherever_the_districts_divide() {
 }
 
 #[test]
+fn a_bomb_is_lobbed_over_a_wall_only_while_a_comrade_sees_the_target() {
+    let corridor = map(&["....@..............."]);
+    let is_bombed = |comrade: Option<f32>| {
+        let mut battle = battle_on(&corridor, 0, 1);
+        // The comrade is near enough to see, and too far off to fight.
+        let places = [(0.5, Army::Red), (6.5, Army::Blue)];
+        let places = places.into_iter().chain(comrade.map(|x| (x, Army::Red)));
+        let units: Vec<Unit> = places.map(|(x, army)| Unit::new(vec2(x, 0.5), army)).collect();
+        (0..3000).any(|_| {
+            battle.units.clone_from(&units);
+            play(&mut battle, 1);
+            battle.hazards.iter().any(|(_, hazard, _)| hazard.shape().centre()[0] == 6.5)
+        })
+    };
+    assert!(is_bombed(Some(19.5)));
+    assert!(!is_bombed(None));
+}
+
+#[test]
+fn an_army_marches_to_a_post_and_takes_it() {
+    let mut battle = battle_on(&map(&[&".".repeat(60)]), 0, 1);
+    battle.units.push(Unit::new(vec2(30.5, 0.5), Army::Red));
+    battle.add_post(vec2(40.5, 0.5), Some(Army::Red)).unwrap();
+    battle.add_post(vec2(5.5, 0.5), Some(Army::Blue)).unwrap();
+    play(&mut battle, 200);
+    assert_eq!((battle.posts_held(Army::Red), battle.captures), (2, [1, 0]));
+}
+
+#[test]
 fn tiny_armies_and_maps_in_pieces_are_played() {
     for rows in [&["."][..], &[".@."], &[".", ".", "."], &["..@..", "@@@@@", "..@.."]] {
         for units in [0, 1, 2, 30] {

@@ -1,13 +1,15 @@
 //! Teaches how the layers work together: two armies fight on a walled map.
 //!
-//! They find targets in a `PackedGrid`, avoid crowds by `CrowdSector`s, shoot through a `RayGrid`,
-//! throw bombs and slime into a `HazardGrid`, lose where `ArmySector`s outnumber them, and guard
-//! VIPs kept in a `PreciseGrid`. Start reading at `Battle::tick` in sim/mod.rs.
+//! They march by `FlowField`, see through `Fog`, find targets in a `PackedGrid`, avoid crowds by
+//! `CrowdSector`s, shoot through a `RayGrid`, throw bombs and slime into a `HazardGrid`, lose where
+//! `ArmySector`s outnumber them, guard VIPs kept in a `PreciseGrid`, and take posts in a `ZoneGrid`.
+//! Start reading at `Battle::tick` in sim/mod.rs.
 //!
 //!     cargo run --release --example battle -- --gif battle.gif
 
 #[path = "../common/mod.rs"]
 mod common;
+mod overlay;
 mod picture;
 mod report;
 mod sim;
@@ -21,7 +23,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use common::animation::Animation;
 use common::failure::Failure;
 use common::map::Map;
-use common::program::{self, Output};
+use common::program::{self, Output, png_path};
+use overlay::Layer;
 use picture::Picture;
 use report::Stopwatch;
 use sim::{Battle, Terrain, Threads};
@@ -60,6 +63,9 @@ struct Flags {
     /// Draw the last tick
     #[arg(long, value_name = "FILE", value_parser = png_path)]
     png: Option<PathBuf>,
+    /// Show one of the library's layers in the GIF or PNG
+    #[arg(long, value_name = "NAME")]
+    layer: Option<Layer>,
 }
 
 fn main() -> ExitCode {
@@ -74,7 +80,8 @@ fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
     battle.deploy(units)?;
 
     flags.png.as_deref().map_or(Ok(()), check_writable)?;
-    let mut picture = (flags.gif.is_some() || flags.png.is_some()).then(|| Picture::new(&battle));
+    let mut picture =
+        (flags.gif.is_some() || flags.png.is_some()).then(|| Picture::new(&battle, flags.layer));
     let mut gif = None;
     if let (Some(path), Some(picture)) = (&flags.gif, &picture) {
         let frame = picture.draw(&battle);
@@ -164,11 +171,6 @@ fn unit_count(text: &str) -> Result<usize, String> {
 fn thread_count(text: &str) -> Result<usize, String> {
     let count = text.parse().ok().filter(|count| (1..=MOST_THREADS).contains(count));
     count.ok_or_else(|| format!("it must be a whole number from 1 to the limit of {MOST_THREADS}"))
-}
-
-/// A slip such as `--png rooms.map` must not destroy the map.
-fn png_path(text: &str) -> Result<PathBuf, &'static str> {
-    if text.ends_with(".png") { Ok(text.into()) } else { Err("the name must end in .png") }
 }
 
 fn units_for(terrain: &Terrain, wanted: Option<usize>) -> Result<usize, Failure> {

@@ -4,7 +4,8 @@ use glam::Vec2;
 use sectorgrid::{Shape, prelude::*};
 
 use crate::common::canvas::{Canvas, Colour};
-use crate::sim::{Army, Battle, Ordnance, Unit};
+use crate::overlay::Layer;
+use crate::sim::{Army, Battle, Ordnance, Post, Unit};
 
 const GROUND: Colour = Colour::hex(0x14171d);
 const WALL: Colour = Colour::hex(0x4a515e);
@@ -14,7 +15,7 @@ const BLAST: Colour = Colour::hex(0xffb43c);
 const FLASH: Colour = Colour::hex(0xfff3cf);
 const VIP: Colour = Colour::hex(0xffffff);
 // By army.
-const UNITS: [Colour; 2] = [Colour::hex(0xff5747), Colour::hex(0x45a8ff)];
+pub const UNITS: [Colour; 2] = [Colour::hex(0xff5747), Colour::hex(0x45a8ff)];
 const SHOTS: [Colour; 2] = [Colour::hex(0xffc9a8), Colour::hex(0xb5ecff)];
 const FALLEN: [Colour; 2] = [Colour::hex(0x47231f), Colour::hex(0x1c334d)];
 
@@ -28,10 +29,11 @@ pub struct Picture {
     /// With the tick of each.
     blasts: Vec<(Disc, u64)>,
     pixels_a_tile: f32,
+    layer: Option<Layer>,
 }
 
 impl Picture {
-    pub fn new(battle: &Battle) -> Self {
+    pub fn new(battle: &Battle, layer: Option<Layer>) -> Self {
         let tiles = battle.terrain.tiles();
         let bounds = tiles.bounds();
         let side = Vec2::from(bounds.size()).max_element();
@@ -39,13 +41,13 @@ impl Picture {
         let fit = LONGEST_SIDE / side;
         let pixels_a_tile = if fit < 1.0 { fit } else { fit.floor().min(24.0) };
         let pixels = (side * pixels_a_tile) as u32;
-        let mut ground =
-            Canvas::new(bounds.min(), bounds.max(), pixels, GROUND).with_captions(2, 46);
+        let mut ground = Canvas::new(bounds.min(), bounds.max(), pixels, GROUND)
+            .with_captions(2 + u8::from(layer.is_some()), 46);
         for tile in tiles.coords().filter(|&tile| !battle.terrain.is_open(tile)) {
             let wall = tiles.sector_bounds(tile);
             ground.rectangle(wall.min(), wall.max(), WALL);
         }
-        Self { ground, blasts: Vec::new(), pixels_a_tile }
+        Self { ground, blasts: Vec::new(), pixels_a_tile, layer }
     }
 
     /// Call it after every tick, drawn or not, to note what leaves a mark.
@@ -65,6 +67,19 @@ impl Picture {
 
     pub fn draw(&self, battle: &Battle) -> Canvas {
         let mut canvas = self.ground.clone();
+        if let Some(layer) = self.layer {
+            layer.draw(&mut canvas, battle, self.pixels_a_tile);
+        }
+        let is_shown = |position: [f32; 2], army: Army| {
+            self.layer != Some(Layer::Fog)
+                || army == Army::Red
+                || battle.fog.sight_at(Army::Red as u8, position) == Sight::Visible
+        };
+        for (_, zone, post) in battle.posts.iter() {
+            let colour = post.holder.map_or(TEXT, |army| UNITS[army as usize]);
+            canvas.disc(zone.shape().centre(), Post::RADIUS, colour.with_opacity(0.15));
+            canvas.ring(zone.shape().centre(), Post::RADIUS, 1.5, colour);
+        }
         for (_, hazard, ordnance) in battle.hazards.iter() {
             let Shape::Sphere(disc) = hazard.shape() else { continue };
             let (centre, radius) = (disc.centre(), disc.radius());
@@ -77,7 +92,7 @@ impl Picture {
             let colour = SHOTS[army as usize].with_opacity(0.7);
             canvas.line(shot.origin(), shot.point_at(shot.length()), 1.0, colour);
         }
-        for unit in &battle.units {
+        for unit in battle.units.iter().filter(|unit| is_shown(unit.position.into(), unit.army)) {
             canvas.dot(unit.position, self.unit_pixels(), UNITS[unit.army as usize]);
         }
         for &(blast, tick) in &self.blasts {
@@ -87,11 +102,16 @@ impl Picture {
         }
         // Larger than life, to be found in a horde.
         let radius = (4.0 / self.pixels_a_tile).max(0.7);
-        for (_, body, vip) in battle.vips.iter() {
+        for (_, body, vip) in
+            battle.vips.iter().filter(|(_, body, vip)| is_shown(body.position(), vip.army))
+        {
             canvas.disc(body.position(), radius, UNITS[vip.army as usize]);
             canvas.ring(body.position(), radius, 2.0, VIP);
         }
         caption(&mut canvas, battle);
+        if let Some(layer) = self.layer {
+            canvas.caption(2, &[(layer.legend(), TEXT)]);
+        }
         canvas
     }
 
@@ -107,6 +127,12 @@ fn caption(canvas: &mut Canvas, battle: &Battle) {
     canvas.caption(0, &[(&tick, TEXT), (&red, UNITS[0]), (&blue, UNITS[1])]);
     canvas.caption(
         1,
-        &[("O VIP  ", VIP), ("/ shot  ", SHOTS[0]), ("■ bomb  ", BLAST), ("■ slime", SLIME)],
+        &[
+            ("O VIP  ", VIP),
+            ("/ shot  ", SHOTS[0]),
+            ("■ bomb  ", BLAST),
+            ("■ slime  ", SLIME),
+            ("( ) post", TEXT),
+        ],
     );
 }

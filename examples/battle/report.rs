@@ -5,14 +5,17 @@ use std::time::{Duration, Instant};
 use crate::common::{failure::Failure, program::Output};
 use crate::sim::{Army, Battle, Cause, Stage};
 
-const STAGES: [(Stage, &str, &str); 8] = [
+const STAGES: [(Stage, &str, &str); 11] = [
     (Stage::Packed, "PackedGrid", "rebuild, targets, jostling"),
     (Stage::Precise, "PreciseGrid", "VIPs, their guards and their hunters"),
     (Stage::Crowd, "CrowdSector", "recount, look-ahead, ways round"),
     (Stage::Armies, "ArmySector", "recount, who is at the front, who is outnumbered"),
     (Stage::Rays, "RayGrid", "shots, and the walls that stop them"),
     (Stage::Hazards, "HazardGrid", "bombs and slime"),
-    (Stage::Routes, "routes", "the game's own flood, and following it"),
+    (Stage::Fog, "Fog", "a viewer for each squad"),
+    (Stage::Zones, "ZoneGrid", "who stands at each post"),
+    (Stage::Influence, "InfluenceSector", "dread of where units fell"),
+    (Stage::Routes, "FlowField", "rebuilding routes, and following them"),
     (Stage::Movement, "movement", "the game's own sorting, sliding and burying"),
 ];
 
@@ -33,7 +36,9 @@ pub fn casualties(out: &mut Output, battle: &Battle) -> Result<(), Failure> {
         row(name, battle.casualties.map(|lost| lost[cause as usize]))?;
     }
     row("VIPs alive", Army::BOTH.map(|army| battle.surviving_vips(army) as u32))?;
-    row("VIPs lost", battle.vips_lost)
+    row("VIPs lost", battle.vips_lost)?;
+    row("posts held", Army::BOTH.map(|army| battle.posts_held(army) as u32))?;
+    row("posts captured", battle.captures)
 }
 
 pub struct Stopwatch {

@@ -24,7 +24,13 @@ impl Battle {
             sum.add([wide as u32, (wide >> 32) as u32]);
         }
         sum.add([self.units.len(), self.vips.len(), self.hazards.len()].map(|len| len as u32));
-        sum.add(self.casualties.into_iter().flatten().chain(self.vips_lost));
+        sum.add(self.casualties.into_iter().flatten().chain(self.vips_lost).chain(self.captures));
+        for (_, _, post) in self.posts.iter() {
+            sum.add([post.holder.map_or(0, |army| 1 + army as u32), post.control as u32]);
+        }
+        for (_, viewer) in self.fog.iter() {
+            sum.add_point(viewer.position());
+        }
         for unit in &self.units {
             sum.add_point(unit.position);
             sum.add_point(unit.detour);

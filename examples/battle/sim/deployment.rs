@@ -1,4 +1,5 @@
 //! Where the armies start: red on the left and blue on the right, with a gap between.
+//! Posts are spread over the whole map.
 
 use glam::Vec2;
 use sectorgrid::{Error, prelude::*};
@@ -11,24 +12,51 @@ const TILES_A_UNIT: usize = 5;
 const GAP_COLUMNS: usize = 14;
 const UNITS_A_VIP: usize = 300;
 const GUARDS_A_VIP: usize = 10;
+/// The least and the most tiles from one post to the next.
+const POST_SPACING: [u32; 2] = [22, 45];
 
 impl Battle {
-    /// Shares `units` between the armies, and adds their VIPs. A map of walls alone gets nobody.
+    /// Shares `units` between the armies, and adds VIPs and posts. A map of walls alone gets none.
     pub fn deploy(&mut self, units: usize) -> Result<(), Error> {
         let mut open: Vec<Coord> = self.terrain.open_tiles().collect();
         if open.is_empty() {
             return Ok(());
         }
         // Halving the open tiles, rather than the map, gives both armies ground on any map.
-        // The line slants, so that the front does not lie along one wall of a map of rooms.
-        open.sort_unstable_by_key(|tile| (2 * tile.x + tile.y, tile.y));
+        open.sort_unstable_by_key(west_to_east);
         let half = open.len().div_ceil(2);
         let gap = (GAP_COLUMNS * self.terrain.tiles().rows() as usize).min(half / 4);
 
+        self.raise_posts(&open, half - gap)?;
         for (army, count) in [(Army::Red, units.div_ceil(2)), (Army::Blue, units / 2)] {
             let depth = (count * TILES_A_UNIT).max(gap).min(half - gap);
             self.muster(army, count, &open[half - gap - depth..half - gap])?;
             open.reverse();
+        }
+        Ok(())
+    }
+
+    /// Each army starts with those on the first `home` open tiles from its end.
+    fn raise_posts(&mut self, open: &[Coord], home: usize) -> Result<(), Error> {
+        let tiles = *self.terrain.tiles();
+        let spacing =
+            (tiles.columns().min(tiles.rows()) / 3).clamp(POST_SPACING[0], POST_SPACING[1]);
+        // Centred, so that neither army's side has more.
+        let is_on_line = |at: i32, side: u32| at as u32 % spacing == (side % spacing + spacing) / 2;
+        let is_site =
+            |at: &Coord| is_on_line(at.x, tiles.columns()) && is_on_line(at.y, tiles.rows());
+        for site in tiles.coords().filter(is_site) {
+            // A site in a wall moves to a tile beside it.
+            let mut near = [site].into_iter().chain(site.neighbours8());
+            if let Some(tile) = near.find(|&tile| self.terrain.is_open(tile)) {
+                let place = open.partition_point(|other| west_to_east(other) < west_to_east(&tile));
+                let holder = match place {
+                    _ if place < home => Some(Army::Red),
+                    _ if place >= open.len() - home => Some(Army::Blue),
+                    _ => None,
+                };
+                self.add_post(tiles.sector_centre(tile).into(), holder)?;
+            }
         }
         Ok(())
     }
@@ -57,4 +85,9 @@ impl Battle {
         }
         Ok(())
     }
+}
+
+/// The line slants, so that the front does not lie along one wall of a map of rooms.
+fn west_to_east(tile: &Coord) -> (i32, i32) {
+    (2 * tile.x + tile.y, tile.y)
 }

@@ -1,9 +1,9 @@
-//! Where units step: towards the enemy, round crowds (`CrowdSector`), and apart from each other.
+//! Where units step: along their route, round crowds (`CrowdSector`), and apart from each other.
 
 use glam::{IVec2, Vec2};
 use sectorgrid::prelude::*;
 
-use super::{Battle, Unit};
+use super::{Battle, Unit, routes};
 
 /// Units advance at this share of their speed while they fire.
 const FIRING_PACE: f32 = 0.6;
@@ -20,11 +20,11 @@ const WALL_PUSH: f32 = 0.15;
 const PUSH_SCALE: f32 = 1024.0;
 
 impl Battle {
-    pub(super) fn head_for_the_enemy(&mut self) {
+    pub(super) fn follow_routes(&mut self) {
         self.threads.each(&mut self.units, |unit| {
-            let is_firing = unit.target.is_some_and(|target| target.is_visible);
+            let is_firing = unit.target.is_some_and(|target| target.is_exposed);
             let speed = if is_firing { Unit::SPEED * FIRING_PACE } else { Unit::SPEED };
-            let route = self.routes[unit.army as usize].direction(unit.position);
+            let route = routes::way(&self.routes[unit.army as usize], unit.position);
             // Leaning beside a wall would miss the door.
             let lean = if self.terrain.is_in_the_open(unit.position) { unit.lean } else { 0.0 };
             unit.step =

@@ -8,9 +8,11 @@ mod deployment;
 mod hazards;
 mod marching;
 mod outnumbering;
+mod posts;
 mod routes;
 mod scouting;
 mod shooting;
+mod sight;
 mod targets;
 mod terrain;
 mod threads;
@@ -22,8 +24,9 @@ use sectorgrid::{Error, prelude::*};
 
 use crate::common::random::Random;
 pub use hazards::Ordnance;
-use routes::Routes;
+pub use posts::Post;
 use scouting::{DISTRICT_SIZE, Near};
+use sight::Squads;
 pub use terrain::Terrain;
 pub use threads::Threads;
 pub use unit::{Army, Cause, Unit};
@@ -43,6 +46,9 @@ pub enum Stage {
     Armies,
     Rays,
     Hazards,
+    Fog,
+    Zones,
+    Influence,
     Routes,
     Movement,
 }
@@ -58,7 +64,14 @@ pub struct Battle {
     /// Units lost, by army and then by cause.
     pub casualties: [[u32; Cause::ALL.len()]; 2],
     pub vips_lost: [u32; 2],
-    routes: [Routes; 2],
+    /// Visitors go by their army and number.
+    pub posts: ZoneGrid<Post, (Army, u32)>,
+    pub fog: Fog,
+    // These three are by army.
+    pub captures: [u32; 2],
+    pub routes: [FlowField; 2],
+    pub dread: [Grid<InfluenceSector>; 2],
+    squads: Grid<Squads>,
     random: Random,
     threads: Threads,
 
@@ -66,9 +79,9 @@ pub struct Battle {
     pub shots: RayGrid<Army>,
     /// The units that died in the last tick.
     pub fallen: Vec<Unit>,
+    pub crowd: Grid<CrowdSector>,
+    pub armies: Grid<ArmySector<2>>,
     horde: PackedGrid,
-    crowd: Grid<CrowdSector>,
-    armies: Grid<ArmySector<2>>,
     districts: Grid<ArmySector<2>>,
     armies_near: Grid<Near>,
     /// By army, the places in `units` of those who may have an enemy in sight.
@@ -76,6 +89,7 @@ pub struct Battle {
     nearest_units: Batch<Option<Hit<usize>>>,
     nearest_vips: Batch<Option<Hit<BodyId>>>,
     vip_moves: Vec<(BodyId, Vec2)>,
+    post_leads: Vec<(ZoneId, i32)>,
 }
 
 impl Battle {
@@ -83,6 +97,8 @@ impl Battle {
     pub fn new(terrain: Terrain, seed: u64, threads: Threads) -> Result<Self, Error> {
         let layout = Layout::covering(terrain.tiles().bounds(), SECTOR_SIZE)?;
         let districts = Layout::covering(terrain.tiles().bounds(), DISTRICT_SIZE)?;
+        let mut fog = Fog::new(*terrain.tiles(), 2)?;
+        fog.set_walls(|tile| !terrain.is_open(tile));
         Ok(Self {
             ticks: 0,
             units: Vec::new(),
@@ -91,7 +107,12 @@ impl Battle {
             hazards: HazardGrid::new(layout, Unit::RADIUS)?,
             casualties: Default::default(),
             vips_lost: [0; 2],
-            routes: Army::BOTH.map(|_| Routes::new(&terrain)),
+            posts: ZoneGrid::new(layout, Unit::RADIUS)?,
+            fog,
+            captures: [0; 2],
+            routes: Army::BOTH.map(|_| FlowField::new(*terrain.tiles())),
+            dread: Army::BOTH.map(|_| Grid::new(layout)),
+            squads: Grid::new(layout),
             random: Random::new(seed),
             threads,
             shots: RayGrid::new(layout, Unit::RADIUS)?,
@@ -105,6 +126,7 @@ impl Battle {
             nearest_units: threads.batch(),
             nearest_vips: threads.batch(),
             vip_moves: Vec::new(),
+            post_leads: Vec::new(),
             terrain,
         })
     }
@@ -115,6 +137,8 @@ impl Battle {
         done(Stage::Movement);
 
         // Look around. The horde's ids are places in `units` until the dead are buried.
+        self.look_through_the_fog()?;
+        done(Stage::Fog);
         self.find_the_fronts()?;
         done(Stage::Armies);
         self.horde.rebuild(self.units.iter().map(Unit::elbow_room))?;
@@ -134,12 +158,14 @@ impl Battle {
         done(Stage::Hazards);
         self.overrun_the_outnumbered()?;
         done(Stage::Armies);
+        self.contest_posts()?;
+        done(Stage::Zones);
 
         // Choose a step. Each rule may overrule those before it.
         self.crowd.recount(self.units.iter().map(|unit| unit.position))?;
         done(Stage::Crowd);
-        self.refresh_routes();
-        self.head_for_the_enemy();
+        self.refresh_routes()?;
+        self.follow_routes();
         done(Stage::Routes);
         self.guard_vips();
         done(Stage::Precise);
@@ -154,6 +180,8 @@ impl Battle {
         self.move_units();
         self.bury_units();
         done(Stage::Movement);
+        self.mourn_the_fallen()?;
+        done(Stage::Influence);
         self.ticks += 1;
         Ok(())
     }

@@ -13,7 +13,7 @@ impl Battle {
         self.armies.recount(soldiers(&self.units, &self.vips))?;
         for unit in &mut self.units {
             // A sector can span a wall, and enemies on its other side overrun nobody.
-            if unit.target.is_some_and(|target| target.is_visible)
+            if unit.target.is_some_and(|target| target.is_exposed)
                 && let Some(sector) = self.armies.sector_at(unit.position)
                 && sector.is_losing(unit.army as u8)
             {

@@ -17,7 +17,7 @@ impl Battle {
         for unit in &mut self.units {
             unit.reload = unit.reload.saturating_sub(1);
             if unit.reload == 0
-                && let Some(target) = unit.target.filter(|target| target.is_visible)
+                && let Some(target) = unit.target.filter(|target| target.is_exposed)
             {
                 // Enemies on the very same spot give no direction, and any will do.
                 let aim = (target.position - unit.position).normalize_or(Vec2::X);

@@ -1,8 +1,8 @@
-//! Whom each unit fights: the nearest enemy in a `PackedGrid`.
+//! Whom each unit fights: the nearest enemy in a `PackedGrid` that its army can see.
 
 use glam::Vec2;
 
-use super::{Army, Battle};
+use super::{Army, Battle, sight};
 
 pub const SIGHT: f32 = 10.0;
 
@@ -10,8 +10,8 @@ pub const SIGHT: f32 = 10.0;
 pub struct Target {
     pub position: Vec2,
     pub distance: f32,
-    /// One behind a wall cannot be shot, but a bomb can be lobbed at it.
-    pub is_visible: bool,
+    /// One behind a wall cannot be shot, but a bomb can be lobbed at it while a comrade sees it.
+    pub is_exposed: bool,
 }
 
 impl Battle {
@@ -22,11 +22,20 @@ impl Battle {
             let eyes = front.iter().map(|&place| self.units[place].position);
             self.horde.nearest_batch(eyes, SIGHT, army.enemy().group(), &mut self.nearest_units);
             for (&place, hit) in front.iter().zip(&self.nearest_units) {
-                let Some(hit) = hit else { continue };
+                let Some(mut hit) = *hit else { continue };
+                let here = self.units[place].position;
+                let is_seen = |id: usize| sight::sees(&self.fog, army, self.units[id].position);
+                // A batch takes no filter, so those whose nearest enemy is hidden ask again.
+                if !is_seen(hit.id) {
+                    match self.horde.nearest_where(here, SIGHT, army.enemy().group(), is_seen) {
+                        Some(seen) => hit = seen,
+                        None => continue,
+                    }
+                }
                 let position = self.units[hit.id].position;
-                let is_visible = self.terrain.is_clear(self.units[place].position, position);
+                let is_exposed = self.terrain.is_clear(here, position);
                 self.units[place].target =
-                    Some(Target { position, distance: hit.distance, is_visible });
+                    Some(Target { position, distance: hit.distance, is_exposed });
             }
         }
     }

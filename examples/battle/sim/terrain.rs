@@ -41,11 +41,11 @@ impl Terrain {
 
     /// The part of a ray before its first wall.
     pub fn stop(&self, ray: Ray2) -> Ray2 {
-        self.first_wall(ray).map_or(ray, |distance| ray.up_to(distance))
+        self.walls.first_wall(ray, |&is_wall| is_wall).map_or(ray, |wall| ray.up_to(wall.enter))
     }
 
     pub fn is_clear(&self, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> bool {
-        self.first_wall(Ray2::between(from, to)).is_none()
+        self.walls.line_of_sight(from, to, |&is_wall| is_wall)
     }
 
     /// Where a step of less than a tile ends, for a body that is less than a tile wide. Taking one
@@ -68,9 +68,5 @@ impl Terrain {
         let (low, high) = (centre - radius, centre + radius);
         let corners = [[low.x, low.y], [high.x, low.y], [low.x, high.y], [high.x, high.y]];
         corners.into_iter().all(|corner| self.is_open(corner))
-    }
-
-    fn first_wall(&self, ray: Ray2) -> Option<f32> {
-        self.walls.trace(ray).find(|&(_, &is_wall)| is_wall).map(|(step, _)| step.enter)
     }
 }

@@ -5,7 +5,7 @@ use sectorgrid::prelude::*;
 
 use super::targets::Target;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Army {
     Red,
     Blue,

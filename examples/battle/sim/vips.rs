@@ -4,7 +4,7 @@ use glam::Vec2;
 use sectorgrid::{Error, prelude::*};
 
 use super::targets::{SIGHT, Target};
-use super::{Army, Battle, Unit};
+use super::{Army, Battle, Unit, routes, sight};
 
 /// Slower than its guards, so that they can keep up.
 const SPEED: f32 = 0.3;
@@ -47,10 +47,11 @@ impl Battle {
                 if let Some(hit) = hit
                     && unit.target.is_none_or(|target| target.distance > ARMS_LENGTH)
                     && let Some(vip) = self.vips.body(hit.id)
+                    && sight::sees(&self.fog, army, vip.position())
                     && self.terrain.is_clear(unit.position, vip.position())
                 {
                     let (position, distance) = (vip.position().into(), hit.distance);
-                    unit.target = Some(Target { position, distance, is_visible: true });
+                    unit.target = Some(Target { position, distance, is_exposed: true });
                 }
             }
         }
@@ -77,7 +78,7 @@ impl Battle {
             let here = Vec2::from(body.position());
             let is_seen = |unit: usize| self.terrain.is_clear(here, self.units[unit].position);
             if self.horde.nearest_where(here, CAUTION, vip.army.enemy().group(), is_seen).is_none()
-                && let Some(way) = self.routes[vip.army as usize].direction(here)
+                && let Some(way) = routes::way(&self.routes[vip.army as usize], here)
             {
                 self.vip_moves.push((id, self.terrain.slide(here, way * SPEED, Vip::RADIUS)));
             }
