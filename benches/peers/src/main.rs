@@ -10,6 +10,7 @@ mod race;
 #[path = "../../../tests/scenes/mod.rs"]
 mod scenes;
 mod sectors;
+mod strategy;
 
 use clap::Parser;
 use race::Track;
@@ -23,6 +24,8 @@ enum Part {
     Broad,
     /// The broad phase's algorithms against each other
     Algorithms,
+    /// Flow fields, fog and open worlds, once, at sizes of their own
+    Strategy,
 }
 
 #[derive(Parser)]
@@ -36,7 +39,7 @@ struct Flags {
     #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
     frames: u32,
     /// The parts of the library to race
-    #[arg(long, value_delimiter = ',', default_value = "sectors,broad,algorithms")]
+    #[arg(long, value_delimiter = ',', default_value = "sectors,broad,algorithms,strategy")]
     parts: Vec<Part>,
     /// Only the races whose title has one of these in it
     #[arg(long, value_delimiter = ',')]
@@ -62,9 +65,13 @@ fn main() -> ExitCode {
                 Part::Sectors => sectors::race,
                 Part::Broad => broadphase::race,
                 Part::Algorithms => broadphase::race_algorithms,
+                Part::Strategy => continue,
             };
             race(&mut track, count as usize);
         }
+    }
+    if parts.contains(&Part::Strategy) {
+        strategy::race(&mut track);
     }
     println!("\nagreement: {} passed, {} failed", track.passed, track.failed);
     if track.failed == 0 && track.passed > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }

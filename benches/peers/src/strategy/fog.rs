@@ -1,0 +1,82 @@
+//! Fog of war for two teams of viewers, who all move in every frame.
+
+use super::{open_spot, redraw};
+use crate::race::{Answer, Entrant, Frames, Timed, Track, entrant};
+use crate::scenes::{Random, SECTOR};
+use sectorgrid::prelude::*;
+use std::rc::Rc;
+
+/// In sectors.
+pub const RANGE: usize = 8;
+
+/// A viewer's team is its place, modulo 2.
+#[derive(Clone)]
+pub struct Frame {
+    pub walls: Rc<Grid<bool>>,
+    pub positions: Vec<[f32; 2]>,
+    velocities: Vec<[f32; 2]>,
+}
+
+impl Frames for Frame {
+    fn step(&mut self) {
+        for (position, velocity) in self.positions.iter_mut().zip(&mut self.velocities) {
+            for axis in 0..2 {
+                let mut next = *position;
+                next[axis] += velocity[axis];
+                match self.walls.sector_at(next) {
+                    Some(false) => *position = next,
+                    _ => velocity[axis] = -velocity[axis],
+                }
+            }
+        }
+    }
+
+    fn population(&self) -> usize {
+        self.positions.len()
+    }
+}
+
+pub fn race(track: &mut Track, name: &str, walls: &Grid<bool>, viewers: usize) {
+    // The slower pace is that of the other races.
+    for percent in [5, 25] {
+        let (mut random, speed) = (Random::new(3), percent as f32 / 100.0 * SECTOR);
+        let mut spot =
+            |_| open_spot(walls, &mut random).map(|at| at + random.between(-0.49, 0.49) * SECTOR);
+        let positions = (0..viewers).map(&mut spot).collect();
+        let velocities = (0..viewers).map(|_| random.in_disc().map(|part| part * speed)).collect();
+        let frame = Frame { walls: walls.clone().into(), positions, velocities };
+        let mut entrants = vec![ours(), redraw::bits()];
+        entrants.extend((!walls.as_slice().contains(&true)).then(redraw::bytes));
+        track.race(&format!("fog on {name} at {percent}%"), Timed::Upkeep, || frame, entrants);
+    }
+}
+
+/// Sums up what each team knows of each sector.
+pub fn answer(frame: &Frame, sight: impl Fn(usize, Coord) -> Sight) -> Answer {
+    let mut answer = Answer::default();
+    for (number, at) in frame.walls.layout().coords().enumerate() {
+        for team in 0..2 {
+            (0..sight(team, at) as usize).for_each(|_| answer.add_id(2 * number + team));
+        }
+    }
+    answer
+}
+
+fn ours() -> Entrant<Frame> {
+    entrant(
+        "Fog",
+        |frame: &Frame| {
+            let mut fog = Fog::new(*frame.walls.layout(), 2).unwrap();
+            fog.set_walls(|at| frame.walls[at]);
+            let viewer = |(place, &at)| Viewer::new(at, (place % 2) as u8, RANGE as f32 * SECTOR);
+            let viewers = frame.positions.iter().enumerate().map(viewer);
+            let ids: Vec<ViewerId> = viewers.map(|viewer| fog.insert(viewer).unwrap()).collect();
+            (fog, ids)
+        },
+        |(fog, ids), frame| {
+            ids.iter().zip(&frame.positions).for_each(|(&id, &at)| fog.move_to(id, at).unwrap());
+        },
+        |(fog, _), frame| answer(frame, |team, at| fog.grid(team as u8).unwrap()[at].sight()),
+    )
+    .ours()
+}

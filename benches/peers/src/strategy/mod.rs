@@ -1,0 +1,41 @@
+//! The races of the strategy layers. Their sizes are fixed.
+
+mod flow;
+mod fog;
+mod open;
+mod redraw;
+
+use crate::race::Track;
+use crate::scenes::{Random, SECTOR};
+use sectorgrid::prelude::*;
+
+pub fn race(track: &mut Track) {
+    let (side, viewers, bodies) =
+        if track.is_timed { (512, 10_000, 100_000) } else { (96, 100, 3000) };
+    let layout = Layout::new([0.0; 2], [SECTOR; 2], [side; 2]).unwrap();
+    for (name, walls) in [("open ground", Grid::new(layout)), ("rooms", rooms(layout))] {
+        flow::race(track, name, &walls);
+        fog::race(track, name, &walls, viewers);
+    }
+    open::race(track, bodies);
+}
+
+/// Rooms 16 sectors wide, with a door in most walls.
+fn rooms(layout: Layout) -> Grid<bool> {
+    let mut walls = Grid::from_fn(layout, |at| at.x % 16 == 0 || at.y % 16 == 0);
+    let mut random = Random::new(1);
+    for corner in layout.coords().filter(|at| at.x % 16 == 0 && at.y % 16 == 0) {
+        for [x, y] in [[1, 0], [0, 1]] {
+            let along = 1 + random.below(15) as i32;
+            walls[[corner.x + x * along, corner.y + y * along]] = random.chance(0.15);
+        }
+    }
+    walls
+}
+
+/// The centre of a sector that is no wall.
+fn open_spot(walls: &Grid<bool>, random: &mut Random) -> [f32; 2] {
+    let side = walls.layout().columns() as usize;
+    let mut coords = std::iter::repeat_with(|| [(); 2].map(|()| random.below(side) as i32));
+    walls.layout().sector_centre(coords.find(|&at| !walls[at]).expect("it is endless"))
+}
