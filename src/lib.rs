@@ -7,6 +7,8 @@ mod contact;
 mod error;
 mod geometry;
 mod grid;
+#[cfg(doctest)]
+mod manual;
 #[cfg(test)]
 mod same_bits;
 mod sectors;
