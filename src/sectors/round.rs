@@ -39,7 +39,20 @@ impl Round {
     /// The layout's sectors within the box around it.
     #[inline]
     pub fn window(&self) -> Window {
-        self.within([0, 1].map(|axis| self.range / self.size[axis]))
+        self.within(self.reach())
+    }
+
+    /// The range in columns and in rows.
+    #[inline]
+    pub fn reach(&self) -> [f64; 2] {
+        self.size.map(|size| self.range / size)
+    }
+
+    /// The range in columns, this many rows from the middle.
+    #[inline]
+    pub fn half_width(&self, rows: f64) -> f64 {
+        let up = rows * self.size[1];
+        (self.range * self.range - up * up).max(0.0).sqrt() / self.size[0]
     }
 
     #[inline]
@@ -56,8 +69,7 @@ impl Round {
     /// The layout's sectors within range in a row of [`Self::window`]. It may be empty.
     #[inline]
     pub fn row(&self, y: i32) -> Window {
-        let up = (f64::from(y) - self.middle[1]) * self.size[1];
-        let across = (self.range * self.range - up * up).max(0.0).sqrt() / self.size[0];
+        let across = self.half_width(f64::from(y) - self.middle[1]);
         Window { bottom: y, top: y, ..self.within([across, f64::INFINITY]) }
     }
 

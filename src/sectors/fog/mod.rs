@@ -2,6 +2,7 @@
 
 mod patch;
 mod shadows;
+mod stencil;
 
 use super::round::Round;
 use crate::geometry::limits;
@@ -11,6 +12,7 @@ use crate::{Coord, Error, ErrorKind, Grid, Layout, Sector};
 use patch::Patch;
 use shadows::Shadows;
 use std::fmt;
+use stencil::Stencil;
 
 slotmap::new_key_type! {
     /// Names a viewer in a [`Fog`], until it is removed.
@@ -130,6 +132,9 @@ struct Ground {
     layout: Layout,
     teams: Vec<Grid<FogSector>>,
     walls: Patch,
+    wall_count: usize,
+    /// For the range that was last used.
+    stencil: Stencil,
     shadows: Shadows,
     scratch: Patch,
 }
@@ -138,20 +143,30 @@ impl Ground {
     /// Brings a viewer's counts up to date, by the difference alone.
     fn look(&mut self, eye: &mut Eye) {
         let Viewer { position, range, .. } = eye.viewer;
-        match eye.sector.zip(Round::new(&self.layout, position, range)) {
-            Some((sector, round)) => {
-                self.shadows.cast(sector, &round, &self.walls, &mut self.scratch)
-            }
-            None => self.scratch.reset(Window::EMPTY),
+        if self.stencil.range() != range {
+            self.stencil = Stencil::new(&self.layout, range);
+        }
+        let Self { layout, walls, stencil, scratch, .. } = self;
+        match eye.sector {
+            Some(sector) if stencil.cast(sector, walls, self.wall_count > 0, scratch) => {}
+            sector => match sector.zip(Round::new(layout, position, range)) {
+                Some((sector, round)) => self.shadows.cast(sector, &round, walls, scratch),
+                None => scratch.reset(Window::EMPTY),
+            },
         }
         let sectors = self.teams[usize::from(eye.viewer.team)].as_mut_slice();
-        let number = |coord: Coord| self.layout.number(coord).get();
-        eye.seen.for_each_not_in(&self.scratch, |coord| sectors[number(coord)].state -= 2);
-        self.scratch.for_each_not_in(&eye.seen, |coord| {
-            let state = &mut sectors[number(coord)].state;
-            *state = (*state + 2) | 1;
+        let columns = layout.columns() as usize;
+        eye.seen.for_each_change(scratch, |Coord { x, y }, is_seen| {
+            let state = &mut sectors[y as usize * columns + x as usize].state;
+            *state = if is_seen { (*state + 2) | 1 } else { *state - 2 };
         });
         eye.seen.copy_from(&self.scratch);
+    }
+
+    fn flip_wall(&mut self, coord: Coord) {
+        self.walls.flip(coord);
+        self.wall_count =
+            if self.walls.contains(coord) { self.wall_count + 1 } else { self.wall_count - 1 };
     }
 
     fn blind(&mut self, eye: &mut Eye) {
@@ -177,8 +192,15 @@ impl Fog {
         }
         let (mut walls, teams) = (Patch::new(), vec![Grid::new(layout); teams.into()]);
         walls.reset(layout.window());
-        let ground =
-            Ground { layout, teams, walls, shadows: Shadows::new(), scratch: Patch::new() };
+        let ground = Ground {
+            layout,
+            teams,
+            walls,
+            wall_count: 0,
+            stencil: Stencil::new(&layout, 0.0),
+            shadows: Shadows::new(),
+            scratch: Patch::new(),
+        };
         Ok(Self { viewers: Handles::new(), ground, spares: Vec::new() })
     }
 
@@ -263,7 +285,7 @@ impl Fog {
             return Err(Error::new(ErrorKind::Coordinate, "wall", complaint));
         }
         if self.ground.walls.contains(coord) != is_wall {
-            self.ground.walls.flip(coord);
+            self.ground.flip_wall(coord);
             self.look_again(|window| window.contains(coord));
         }
         Ok(())
@@ -278,7 +300,7 @@ impl Fog {
         for coord in layout.coords().filter(|&at| is_wall(at) != self.ground.walls.contains(at)) {
             changes.flip(coord);
         }
-        changes.for_each_not_in(&Patch::new(), |coord| self.ground.walls.flip(coord));
+        changes.for_each_not_in(&Patch::new(), |coord| self.ground.flip_wall(coord));
         self.look_again(|window| changes.any_in(window));
         changes.reset(Window::EMPTY);
         self.spares.push(changes);

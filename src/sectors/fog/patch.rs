@@ -4,7 +4,7 @@ use crate::Coord;
 use crate::grid::Window;
 use crate::support::bits::ones;
 
-/// Column `x` is always bit `x % 64` of a word, so two patches compare word by word.
+/// Each row starts at the window's left, so most viewers need one word a row.
 #[derive(Clone)]
 pub(super) struct Patch {
     pub window: Window,
@@ -21,10 +21,17 @@ impl Patch {
     #[inline]
     pub fn reset(&mut self, window: Window) {
         self.window = window;
-        // Enough wherever the window starts, so that a move needs no more room.
-        self.words_in_row = (window.right - window.left + 127) as usize / 64;
+        self.words_in_row = (window.right - window.left + 64) as usize / 64;
         self.words.clear();
         self.words.resize(self.words_in_row * (window.top - window.bottom + 1) as usize, 0);
+    }
+
+    /// From a word for each row of a window that is at most 64 wide.
+    #[inline(always)]
+    pub fn set_rows(&mut self, window: Window, rows: impl Iterator<Item = u64>) {
+        (self.window, self.words_in_row) = (window, 1);
+        self.words.clear();
+        self.words.extend(rows);
     }
 
     pub fn copy_from(&mut self, other: &Self) {
@@ -32,58 +39,88 @@ impl Patch {
         self.words.clone_from(&other.words);
     }
 
-    /// The place of the word for columns `64 * block..` of a row in the window.
-    #[inline(always)]
-    fn place(&self, block: i32, y: i32) -> usize {
-        (y - self.window.bottom) as usize * self.words_in_row
-            + (block - (self.window.left >> 6)) as usize
-    }
-
+    /// The `block`th word of a row, which is 0 outside the window.
     #[inline(always)]
     pub fn word(&self, block: i32, y: i32) -> u64 {
-        let Window { left, right, bottom, top } = self.window;
-        let is_inside = (bottom..=top).contains(&y) && (left >> 6..=right >> 6).contains(&block);
-        if is_inside { self.words[self.place(block, y)] } else { 0 }
+        // Below the window the row wraps round, to a place far past the last word.
+        let row = (y - self.window.bottom) as u32 as u64;
+        let place = usize::try_from(row * self.words_in_row as u64 + block as u32 as u64).ok();
+        let place = place.filter(|_| (block as usize) < self.words_in_row);
+        place.and_then(|place| self.words.get(place)).copied().unwrap_or(0)
     }
 
     #[inline(always)]
     pub fn word_mut(&mut self, block: i32, y: i32) -> &mut u64 {
-        let place = self.place(block, y);
-        &mut self.words[place]
+        &mut self.words[(y - self.window.bottom) as usize * self.words_in_row + block as usize]
+    }
+
+    /// The 64 sectors from column `x` on.
+    #[inline(always)]
+    pub fn bits_from(&self, x: i32, y: i32) -> u64 {
+        let column = x - self.window.left;
+        let (block, shift) = (column >> 6, column & 63);
+        self.word(block, y) >> shift | self.word(block + 1, y) << 1 << (63 - shift)
     }
 
     #[inline(always)]
-    pub fn contains(&self, Coord { x, y }: Coord) -> bool {
-        self.word(x >> 6, y) >> (x & 63) & 1 == 1
+    pub fn contains(&self, at: Coord) -> bool {
+        let column = at.x.wrapping_sub(self.window.left);
+        self.window.contains(at) && self.word(column >> 6, at.y) >> (column & 63) & 1 == 1
     }
 
     #[inline(always)]
     pub fn flip(&mut self, Coord { x, y }: Coord) {
-        *self.word_mut(x >> 6, y) ^= 1 << (x & 63);
+        let column = x - self.window.left;
+        *self.word_mut(column >> 6, y) ^= 1 << (column & 63);
     }
 
     pub fn any_in(&self, window: &Window) -> bool {
-        let has_any = |y: i32| blocks(window).any(|(block, bits)| self.word(block, y) & bits != 0);
+        let has_any =
+            |y: i32| self.blocks(window).any(|(block, bits)| self.word(block, y) & bits != 0);
         (window.bottom..window.top + 1).any(has_any)
+    }
+
+    /// The blocks of 64 columns that a part of the window reaches, each with the bits of its columns.
+    #[inline(always)]
+    pub fn blocks(&self, part: &Window) -> impl Iterator<Item = (i32, u64)> + use<> {
+        let (left, right) = (part.left - self.window.left, part.right - self.window.left);
+        (left >> 6..(right >> 6) + 1).map(move |block| {
+            let (first, last) = ((left - block * 64).max(0), (right - block * 64).min(63));
+            (block, u64::MAX << first & u64::MAX >> (63 - last))
+        })
+    }
+
+    /// Visits the sectors that only one of two patches has, and says whether that is `new`.
+    #[inline(always)]
+    pub fn for_each_change(&self, new: &Self, mut visit: impl FnMut(Coord, bool)) {
+        let (from, to) = (self.window, new.window);
+        let (left, bottom) = (from.left.min(to.left), from.bottom.min(to.bottom));
+        let is_a_step = (self.words_in_row, new.words_in_row) == (1, 1)
+            && from.right.max(to.right) - left < 64
+            && (from.bottom - to.bottom).abs() < 64;
+        if !is_a_step {
+            self.for_each_not_in(new, |coord| visit(coord, false));
+            return new.for_each_not_in(self, |coord| visit(coord, true));
+        }
+        let row = |patch: &Self, y: i32| {
+            let word = patch.words.get((y - patch.window.bottom) as usize);
+            word.map_or(0, |word| word << (patch.window.left - left))
+        };
+        for y in bottom..from.top.max(to.top) + 1 {
+            let (before, after) = (row(self, y), row(new, y));
+            ones(before & !after).for_each(|bit| visit(Coord::new(left + bit as i32, y), false));
+            ones(after & !before).for_each(|bit| visit(Coord::new(left + bit as i32, y), true));
+        }
     }
 
     #[inline(always)]
     pub fn for_each_not_in(&self, other: &Self, mut visit: impl FnMut(Coord)) {
-        let Window { left, right, bottom, top } = self.window;
-        for block in left >> 6..(right >> 6) + 1 {
-            for y in bottom..top + 1 {
-                let bits = self.words[self.place(block, y)] & !other.word(block, y);
-                ones(bits).for_each(|bit| visit(Coord::new(block * 64 + bit as i32, y)));
+        for y in self.window.bottom..self.window.top + 1 {
+            for block in 0..self.words_in_row as i32 {
+                let x = self.window.left + block * 64;
+                let bits = self.word(block, y) & !other.bits_from(x, y);
+                ones(bits).for_each(|bit| visit(Coord::new(x + bit as i32, y)));
             }
         }
     }
-}
-
-/// The blocks of 64 columns that a window reaches, each with the bits of its columns.
-#[inline(always)]
-pub(super) fn blocks(&Window { left, right, .. }: &Window) -> impl Iterator<Item = (i32, u64)> {
-    (left >> 6..(right >> 6) + 1).map(move |block| {
-        let (first, last) = ((left - block * 64).max(0), (right - block * 64).min(63));
-        (block, u64::MAX << first & u64::MAX >> (63 - last))
-    })
 }

@@ -4,7 +4,7 @@
 //! diamonds, between whose corners light slips. Here a wall shades its whole square, and a line
 //! through an exact corner passes on the side with greater x, as a trace does.
 
-use super::patch::{Patch, blocks};
+use super::patch::Patch;
 use crate::Coord;
 use crate::grid::Window;
 use crate::sectors::round::Round;
@@ -40,9 +40,9 @@ impl Shadows {
         let (window, mut walls_in_range) = (round.window(), 0);
         seen.reset(window);
         for row in round.rows() {
-            for (block, bits) in blocks(&row) {
+            for (block, bits) in seen.blocks(&row) {
                 *seen.word_mut(block, row.top) = bits;
-                walls_in_range |= bits & walls.word(block, row.top);
+                walls_in_range |= bits & walls.bits_from(window.left + block * 64, row.top);
             }
         }
         if walls_in_range == 0 {
@@ -131,9 +131,9 @@ impl Shadows {
     fn add_walls(&self, from: Coord, walls: &Patch, seen: &mut Patch) {
         let window = seen.window;
         let to_right = Window { left: from.x, ..window };
-        for (block, _) in blocks(&window) {
+        for (block, _) in self.lit.blocks(&window) {
             let bits_of = |part: &Window| {
-                blocks(part).find(|&(other, _)| other == block).map_or(0, |(_, bits)| bits)
+                self.lit.blocks(part).find(|&(other, _)| other == block).map_or(0, |(_, bits)| bits)
             };
             let (right, left) =
                 (bits_of(&Window { left: from.x + 1, ..to_right }), !bits_of(&to_right));
@@ -144,8 +144,8 @@ impl Shadows {
                 });
                 let outwards =
                     own | (own << 1 | before >> 63) & right | (own >> 1 | after << 63) & left;
-                *seen.word_mut(block, y) &=
-                    self.lit.word(block, y) | outwards & walls.word(block, y);
+                *seen.word_mut(block, y) &= self.lit.word(block, y)
+                    | outwards & walls.bits_from(window.left + block * 64, y);
             }
         }
     }
