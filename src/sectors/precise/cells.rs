@@ -144,10 +144,10 @@ impl Cells for MemberCells<'_> {
     /// Safe Rust has no prefetch, but plain reads that nothing waits for do as well.
     #[inline(always)]
     fn warm(&self, window: Window) {
-        if self.open.is_some() {
-            return;
-        }
         let (right, top) = (window.right.min(window.left + 3), window.top.min(window.bottom + 3));
+        if let Some(grid) = self.open {
+            return warm_open(grid, Window { right, top, ..window });
+        }
         for row in window.bottom..top + 1 {
             let Run { at, end, .. } = self.run(row, window.left, right);
             for sector in &self.sectors[at as usize..end as usize] {
@@ -173,4 +173,15 @@ impl Cells for MemberCells<'_> {
 #[inline(never)]
 fn look_up(grid: &SparseGrid<PreciseSector>, cell: Coord) -> Option<&PreciseSector> {
     grid.get(cell)
+}
+
+#[inline(never)]
+fn warm_open(grid: &SparseGrid<PreciseSector>, window: Window) {
+    for row in window.bottom..window.top + 1 {
+        for column in window.left..window.right + 1 {
+            if let Some(sector) = grid.get([column, row]) {
+                std::hint::black_box(matches!(sector.0, IdList::Spilled(_)));
+            }
+        }
+    }
 }

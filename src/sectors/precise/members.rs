@@ -39,13 +39,20 @@ pub(super) struct Members {
 #[derive(Clone, Copy)]
 pub(super) struct Record {
     pub body: Words,
-    /// Its sector's number in a bounded layout, which spares a move from working that out again.
+    /// Its sector's number or, in an open world, its [`low_bits`]. This spares a move from
+    /// working that out again.
     sector: u32,
     /// Among its sector's members.
     place: u32,
 }
 
 const FREE: Record = Record { body: [0; 4], sector: u32::MAX, place: 0 };
+
+/// Enough to tell a sector from those near it, and from none.
+#[inline(always)]
+fn low_bits(Coord { x, y }: Coord) -> u32 {
+    (x & 0x7fff | (y & 0x7fff) << 15) as u32
+}
 
 impl Members {
     pub fn new(layout: Layout) -> Self {
@@ -108,10 +115,11 @@ impl Members {
         let old = Body::from_words(record.body);
         let stays = match is_open {
             true => {
+                let [width, height] = self.layout.sector_size();
                 limits::is_storable(position)
-                    && self
-                        .coord_of(position)
-                        .is_some_and(|new| Some(new) == self.coord_of(old.position))
+                    && (position[0] - old.position[0]).abs() <= width
+                    && (position[1] - old.position[1]).abs() <= height
+                    && self.coord_of(position).map(low_bits) == Some(record.sector)
             }
             // A position inside the layout needs no other check.
             false => self.layout.index_of(position) == Some(SectorIndex(record.sector)),
@@ -160,7 +168,8 @@ impl Members {
     fn reseat(&mut self, id: BodyId, way: [Option<Coord>; 2]) {
         let Self { layout, sectors, records, spares, .. } = self;
         sectors.reseat(id, way, records, |record| &mut record.place, spares);
-        let sector = way[1].filter(|_| !layout.is_open()).map(|coord| layout.number(coord).0);
+        let sector =
+            way[1].map(|at| if layout.is_open() { low_bits(at) } else { layout.number(at).0 });
         records[slot(id) as usize].sector = sector.unwrap_or(FREE.sector);
         // Room for a whole population to pass from sector to sector, and no more.
         spares.trim(4 * self.len + 256);
