@@ -87,6 +87,7 @@ impl fmt::Display for Error {
         let Details { subject, index, complaint, .. } = &*self.0;
         match index {
             Some(index) => write!(f, "{subject} {index} {complaint}"),
+            None if complaint.is_empty() => f.write_str(subject),
             None => write!(f, "{subject} {complaint}"),
         }
     }

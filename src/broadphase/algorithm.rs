@@ -1,6 +1,7 @@
 //! The choice of algorithm, and its settings.
 
 use crate::geometry::limits::{self, Number};
+use crate::support::save::save_fields;
 use crate::{Error, ErrorKind};
 use std::fmt;
 
@@ -17,6 +18,7 @@ use std::fmt;
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Algorithm {
     /// The fastest that we know, with its sizes taken from the boxes. It never reads a clock.
     #[default]
@@ -113,6 +115,11 @@ pub struct TreeLimits {
     pub(super) depth: u32,
 }
 
+save_fields!([] TreeLimits {
+    capacity: u32,
+    depth: u32,
+} checked by |limits| Self::new(limits.capacity, limits.depth));
+
 impl TreeLimits {
     /// A node is split while it holds more than `capacity` boxes, and is less than `depth` splits
     /// below the root.
@@ -177,4 +184,34 @@ fn require(
         return Ok(());
     }
     Err(Error::new(ErrorKind::Setting, setting, format_args!("is {value}: it must be {rule}")))
+}
+
+#[cfg(feature = "serde")]
+mod save {
+    use super::{CellSize, Margin, Regions};
+    use crate::support::save::{Exact, load};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    /// A setting is saved as its number, or as nothing if it is taken from the boxes.
+    macro_rules! save_setting {
+        ($Setting:ty as $Saved:ty) => {
+            impl Serialize for $Setting {
+                fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                    self.0.map(<$Saved>::from).serialize(serializer)
+                }
+            }
+
+            impl<'de> Deserialize<'de> for $Setting {
+                fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                    load(deserializer, |saved: Option<$Saved>| {
+                        saved.map_or(Ok(Self(None)), |number| Self::new(number.into()))
+                    })
+                }
+            }
+        };
+    }
+
+    save_setting!(CellSize as Exact<f32>);
+    save_setting!(Margin as Exact<f32>);
+    save_setting!(Regions as u32);
 }

@@ -6,6 +6,7 @@ pub(super) use super::entry::{COPY, Entry, MOST_PROXIES};
 use crate::Aabb;
 use crate::support::outbox::{Deliver, Outbox};
 use crate::support::simd::MAX_LANES;
+use std::any::Any;
 
 pub(super) trait Finder<const N: usize>: Duplicate<N> + Send + Sync {
     /// Indexes at least one box, and returns the box around them. Those that it already holds come
@@ -60,19 +61,32 @@ pub(super) trait Finder<const N: usize>: Duplicate<N> + Send + Sync {
     fn bytes(&self) -> usize;
 }
 
-pub(super) trait Duplicate<const N: usize> {
+pub(super) trait Duplicate<const N: usize>: Any {
     fn duplicate(&self) -> Box<dyn Finder<N>>;
+
+    fn copy_to(&self, target: &mut Box<dyn Finder<N>>);
 }
 
-impl<const N: usize, F: Finder<N> + Clone + 'static> Duplicate<N> for F {
+impl<const N: usize, F: Finder<N> + Clone> Duplicate<N> for F {
     fn duplicate(&self) -> Box<dyn Finder<N>> {
         Box::new(self.clone())
+    }
+
+    fn copy_to(&self, target: &mut Box<dyn Finder<N>>) {
+        match (&mut **target as &mut dyn Any).downcast_mut::<F>() {
+            Some(target) => target.clone_from(self),
+            None => *target = self.duplicate(),
+        }
     }
 }
 
 impl<const N: usize> Clone for Box<dyn Finder<N>> {
     fn clone(&self) -> Self {
         (**self).duplicate()
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        (**source).copy_to(self);
     }
 }
 

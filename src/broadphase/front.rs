@@ -7,6 +7,7 @@ use super::store::Store;
 use super::update::PairCache;
 use super::{Algorithm, Proxy, ProxyId};
 use crate::support::handles::{Handles, slot};
+use crate::support::reuse::reusing_clone;
 use crate::{Aabb, Error, ErrorKind, Groups};
 use std::fmt;
 use std::ops::{Index, IndexMut};
@@ -30,12 +31,13 @@ use std::ops::{Index, IndexMut};
 /// assert_eq!((broad[hit.id], hit.distance), ("barrel", 7.5));
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct BroadPhase<T, const N: usize> {
     pub(super) payloads: Handles<ProxyId, T>,
     pub(super) store: Store<N>,
-    pairs: PairCache,
+    pub(super) pairs: PairCache,
 }
+
+reusing_clone!([T: Clone, const N: usize] BroadPhase<T, N> { payloads, store, pairs });
 
 /// The broad phase in the plane. Its methods are on [`BroadPhase`].
 pub type BroadPhase2<T> = BroadPhase<T, 2>;
@@ -261,7 +263,7 @@ fn refuse<const N: usize>(aabb: Aabb<N>) -> Result<(), Error> {
 }
 
 #[inline]
-fn proxy_in<const N: usize>(store: &Store<N>, id: ProxyId) -> Proxy<N> {
+pub(super) fn proxy_in<const N: usize>(store: &Store<N>, id: ProxyId) -> Proxy<N> {
     let slot = slot(id) as usize;
     Proxy::with_filter(store.records.boxes[slot], store.records.filters[slot])
 }

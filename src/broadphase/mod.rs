@@ -15,6 +15,8 @@ mod proxy;
 mod quads;
 mod queries;
 mod records;
+#[cfg(feature = "serde")]
+mod save;
 mod search;
 mod set;
 mod shelf;

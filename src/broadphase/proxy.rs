@@ -1,6 +1,7 @@
 //! A box as the broad phase takes it.
 
 use crate::geometry::limits;
+use crate::support::save::save_fields;
 use crate::{Aabb, Error, Groups};
 use std::array::from_fn;
 
@@ -30,6 +31,8 @@ pub struct Proxy<const N: usize = 2> {
     motion: [f32; N],
     pub(super) filter: Filter,
 }
+
+save_fields!([const N: usize] Proxy<N> { start: Aabb<N>, motion: Exact<[f32; N]>, filter: Filter });
 
 impl<const N: usize> Proxy<N> {
     /// A proxy that is expected to move.
@@ -114,6 +117,8 @@ pub(super) struct Filter {
     pub collides_with: Groups,
     pub is_fixed: bool,
 }
+
+save_fields!([] Filter { groups: Groups, collides_with: Groups, is_fixed: bool });
 
 impl Filter {
     pub const NOBODY: Self =

@@ -5,8 +5,9 @@ use super::proxy::Filter;
 use crate::Aabb;
 use crate::support::bits::{BitSet, ones};
 use crate::support::bytes::bytes;
+use crate::support::reuse::reusing_clone;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Records<const N: usize> {
     /// Empty for a free slot.
     pub boxes: Vec<Aabb<N>>,
@@ -22,6 +23,10 @@ pub(super) struct Records<const N: usize> {
     /// Those that changed before the last update, and so have an older box in `before`.
     lagging: BitSet,
 }
+
+reusing_clone!(
+    [const N: usize] Records<N> { boxes, before, filters, places, changed, unsettled, lagging }
+);
 
 #[derive(Clone, Copy)]
 pub(super) struct Place {

@@ -12,6 +12,7 @@ use super::shelf::Shelf;
 use crate::Groups;
 use crate::support::bytes::bytes;
 use crate::support::outbox::Deliver;
+use crate::support::reuse::reusing_clone;
 
 /// The number of the waiting list among the shelves, and of the largest shelf.
 pub(super) const WAITING: usize = 0;
@@ -20,7 +21,6 @@ pub(super) const MAIN: usize = 1;
 /// A shelf is more than this many times the size of the next.
 const SHELF_RATIO: usize = 2;
 
-#[derive(Clone)]
 pub(super) struct Set<const N: usize> {
     /// Only the first `height + 1` hold anything. The rest keep their buffers.
     pub shelves: Vec<Shelf<N>>,
@@ -43,6 +43,11 @@ pub(super) struct Set<const N: usize> {
     /// During an update, the members that changed, unless the set is busy.
     pub changed: Vec<u32>,
 }
+
+reusing_clone!(
+    [const N: usize] Set<N> { shelves, height, len, founder, filter, all_collide_with, all_in,
+    writes, writes_at_update, writes_at_tidying, indexed } scratch { changed }
+);
 
 impl<const N: usize> Set<N> {
     pub fn new(number: u8) -> Self {

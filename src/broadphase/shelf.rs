@@ -5,11 +5,11 @@ use super::records::Home;
 use crate::Aabb;
 use crate::support::bytes::bytes;
 use crate::support::order::greater;
+use crate::support::reuse::reusing_clone;
 
 /// A search that finds more than this many is wider than it need be.
 const FEW: usize = 8;
 
-#[derive(Clone)]
 pub(super) struct Shelf<const N: usize> {
     pub home: Home,
     /// The waiting list has none, and is short enough to scan.
@@ -25,6 +25,8 @@ pub(super) struct Shelf<const N: usize> {
     /// A distance that a search can be widened by at little cost.
     pub grain: f32,
 }
+
+reusing_clone!([const N: usize] Shelf<N> { home, finder, slots, len, bounds, drift, grain });
 
 impl<const N: usize> Shelf<N> {
     pub fn new(home: Home, finder: Option<Box<dyn Finder<N>>>) -> Self {

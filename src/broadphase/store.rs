@@ -7,12 +7,12 @@ use super::set::{Set, WAITING};
 use super::shelf::Shelf;
 use crate::geometry::limits::ROUNDING;
 use crate::support::bytes::bytes;
+use crate::support::reuse::reusing_clone;
 use crate::{Aabb, Groups};
 
 /// With this many sets, a proxy joins one of its [`kind`] even if that costs tests.
 const MANY_SETS: usize = 32;
 
-#[derive(Clone)]
 pub(super) struct Store<const N: usize> {
     pub records: Records<N>,
     pub sets: Vec<Set<N>>,
@@ -20,6 +20,8 @@ pub(super) struct Store<const N: usize> {
     /// Whether a proxy was removed since the last update. Sets count the other changes.
     pub has_lost: bool,
 }
+
+reusing_clone!([const N: usize] Store<N> { records, sets, maker, has_lost });
 
 /// Filters of one kind all share a group. Either all collide with it, and so with each other, or
 /// none does. There are 130 kinds.

@@ -14,8 +14,8 @@ use crate::support::counting_sort::CountingSort;
 use crate::support::handles::slot;
 use crate::support::outbox::{Deliver, Outbox};
 use crate::support::pair_tracker::PairTracker;
+use crate::support::reuse::reusing_clone;
 
-#[derive(Clone)]
 pub(super) struct PairCache {
     pub tracker: PairTracker<(ProxyId, ProxyId)>,
     /// The slots of pairs that may be new, the lower in the high half.
@@ -26,6 +26,8 @@ pub(super) struct PairCache {
     pub tests: u64,
     pub indexed: usize,
 }
+
+reusing_clone!([] PairCache { tracker, tests, indexed } scratch { gained, askers, sort, found });
 
 impl PairCache {
     pub fn new() -> Self {

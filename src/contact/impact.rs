@@ -5,6 +5,7 @@ use super::gap::{self, Gap, along, dot, minus, narrow, wide};
 use super::narrow::is_sound;
 use crate::Shape;
 use crate::geometry::limits::is_storable;
+use crate::support::save::save_fields;
 
 /// The first touch of two shapes that move during a tick: see [`Impact2`] and [`Impact3`].
 ///
@@ -27,6 +28,12 @@ pub struct Impact<const N: usize> {
     /// A unit vector from the first shape to the second.
     pub normal: [f32; N],
 }
+
+save_fields!([const N: usize] Impact<N> {
+    time: Exact<f32>,
+    point: Exact<[f32; N]>,
+    normal: Exact<[f32; N]>,
+});
 
 /// An impact in the plane. Its fields and methods are on [`Impact`].
 pub type Impact2 = Impact<2>;

@@ -4,6 +4,8 @@ use super::Contact2;
 use crate::error::FirstError;
 use crate::geometry::limits::{self, Number, Tuple};
 use crate::support::pair_tracker::PairTracker;
+use crate::support::reuse::reusing_clone;
+use crate::support::save::save_fields;
 use crate::{Error, ErrorKind};
 use std::fmt;
 
@@ -18,6 +20,8 @@ pub struct Touch<Id> {
     /// How hard the solver last pushed them apart: for damage, or a sound.
     pub impulse: f32,
 }
+
+save_fields!([Id] Touch<Id> { pair: (Id, Id), contact: Contact2, impulse: Exact<f32> });
 
 #[derive(Clone, Copy)]
 pub(super) struct Lasting<Id> {
@@ -42,7 +46,6 @@ pub(super) struct Lasting<Id> {
 /// assert_eq!(contacts.ended(), [(3, 7)]);
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct Contacts<Id> {
     /// By pair.
     pub(super) lasting: Vec<Lasting<Id>>,
@@ -50,6 +53,8 @@ pub struct Contacts<Id> {
     pub(super) events: PairTracker<(Id, Id)>,
     touching: Vec<(Id, Id)>,
 }
+
+reusing_clone!([Id: Clone] Contacts<Id> { lasting, events } scratch { next, touching });
 
 impl<Id: Copy + Ord> Contacts<Id> {
     /// No contacts.
@@ -75,7 +80,7 @@ impl<Id: Copy + Ord> Contacts<Id> {
         let mut error = FirstError::default();
         self.next.clear();
         for (index, (a, b, mut contact)) in contacts.into_iter().enumerate() {
-            if let Err(bad) = check(a == b, &contact) {
+            if let Err(bad) = check_contact(a == b, &contact) {
                 error.note(index, || Err(bad));
                 continue;
             }
@@ -162,7 +167,10 @@ pub(super) fn seek<'a, Id>(
     None
 }
 
-fn check(is_one_body: bool, &Contact2 { point, normal, depth }: &Contact2) -> Result<(), Error> {
+pub(super) fn check_contact(
+    is_one_body: bool,
+    &Contact2 { point, normal, depth }: &Contact2,
+) -> Result<(), Error> {
     let refuse = |kind, complaint: fmt::Arguments| Err(Error::new(kind, "contact", complaint));
     // A shape may reach twice as far as its numbers do.
     limits::check_point(

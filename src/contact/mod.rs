@@ -10,6 +10,8 @@ mod narrow;
 mod passes;
 mod physics;
 mod polygon;
+#[cfg(feature = "serde")]
+mod save;
 mod solver;
 mod step;
 mod tether;

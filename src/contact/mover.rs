@@ -2,6 +2,7 @@
 
 use crate::geometry::limits::{self, LIMIT, Number};
 use crate::support::order::{greater, lesser};
+use crate::support::save::save_fields;
 use crate::{Error, ErrorKind};
 
 /// The motion and the material of a body that slides, and never spins.
@@ -26,6 +27,14 @@ pub struct Mover {
     pub(super) friction: f32,
     pub(super) bounce: f32,
 }
+
+save_fields!([] Mover {
+    position: Exact<[f32; 2]>,
+    velocity: Exact<[f32; 2]>,
+    mass: Exact<f32>,
+    friction: Exact<f32>,
+    bounce: Exact<f32>,
+});
 
 impl Mover {
     /// At rest, with no friction and no bounce. The mass must be above 0.

@@ -6,6 +6,7 @@ use super::gap::{self, Gap, narrow};
 use crate::Shape;
 use crate::geometry::limits::is_storable;
 use crate::support::order::greater;
+use crate::support::save::save_fields;
 
 /// Where two shapes touch, in `N` dimensions: see [`Contact2`] and [`Contact3`].
 ///
@@ -26,6 +27,12 @@ pub struct Contact<const N: usize> {
     /// The least distance that would part them, by moving the second along the normal.
     pub depth: f32,
 }
+
+save_fields!([const N: usize] Contact<N> {
+    point: Exact<[f32; N]>,
+    normal: Exact<[f32; N]>,
+    depth: Exact<f32>,
+});
 
 /// A contact in the plane. Its fields and methods are on [`Contact`].
 pub type Contact2 = Contact<2>;

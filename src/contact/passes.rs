@@ -105,7 +105,7 @@ fn turned([x, y]: [f32; 2], push: f32, drag: f32) -> [f32; 2] {
     [x * push - y * drag, y * push + x * drag]
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Passes {
     /// By the place of a mover.
     pub states: Vec<State>,

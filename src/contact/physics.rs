@@ -7,6 +7,7 @@ use super::step::{Figure, World};
 use super::{Collider, Contacts, Mover, Tether};
 use crate::geometry::limits;
 use crate::support::handles::{Handles, slot};
+use crate::support::reuse::reusing_clone;
 use crate::{Algorithm, Error, Groups, ProxyId};
 use std::fmt;
 use std::ops::{Index, IndexMut};
@@ -34,12 +35,13 @@ use std::ops::{Index, IndexMut};
 /// assert!((world.mover(ball).unwrap().position()[1] - 0.5).abs() < 0.001);
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct Physics<T> {
     /// Given the same calls as the broad phase's own store, so it issues the same ids.
-    payloads: Handles<ProxyId, T>,
-    world: World,
+    pub(super) payloads: Handles<ProxyId, T>,
+    pub(super) world: World,
 }
+
+reusing_clone!([T: Clone] Physics<T> { payloads, world });
 
 impl<T> Physics<T> {
     /// An empty world, with no gravity. The algorithm of its broad phase changes no bit of the

@@ -137,3 +137,47 @@ impl fmt::Debug for Polygon {
         f.debug_tuple("Polygon").field(&self.corners()).finish()
     }
 }
+
+#[cfg(feature = "serde")]
+mod save {
+    use super::Polygon;
+    use crate::Error;
+    use crate::support::save::{Exact, require, save_through};
+
+    /// Each corner with the normal of the side that it starts. Moving a polygon rounds its corners
+    /// and keeps its normals, so they cannot be worked out again.
+    #[derive(serde::Serialize, serde::Deserialize)]
+    #[serde(transparent)]
+    struct Saved(Vec<[Exact<[f32; 2]>; 2]>);
+
+    save_through!([] Polygon as Saved);
+
+    impl Polygon {
+        fn save(&self) -> Saved {
+            Saved(
+                self.corners()
+                    .iter()
+                    .zip(self.normals)
+                    .map(|(&corner, normal)| [Exact(corner), Exact(normal)])
+                    .collect(),
+            )
+        }
+    }
+
+    impl Saved {
+        fn load(self) -> Result<Polygon, Error> {
+            require(
+                (3..=Polygon::MAX_CORNERS).contains(&self.0.len()),
+                "a polygon has too few or too many corners",
+            )?;
+            let mut polygon = Polygon { len: self.0.len() as u8, ..Polygon::unchecked(&[]) };
+            for (place, [Exact(corner), Exact(normal @ [x, y])]) in self.0.into_iter().enumerate() {
+                let is_sound = corner.iter().all(|part| part.is_finite())
+                    && (0.999..=1.001).contains(&(x * x + y * y));
+                require(is_sound, "a polygon has a bad corner or normal")?;
+                (polygon.corners[place], polygon.normals[place]) = (corner, normal);
+            }
+            Ok(polygon)
+        }
+    }
+}

@@ -3,6 +3,7 @@
 use super::mover::{check_time_step, tamed};
 use super::passes::{Passes, Spring, State};
 use super::{Contacts, Mover, Tether};
+use crate::support::reuse::reusing_clone;
 use crate::{Error, ErrorKind};
 use std::fmt;
 
@@ -24,11 +25,12 @@ const SPRING: Spring = Spring::new(4.0, 10.0);
 /// assert_eq!(balls.map(|ball| ball.velocity()), [[0.0, 0.0], [3.0, 0.0]]);
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct Solver {
     passes: Passes,
-    count: u32,
+    pub(super) count: u32,
 }
+
+reusing_clone!([] Solver { count } scratch { passes });
 
 impl Solver {
     /// A solver that goes over every contact this many times. A tall stack needs more than a crowd,

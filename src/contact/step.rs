@@ -10,6 +10,7 @@ use super::{Contact2, Contacts, Mover, Tether};
 use crate::support::bits::BitSet;
 use crate::support::handles::slot;
 use crate::support::order::{greater, lesser};
+use crate::support::reuse::reusing_clone;
 use crate::{Aabb2, Algorithm, BroadPhase2, Disc, Error, Groups, Proxy, ProxyId};
 
 /// As stiff as one pass a substep can keep steady.
@@ -45,7 +46,6 @@ impl Figure {
     }
 }
 
-#[derive(Clone)]
 pub(super) struct World {
     pub broad: BroadPhase2<()>,
     // By slot.
@@ -64,6 +64,11 @@ pub(super) struct World {
     /// During a step, the slots of the awake, and how much of gravity each feels.
     moving: Vec<(u32, f32)>,
 }
+
+reusing_clone!(
+    [] World { broad, movers, figures, awake, tethers, contacts, gravity, substeps, pressed }
+    scratch { passes, moving }
+);
 
 impl World {
     pub fn new(algorithm: Algorithm) -> Self {
@@ -105,11 +110,15 @@ impl World {
         self.awake.remove(slot(id) as usize);
     }
 
+    /// Those that a body is in, and those that it collides with.
+    pub fn groups(&self, id: ProxyId) -> [Groups; 2] {
+        self.broad.proxy(id).map_or([Groups::NONE; 2], |own| [own.groups(), own.collides_with()])
+    }
+
     /// After a change to a body's mover or figure, and perhaps with new groups.
     pub fn refresh(&mut self, id: ProxyId, groups: Option<[Groups; 2]>) -> Result<(), Error> {
-        let (slot, old) = (slot(id) as usize, self.broad.proxy(id));
-        let old = old.map(|old| [old.groups(), old.collides_with()]);
-        let [groups, collides_with] = groups.or(old).unwrap_or([Groups::NONE; 2]);
+        let (slot, [groups, collides_with]) =
+            (slot(id) as usize, groups.unwrap_or(self.groups(id)));
         self.awake.insert(slot);
         let proxy = proxy(&self.figures[slot], &self.movers[slot]);
         self.broad.set_proxy(id, proxy.in_groups(groups).colliding_with(collides_with))
@@ -140,7 +149,11 @@ impl World {
     /// starts, `moved` holds that motion.
     fn sweep(&mut self, ids: &[ProxyId], time_step: f32) {
         let states = &mut self.passes.states;
+        // Those that sleep are not written below, and may have been awake before a rollback.
         states.resize(self.movers.len(), State::default());
+        self.moving
+            .iter()
+            .for_each(|&(slot, _)| _ = states.get_mut(slot as usize).map(std::mem::take));
         self.moving.clear();
         self.moving.extend(
             self.awake
@@ -283,7 +296,7 @@ fn foresee(
     Some(Gap { separation: then.separation - time * dot(motion, then.normal), ..then })
 }
 
-fn proxy(figure: &Figure, mover: &Mover) -> Proxy {
+pub(super) fn proxy(figure: &Figure, mover: &Mover) -> Proxy {
     let aabb = figure.swept(mover.position, [0.0; 2]);
     if mover.is_immovable() { Proxy::fixed(aabb) } else { Proxy::moving(aabb) }
 }

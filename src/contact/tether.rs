@@ -1,6 +1,7 @@
 //! The distance joint.
 
 use crate::geometry::limits;
+use crate::support::save::save_fields;
 use crate::{Error, ErrorKind};
 
 /// Holds two bodies' positions at a distance, or within it. `Id` names the bodies.
@@ -12,6 +13,13 @@ pub struct Tether<Id> {
     /// Kept from tick to tick, as a contact's is.
     pub(super) load: f32,
 }
+
+save_fields!([Id] Tether<Id> {
+    ends: (Id, Id),
+    length: Exact<f32>,
+    is_rod: bool,
+    load: Exact<f32>,
+});
 
 impl<Id: Copy + PartialEq> Tether<Id> {
     /// Keeps them at most `length` apart.
@@ -44,6 +52,7 @@ impl<Id: Copy + PartialEq> Tether<Id> {
             let complaint = format_args!("has the same body at both ends: it needs two");
             return Err(Error::new(ErrorKind::Setting, "tether", complaint));
         }
+        limits::check_extent("tether", "load", self.load.abs())?;
         limits::check_extent("tether", "length", self.length)
     }
 }

@@ -1,6 +1,7 @@
 use super::{Rounded, Shape, limits};
 use crate::Error;
 use crate::support::order::{greater, lesser};
+use crate::support::save::save_fields;
 use std::array::from_fn;
 
 /// A closed, axis-aligned box in `N` dimensions: see [`Aabb2`] and [`Aabb3`].
@@ -9,6 +10,11 @@ pub struct Aabb<const N: usize> {
     pub(crate) min: [f32; N],
     pub(crate) max: [f32; N],
 }
+
+save_fields!([const N: usize] Aabb<N> {
+    min: Exact<[f32; N]>,
+    max: Exact<[f32; N]>,
+} checked by |aabb| Ok(Self::new(aabb.min, aabb.max)));
 
 /// An axis-aligned rectangle. Its methods are on [`Aabb`].
 pub type Aabb2 = Aabb<2>;

@@ -1,6 +1,7 @@
 use super::{Disc, Groups, limits};
 use crate::Error;
 use crate::support::lanes::Words;
+use crate::support::save::save_fields;
 
 /// An entity as the exact layers see it: a disc that belongs to some groups.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -9,6 +10,8 @@ pub struct Body {
     pub(crate) radius: f32,
     pub(crate) groups: Groups,
 }
+
+save_fields!([] Body { position: Exact<[f32; 2]>, radius: Exact<f32>, groups: Groups });
 
 impl Body {
     /// A body in group 0.

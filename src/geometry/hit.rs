@@ -1,3 +1,5 @@
+use crate::support::save::save_fields;
+
 /// Something that a query found, and how far away it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -7,6 +9,8 @@ pub struct Hit<Id> {
     /// In world units, never squared. Each query says from where it is measured.
     pub distance: f32,
 }
+
+save_fields!([Id] Hit<Id> { id: Id, distance: Exact<f32> });
 
 impl<Id: Ord> Hit<Id> {
     /// The order of sorted results.

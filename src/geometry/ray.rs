@@ -1,5 +1,6 @@
 use super::limits::{self, Number, Tuple};
 use super::{Path, Shape};
+use crate::support::save::save_fields;
 use crate::{Error, ErrorKind};
 
 /// A half-line or a segment, thin or swept by a disc, in `N` dimensions: see [`Ray2`] and [`Ray3`].
@@ -20,6 +21,13 @@ pub struct Ray<const N: usize> {
     pub(super) limit: f32,
     pub(super) radius: f32,
 }
+
+save_fields!([const N: usize] Ray<N> {
+    origin: Exact<[f32; N]>,
+    aim: SavedAim<N>,
+    limit: Exact<f32>,
+    radius: Exact<f32>,
+});
 
 /// Kept as given, not as a unit vector, whose rounding would miss exact corners and end points.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,5 +131,32 @@ impl<const N: usize> Ray<N> {
                 format_args!("has direction {}: it must be finite and not zero", Tuple(aim));
             Error::new(ErrorKind::Direction, "ray", complaint)
         })
+    }
+}
+
+#[cfg(feature = "serde")]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+enum SavedAim<const N: usize> {
+    Along(crate::support::save::Exact<[f32; N]>),
+    To(crate::support::save::Exact<[f32; N]>),
+}
+
+#[cfg(feature = "serde")]
+impl<const N: usize> From<Aim<N>> for SavedAim<N> {
+    fn from(aim: Aim<N>) -> Self {
+        match aim {
+            Aim::Along(direction) => Self::Along(direction.into()),
+            Aim::To(end) => Self::To(end.into()),
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<const N: usize> From<SavedAim<N>> for Aim<N> {
+    fn from(aim: SavedAim<N>) -> Self {
+        match aim {
+            SavedAim::Along(direction) => Self::Along(direction.0),
+            SavedAim::To(end) => Self::To(end.0),
+        }
     }
 }

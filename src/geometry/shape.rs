@@ -5,6 +5,7 @@ use crate::support::order::greater;
 /// A disc or a box (in 3D, a ball or a box). Tests and queries take anything that turns into one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Shape<const N: usize = 2> {
     /// A [`Disc`](crate::Disc) or a [`Ball`](crate::Ball).
     Sphere(Sphere<N>),

@@ -1,5 +1,6 @@
 use super::{Aabb, Rounded, Shape, limits};
 use crate::Error;
+use crate::support::save::save_fields;
 
 /// Every point within a radius of a centre, in `N` dimensions: see [`Disc`] and [`Ball`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -7,6 +8,8 @@ pub struct Sphere<const N: usize> {
     pub(crate) centre: [f32; N],
     pub(crate) radius: f32,
 }
+
+save_fields!([const N: usize] Sphere<N> { centre: Exact<[f32; N]>, radius: Exact<f32> });
 
 /// A filled circle. Its methods are on [`Sphere`].
 #[doc(alias = "Circle")]

@@ -1,6 +1,7 @@
 //! Where a weapon can reach: no nearer than a minimum range, or within an arc.
 
 use super::{Aabb2, Disc};
+use crate::support::save::save_fields;
 
 /// The points from a minimum to a maximum range around a centre: a mortar's reach.
 ///
@@ -16,6 +17,8 @@ pub struct Ring {
     outer: Disc,
     min_range: f32,
 }
+
+save_fields!([] Ring { outer: Disc, min_range: Exact<f32> });
 
 impl Ring {
     /// Both ranges are inclusive, and `max_range` may be infinite. With a NaN, or with the minimum
@@ -56,6 +59,8 @@ impl Ring {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cone {
     outer: Disc,
+    /// The direction and the cosine as they were given.
+    given: ([f32; 2], f32),
     /// A unit vector.
     direction: [f64; 2],
     cosine: f64,
@@ -73,7 +78,8 @@ impl Cone {
         cosine: f32,
         range: f32,
     ) -> Self {
-        let (outer, direction) = (Disc::new(apex, range), direction.into().map(f64::from));
+        let given = (direction.into(), cosine);
+        let (outer, direction) = (Disc::new(apex, range), given.0.map(f64::from));
         let [x, y] = direction.map(|part| part / length(direction));
         let cosine = if cosine < -1.0 { -1.0 } else { f64::from(cosine) };
         let sine = (1.0 - cosine * cosine).sqrt();
@@ -86,7 +92,7 @@ impl Cone {
         let min = [apex_x - reach(-x, y), apex_y - reach(-y, x)];
         let aabb = Aabb2 { min, max: [apex_x + reach(x, y), apex_y + reach(y, x)] };
         let aabb = if is_sound { aabb.safely_grown(0.0) } else { Aabb2::point([f32::NAN; 2]) };
-        Self { outer, direction: [x, y], cosine, sine, aabb }
+        Self { outer, given, direction: [x, y], cosine, sine, aabb }
     }
 
     /// Whether a disc has a point in the cone.
@@ -129,4 +135,33 @@ fn offset(from: Disc, to: Disc) -> [f64; 2] {
 #[inline]
 fn length([x, y]: [f64; 2]) -> f64 {
     (x * x + y * y).sqrt()
+}
+
+#[cfg(feature = "serde")]
+mod save {
+    use super::Cone;
+    use crate::support::save::{Exact, save_through};
+    use crate::{Disc, Error};
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Saved {
+        outer: Disc,
+        direction: Exact<[f32; 2]>,
+        cosine: Exact<f32>,
+    }
+
+    save_through!([] Cone as Saved);
+
+    impl Cone {
+        fn save(&self) -> Saved {
+            Saved { outer: self.outer, direction: Exact(self.given.0), cosine: Exact(self.given.1) }
+        }
+    }
+
+    impl Saved {
+        fn load(self) -> Result<Cone, Error> {
+            Ok(Cone::new(self.outer.centre, self.direction, self.cosine.0, self.outer.radius))
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! The two names of a sector: by column and row, and by number.
 
+use crate::support::save::save_fields;
+
 /// A sector's column and row. `x` runs right and `y` runs up.
 ///
 /// Coordinates sort row by row, as grids are laid out.
@@ -10,6 +12,8 @@ pub struct Coord {
     /// The row.
     pub y: i32,
 }
+
+save_fields!([] Coord { x: i32, y: i32 });
 
 /// The sides, then the corners, each anticlockwise from the right.
 const AROUND: [[i32; 2]; 8] =
@@ -75,6 +79,8 @@ impl From<Coord> for [i32; 2] {
 /// A sector's number, valid in every grid of the layout that gave it. Look a position up once,
 /// then read many layers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(transparent))]
 pub struct SectorIndex(pub(crate) u32);
 
 impl SectorIndex {

@@ -182,6 +182,16 @@ impl<S: Sector> Grid<S> {
     }
 }
 
+impl<S: Sector> Grid<S> {
+    /// `clone_from`, with `copy` for each sector.
+    #[inline]
+    pub(crate) fn copy_with(&mut self, source: &Self, mut copy: impl FnMut(&mut S, &S)) {
+        self.sectors.resize_with(source.sectors.len(), S::default);
+        self.sectors.iter_mut().zip(&source.sectors).for_each(|(own, other)| copy(own, other));
+        self.layout = source.layout;
+    }
+}
+
 fn check_fit(subject: &'static str, what: &str, found: usize, wanted: usize) -> Result<(), Error> {
     if found == wanted {
         return Ok(());

@@ -6,6 +6,8 @@ mod cover;
 mod dense;
 mod key;
 mod layout;
+#[cfg(feature = "serde")]
+mod save;
 mod sector;
 mod sparse;
 mod walk;

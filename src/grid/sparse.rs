@@ -2,8 +2,8 @@ use super::cover::Cover;
 use super::walk::Trace;
 use super::{Axis, Coord, Lattice, Sector, Step};
 use crate::geometry::limits::{self, Tuple};
+use crate::support::reuse::{Map, reusing_clone};
 use crate::{Aabb2, Error, ErrorKind, Ray2, Shape};
-use hashbrown::HashMap;
 use std::ops::{Index, IndexMut};
 use std::{fmt, iter, slice, vec};
 
@@ -23,7 +23,7 @@ use std::{fmt, iter, slice, vec};
 /// ```
 pub struct SparseGrid<S: Sector> {
     lattice: Lattice,
-    places: HashMap<Coord, usize>,
+    places: Map<Coord, usize>,
     coords: Vec<Coord>,
     sectors: Vec<S>,
 }
@@ -44,7 +44,7 @@ impl<S: Sector> SparseGrid<S> {
 
     pub(crate) fn unchecked(size: [f32; 2]) -> Self {
         let lattice = Lattice { x: Axis::endless(size[0]), y: Axis::endless(size[1]) };
-        Self { lattice, places: HashMap::new(), coords: Vec::new(), sectors: Vec::new() }
+        Self { lattice, places: Map::default(), coords: Vec::new(), sectors: Vec::new() }
     }
 
     /// The width and height of a sector.
@@ -241,6 +241,22 @@ impl<S: Sector> SparseGrid<S> {
         Some((trace.next()?, self.get(coord)?))
     }
 
+    /// `clone_from`, with `copy` for each sector. One that is to go is first made a copy of nothing.
+    pub(crate) fn copy_with(&mut self, source: &Self, mut copy: impl FnMut(&mut S, &S)) {
+        self.sectors.iter_mut().skip(source.len()).for_each(|gone| copy(gone, &S::default()));
+        self.sectors.resize_with(source.len(), S::default);
+        self.sectors.iter_mut().zip(&source.sectors).for_each(|(own, other)| copy(own, other));
+        self.places.clone_from(&source.places);
+        self.coords.clone_from(&source.coords);
+        self.lattice = source.lattice;
+    }
+
+    /// Where a sector comes in the order of iteration.
+    #[cfg(feature = "serde")]
+    pub(crate) fn place_of(&self, coord: Coord) -> Option<usize> {
+        self.places.get(&coord).copied()
+    }
+
     /// Makes every sector in use a copy of `value`.
     pub fn fill(&mut self, value: S)
     where
@@ -260,11 +276,7 @@ impl<S: Sector> SparseGrid<S> {
     }
 }
 
-impl<S: Sector + Clone> Clone for SparseGrid<S> {
-    fn clone(&self) -> Self {
-        self.map(S::clone)
-    }
-}
+reusing_clone!([S: Sector + Clone] SparseGrid<S> { lattice, places, coords, sectors });
 
 /// Grids are equal when they hold equal sectors at the same coordinates, in any order.
 impl<S: Sector + PartialEq> PartialEq for SparseGrid<S> {

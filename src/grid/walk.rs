@@ -3,6 +3,7 @@
 use super::{Axis, Coord, Lattice, Window};
 use crate::geometry::{Path, limits};
 use crate::support::order::{greater, lesser};
+use crate::support::save::save_fields;
 use crate::{Aabb2, Ray2};
 
 /// One sector on a ray's way.
@@ -16,6 +17,8 @@ pub struct Step {
     /// The distance at which it leaves the sector, or ends.
     pub exit: f32,
 }
+
+save_fields!([] Step { coord: Coord, enter: Exact<f32>, exit: Exact<f32> });
 
 /// A ray's centre line, or its shadow, on the plane of the sectors.
 #[derive(Clone, Copy)]

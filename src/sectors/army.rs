@@ -1,6 +1,7 @@
 //! Army counters.
 
 use super::tally::tally;
+use crate::support::save::save_fields;
 use crate::{Coord, Error, ErrorKind, Grid, Sector};
 
 /// What [`Grid::recount`](Grid#method.recount-1) needs to know of a unit to count it for its army.
@@ -10,6 +11,8 @@ pub struct Soldier {
     army: u8,
     strength: u32,
 }
+
+save_fields!([] Soldier { position: Exact<[f32; 2]>, army: u8, strength: u32 });
 
 impl Soldier {
     /// Armies are numbered from 0. Use a strength of 1 to count heads.
@@ -37,6 +40,8 @@ impl Soldier {
 pub struct ArmySector<const ARMIES: usize> {
     strengths: [u32; ARMIES],
 }
+
+save_fields!([const ARMIES: usize] ArmySector<ARMIES> { strengths: Each<u32, ARMIES> });
 
 impl<const ARMIES: usize> Default for ArmySector<ARMIES> {
     fn default() -> Self {

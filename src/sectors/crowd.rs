@@ -20,6 +20,8 @@ use crate::{Coord, Error, Grid, Sector};
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(transparent))]
 pub struct CrowdSector {
     count: u32,
 }

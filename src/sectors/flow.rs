@@ -2,6 +2,7 @@
 
 use crate::error::FirstError;
 use crate::geometry::limits::{self, Tuple};
+use crate::support::reuse::reusing_clone;
 use crate::{Coord, Error, ErrorKind, Layout, Ray2};
 use std::fmt;
 
@@ -33,7 +34,6 @@ const MOST_BUCKETS: usize = 1024;
 /// assert_eq!(field.direction_at([15.0, 5.0]), None);
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct FlowField {
     layout: Layout,
     // These have a rim of walls, so that no step needs a test for the edge.
@@ -41,15 +41,19 @@ pub struct FlowField {
     /// In `f32`, the sums along a long maze would drift.
     distances: Vec<f64>,
     steps: Vec<u8>,
+    /// The places of the goals.
+    goals: Vec<u32>,
     queue: Queue,
 }
+
+reusing_clone!([] FlowField { layout, costs, distances, steps, goals } scratch { queue });
 
 impl FlowField {
     /// A field with no goals, and so no ways.
     pub fn new(layout: Layout) -> Self {
         let len = (layout.columns() as usize + 2) * (layout.rows() as usize + 2);
         let (costs, distances, steps) = (vec![0; len], vec![f64::INFINITY; len], vec![0; len]);
-        Self { layout, costs, distances, steps, queue: Queue::default() }
+        Self { layout, costs, distances, steps, goals: Vec::new(), queue: Queue::default() }
     }
 
     /// Finds the ways afresh. `cost` is asked once about each sector: 1 is open ground, 2 takes twice
@@ -62,6 +66,9 @@ impl FlowField {
         goals: impl IntoIterator<Item = impl Into<[f32; 2]>>,
         mut cost: impl FnMut(Coord) -> u8,
     ) -> Result<(), Error> {
+        // Taken out, so that a callback which panics leaves a field with no goals.
+        let mut places = std::mem::take(&mut self.goals);
+        places.clear();
         self.distances.fill(f64::INFINITY);
         let columns = self.layout.columns() as usize;
         for y in 0..self.layout.rows() as i32 {
@@ -70,13 +77,13 @@ impl FlowField {
             row.for_each(|(own, x)| *own = cost(Coord::new(x, y)));
         }
         let mut error = FirstError::default();
-        self.queue.goals.clear();
         for (index, goal) in goals.into_iter().map(Into::into).enumerate() {
             match self.layout.coord_of(goal) {
-                Some(coord) => self.queue.goals.push(self.place(coord) as u32),
+                Some(coord) => places.push(self.place(coord) as u32),
                 None => error.note(index, || refuse(goal)),
             }
         }
+        self.goals = places;
         self.flood();
         error.or(())
     }
@@ -84,7 +91,7 @@ impl FlowField {
     /// Dijkstra's algorithm, with buckets in place of a heap. A bucket is no wider than the cheapest
     /// step, so nothing in it can improve on anything else in it, and it needs no order.
     fn flood(&mut self) {
-        let Self { layout, costs, distances, steps, queue } = self;
+        let Self { layout, costs, distances, steps, goals, queue } = self;
         let [width, height] = layout.sector_size().map(f64::from);
         let diagonal = (width * width + height * height).sqrt();
         let half_lengths = [width, height, width, height, diagonal, diagonal, diagonal, diagonal]
@@ -93,7 +100,7 @@ impl FlowField {
         let cheapest = costs.iter().fold(u8::MAX, |least, cost| least.min(cost.wrapping_sub(1)));
         let dearest = costs.iter().fold(1, |most, &cost| most.max(cost));
         queue.reset((f64::from(cheapest) + 1.0) * width.min(height), f64::from(dearest) * diagonal);
-        while let Some(goal) = queue.goals.pop() {
+        for &goal in &*goals {
             if costs[goal as usize] > 0 && distances[goal as usize] > 0.0 {
                 (distances[goal as usize], steps[goal as usize]) = (0.0, ARRIVED);
                 queue.push(goal, 0.0);
@@ -178,9 +185,8 @@ impl fmt::Debug for FlowField {
 }
 
 /// A ring of buckets by distance, which is long enough for the dearest step.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Queue {
-    goals: Vec<u32>,
     buckets: Vec<Vec<(u32, f64)>>,
     /// One less than the length of the ring, which is a power of two.
     mask: usize,
@@ -218,5 +224,56 @@ impl Queue {
         }
         self.taken += 1;
         Some(self.buckets[self.current][self.taken - 1])
+    }
+}
+
+#[cfg(feature = "serde")]
+mod save {
+    use super::FlowField;
+    use crate::support::save::{Version, require, save_through};
+    use crate::{Coord, Error, Layout};
+
+    /// The ways are found again.
+    #[derive(serde::Serialize, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Saved {
+        version: Version,
+        layout: Layout,
+        costs: Vec<u8>,
+        goals: Vec<Coord>,
+    }
+
+    save_through!([] FlowField as Saved);
+
+    impl FlowField {
+        fn save(&self) -> Saved {
+            let width = self.layout.columns() + 2;
+            let coord =
+                |place: &u32| Coord::new((place % width) as i32 - 1, (place / width) as i32 - 1);
+            let costs = self.layout.coords().map(|coord| self.costs[self.place(coord)]).collect();
+            Saved {
+                version: Version,
+                layout: self.layout,
+                costs,
+                goals: self.goals.iter().map(coord).collect(),
+            }
+        }
+    }
+
+    impl Saved {
+        fn load(self) -> Result<FlowField, Error> {
+            let Self { layout, costs, goals, .. } = self;
+            let fits = costs.len() == layout.sector_count()
+                && goals.iter().all(|&goal| layout.index(goal).is_some());
+            require(fits, "the field's costs or goals do not fit its layout")?;
+            let mut field = FlowField::new(layout);
+            for (coord, cost) in layout.coords().zip(costs) {
+                let place = field.place(coord);
+                field.costs[place] = cost;
+            }
+            field.goals = goals.iter().map(|&goal| field.place(goal) as u32).collect();
+            field.flood();
+            Ok(field)
+        }
     }
 }

@@ -2,6 +2,8 @@
 
 use super::stamps::{Stamp, Stamped, Stamps, rows_around};
 use crate::grid::Window;
+use crate::support::reuse::reusing_clone;
+use crate::support::save::save_fields;
 use crate::{Error, ErrorKind, Grid, Hit, Layout, Sector, Shape};
 use std::ops::{Index, IndexMut};
 
@@ -17,6 +19,8 @@ pub struct Hazard {
     fuse: u32,
     active_ticks: u32,
 }
+
+save_fields!([] Hazard { shape: Shape, fuse: u32, active_ticks: u32 });
 
 impl Hazard {
     /// Active now, and gone after `ticks` calls of [`HazardGrid::tick`].
@@ -48,6 +52,15 @@ impl Hazard {
     #[inline]
     pub fn is_active(&self) -> bool {
         self.fuse == 0 && self.active_ticks > 0
+    }
+
+    fn checked(self) -> Result<Self, Error> {
+        self.shape.check("hazard")?;
+        if self.active_ticks == 0 {
+            let complaint = format_args!("lasts 0 ticks: it must last at least 1");
+            return Err(Error::new(ErrorKind::Duration, "slime", complaint));
+        }
+        Ok(self)
     }
 }
 
@@ -112,10 +125,12 @@ impl Stamp for Hazard {
 /// assert_eq!(damage, [0, 0, 50, 0]);
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct HazardGrid<T> {
     stamps: Stamps<Hazard, T>,
 }
+
+reusing_clone!([T: Clone] HazardGrid<T> { stamps });
 
 impl<T> HazardGrid<T> {
     /// An empty layer. `reach` is the largest radius that most bodies have: stamps are widened by
@@ -133,12 +148,7 @@ impl<T> HazardGrid<T> {
     /// If its shape has a NaN, a number beyond ±1e18 or a negative radius, or it is a slime of no
     /// ticks.
     pub fn add(&mut self, hazard: Hazard, payload: T) -> Result<HazardId, Error> {
-        hazard.shape.check("hazard")?;
-        if hazard.active_ticks == 0 {
-            let complaint = format_args!("lasts 0 ticks: it must last at least 1");
-            return Err(Error::new(ErrorKind::Duration, "slime", complaint));
-        }
-        Ok(self.stamps.insert(hazard, payload))
+        Ok(self.stamps.insert(hazard.checked()?, payload))
     }
 
     /// The active hazards that touch a body, in the order of ids. The distance is from the hazard's
@@ -253,5 +263,34 @@ impl<T> IndexMut<HazardId> for HazardGrid<T> {
     #[track_caller]
     fn index_mut(&mut self, id: HazardId) -> &mut T {
         self.get_mut(id).expect("the hazard's id is stale")
+    }
+}
+
+#[cfg(feature = "serde")]
+mod save {
+    use super::{Hazard, HazardGrid, HazardId};
+    use crate::Error;
+    use crate::sectors::stamps::SavedStamps;
+    use crate::support::save::{Version, save_through};
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Saved<T> {
+        version: Version,
+        hazards: SavedStamps<HazardId, Hazard, T>,
+    }
+
+    save_through!(T [T] HazardGrid<T> as Saved<T>);
+
+    impl<T> HazardGrid<T> {
+        fn save(&self) -> Saved<&T> {
+            Saved { version: Version, hazards: self.stamps.save(|&hazard| hazard) }
+        }
+    }
+
+    impl<T> Saved<T> {
+        fn load(self) -> Result<HazardGrid<T>, Error> {
+            Ok(HazardGrid { stamps: self.hazards.load(Hazard::checked)? })
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::round::Round;
 use crate::geometry::limits::{self, Number};
+use crate::support::save::save_fields;
 use crate::{Coord, Error, ErrorKind, Grid, Sector};
 
 /// The sum of the sources that reach a sector. A `Grid<InfluenceSector>` is an influence map.
@@ -23,6 +24,8 @@ use crate::{Coord, Error, ErrorKind, Grid, Sector};
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(transparent))]
 pub struct InfluenceSector {
     influence: i64,
 }
@@ -46,6 +49,7 @@ impl InfluenceSector {
 /// How a [`Source`] weakens, with `d` the distance as a share of its range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Falloff {
     /// Full strength to the end of its range.
     Flat,
@@ -67,6 +71,13 @@ pub struct Source {
     range: f32,
     falloff: Falloff,
 }
+
+save_fields!([] Source {
+    position: Exact<[f32; 2]>,
+    strength: i32,
+    range: Exact<f32>,
+    falloff: Falloff,
+});
 
 impl Source {
     /// A source with a linear falloff. Its strength may be negative.

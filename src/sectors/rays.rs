@@ -3,6 +3,7 @@
 use super::stamps::{Stamp, Stamped, Stamps};
 use crate::geometry::Path;
 use crate::grid::{Line, Window};
+use crate::support::reuse::reusing_clone;
 use crate::{Aabb2, Disc, Error, Grid, Hit, Layout, Ray, Sector, Shape};
 use std::ops::{Index, IndexMut};
 
@@ -36,6 +37,7 @@ impl RaySector {
 
 /// The two axes of a 3D world that the sectors lie along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Ground {
     /// z is up. The layout's x and y are the world's.
     XY,
@@ -105,11 +107,13 @@ impl<const N: usize> Stamp for Shot<N> {
 /// shots.clear();
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct RayGrid<T, const N: usize = 2> {
     stamps: Stamps<Shot<N>, T>,
     ground: Ground,
 }
+
+reusing_clone!([T: Clone, const N: usize] RayGrid<T, N> { stamps, ground });
 
 /// 3D shots over the 2D grid. A ray is stamped by its shadow on the ground, and tested in 3D.
 ///
@@ -254,5 +258,37 @@ impl<T, const N: usize> IndexMut<RayId> for RayGrid<T, N> {
     #[track_caller]
     fn index_mut(&mut self, id: RayId) -> &mut T {
         self.get_mut(id).expect("the ray's id is stale")
+    }
+}
+
+#[cfg(feature = "serde")]
+mod save {
+    use super::{Ground, RayGrid, RayId, Shot};
+    use crate::sectors::stamps::SavedStamps;
+    use crate::support::save::{Version, save_through};
+    use crate::{Error, Ray};
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Saved<T, const N: usize> {
+        version: Version,
+        ground: Ground,
+        rays: SavedStamps<RayId, Ray<N>, T>,
+    }
+
+    save_through!(T [T, const N: usize] RayGrid<T, N> as Saved<T, N>);
+
+    impl<T, const N: usize> RayGrid<T, N> {
+        fn save(&self) -> Saved<&T, N> {
+            Saved { version: Version, ground: self.ground, rays: self.stamps.save(|shot| shot.ray) }
+        }
+    }
+
+    impl<T, const N: usize> Saved<T, N> {
+        fn load(self) -> Result<RayGrid<T, N>, Error> {
+            let ground = if N == 2 { Ground::XY } else { self.ground };
+            let stamps = self.rays.load(|ray| Ok(Shot { ray, path: ray.check()?, ground }))?;
+            Ok(RayGrid { stamps, ground })
+        }
     }
 }

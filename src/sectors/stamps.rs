@@ -42,7 +42,6 @@ pub(super) fn rows_around(
     Cover::new(layout.lattice, widened).rows()
 }
 
-#[derive(Clone)]
 pub(super) struct Stamps<M: Stamp, T> {
     pub grid: Grid<M::Sector>,
     pub items: Handles<M::Id, (M, T)>,
@@ -227,6 +226,31 @@ impl<M: Stamp, T> Stamps<M, T> {
     }
 }
 
+impl<M: Stamp, T: Clone> Clone for Stamps<M, T> {
+    fn clone(&self) -> Self {
+        let (grid, items, reached) = (self.grid.clone(), self.items.clone(), self.reached.clone());
+        Self {
+            grid,
+            items,
+            reached,
+            everywhere: self.everywhere.clone(),
+            spares: Spares::new(),
+            ..*self
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let spares = &mut self.spares;
+        self.grid
+            .copy_with(&source.grid, |own, other| M::ids_mut(own).copy_from(M::ids(other), spares));
+        self.everywhere.copy_from(&source.everywhere, spares);
+        self.reached.clone_from(&source.reached);
+        (self.reach, self.patches, self.patch_shift) =
+            (source.reach, source.patches, source.patch_shift);
+        self.items.clone_from(&source.items);
+    }
+}
+
 #[inline(always)]
 fn patch_bit(patch: Coord) -> u32 {
     1 << ((patch.y & 3) * 4 + (patch.x & 3))
@@ -278,5 +302,46 @@ impl<M: Stamp + fmt::Debug, T: fmt::Debug> fmt::Debug for Stamps<M, T> {
             .field("reach", &self.reach)
             .field("items", &fmt::from_fn(|f| f.debug_map().entries(self.items.iter()).finish()))
             .finish()
+    }
+}
+
+#[cfg(feature = "serde")]
+pub(super) use save::SavedStamps;
+
+#[cfg(feature = "serde")]
+mod save {
+    use super::{Stamp, Stamps};
+    use crate::support::handles::SavedHandles;
+    use crate::support::save::Exact;
+    use crate::{Error, Layout};
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub(in crate::sectors) struct SavedStamps<K, S, T> {
+        layout: Layout,
+        reach: Exact<f32>,
+        items: SavedHandles<K, (S, T)>,
+    }
+
+    impl<M: Stamp, T> Stamps<M, T> {
+        pub fn save<S>(&self, save: impl Fn(&M) -> S) -> SavedStamps<M::Id, S, &T> {
+            let items = self.items.save(|_, (item, payload)| (save(item), payload));
+            SavedStamps { layout: *self.grid.layout(), reach: Exact(self.reach), items }
+        }
+    }
+
+    impl<K: slotmap::Key, S, T> SavedStamps<K, S, T> {
+        pub fn load<M: Stamp<Id = K>>(
+            self,
+            load: impl Fn(S) -> Result<M, Error>,
+        ) -> Result<Stamps<M, T>, Error> {
+            let mut stamps = Stamps::new("the layer", self.layout, self.reach.0)?;
+            stamps.items = self.items.load(|id, (saved, payload)| {
+                let item = load(saved)?;
+                stamps.stamp(id, item);
+                Ok((item, payload))
+            })?;
+            Ok(stamps)
+        }
     }
 }

@@ -4,6 +4,8 @@ use super::stamps::{Stamp, Stamped, Stamps, rows_around};
 use crate::error::FirstError;
 use crate::grid::Window;
 use crate::support::pair_tracker::PairTracker;
+use crate::support::reuse::reusing_clone;
+use crate::support::save::save_fields;
 use crate::{Aabb2, Body, Disc, Error, Groups, Layout, Sector, Shape};
 use std::fmt;
 use std::ops::{Index, IndexMut};
@@ -19,6 +21,8 @@ pub struct Zone {
     shape: Shape,
     groups: Groups,
 }
+
+save_fields!([] Zone { shape: Shape, groups: Groups });
 
 impl Zone {
     /// A zone that notices every group.
@@ -100,12 +104,13 @@ impl Stamp for Placed {
 /// assert_eq!(zones.left(), [(trap, 7)]);
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct ZoneGrid<T, B = usize> {
     stamps: Stamps<Placed, T>,
     visits: PairTracker<(ZoneId, B)>,
     found: Vec<(ZoneId, B)>,
 }
+
+reusing_clone!([T: Clone, B: Clone] ZoneGrid<T, B> { stamps, visits } scratch { found });
 
 impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     /// An empty layer. `reach` is the largest radius that most bodies have: stamps are widened by
@@ -291,5 +296,48 @@ impl<T, B: Copy + Ord> IndexMut<ZoneId> for ZoneGrid<T, B> {
     #[track_caller]
     fn index_mut(&mut self, id: ZoneId) -> &mut T {
         self.get_mut(id).expect("the zone's id is stale")
+    }
+}
+
+#[cfg(feature = "serde")]
+mod save {
+    use super::{Placed, Zone, ZoneGrid, ZoneId};
+    use crate::Error;
+    use crate::sectors::stamps::SavedStamps;
+    use crate::support::pair_tracker::SavedPairs;
+    use crate::support::save::{Exact, Version, require, save_through};
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Saved<T, B> {
+        version: Version,
+        zones: SavedStamps<ZoneId, (Zone, Exact<[f32; 2]>), T>,
+        visits: SavedPairs<(ZoneId, B)>,
+    }
+
+    save_through!(T, B [T, B: Copy + Ord] ZoneGrid<T, B> as Saved<T, B>);
+
+    impl<T, B: Copy + Ord> ZoneGrid<T, B> {
+        fn save(&self) -> Saved<&T, B> {
+            let zones = self.stamps.save(|placed| (placed.zone, Exact(placed.half_size)));
+            Saved { version: Version, zones, visits: self.visits.save() }
+        }
+    }
+
+    impl<T, B: Copy + Ord> Saved<T, B> {
+        fn load(self) -> Result<ZoneGrid<T, B>, Error> {
+            let stamps = self.zones.load(|(zone, Exact(half_size))| {
+                require(
+                    half_size.iter().all(|half| (0.0..=2e18).contains(half)),
+                    "a zone has a bad size",
+                )?;
+                Ok(Placed { half_size, ..Placed::new(zone)? })
+            })?;
+            Ok(ZoneGrid {
+                stamps,
+                visits: self.visits.load(|&visit| visit, |_| true)?,
+                found: Vec::new(),
+            })
+        }
     }
 }

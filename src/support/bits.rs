@@ -1,5 +1,7 @@
 //! Bit masks, and sets of small numbers.
 
+use crate::support::reuse::reusing_clone;
+
 /// The places of the set bits, rising.
 #[inline(always)]
 pub(crate) fn ones(bits: u64) -> Ones {
@@ -21,10 +23,12 @@ impl Iterator for Ones {
 }
 
 /// A set of small numbers.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct BitSet {
     pub words: Vec<u64>,
 }
+
+reusing_clone!([] BitSet { words });
 
 impl BitSet {
     pub fn make_room_for(&mut self, number: usize) {

@@ -2,8 +2,9 @@
 
 use super::bytes::bytes;
 use super::simd::MAX_LANES;
+use crate::support::reuse::reusing_clone;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct CountingSort {
     /// The input: a key for each place. Padded.
     pub keys: Vec<u32>,
@@ -12,6 +13,8 @@ pub(crate) struct CountingSort {
     /// Where each key starts in `order`, and then where the last one ends.
     pub starts: Vec<u32>,
 }
+
+reusing_clone!([] CountingSort { order, starts } scratch { keys });
 
 impl CountingSort {
     /// Makes room for `len` keys, for the caller to write.

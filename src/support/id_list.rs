@@ -62,6 +62,25 @@ impl<K: Copy + Default, const INLINE: usize> IdList<K, INLINE> {
         self.replace(Self::default(), spares);
     }
 
+    /// `clone_from`, which borrows a buffer where it needs one.
+    #[inline]
+    pub fn copy_from(&mut self, source: &Self, spares: &mut Spares<K>) {
+        match (&mut *self, source) {
+            (Self::Inline { len, ids }, Self::Inline { len: new_len, ids: new }) => {
+                (*len, *ids) = (*new_len, *new)
+            }
+            (Self::Spilled(own), Self::Spilled(new)) if new.len() <= own.capacity() => {
+                own.clone_from(new)
+            }
+            (_, Self::Inline { .. }) => self.replace(source.clone(), spares),
+            (_, Self::Spilled(new)) => {
+                let mut buffer = spares.take(new.len());
+                buffer.extend_from_slice(new);
+                self.replace(Self::Spilled(buffer), spares);
+            }
+        }
+    }
+
     fn replace(&mut self, new: Self, spares: &mut Spares<K>) {
         if let Self::Spilled(buffer) = std::mem::replace(self, new) {
             spares.give(buffer);
@@ -183,9 +202,8 @@ impl<K> Spares<K> {
     }
 }
 
-/// Idle buffers are not worth copying.
-impl<K> Clone for Spares<K> {
-    fn clone(&self) -> Self {
+impl<K> Default for Spares<K> {
+    fn default() -> Self {
         Self::new()
     }
 }

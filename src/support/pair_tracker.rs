@@ -5,7 +5,7 @@ use super::bytes::bytes;
 /// Old pairs are judged this many at a time, in a loop that never waits for a verdict.
 const CHUNK: usize = 512;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct PairTracker<P> {
     /// The current pairs are `start..end`. A revision writes from a little further left, and so
     /// needs no second buffer.
@@ -113,6 +113,28 @@ impl<P: Copy + PartialEq> PairTracker<P> {
     }
 }
 
+impl<P: Clone> Clone for PairTracker<P> {
+    fn clone(&self) -> Self {
+        let (buffer, began, ended) =
+            (self.current().to_vec(), self.began.clone(), self.ended.clone());
+        Self { start: 0, end: buffer.len(), buffer, began, ended }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let current = source.current();
+        match self.buffer.len().checked_sub(current.len()) {
+            Some(start) => self.buffer[start..].clone_from_slice(current),
+            None => {
+                self.buffer.clear();
+                self.buffer.extend_from_slice(current);
+            }
+        }
+        (self.start, self.end) = (self.buffer.len() - current.len(), self.buffer.len());
+        self.began.clone_from(&source.began);
+        self.ended.clone_from(&source.ended);
+    }
+}
+
 impl<P> PairTracker<P> {
     pub fn current(&self) -> &[P] {
         &self.buffer[self.start..self.end]
@@ -126,4 +148,52 @@ impl<P> PairTracker<P> {
 #[inline(never)]
 fn judge<P>(pairs: &[P], verdicts: &mut [bool], lasts: &impl Fn(&P) -> bool) {
     verdicts.iter_mut().zip(pairs).for_each(|(verdict, pair)| *verdict = lasts(pair));
+}
+
+#[cfg(feature = "serde")]
+pub(crate) use save::SavedPairs;
+
+#[cfg(feature = "serde")]
+mod save {
+    use super::PairTracker;
+    use crate::Error;
+    use crate::support::save::require;
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub(crate) struct SavedPairs<P> {
+        current: Vec<P>,
+        began: Vec<P>,
+        ended: Vec<P>,
+    }
+
+    impl<P: Copy> PairTracker<P> {
+        pub fn save(&self) -> SavedPairs<P> {
+            SavedPairs {
+                current: self.current().to_vec(),
+                began: self.began.clone(),
+                ended: self.ended.clone(),
+            }
+        }
+    }
+
+    impl<P: Ord> SavedPairs<P> {
+        pub fn load<K: Ord>(
+            self,
+            key: impl Fn(&P) -> K,
+            is_sound: impl Fn(&P) -> bool,
+        ) -> Result<PairTracker<P>, Error> {
+            let Self { current, began, ended } = self;
+            for list in [&current, &began, &ended] {
+                let is_sorted = list.is_sorted_by(|a, b| a < b && key(a) < key(b));
+                require(is_sorted && list.iter().all(&is_sound), "its pairs are out of order")?;
+            }
+            let is_current = |pair: &P| current.binary_search(pair).is_ok();
+            require(
+                began.iter().all(is_current) && !ended.iter().any(is_current),
+                "its events and its pairs disagree",
+            )?;
+            Ok(PairTracker { start: 0, end: current.len(), buffer: current, began, ended })
+        }
+    }
 }

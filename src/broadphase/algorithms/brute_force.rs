@@ -6,11 +6,14 @@ use crate::broadphase::beam::Beam;
 use crate::broadphase::finder::{Best, Cursor, Entry, Finder, Found, Items, Progress};
 use crate::support::bytes::bytes;
 use crate::support::outbox::Deliver;
+use crate::support::reuse::reusing_clone;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct BruteForce<const N: usize> {
     entries: Vec<Entry<N>>,
 }
+
+reusing_clone!([const N: usize] BruteForce<N> { entries });
 
 impl<const N: usize> Finder<N> for BruteForce<N> {
     fn build(&mut self, items: Items<N>) -> Aabb<N> {

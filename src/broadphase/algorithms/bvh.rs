@@ -7,16 +7,18 @@ use super::report::Report;
 use crate::broadphase::beam::Beam;
 use crate::broadphase::finder::{Best, Cursor, Entry, Finder, Found, Items, Progress};
 use crate::support::outbox::Deliver;
+use crate::support::reuse::reusing_clone;
 use crate::{Aabb, TreeLimits};
 use std::ops::Range;
 
 const BINS: usize = 16;
 
-#[derive(Clone)]
 pub(super) struct Bvh<const N: usize> {
     limits: TreeLimits,
     tree: FlatTree<N>,
 }
+
+reusing_clone!([const N: usize] Bvh<N> { limits, tree });
 
 impl<const N: usize> Bvh<N> {
     pub fn new(limits: TreeLimits) -> Self {

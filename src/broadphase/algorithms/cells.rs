@@ -9,6 +9,7 @@ use crate::grid::Axis;
 use crate::support::bytes::bytes;
 use crate::support::counting_sort::CountingSort;
 use crate::support::order::{greater, lesser};
+use crate::support::reuse::reusing_clone;
 use std::array::from_fn;
 use std::ops::Range;
 
@@ -35,7 +36,6 @@ pub(super) trait Numbering<const N: usize> {
     }
 }
 
-#[derive(Clone)]
 pub(super) struct Cells<const N: usize, M> {
     pub numbering: M,
     axes: [Axis; N],
@@ -46,6 +46,11 @@ pub(super) struct Cells<const N: usize, M> {
     oversize: Vec<Entry<N>>,
     len: usize,
 }
+
+reusing_clone!(
+    [const N: usize, M: Clone] Cells<N, M> { numbering, axes, sort, listed, oversize, len } scratch
+    { unsorted }
+);
 
 /// The cells under a box.
 #[derive(Clone, Copy)]

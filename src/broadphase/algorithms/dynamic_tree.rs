@@ -8,11 +8,11 @@ use crate::broadphase::beam::Beam;
 use crate::broadphase::finder::{Best, Cursor, Entry, Finder, Found, Items, Progress};
 use crate::support::bytes::bytes;
 use crate::support::outbox::Deliver;
+use crate::support::reuse::reusing_clone;
 use crate::{Aabb, Margin};
 
 const NONE: u32 = u32::MAX;
 
-#[derive(Clone)]
 pub(super) struct DynamicTree<const N: usize> {
     margin: Margin,
     nodes: Vec<Node<N>>,
@@ -21,6 +21,8 @@ pub(super) struct DynamicTree<const N: usize> {
     /// The slot and the node of each leaf, in the order of the last build.
     leaves: Vec<(u32, u32)>,
 }
+
+reusing_clone!([const N: usize] DynamicTree<N> { margin, nodes, free, root, leaves });
 
 #[derive(Clone, Copy)]
 struct Node<const N: usize> {

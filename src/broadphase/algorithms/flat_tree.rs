@@ -4,13 +4,16 @@ use super::hierarchy::Hierarchy;
 use crate::Aabb;
 use crate::broadphase::finder::{Entry, Items};
 use crate::support::bytes::bytes;
+use crate::support::reuse::reusing_clone;
 use std::ops::Range;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct FlatTree<const N: usize> {
     nodes: Vec<Node<N>>,
     pub entries: Vec<Entry<N>>,
 }
+
+reusing_clone!([const N: usize] FlatTree<N> { nodes, entries });
 
 #[derive(Clone, Copy)]
 struct Node<const N: usize> {

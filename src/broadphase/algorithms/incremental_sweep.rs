@@ -9,13 +9,13 @@ use crate::Aabb;
 use crate::broadphase::finder::{Cursor, Entry, Finder, Found, Items, Progress};
 use crate::support::bytes::bytes;
 use crate::support::outbox::Deliver;
+use crate::support::reuse::reusing_clone;
 
 /// With more swaps than this for each end, starting afresh is quicker.
 const MOST_SWAPS: u64 = 256;
 
 const GONE: u32 = u32::MAX;
 
-#[derive(Clone)]
 pub(super) struct IncrementalSweep<const N: usize> {
     /// A box is named here by its place in this list.
     entries: Vec<Entry<N>>,
@@ -29,6 +29,11 @@ pub(super) struct IncrementalSweep<const N: usize> {
     new_names: Vec<u32>,
     new_ends: Vec<End>,
 }
+
+reusing_clone!(
+    [const N: usize] IncrementalSweep<N> { entries, ends, pairs, knows_pairs, tests, sorted }
+    scratch { new_names, new_ends }
+);
 
 #[derive(Clone, Copy)]
 struct End {

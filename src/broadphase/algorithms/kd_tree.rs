@@ -6,15 +6,17 @@ use crate::broadphase::beam::{Beam, Span};
 use crate::broadphase::finder::{Best, Cursor, Entry, Finder, Found, Items, Progress};
 use crate::support::bytes::bytes;
 use crate::support::outbox::Deliver;
+use crate::support::reuse::reusing_clone;
 use crate::{Aabb, TreeLimits};
 
-#[derive(Clone)]
 pub(super) struct KdTree<const N: usize> {
     limits: TreeLimits,
     /// The children of `n` are `2n + 1` and `2n + 2`.
     splits: Vec<Split>,
     entries: Vec<Entry<N>>,
 }
+
+reusing_clone!([const N: usize] KdTree<N> { limits, splits, entries });
 
 #[derive(Clone, Copy, Default)]
 struct Split {

@@ -8,18 +8,20 @@ use crate::broadphase::finder::{Cursor, Finder, Found, Items, Progress};
 use crate::support::bytes::bytes;
 use crate::support::order::greater;
 use crate::support::outbox::Deliver;
+use crate::support::reuse::reusing_clone;
 use crate::{Aabb, Regions};
 
 /// The default aims for at most this many boxes in a region.
 const REGION: f32 = 128.0;
 
-#[derive(Clone)]
 pub(super) struct MultiBox<const N: usize> {
     regions: Regions,
     cells: Cells<N, Bounded<N>>,
     axis: usize,
     reaches: Vec<f32>,
 }
+
+reusing_clone!([const N: usize] MultiBox<N> { regions, cells, axis, reaches });
 
 impl<const N: usize> MultiBox<N> {
     pub fn new(regions: Regions) -> Self {

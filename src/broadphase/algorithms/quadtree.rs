@@ -10,16 +10,18 @@ use super::report::Report;
 use crate::broadphase::beam::Beam;
 use crate::broadphase::finder::{Best, Cursor, Entry, Finder, Found, Items, Progress};
 use crate::support::outbox::Deliver;
+use crate::support::reuse::reusing_clone;
 use crate::{Aabb, TreeLimits};
 use std::array::from_fn;
 use std::ops::Range;
 
-#[derive(Clone)]
 pub(super) struct Quadtree<const N: usize> {
     limits: TreeLimits,
     tree: FlatTree<N>,
     root: Cell<N>,
 }
+
+reusing_clone!([const N: usize] Quadtree<N> { limits, tree, root });
 
 #[derive(Clone, Copy)]
 struct Cell<const N: usize> {

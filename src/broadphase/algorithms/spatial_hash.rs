@@ -5,42 +5,46 @@ use super::uniform_grid::Grid;
 use crate::CellSize;
 use crate::broadphase::finder::Items;
 use crate::grid::Axis;
-use hashbrown::HashMap;
+use crate::support::reuse::Map;
+use crate::support::reuse::reusing_clone;
 
 pub(super) type SpatialHash<const N: usize> = Grid<N, Hashed<N>>;
 
 impl<const N: usize> SpatialHash<N> {
     pub fn new(size: CellSize) -> Self {
-        Self { size, cells: Cells::new(Hashed(HashMap::new())) }
+        Self { size, cells: Cells::new(Hashed { numbers: Map::default() }) }
     }
 }
 
 /// Cells are numbered as they are met, so nothing depends on the order of the map.
-#[derive(Clone)]
-pub(super) struct Hashed<const N: usize>(HashMap<[i32; N], u32>);
+pub(super) struct Hashed<const N: usize> {
+    numbers: Map<[i32; N], u32>,
+}
+
+reusing_clone!([const N: usize] Hashed<N> { numbers });
 
 impl<const N: usize> Numbering<N> for Hashed<N> {
     fn reset(&mut self, side: f32, _: Items<N>) -> [Axis; N] {
-        self.0.clear();
+        self.numbers.clear();
         [Axis::endless(side); N]
     }
 
     #[inline(always)]
     fn issue(&mut self, cell: [i32; N]) -> u32 {
-        let next = self.0.len() as u32;
-        *self.0.entry(cell).or_insert(next)
+        let next = self.numbers.len() as u32;
+        *self.numbers.entry(cell).or_insert(next)
     }
 
     #[inline(always)]
     fn find(&self, cell: [i32; N]) -> Option<u32> {
-        self.0.get(&cell).copied()
+        self.numbers.get(&cell).copied()
     }
 
     fn count(&self) -> usize {
-        self.0.len()
+        self.numbers.len()
     }
 
     fn bytes(&self) -> usize {
-        self.0.allocation_size()
+        self.numbers.allocation_size()
     }
 }

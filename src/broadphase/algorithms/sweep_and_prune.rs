@@ -7,13 +7,16 @@ use crate::Aabb;
 use crate::broadphase::finder::{Cursor, Entry, Finder, Found, Items, Progress};
 use crate::support::bytes::bytes;
 use crate::support::outbox::Deliver;
+use crate::support::reuse::reusing_clone;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct SweepAndPrune<const N: usize> {
     axis: usize,
     entries: Vec<Entry<N>>,
     reaches: Vec<f32>,
 }
+
+reusing_clone!([const N: usize] SweepAndPrune<N> { axis, entries, reaches });
 
 impl<const N: usize> SweepAndPrune<N> {
     /// Takes entries that are in order already.

@@ -4,6 +4,7 @@ use super::cells::{Bounded, Cells, Numbering, natural_side};
 use super::report::Report;
 use crate::broadphase::finder::{Cursor, Finder, Found, Items, Progress};
 use crate::support::outbox::Deliver;
+use crate::support::reuse::reusing_clone;
 use crate::{Aabb, CellSize};
 
 pub(super) type UniformGrid<const N: usize> = Grid<N, Bounded<N>>;
@@ -15,11 +16,12 @@ impl<const N: usize> UniformGrid<N> {
 }
 
 /// The spatial hash is the same, with other numbers for its cells.
-#[derive(Clone)]
 pub(super) struct Grid<const N: usize, M> {
     pub size: CellSize,
     pub cells: Cells<N, M>,
 }
+
+reusing_clone!([const N: usize, M: Clone] Grid<N, M> { size, cells });
 
 impl<const N: usize, M: Numbering<N> + Clone + Send + Sync + 'static> Finder<N> for Grid<N, M> {
     fn build(&mut self, items: Items<N>) -> Aabb<N> {

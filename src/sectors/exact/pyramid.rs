@@ -1,8 +1,9 @@
 //! Which groups are where, at ever coarser scales, so that a wide search skips what is empty.
 
 use crate::grid::Window;
+use crate::support::reuse::Map;
+use crate::support::reuse::reusing_clone;
 use crate::{Coord, Groups, Layout};
-use hashbrown::HashMap;
 
 /// The groups in each of 4 × 4 nodes, row by row.
 pub(crate) type Block = [u32; 16];
@@ -16,11 +17,10 @@ const OPEN_BIAS: i32 = 0x555_5555;
 
 /// A node of level 0 is a leaf: a small window of cells. A node of each higher level is a
 /// [`Block`] of the level below. A node may claim a group that it lacks, but never the reverse.
-#[derive(Clone)]
 pub(crate) struct Pyramid {
     blocks: Vec<Block>,
     /// Stands in for `blocks` in an open world, and holds only those with a group.
-    open_blocks: HashMap<(u8, Coord), Block>,
+    open_blocks: Map<(u8, Coord), Block>,
     bias: i32,
     levels: [Level; MAX_LEVELS],
     height: usize,
@@ -28,6 +28,8 @@ pub(crate) struct Pyramid {
     leaf_shift: u32,
     groups: u32,
 }
+
+reusing_clone!([] Pyramid { blocks, open_blocks, bias, levels, height, leaf_shift, groups });
 
 #[derive(Clone, Copy, Default)]
 struct Level {
@@ -38,7 +40,7 @@ struct Level {
 impl Pyramid {
     pub fn new() -> Self {
         let levels = [Level::default(); MAX_LEVELS];
-        let (blocks, open_blocks) = (vec![[0; 16]], HashMap::new());
+        let (blocks, open_blocks) = (vec![[0; 16]], Map::default());
         Self { blocks, open_blocks, bias: 0, levels, height: 1, leaf_shift: 2, groups: 0 }
     }
 

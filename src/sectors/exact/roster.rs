@@ -4,6 +4,7 @@
 use super::Store;
 use crate::Groups;
 use crate::support::lanes::Lanes;
+use crate::support::reuse::reusing_clone;
 use fearless_simd::prelude::*;
 
 /// Testing this many bodies is as quick as a search across the map.
@@ -12,7 +13,6 @@ const FEW: u32 = 48;
 /// A list is dropped only well above [`FEW`], because making it again takes a scan.
 const LONGEST_LIST: u32 = 256;
 
-#[derive(Clone)]
 pub(crate) struct Roster {
     counts: [u32; 32],
     /// The sorted tags of each group in `listed`.
@@ -22,6 +22,8 @@ pub(crate) struct Roster {
     /// The groups with more than [`FEW`] bodies.
     many: Groups,
 }
+
+reusing_clone!([] Roster { counts, lists, listed, present, many });
 
 impl Roster {
     pub fn new() -> Self {

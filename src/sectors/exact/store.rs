@@ -4,6 +4,7 @@ use super::{Roster, Tier, TierKey};
 use crate::grid::Window;
 use crate::support::bits::{Ones, ones};
 use crate::support::lanes::{Lanes, Words};
+use crate::support::reuse::reusing_clone;
 use crate::{Groups, Layout};
 use fearless_simd::prelude::*;
 
@@ -42,7 +43,6 @@ pub(crate) struct Run {
 }
 
 /// What is known of a layer's bodies without looking at them.
-#[derive(Clone)]
 pub(crate) struct Catalogue {
     /// One for each [`TierKey`].
     pub tiers: Box<[Tier; TierKey::COUNT]>,
@@ -52,6 +52,8 @@ pub(crate) struct Catalogue {
     pub fullest: usize,
     pub roster: Roster,
 }
+
+reusing_clone!([] Catalogue { tiers, in_use, fullest, roster });
 
 impl Catalogue {
     pub fn new(layout: &Layout) -> Self {

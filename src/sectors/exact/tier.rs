@@ -7,6 +7,7 @@ use crate::geometry::limits::{ROUNDING, UNDERFLOW, slack};
 use crate::grid::{Corners, Window};
 use crate::support::lanes::Lanes;
 use crate::support::order::{greater, lesser};
+use crate::support::reuse::reusing_clone;
 use crate::{Aabb2, Body, Layout};
 use fearless_simd::{f32x4, prelude::*};
 
@@ -52,7 +53,6 @@ impl TierKey {
     }
 }
 
-#[derive(Clone)]
 pub(crate) struct Tier {
     /// The cells. A centre beyond them is filed in the nearest one.
     pub layout: Layout,
@@ -71,6 +71,8 @@ pub(crate) struct Tier {
     /// What a query's corners are moved by, to take in every body that touches it.
     margin: [f32; 4],
 }
+
+reusing_clone!([] Tier { layout, centres, reach, len, pyramid, hole, first_look, corners, margin });
 
 impl Tier {
     pub fn new(key: TierKey, layout: &Layout) -> Self {

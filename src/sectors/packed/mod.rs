@@ -6,6 +6,7 @@ mod sorted;
 
 use super::exact::names::*;
 use crate::support::counting_sort::make_room;
+use crate::support::reuse::reusing_clone;
 use crate::{Body, Error, ErrorKind, Layout};
 use rare::RareGroups;
 use sorted::Sorted;
@@ -28,11 +29,12 @@ use std::fmt;
 /// assert_eq!((other.id, other.distance), (1, 4.0));
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct PackedGrid {
     sorted: Sorted,
     rare: RareGroups,
 }
+
+reusing_clone!([] PackedGrid { sorted, rare });
 
 /// Tags are `u32`, with room for padding and for marks.
 const MAX_BODIES: usize = 1 << 30;
@@ -165,5 +167,41 @@ impl fmt::Debug for PackedGrid {
             .field("layout", self.layout())
             .field("bodies", &fmt::from_fn(|f| f.debug_map().entries(self.iter()).finish()))
             .finish()
+    }
+}
+
+#[cfg(feature = "serde")]
+mod save {
+    use super::PackedGrid;
+    use crate::support::save::{Version, save_through};
+    use crate::{Body, Error, Layout};
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Saved {
+        version: Version,
+        layout: Layout,
+        /// By id, with nothing for one that was refused.
+        bodies: Vec<Option<Body>>,
+    }
+
+    save_through!([] PackedGrid as Saved);
+
+    impl PackedGrid {
+        fn save(&self) -> Saved {
+            let bodies = (0..self.sorted.input.len()).map(|id| self.body(id)).collect();
+            Saved { version: Version, layout: *self.layout(), bodies }
+        }
+    }
+
+    impl Saved {
+        fn load(self) -> Result<PackedGrid, Error> {
+            self.bodies.iter().flatten().try_for_each(Body::check)?;
+            let (mut layer, refused) =
+                (PackedGrid::new(self.layout), Body::new([0.0; 2], f32::NAN));
+            // Its only complaint can be about those that were refused before.
+            let _ = layer.rebuild(self.bodies.iter().map(|body| body.unwrap_or(refused)));
+            Ok(layer)
+        }
     }
 }

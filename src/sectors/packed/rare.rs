@@ -4,24 +4,28 @@
 use super::sorted::Sorted;
 use crate::sectors::exact::{Queries, TierKey};
 use crate::support::order::greater;
+use crate::support::reuse::reusing_clone;
 use crate::{Aabb2, Body, Groups, Layout};
 
 /// A group is rare with at most one body in this many.
 const RARITY: u64 = 64;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct RareGroups {
     in_use: u32,
     /// By group number, made when first needed.
     indices: Vec<Option<Box<Index>>>,
 }
 
-#[derive(Clone)]
+reusing_clone!([] RareGroups { in_use, indices });
+
 struct Index {
     sorted: Sorted,
     /// The id that each of its tags stands for.
     ids: Vec<u32>,
 }
+
+reusing_clone!([] Index { sorted, ids });
 
 impl RareGroups {
     pub fn clear(&mut self) {

@@ -3,11 +3,11 @@
 use crate::sectors::exact::{Catalogue, Cells, Queries, Run, Store, TierKey};
 use crate::support::counting_sort::{CountingSort, make_room, set_len};
 use crate::support::lanes::{Lanes, Words, lane_numbers, load};
+use crate::support::reuse::reusing_clone;
 use crate::support::simd::{MAX_LANES, with_simd};
 use crate::{Coord, Error, Groups, Layout};
 use fearless_simd::prelude::*;
 
-#[derive(Clone)]
 pub(super) struct Sorted {
     pub layout: Layout,
     /// The bodies as given. One that was refused has a NaN radius and no groups.
@@ -25,6 +25,10 @@ pub(super) struct Sorted {
     /// The groups of every body, if they are all the same.
     shared_groups: Option<u32>,
 }
+
+reusing_clone!(
+    [] Sorted { layout, input, catalogue, first_cells, sort, x, y, radius, groups, shared_groups }
+);
 
 impl Sorted {
     pub fn new(layout: Layout) -> Self {

@@ -26,6 +26,16 @@ impl Seats {
         }
     }
 
+    pub fn copy_from(&mut self, source: &Self, spares: &mut Spares<BodyId>) {
+        let copy =
+            |own: &mut PreciseSector, other: &PreciseSector| own.0.copy_from(&other.0, spares);
+        match (self, source) {
+            (Self::Dense(own), Self::Dense(other)) => own.copy_with(other, copy),
+            (Self::Sparse(own), Self::Sparse(other)) => own.copy_with(other, copy),
+            (own, other) => *own = other.clone(),
+        }
+    }
+
     #[inline(always)]
     pub fn members(&self, cell: Coord) -> &[BodyId] {
         match self {

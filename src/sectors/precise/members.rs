@@ -4,6 +4,11 @@
 //! public sectors are the cells of the ordinary tier. A giant is listed there too, but queries pass
 //! it over, and find it in the coarser cells of its own tier.
 
+mod copying;
+
+#[cfg(feature = "serde")]
+pub(super) use copying::Seat;
+
 use super::BodyId;
 use super::cells::{MemberCells, Seats};
 use crate::geometry::limits;
@@ -20,7 +25,6 @@ const MOST_LOOKS: usize = 256;
 /// Bodies outside the layout are filed in its rim, for which coarse cells are enough.
 const OUTSIDE_SCALE: u32 = 8;
 
-#[derive(Clone)]
 pub(super) struct Members {
     pub layout: Layout,
     pub sectors: Seats,

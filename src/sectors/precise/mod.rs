@@ -2,12 +2,15 @@
 
 mod cells;
 mod members;
+#[cfg(feature = "serde")]
+mod save;
 mod sector;
 
 use super::exact::names::*;
 use crate::geometry::limits;
 use crate::grid::Lattice;
 use crate::support::handles::Handles;
+use crate::support::reuse::reusing_clone;
 use crate::{Body, Coord, Error, Grid, Layout, SectorIndex, SparseGrid};
 use cells::Seats;
 use members::Members;
@@ -34,11 +37,12 @@ use std::ops::{Index, IndexMut};
 /// assert_eq!(vips[found.id], "king");
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct PreciseGrid<T, const OPEN: bool = false> {
     payloads: Handles<BodyId, T>,
     members: Members,
 }
+
+reusing_clone!([T: Clone, const OPEN: bool] PreciseGrid<T, OPEN> { payloads, members });
 
 /// The precise layer for a world without edges. Its memory follows the population.
 ///

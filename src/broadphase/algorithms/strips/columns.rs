@@ -6,16 +6,19 @@ use crate::broadphase::quads::quad;
 use crate::support::bytes::bytes;
 use crate::support::counting_sort::set_len;
 use crate::support::lanes::{load, store};
+use crate::support::reuse::reusing_clone;
 use crate::support::simd::MAX_LANES;
 use fearless_simd::prelude::*;
 use std::array::from_fn;
 
 /// Padded, so that a kernel masks the end of a run instead of looping over it.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Columns<const N: usize> {
     values: Vec<f32>,
     stride: usize,
 }
+
+reusing_clone!([const N: usize] Columns<N> { values, stride });
 
 /// Slices of one length, so that one check covers a load from each.
 #[derive(Clone, Copy)]

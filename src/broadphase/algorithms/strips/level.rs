@@ -8,6 +8,7 @@ use crate::broadphase::quads::shift;
 use crate::support::bytes::bytes;
 use crate::support::counting_sort::{CountingSort, make_room};
 use crate::support::lanes::{self, count, lane_numbers, load};
+use crate::support::reuse::reusing_clone;
 use crate::support::simd::{MAX_LANES, with_simd};
 use fearless_simd::prelude::*;
 use std::array::from_fn;
@@ -18,7 +19,6 @@ pub(super) const RESTLESS: u32 = COPY[0];
 /// Few enough boxes to stay in the fastest cache.
 const CHUNK: usize = 256;
 
-#[derive(Clone)]
 pub(super) struct Level<const N: usize> {
     pub plan: Plan<N>,
     /// How the plan did when it was new.
@@ -35,6 +35,11 @@ pub(super) struct Level<const N: usize> {
     pub calm: f32,
     unsorted_tags: Vec<u32>,
 }
+
+reusing_clone!(
+    [const N: usize] Level<N> { plan, planned, sort, columns, listings, widest, oversize, calm }
+    scratch { unsorted_tags }
+);
 
 /// How well a plan suits the boxes.
 #[derive(Clone, Copy, Default)]

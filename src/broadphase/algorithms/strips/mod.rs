@@ -16,6 +16,7 @@ use crate::broadphase::finder::{COPY, Cursor, Finder, Found, Items, MOST_PROXIES
 use crate::broadphase::quads::shift;
 use crate::support::bytes::bytes;
 use crate::support::outbox::{Deliver, Outbox};
+use crate::support::reuse::reusing_clone;
 use crate::support::simd::with_simd;
 use level::Level;
 use plan::Planner;
@@ -24,7 +25,6 @@ use sweep::Tally;
 /// Each level passes on about a tenth of its boxes at most, and the last is a single strip.
 const MOST_LEVELS: usize = 4;
 
-#[derive(Clone)]
 pub(super) struct Strips<const N: usize> {
     /// Only the first `height` hold anything.
     levels: Vec<Level<N>>,
@@ -33,6 +33,8 @@ pub(super) struct Strips<const N: usize> {
     /// How many pairs overlapped last time.
     overlaps: usize,
 }
+
+reusing_clone!([const N: usize] Strips<N> { levels, height, overlaps } scratch { planner });
 
 impl<const N: usize> Strips<N> {
     pub fn new() -> Self {

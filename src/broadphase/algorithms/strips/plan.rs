@@ -5,6 +5,7 @@ use crate::Aabb;
 use crate::broadphase::finder::Items;
 use crate::support::bytes::bytes;
 use crate::support::order::greater;
+use crate::support::reuse::reusing_clone;
 use std::array::from_fn;
 
 /// What a build and a sweep cost, in about nanoseconds: for listing a box in a strip, for each box
@@ -21,12 +22,13 @@ const HANDFUL: usize = 24;
 const WIDTH_ALLOWANCE: f32 = 3.0;
 
 /// Axis 0 is cut into buckets, and the others into strips.
-#[derive(Clone)]
 pub(super) struct Plan<const N: usize> {
     pub rulers: [Ruler; N],
     /// A box that ends more buckets than this after its first is too large.
     pub widest: u32,
 }
+
+reusing_clone!([const N: usize] Plan<N> { rulers, widest });
 
 impl<const N: usize> Plan<N> {
     pub fn new() -> Self {
@@ -47,7 +49,7 @@ impl<const N: usize> Plan<N> {
 }
 
 /// Scratch.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Planner<const N: usize> {
     sample: Vec<Aabb<N>>,
     values: Vec<f32>,

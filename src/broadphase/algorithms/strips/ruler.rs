@@ -3,12 +3,13 @@
 //! Only one thing matters for the answers: the step never falls as the coordinate rises.
 
 use crate::support::order::{greater, lesser};
+use crate::support::reuse::reusing_clone;
 use crate::support::simd::with_baseline;
 use fearless_simd::{f32x4, i32x4, prelude::*};
 
 const MOST_STRETCHES: usize = 64;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Ruler {
     /// The stretches that hold boxes, from and to.
     first: (f32, f32),
@@ -17,6 +18,8 @@ pub(super) struct Ruler {
     scale: f32,
     last: f32,
 }
+
+reusing_clone!([] Ruler { first, others, length, scale, last });
 
 impl Ruler {
     /// Fits the stretches to the low edges of a sample of boxes of about this size. `edges` is
