@@ -1,0 +1,81 @@
+//! A damaged save gives an error, or something sound.
+
+use crate::allocator::live_bytes;
+use crate::plays::{Dice, Play, each_play};
+use sectorgrid::prelude::*;
+
+/// A turn checks its answers against plain loops.
+fn try_out<P: Play>(load: impl Fn() -> Option<P>) -> bool {
+    let before = live_bytes();
+    let Some(mut state) = load() else { return false };
+    assert!(live_bytes() - before < 1 << 20, "{}", P::NAME);
+    let mut dice = Dice::new(5, 4);
+    (0..2).for_each(|_| state.turn(&mut dice));
+    crate::through_postcard(&state);
+    true
+}
+
+#[test]
+fn every_flipped_bit_and_every_cut_gives_an_error_or_a_sound_structure() {
+    fn check<P: Play>() {
+        let bytes = postcard::to_stdvec(&P::played(9, &mut Dice::new(4, 5))).unwrap();
+        let mut refused = 0;
+        for bit in 0..bytes.len() * 8 {
+            let mut damaged = bytes.clone();
+            damaged[bit / 8] ^= 1 << (bit % 8);
+            refused += usize::from(!try_out(|| postcard::from_bytes::<P>(&damaged).ok()));
+        }
+        assert!(refused > 0, "{}", P::NAME);
+        assert!(
+            (0..bytes.len()).all(|len| postcard::from_bytes::<P>(&bytes[..len]).is_err()),
+            "{}",
+            P::NAME
+        );
+    }
+    each_play!(check());
+}
+
+#[test]
+fn so_does_every_flipped_bit_and_every_cut_of_json() {
+    fn check<P: Play>() {
+        let bytes = serde_json::to_vec(&P::played(5, &mut Dice::new(4, 3))).unwrap();
+        for bit in 0..bytes.len() * 8 {
+            let mut damaged = bytes.clone();
+            damaged[bit / 8] ^= 1 << (bit % 8);
+            try_out(|| serde_json::from_slice::<P>(&damaged).ok());
+        }
+        assert!(
+            (0..bytes.len()).all(|len| serde_json::from_slice::<P>(&bytes[..len]).is_err()),
+            "{}",
+            P::NAME
+        );
+    }
+    each_play!(check());
+}
+
+#[test]
+fn a_count_that_the_file_does_not_back_takes_no_memory() {
+    let vast = Layout::new([0.0, 0.0], [1.0, 1.0], [8192, 8192]).unwrap();
+    let claim = postcard::to_stdvec(&(1u32, vast, u64::MAX >> 1, [7u8; 9])).unwrap();
+    assert!(postcard::from_bytes::<Grid<u64>>(&claim).is_err());
+    assert!(postcard::from_bytes::<PackedGrid>(&claim).is_err());
+    assert!(postcard::from_bytes::<FlowField>(&claim).is_err());
+}
+
+#[test]
+fn the_error_says_what_is_wrong() {
+    let mut layer = PreciseGrid::<u8>::start();
+    layer.insert(Body::new([5.0, 5.0], 1.5), 0).unwrap();
+    let text = serde_json::to_string(&layer).unwrap();
+    let message = |from: &str, to: &str| {
+        serde_json::from_str::<PreciseGrid<u8>>(&text.replacen(from, to, 1))
+            .unwrap_err()
+            .to_string()
+    };
+    assert!(message("1.5", "-1.5").starts_with("the save is damaged: body has radius -1.5"));
+    assert!(
+        message(r#""idx":1"#, r#""idx":4000000000"#)
+            .starts_with("the save is damaged: its ids do not fill")
+    );
+    assert!(message(r#""rows":4"#, r#""rows":4000000"#).contains("do not make its sectors"));
+}

@@ -1,0 +1,107 @@
+//! The save format. The files in `fixtures/` are what releases wrote, and are never changed: a new
+//! format adds a folder.
+
+use crate::plays::{Dice, Play, each_play};
+use crate::{through_json, through_postcard};
+use sectorgrid::prelude::*;
+use sectorgrid::{Collider, Cone, Margin, Polygon, Regions, Ring, TreeLimits};
+use serde::{Serialize, de::DeserializeOwned};
+use std::path::Path;
+
+/// Loads both forms, and requires that nothing was lost. `WRITE_FIXTURES=1` adds those that are
+/// missing.
+fn opens_whole<T: Serialize + DeserializeOwned>(name: &str, make: impl Fn() -> T) -> T {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves/fixtures/1").join(name);
+    let [binary, text] = ["postcard", "json"].map(|extension| path.with_extension(extension));
+    if std::env::var_os("WRITE_FIXTURES").is_some() && !binary.exists() {
+        std::fs::write(&binary, postcard::to_stdvec(&make()).unwrap()).unwrap();
+        std::fs::write(&text, serde_json::to_vec(&make()).unwrap()).unwrap();
+    }
+    let [binary, text] = [binary, text].map(|path| std::fs::read(path).unwrap());
+    let loaded: [T; 2] =
+        [postcard::from_bytes(&binary).unwrap(), serde_json::from_slice(&text).unwrap()];
+    for state in &loaded {
+        assert!(
+            postcard::to_stdvec(state).unwrap() == binary
+                && serde_json::to_vec(state).unwrap() == text,
+            "{name}"
+        );
+    }
+    loaded.into_iter().next().unwrap()
+}
+
+#[test]
+fn the_saves_of_format_1_open_whole_and_play_on() {
+    fn check<P: Play>() {
+        opens_whole(P::NAME, || P::played(12, &mut Dice::new(7, 8))).turn(&mut Dice::new(8, 8));
+    }
+    each_play!(check());
+}
+
+#[test]
+fn plain_values_come_back_bit_for_bit() {
+    let (point, awkward) = ([0.1, -0.0], 7.038_531e-26);
+    let (disc, polygon) =
+        (Disc::new(point, awkward), Polygon::new([point, [3.0, 0.0], [0.0, 3.0]]).unwrap());
+    let (layout, limits) =
+        (Layout::new(point, [0.3, 7.0], [3, 2]).unwrap(), TreeLimits::new(3, 9).unwrap());
+    let settings = [
+        Algorithm::DynamicTree(Margin::new(0.1).unwrap()),
+        Algorithm::MultiBox(Regions::new(5).unwrap()),
+        Algorithm::Bvh(limits),
+    ];
+    let values = (
+        (
+            disc,
+            Ray2::new(point, [1.0, 0.0]),
+            Ray3::between([1.0; 3], [2.0; 3]).up_to(f32::NAN),
+            Ring::new(point, 1.0, f32::INFINITY),
+        ),
+        (
+            Cone::new(point, [1.0, 3.0], 0.3, 9.0),
+            Collider::from(polygon).moved_by([1e3, 0.1]),
+            Aabb2::new(point, [f32::NEG_INFINITY; 2]),
+        ),
+        (
+            layout.index_of(point),
+            layout.trace(Ray2::new(point, [1.0, 1.0])).last(),
+            Impact2::between(disc, point, polygon, point),
+        ),
+        (
+            Algorithm::all().collect::<Vec<_>>(),
+            settings,
+            Proxy::moving(disc.aabb()).swept(point),
+            Tether::rod(1u8, 2, 3.0),
+        ),
+        (
+            Soldier::new(point, 1, 2),
+            Source::new(point, -3, 4.0).with_falloff(Falloff::Quadratic),
+            Mover::immovable(point),
+        ),
+    );
+    for copy in
+        [through_json(&values), through_postcard(&values), opens_whole("values", || values.clone())]
+    {
+        assert_eq!(format!("{copy:?}"), format!("{values:?}"));
+    }
+}
+
+#[test]
+fn a_newer_format_is_refused_with_a_message_that_says_so() {
+    fn check<P: Play>() {
+        let newer = serde_json::to_string(&P::start()).unwrap().replacen(
+            r#""version":1"#,
+            r#""version":2,"novelty":0"#,
+            1,
+        );
+        let message = serde_json::from_str::<P>(&newer).err().unwrap().to_string();
+        assert!(
+            message.starts_with("the save has format 2, which is newer than this sectorgrid's 1"),
+            "{message}"
+        );
+        let mut newer = postcard::to_stdvec(&P::start()).unwrap();
+        newer[0] += 1;
+        assert!(postcard::from_bytes::<P>(&newer).is_err());
+    }
+    each_play!(check());
+}
