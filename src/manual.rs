@@ -1,4 +1,7 @@
-//! Runs the snippets in docs/layers as doctests.
+//! Runs the snippets in docs/ as doctests.
+
+#[doc = include_str!("../docs/broad-phase.md")]
+mod broad_phase {}
 
 #[doc = include_str!("../docs/layers/flow.md")]
 mod flow {}

@@ -213,8 +213,7 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
 
     /// The part of [`inside`](Self::inside) that is about one zone.
     pub fn inside_of(&self, id: ZoneId) -> &[(ZoneId, B)] {
-        let from = &self.inside()[self.inside().partition_point(|&(zone, _)| zone < id)..];
-        &from[..from.partition_point(|&(zone, _)| zone == id)]
+        part_of(self.inside(), id)
     }
 
     /// Who was inside at the last update, and not at the one before. Sorted.
@@ -250,6 +249,15 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
         self.stamps.items.iter().map(|(id, (placed, payload))| (id, placed.zone, payload))
     }
 
+    /// Every zone with its payload, for writing, and with [its part](Self::inside_of) of those inside.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (ZoneId, &mut T, &[(ZoneId, B)])> {
+        let inside = self.visits.current();
+        self.stamps
+            .items
+            .iter_mut()
+            .map(move |(id, (_, payload))| (id, payload, part_of(inside, id)))
+    }
+
     /// The number of zones.
     pub fn len(&self) -> usize {
         self.stamps.items.len()
@@ -264,6 +272,11 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     pub fn layout(&self) -> &Layout {
         self.stamps.grid.layout()
     }
+}
+
+fn part_of<B>(inside: &[(ZoneId, B)], id: ZoneId) -> &[(ZoneId, B)] {
+    let from = &inside[inside.partition_point(|&(zone, _)| zone < id)..];
+    &from[..from.partition_point(|&(zone, _)| zone == id)]
 }
 
 #[inline(always)]

@@ -41,6 +41,11 @@ impl<K: Key, V> Handles<K, V> {
     }
 
     pub fn insert(&mut self, value: V) -> K {
+        self.insert_with(|_| value)
+    }
+
+    /// `make` must not panic.
+    pub fn insert_with(&mut self, make: impl FnOnce(K) -> V) -> K {
         let bits = match self.free.pop() {
             Some(last) => last.data().as_ffi().wrapping_add(NEXT_VERSION),
             None => {
@@ -49,7 +54,7 @@ impl<K: Key, V> Handles<K, V> {
             }
         };
         let id = K::from(KeyData::from_ffi(bits));
-        self.occupy(id, value);
+        self.occupy(id, make(id));
         id
     }
 

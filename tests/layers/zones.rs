@@ -50,6 +50,7 @@ proptest! {
             assert!(zones.entered().iter().eq(now.difference(&before)));
             assert!(zones.left().iter().eq(before.difference(&now)));
             assert!(model.iter().all(|&(id, _)| zones.inside_of(id).iter().eq(now.iter().filter(|visit| visit.0 == id))));
+            assert!(zones.iter_mut().flat_map(|(_, (), inside)| inside).eq(&now));
             before = now;
         }
     }

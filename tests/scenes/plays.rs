@@ -32,7 +32,7 @@ macro_rules! each_play {
     ($run:ident($($argument:expr),*)) => {
         each_play!($run, ($($argument),*), Grid<CrowdSector>, Grid<ArmySector<3>>, Grid<InfluenceSector>,
             SparseGrid<u32>, RayGrid<u8>, RayGrid3<u8>, HazardGrid<u8>, ZoneGrid<u8, u8>, PackedGrid,
-            PreciseGrid<u8>, OpenGrid<u8>, FlowField, BroadPhase2<u8>, BroadPhase3<u8>,
+            PreciseGrid<u8>, OpenGrid<u8>, Fog, FlowField, BroadPhase2<u8>, BroadPhase3<u8>,
             $crate::plays::Stages, Physics<u8>)
     };
     ($run:ident, $arguments:tt, $($Type:ty),*) => {{ $($run::<$Type> $arguments;)* }};
@@ -267,6 +267,18 @@ macro_rules! play_precise {
 play_precise!(PreciseGrid<u8>, "precise", PreciseGrid::new(layout()));
 play_precise!(OpenGrid<u8>, "open", OpenGrid::with_sector_size([0.8, 3.0]).unwrap());
 
+play!(Fog, "fog", Fog::new(layout(), 2).unwrap(), |fog, dice| {
+    let (stay, go) = dice.cull(fog.iter());
+    go.into_iter().for_each(|(id, _)| _ = fog.remove(id).unwrap());
+    stay.into_iter().for_each(|(id, viewer)| _ = fog.move_to(id, dice.near(viewer.position())));
+    let _ = fog.set_wall([(); 2].map(|()| dice.random.below(4) as i32), dice.random.chance(0.4));
+    for number in dice.arrivals() {
+        let id = fog.insert(Viewer::new(dice.point(), number % 2, dice.radius() * 8.0));
+        dice.log(id);
+    }
+    dice.log((fog.grid(0), fog.grid(1)));
+});
+
 play!(FlowField, "flow", FlowField::new(layout()), |field, dice| {
     for at in dice.points() {
         dice.log((field.distance_at(at), field.direction_at(at)));
@@ -334,23 +346,18 @@ impl Clone for Stages {
     }
 }
 
-play!(
-    Stages,
-    "contacts",
-    Stages(Contacts::new(), Solver::new(3).unwrap()),
-    |state, dice| {
-        let Stages(contacts, solver) = state;
-        let mut movers: Vec<_> =
-            (0..4).map(|_| Mover::new(dice.near([0.0; 2]), 2.0).with_friction(0.5)).collect();
-        let disc = |place: usize| Disc::new(movers[place].position(), 1.5);
-        let pairs = (0..4).flat_map(|a| (0..a).map(move |b| (a, b)));
-        contacts
-            .update(pairs.filter_map(|(a, b)| Some((a, b, Contact2::between(disc(a), disc(b))?))))
-            .unwrap();
-        solver.solve(&mut movers, contacts, &mut [], 0.1).unwrap();
-        dice.log((movers, &*contacts, contacts.began(), contacts.ended()));
-    }
-);
+play!(Stages, "contacts", Stages(Contacts::new(), Solver::new(3).unwrap()), |state, dice| {
+    let Stages(contacts, solver) = state;
+    let mut movers: Vec<_> =
+        (0..4).map(|_| Mover::new(dice.near([0.0; 2]), 2.0).with_friction(0.5)).collect();
+    let disc = |place: usize| Disc::new(movers[place].position(), 1.5);
+    let pairs = (0..4).flat_map(|a| (0..a).map(move |b| (a, b)));
+    contacts
+        .update(pairs.filter_map(|(a, b)| Some((a, b, Contact2::between(disc(a), disc(b))?))))
+        .unwrap();
+    solver.solve(&mut movers, contacts, &mut [], 0.1).unwrap();
+    dice.log((movers, &*contacts, contacts.began(), contacts.ended()));
+});
 
 play!(Physics<u8>, "physics", Physics::default(), |world, dice| {
     world.set_gravity([0.0, -10.0]).unwrap();

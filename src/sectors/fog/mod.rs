@@ -1,13 +1,17 @@
 //! Fog of war.
 
 mod patch;
+#[cfg(feature = "serde")]
+mod save;
 mod shadows;
 mod stencil;
 
 use super::round::Round;
 use crate::geometry::limits;
 use crate::grid::Window;
-use crate::support::handles::Handles;
+use crate::support::handles::{Handles, slot};
+use crate::support::reuse::reusing_clone;
+use crate::support::save::save_fields;
 use crate::{Coord, Error, ErrorKind, Grid, Layout, Sector};
 use patch::Patch;
 use shadows::Shadows;
@@ -22,6 +26,7 @@ slotmap::new_key_type! {
 /// What a team knows of a sector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[doc(alias = "Visibility")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Sight {
     /// None of its viewers has ever seen it.
     #[default]
@@ -34,6 +39,8 @@ pub enum Sight {
 
 /// One team's view of a sector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(transparent))]
 pub struct FogSector {
     /// Twice the number of viewers, and 1 if it has been seen.
     state: u32,
@@ -66,6 +73,8 @@ pub struct Viewer {
     team: u8,
     range: f32,
 }
+
+save_fields!([] Viewer { position: Exact<[f32; 2]>, team: u8, range: Exact<f32> });
 
 impl Viewer {
     /// `range` is in world units. Outside the layout a viewer sees nothing.
@@ -111,26 +120,26 @@ impl Viewer {
 /// assert_eq!(fog.sight_at(0, [55.0, 55.0]), Sight::Explored);
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct Fog {
     viewers: Handles<ViewerId, Eye>,
     ground: Ground,
-    /// The buffers of viewers that are gone, for new ones.
-    spares: Vec<Patch>,
+    /// Scratch: the walls that change.
+    changes: Patch,
 }
 
-#[derive(Clone)]
+reusing_clone!([] Fog { viewers, ground } scratch { changes });
+
+#[derive(Clone, Copy)]
 struct Eye {
     viewer: Viewer,
     sector: Option<Coord>,
-    /// What it has added to its team's counts.
-    seen: Patch,
 }
 
-#[derive(Clone)]
 struct Ground {
     layout: Layout,
     teams: Vec<Grid<FogSector>>,
+    /// By slot, what each viewer has added to its team's counts. A free slot keeps its buffer.
+    seen: Vec<Patch>,
     walls: Patch,
     wall_count: usize,
     /// For the range that was last used.
@@ -139,14 +148,19 @@ struct Ground {
     scratch: Patch,
 }
 
+reusing_clone!(
+    [] Ground { layout, teams, seen, walls, wall_count, stencil } scratch { shadows, scratch }
+);
+
 impl Ground {
     /// Brings a viewer's counts up to date, by the difference alone.
-    fn look(&mut self, eye: &mut Eye) {
+    fn look(&mut self, id: ViewerId, eye: &Eye) {
         let Viewer { position, range, .. } = eye.viewer;
         if self.stencil.range() != range {
             self.stencil = Stencil::new(&self.layout, range);
         }
-        let Self { layout, walls, stencil, scratch, .. } = self;
+        let Self { layout, seen, walls, stencil, scratch, .. } = self;
+        let seen = &mut seen[slot(id) as usize];
         match eye.sector {
             Some(sector) if stencil.cast(sector, walls, self.wall_count > 0, scratch) => {}
             sector => match sector.zip(Round::new(layout, position, range)) {
@@ -156,11 +170,11 @@ impl Ground {
         }
         let sectors = self.teams[usize::from(eye.viewer.team)].as_mut_slice();
         let columns = layout.columns() as usize;
-        eye.seen.for_each_change(scratch, |Coord { x, y }, is_seen| {
+        seen.for_each_change(scratch, |Coord { x, y }, is_seen| {
             let state = &mut sectors[y as usize * columns + x as usize].state;
             *state = if is_seen { (*state + 2) | 1 } else { *state - 2 };
         });
-        eye.seen.copy_from(&self.scratch);
+        seen.clone_from(scratch);
     }
 
     fn flip_wall(&mut self, coord: Coord) {
@@ -169,9 +183,16 @@ impl Ground {
             if self.walls.contains(coord) { self.wall_count + 1 } else { self.wall_count - 1 };
     }
 
-    fn blind(&mut self, eye: &mut Eye) {
+    fn open_eye(&mut self, id: ViewerId, viewer: Viewer) -> Eye {
+        self.seen.resize_with(self.seen.len().max(slot(id) as usize + 1), Patch::default);
+        let eye = Eye { viewer, sector: self.layout.coord_of(viewer.position) };
+        self.look(id, &eye);
+        eye
+    }
+
+    fn blind(&mut self, id: ViewerId, eye: &mut Eye) {
         eye.sector = None;
-        self.look(eye);
+        self.look(id, eye);
     }
 }
 
@@ -195,13 +216,14 @@ impl Fog {
         let ground = Ground {
             layout,
             teams,
+            seen: Vec::new(),
             walls,
             wall_count: 0,
             stencil: Stencil::new(&layout, 0.0),
-            shadows: Shadows::new(),
+            shadows: Shadows::default(),
             scratch: Patch::new(),
         };
-        Ok(Self { viewers: Handles::new(), ground, spares: Vec::new() })
+        Ok(Self { viewers: Handles::new(), ground, changes: Patch::new() })
     }
 
     /// Adds a viewer.
@@ -210,10 +232,7 @@ impl Fog {
     /// If it has a NaN, a number beyond ±1e18, a negative range, or a team that does not exist.
     pub fn insert(&mut self, viewer: Viewer) -> Result<ViewerId, Error> {
         self.check(&viewer)?;
-        let sector = self.ground.layout.coord_of(viewer.position);
-        let mut eye = Eye { viewer, sector, seen: self.spares.pop().unwrap_or_else(Patch::new) };
-        self.ground.look(&mut eye);
-        Ok(self.viewers.insert(eye))
+        Ok(self.viewers.insert_with(|id| self.ground.open_eye(id, viewer)))
     }
 
     fn check(&self, viewer: &Viewer) -> Result<(), Error> {
@@ -239,7 +258,7 @@ impl Fog {
         eye.viewer.position = position;
         let sector = self.ground.layout.coord_of(position);
         if std::mem::replace(&mut eye.sector, sector) != sector {
-            self.ground.look(eye);
+            self.ground.look(id, eye);
         }
         Ok(())
     }
@@ -252,7 +271,7 @@ impl Fog {
         self.check(&viewer)?;
         let eye = self.viewers.get_mut(id).ok_or_else(|| Error::stale("viewer", id))?;
         if (eye.viewer.team, eye.viewer.range) != (viewer.team, viewer.range) {
-            self.ground.blind(eye);
+            self.ground.blind(id, eye);
             eye.viewer = viewer;
         }
         self.move_to(id, viewer.position)
@@ -262,15 +281,14 @@ impl Fog {
     /// stale.
     pub fn remove(&mut self, id: ViewerId) -> Option<Viewer> {
         let mut eye = self.viewers.remove(id)?;
-        self.ground.blind(&mut eye);
-        self.spares.push(eye.seen);
-        self.spares.truncate(self.viewers.len() + 64);
+        self.ground.blind(id, &mut eye);
         Some(eye.viewer)
     }
 
     /// Removes every viewer, and makes every sector unseen. The walls stay.
     pub fn clear(&mut self) {
         while self.viewers.last().and_then(|id| self.viewers.remove(id)).is_some() {}
+        self.ground.seen.iter_mut().for_each(|seen| seen.reset(Window::EMPTY));
         self.ground.teams.iter_mut().for_each(Grid::clear);
     }
 
@@ -294,21 +312,21 @@ impl Fog {
     /// Asks `is_wall` about every sector. The viewers within range of a change look again at once.
     pub fn set_walls(&mut self, mut is_wall: impl FnMut(Coord) -> bool) {
         // Apart from the walls, so that a predicate which panics leaves them as they were.
-        let (mut changes, layout) =
-            (self.spares.pop().unwrap_or_else(Patch::new), self.ground.layout);
+        let (mut changes, layout) = (std::mem::take(&mut self.changes), self.ground.layout);
         changes.reset(layout.window());
         for coord in layout.coords().filter(|&at| is_wall(at) != self.ground.walls.contains(at)) {
             changes.flip(coord);
         }
         changes.for_each_not_in(&Patch::new(), |coord| self.ground.flip_wall(coord));
         self.look_again(|window| changes.any_in(window));
-        changes.reset(Window::EMPTY);
-        self.spares.push(changes);
+        self.changes = changes;
     }
 
     fn look_again(&mut self, has_changed: impl Fn(&Window) -> bool) {
-        for (_, eye) in self.viewers.iter_mut().filter(|(_, eye)| has_changed(&eye.seen.window)) {
-            self.ground.look(eye);
+        for (id, eye) in self.viewers.iter() {
+            if has_changed(&self.ground.seen[slot(id) as usize].window) {
+                self.ground.look(id, eye);
+            }
         }
     }
 

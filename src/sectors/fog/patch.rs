@@ -3,13 +3,21 @@
 use crate::Coord;
 use crate::grid::Window;
 use crate::support::bits::ones;
+use crate::support::reuse::reusing_clone;
 
 /// Each row starts at the window's left, so most viewers need one word a row.
-#[derive(Clone)]
 pub(super) struct Patch {
     pub window: Window,
     words: Vec<u64>,
     words_in_row: usize,
+}
+
+reusing_clone!([] Patch { window, words, words_in_row });
+
+impl Default for Patch {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Patch {
@@ -32,11 +40,6 @@ impl Patch {
         (self.window, self.words_in_row) = (window, 1);
         self.words.clear();
         self.words.extend(rows);
-    }
-
-    pub fn copy_from(&mut self, other: &Self) {
-        (self.window, self.words_in_row) = (other.window, other.words_in_row);
-        self.words.clone_from(&other.words);
     }
 
     /// The `block`th word of a row, which is 0 outside the window.

@@ -22,7 +22,7 @@ impl Slope {
 }
 
 /// Scratch.
-#[derive(Clone)]
+#[derive(Default)]
 pub(super) struct Shadows {
     /// The wedges of light that reach a depth, and the next.
     wedges: [Vec<(Slope, Slope)>; 2],
@@ -31,10 +31,6 @@ pub(super) struct Shadows {
 }
 
 impl Shadows {
-    pub fn new() -> Self {
-        Self { wedges: Default::default(), in_range: Patch::new(), lit: Patch::new() }
-    }
-
     /// Replaces `seen` with what is seen from a sector, which is the middle of `round`.
     pub fn cast(&mut self, from: Coord, round: &Round, walls: &Patch, seen: &mut Patch) {
         let (window, mut walls_in_range) = (round.window(), 0);
@@ -48,7 +44,7 @@ impl Shadows {
         if walls_in_range == 0 {
             return;
         }
-        self.in_range.copy_from(seen);
+        self.in_range.clone_from(seen);
         self.lit.reset(window);
         self.lit.flip(from);
         for way in from.neighbours8().map(|next| [next.x - from.x, next.y - from.y]) {
