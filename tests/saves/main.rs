@@ -5,6 +5,8 @@
 mod allocator;
 mod damage;
 mod format;
+#[path = "../scenes/golden.rs"]
+mod golden;
 mod panics;
 #[path = "../scenes/plays.rs"]
 mod plays;
@@ -113,4 +115,15 @@ fn the_next_id_is_the_same_after_a_load() {
     for algorithm in Algorithm::all() {
         check!(BroadPhase2::new(algorithm), |layer| layer.insert(Proxy::moving(disc.aabb()), 0));
     }
+}
+
+#[test]
+fn the_golden_scene_has_its_checksum() {
+    struct OneThread;
+    impl golden::Batches for OneThread {
+        fn batch<R>() -> Batch<R> {
+            Batch::new()
+        }
+    }
+    assert_eq!(golden::checksum::<OneThread>(), golden::CHECKSUM);
 }

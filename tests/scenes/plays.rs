@@ -54,7 +54,7 @@ impl Dice {
         Self { random: Random::new(seed), population, log: 0xcbf2_9ce4_8422_2325 }
     }
 
-    fn log(&mut self, answer: impl Debug) {
+    pub fn log(&mut self, answer: impl Debug) {
         let bytes = format!("{answer:?}").into_bytes().into_iter();
         self.log = bytes
             .fold(self.log, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
