@@ -6,6 +6,7 @@
 #[path = "../../../tests/scenes/allocator.rs"]
 mod allocator;
 mod broadphase;
+mod contact;
 mod race;
 #[path = "../../../tests/scenes/mod.rs"]
 mod scenes;
@@ -26,6 +27,8 @@ enum Part {
     Algorithms,
     /// Flow fields, fog and open worlds, once, at sizes of their own
     Strategy,
+    /// Contacts against parry, and the solver against rapier2d
+    Contacts,
 }
 
 #[derive(Parser)]
@@ -39,7 +42,11 @@ struct Flags {
     #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
     frames: u32,
     /// The parts of the library to race
-    #[arg(long, value_delimiter = ',', default_value = "sectors,broad,algorithms,strategy")]
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "sectors,broad,algorithms,strategy,contacts"
+    )]
     parts: Vec<Part>,
     /// Only the races whose title has one of these in it
     #[arg(long, value_delimiter = ',')]
@@ -65,13 +72,16 @@ fn main() -> ExitCode {
                 Part::Sectors => sectors::race,
                 Part::Broad => broadphase::race,
                 Part::Algorithms => broadphase::race_algorithms,
-                Part::Strategy => continue,
+                Part::Strategy | Part::Contacts => continue,
             };
             race(&mut track, count as usize);
         }
     }
     if parts.contains(&Part::Strategy) {
         strategy::race(&mut track);
+    }
+    if parts.contains(&Part::Contacts) {
+        contact::race(&mut track);
     }
     println!("\nagreement: {} passed, {} failed", track.passed, track.failed);
     if track.failed == 0 && track.passed > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
