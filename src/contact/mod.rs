@@ -1,6 +1,7 @@
 //! From overlapping boxes to bodies that keep apart, in five stages: the narrow phase, the time of
 //! impact, lasting contacts, the solver, and integration.
 
+mod block;
 mod collider;
 mod gap;
 mod impact;

@@ -3,12 +3,15 @@
 //! Nothing spins, so a correction is just a change of relative speed that the two share by their
 //! masses. Overlap is undone by a stiff, heavily damped spring, which cannot overshoot.
 
+use super::block::{Block, LANES};
 use super::gap::{along, dot, minus, narrow, wide};
 use super::lasting::Lasting;
 use super::{Mover, Tether};
 use crate::support::order::{greater, lesser};
+use crate::support::simd::with_simd;
 
 #[derive(Clone, Copy, Default)]
+#[repr(C, align(16))]
 pub(super) struct State {
     pub velocity: [f32; 2],
     /// Since the contacts were found.
@@ -37,9 +40,9 @@ impl Spring {
 
 /// Two bodies, and the share of a correction that each takes.
 #[derive(Clone, Copy)]
-struct Ends {
-    places: [u32; 2],
-    shares: [f32; 2],
+pub(super) struct Ends {
+    pub places: [u32; 2],
+    pub shares: [f32; 2],
 }
 
 impl Ends {
@@ -70,21 +73,6 @@ impl Ends {
 }
 
 #[derive(Clone, Copy)]
-struct Row {
-    ends: Ends,
-    normal: [f32; 2],
-    separation: f32,
-    friction: f32,
-    /// The change of relative speed in one time step, along the normal and across it.
-    push: f32,
-    drag: f32,
-    /// The pushes of the time steps that are done.
-    total: f32,
-    /// Its place among the contacts.
-    source: u32,
-}
-
-#[derive(Clone, Copy)]
 struct Link {
     ends: Ends,
     /// From the first to the second, before they moved.
@@ -109,9 +97,12 @@ fn turned([x, y]: [f32; 2], push: f32, drag: f32) -> [f32; 2] {
 pub(super) struct Passes {
     /// By the place of a mover.
     pub states: Vec<State>,
-    rows: Vec<Row>,
-    /// Rows, each with the speed at which its bodies are to part.
-    bounces: Vec<(u32, f32)>,
+    blocks: Vec<Block>,
+    /// By the place of a mover, the number of blocks when it was last put in one. Between
+    /// ticks it is 0, so that no tick has to visit every wall.
+    claims: Vec<u32>,
+    /// A block and its lane, and the speed at which their bodies are to part.
+    bounces: Vec<(usize, usize, f32)>,
     links: Vec<Link>,
     time_step: f32,
 }
@@ -126,37 +117,39 @@ impl Passes {
         time_step: f32,
     ) {
         self.time_step = time_step;
-        self.rows.clear();
+        self.blocks.clear();
+        self.claims.resize(movers.len(), 0);
         self.bounces.clear();
         // A contact shares a body with the next, and would have to wait for it. Those that are far
         // apart in the list can be worked on side by side.
         let quarter = contacts.len().div_ceil(4);
         let order = (0..quarter).flat_map(|first| [0, 1, 2, 3].map(|part| first + part * quarter));
+        let mut lane = LANES;
         for source in order.filter(|&source| source < contacts.len()) {
             let Lasting { touch, loads, .. } = &contacts[source];
             let places = [place(touch.pair.0), place(touch.pair.1)];
             let ([a, b], ends) = (places.map(|place| &movers[place]), Ends::new(places, movers));
-            let normal = touch.contact.normal;
+            let open = self.blocks.len() as u32;
+            if lane == LANES || self.claims[places[0]] == open || self.claims[places[1]] == open {
+                self.blocks.push(Block::default());
+                lane = 0;
+            }
+            let (last, normal) = (self.blocks.len() - 1, touch.contact.normal);
+            for (place, mover) in [(places[0], a), (places[1], b)] {
+                self.claims[place] = if mover.is_immovable() { 0 } else { last as u32 + 1 };
+            }
             let bounce = greater(a.bounce, b.bounce);
             // What rested there last tick does not bounce, or it would never settle.
             if bounce > 0.0 && loads[0] == 0.0 {
                 let closing = on(normal, a.velocity) - on(normal, b.velocity);
-                self.bounces
-                    .extend((closing > 0.0).then_some((self.rows.len() as u32, bounce * closing)));
+                self.bounces.extend((closing > 0.0).then_some((last, lane, bounce * closing)));
             }
-            let ([push, drag], friction) =
-                (loads.map(|load| load * time_step), (a.friction * b.friction).sqrt());
-            let (separation, source) = (-touch.contact.depth, source as u32);
-            self.rows.push(Row {
-                ends,
-                normal,
-                separation,
-                friction,
-                push,
-                drag,
-                total: 0.0,
-                source,
-            });
+            let block = &mut self.blocks[last];
+            block.set(lane, ends, normal, -touch.contact.depth, (a.friction * b.friction).sqrt());
+            [block.push[lane], block.drag[lane]] = loads.map(|load| load * time_step);
+            block.source[lane] = source as u32;
+            lane += 1;
+            block.len = lane as u32;
         }
         self.links.clear();
         self.links.extend(tethers.iter().map(|&Tether { ends: (a, b), length, is_rod, load }| {
@@ -177,9 +170,9 @@ impl Passes {
         for link in &self.links {
             link.ends.apply(states, turned(link.line(states).0, link.push, 0.0));
         }
-        for row in &self.rows {
-            row.ends.apply(states, turned(row.normal, row.push, row.drag));
-        }
+        with_simd!(simd => for block in &self.blocks {
+            block.warm_start(simd, states);
+        });
     }
 
     pub fn pass(&mut self, spring: Spring) {
@@ -194,23 +187,16 @@ impl Passes {
             link.ends.apply(states, turned(normal, push - link.push, 0.0));
             link.push = push;
         }
-        let (rate, keep) = (spring.rate * per_time, 1.0 - spring.give);
-        for row in &mut self.rows {
-            let (State { velocity, moved }, normal) = (row.ends.relative(states), row.normal);
-            let separation = row.separation + on(normal, moved);
-            // Those that are still apart may close the gap, and no more.
-            let aim = greater(separation, 0.0) * per_time + lesser(separation, 0.0) * rate;
-            let keep = std::hint::select_unpredictable(separation > 0.0, 1.0, keep);
-            let push = greater((row.push - on(normal, velocity) - aim) * keep, 0.0);
-            let (most, sliding) = (row.friction * push, on([-normal[1], normal[0]], velocity));
-            let drag = lesser(greater(row.drag - sliding, -most), most);
-            row.ends.apply(states, turned(normal, push - row.push, drag - row.drag));
-            (row.push, row.drag) = (push, drag);
-        }
+        let rates = [per_time, spring.rate * per_time, 1.0 - spring.give];
+        with_simd!(simd => for block in &mut self.blocks {
+            block.pass(simd, states, rates);
+        });
     }
 
     pub fn end_time_step(&mut self) {
-        self.rows.iter_mut().for_each(|row| row.total += row.push);
+        for Block { total, push, .. } in &mut self.blocks {
+            *total = std::array::from_fn(|lane| total[lane] + push[lane]);
+        }
     }
 
     /// Bounces those that were pushed, and hands the pushes back to be kept.
@@ -221,20 +207,30 @@ impl Passes {
         tethers: &mut [Tether<Id>],
     ) {
         let (states, per_time) = (&mut self.states[..], self.time_step.recip());
-        for &(row, parting) in &self.bounces {
-            let row = &mut self.rows[row as usize];
-            let more = parting - on(row.normal, row.ends.relative(states).velocity);
-            if row.total > 0.0 && more > 0.0 {
-                row.ends.apply(states, turned(row.normal, more, 0.0));
-                (row.total, row.push, row.drag) = (row.total + more, 0.0, 0.0);
+        for &(block, lane, parting) in &self.bounces {
+            let block = &mut self.blocks[block];
+            let (ends, normal) = (block.ends(lane), block.normal(lane));
+            let more = parting - on(normal, ends.relative(states).velocity);
+            if block.total[lane] > 0.0 && more > 0.0 {
+                ends.apply(states, turned(normal, more, 0.0));
+                block.total[lane] += more;
+                (block.push[lane], block.drag[lane]) = (0.0, 0.0);
             }
         }
-        for row in &self.rows {
-            let (lasting, Ends { places, shares }) = (&mut contacts[row.source as usize], row.ends);
-            let lighter = usize::from(shares[1] > shares[0]);
-            let mass = lesser(movers[places[lighter] as usize].mass, f32::MAX) * shares[lighter];
-            lasting.touch.impulse = lesser(row.total * mass, f32::MAX);
-            lasting.loads = super::mover::tamed([row.push * per_time, row.drag * per_time]);
+        for block in &self.blocks {
+            for lane in 0..LANES.min(block.len as usize) {
+                let (lasting, Ends { places, shares }) =
+                    (&mut contacts[block.source[lane] as usize], block.ends(lane));
+                let lighter = usize::from(shares[1] > shares[0]);
+                let mass =
+                    lesser(movers[places[lighter] as usize].mass, f32::MAX) * shares[lighter];
+                lasting.touch.impulse = lesser(block.total[lane] * mass, f32::MAX);
+                lasting.loads =
+                    super::mover::tamed([block.push[lane] * per_time, block.drag[lane] * per_time]);
+                for place in places {
+                    self.claims[place as usize] = 0;
+                }
+            }
         }
         for (tether, link) in tethers.iter_mut().zip(&self.links) {
             tether.load = super::mover::tamed([link.push * per_time; 2])[0];

@@ -38,7 +38,8 @@ impl Figure {
     #[inline]
     fn swept(&self, [x, y]: [f32; 2], motion: [f32; 2]) -> Aabb2 {
         let Aabb2 { min, max } = self.aabb.grown(MARGIN * self.thickness);
-        let [back, on] = [lesser, greater].map(|pick| motion.map(|part| pick(part, 0.0)));
+        let back = [lesser(motion[0], 0.0), lesser(motion[1], 0.0)];
+        let on = [greater(motion[0], 0.0), greater(motion[1], 0.0)];
         Aabb2 {
             min: tamed([min[0] + x + back[0], min[1] + y + back[1]]),
             max: tamed([max[0] + x + on[0], max[1] + y + on[1]]),
