@@ -11,7 +11,7 @@ const TURN: usize = 60;
 
 /// Rapier's iterations, and how many times stiffer its contacts are. The first is its default.
 /// Under a steady load, the overlap depends on the springs and hardly on the iterations.
-const RAPIER: [(usize, f32); 4] = [(4, 1.0), (8, 1.0), (4, 2.0), (8, 2.0)];
+const RAPIER: [(usize, f32); 4] = [(4, 1.0), (8, 1.0), (4, 2.0), (8, 4.0)];
 
 struct Runner {
     name: String,
