@@ -9,9 +9,17 @@
 mod plane;
 mod space;
 
+use std::io::{ErrorKind, Write};
+
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 fn main() -> Outcome {
-    plane::drop_into_a_trough()?;
-    space::fly_through_a_field()
+    let mut report = Vec::new();
+    plane::drop_into_a_trough(&mut report)?;
+    space::fly_through_a_field(&mut report)?;
+    // `println!` would panic under `| head`.
+    match std::io::stdout().write_all(&report) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
 }

@@ -1,5 +1,7 @@
 //! 2D: our pairs, parry's contacts, and our solver.
 
+use std::io::Write;
+
 use parry2d::math::{Pose, Vector};
 use parry2d::query;
 use parry2d::shape::SharedShape;
@@ -24,7 +26,7 @@ impl Piece {
     }
 }
 
-pub fn drop_into_a_trough() -> crate::Outcome {
+pub fn drop_into_a_trough(out: &mut impl Write) -> crate::Outcome {
     // A body is its place in these two lists. Two planks make the trough.
     let (mut pieces, mut movers) = (Vec::new(), Vec::new());
     for side in [-1.0, 1.0] {
@@ -72,6 +74,9 @@ pub fn drop_into_a_trough() -> crate::Outcome {
     let held = movers[2..].iter().filter(|mover| mover.position()[1] > 0.0).count();
     let deepest = contacts.iter().map(|touch| touch.contact.depth).fold(0.0, f32::max);
     let touching = contacts.current().len();
-    println!("2D: the trough holds {held} of 40, with {touching} contacts up to {deepest:.3} deep");
+    writeln!(
+        out,
+        "2D: the trough holds {held} of 40, with {touching} contacts up to {deepest:.3} deep"
+    )?;
     if held == 40 { Ok(()) } else { Err("a body fell through the trough".into()) }
 }

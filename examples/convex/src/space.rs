@@ -1,5 +1,7 @@
 //! 3D: our pairs and parry's contacts. What a contact does is up to the game.
 
+use std::io::Write;
+
 use parry3d::math::{Pose, Vector};
 use parry3d::query;
 use parry3d::shape::SharedShape;
@@ -18,7 +20,7 @@ impl Piece {
     }
 }
 
-pub fn fly_through_a_field() -> crate::Outcome {
+pub fn fly_through_a_field(out: &mut impl Write) -> crate::Outcome {
     let corners = [[-1.0, -0.6, -0.7], [1.2, -0.5, -0.4], [0.1, 1.1, -0.2], [0.0, -0.3, 1.2]];
     let rock = SharedShape::convex_hull(&corners.map(Vector::from)).ok_or("the rock is flat")?;
     let shapes = [("rock", rock), ("cone", SharedShape::cone(1.0, 0.8))];
@@ -47,11 +49,15 @@ pub fn fly_through_a_field() -> crate::Outcome {
                 && let Some(hit) = query::contact(&a.pose, &*a.shape, &b.pose, &*b.shape, 0.0)?
             {
                 let (a, b, depth) = (a.name, b.name, -hit.dist);
-                println!("3D: at tick {tick}, {a} meets {b} at {:.1}, {depth:.2} deep", hit.point1);
+                writeln!(
+                    out,
+                    "3D: at tick {tick}, {a} meets {b} at {:.1}, {depth:.2} deep",
+                    hit.point1
+                )?;
                 struck.push(pair);
             }
         }
     }
-    println!("3D: boxes met {near} times, and {} shapes were struck", struck.len());
+    writeln!(out, "3D: boxes met {near} times, and {} shapes were struck", struck.len())?;
     Ok(())
 }
