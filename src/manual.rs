@@ -3,6 +3,13 @@
 #[doc = include_str!("../docs/broad-phase.md")]
 mod broad_phase {}
 
+#[doc = include_str!("../docs/contacts.md")]
+mod contacts {}
+
+#[cfg(feature = "serde")]
+#[doc = include_str!("../docs/saves.md")]
+mod saves {}
+
 #[doc = include_str!("../docs/layers/flow.md")]
 mod flow {}
 

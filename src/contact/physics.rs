@@ -195,7 +195,7 @@ impl<T> Physics<T> {
     }
 
     /// Cuts each step into this many, which all use the contacts found at its start. The default is
-    /// 4. Twice as many leave a quarter of the overlap under a load, and 1 does for a loose crowd.
+    /// 4. More leave less overlap under a steady load, and 1 does for a loose crowd.
     ///
     /// # Errors
     /// Unless it is from 1 to 1,000.

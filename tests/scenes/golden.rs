@@ -5,7 +5,7 @@ use sectorgrid::prelude::*;
 use sectorgrid::{Cone, Ring};
 
 /// It covers the order of unsorted answers, so tuning may change it. Nothing else may.
-pub const CHECKSUM: u64 = 0;
+pub const CHECKSUM: u64 = 0xa652_764d_e769_d560;
 
 /// Makes the batches, which may be parallel ones.
 pub trait Batches {

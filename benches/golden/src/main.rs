@@ -3,6 +3,7 @@
 
 #[path = "../../../tests/scenes/golden.rs"]
 mod golden;
+#[allow(dead_code)]
 #[path = "../../../tests/scenes/plays.rs"]
 mod plays;
 #[allow(dead_code)]
