@@ -8,6 +8,7 @@ use super::finder::{MOST_PROXIES, widened};
 use super::quads::overlap;
 use super::records::Records;
 use super::set::{MAIN, Set};
+use super::shelf::Shelf;
 use super::store::Store;
 use crate::support::bytes::bytes;
 use crate::support::counting_sort::CountingSort;
@@ -83,7 +84,7 @@ impl PairCache {
                     set.index(MAIN, records, (is_busy && has_pairs).then_some(&mut *deliver));
             }
             if has_pairs && !is_busy {
-                self.tests += ask(records, &set.changed, set, deliver);
+                self.tests += ask(records, &set.changed, [set, set], deliver);
             }
         }
     }
@@ -106,11 +107,11 @@ impl PairCache {
                             None => self.askers.extend_from_slice(&shelf.slots),
                         }
                     }
-                    self.tests += ask(records, &self.askers, many, deliver);
+                    self.tests += ask(records, &self.askers, [few, many], deliver);
                 } else {
                     // Neither is busy, or it would count for more than `few.len`.
-                    self.tests += ask(records, &few.changed, many, deliver);
-                    self.tests += ask(records, &many.changed, few, deliver);
+                    self.tests += ask(records, &few.changed, [few, many], deliver);
+                    self.tests += ask(records, &many.changed, [many, few], deliver);
                 }
             }
         }
@@ -172,30 +173,47 @@ fn pair_key(lower: u32, higher: u32) -> u64 {
     u64::from(lower) << 32 | u64::from(higher)
 }
 
-/// Reports at least the overlaps between some proxies and a set, and returns the tests made.
+/// Reports at least the overlaps between some members of one set and all of another, or of the same.
+/// Returns the tests made.
 fn ask<const N: usize>(
     records: &Records<N>,
     askers: &[u32],
-    set: &Set<N>,
+    [own, asked]: [&Set<N>; 2],
     deliver: Deliver,
 ) -> u64 {
-    let (mut tests, mut wanted) = (0, [0; 1024]);
-    for shelf in set.shelves_in_use() {
-        let bounds = widened(&shelf.bounds, shelf.drift);
-        for askers in askers.chunks(wanted.len()) {
-            let mut len = 0;
-            for &slot in askers {
-                let is_near =
-                    shelf.finder.is_none() || overlap(&records.boxes[slot as usize], &bounds);
-                wanted[len % 1024] = slot;
-                len +=
-                    usize::from(is_near & records.filters[slot as usize].pairs_with(&set.filter));
+    let mut tests = 0;
+    for shelf in asked.shelves_in_use() {
+        // A few new walls ask the crowd, and not the whole crowd them.
+        if 2 * shelf.slots.len() < askers.len() {
+            for own_shelf in own.shelves_in_use() {
+                tests += ask_shelf(records, &shelf.slots, own, own_shelf, deliver);
             }
-            tests += match shelf.finder() {
-                Some(finder) => finder.join(records.items(&wanted[..len]), shelf.drift, deliver),
-                None => ask_each(records, &wanted[..len], &shelf.slots, deliver),
-            };
+        } else {
+            tests += ask_shelf(records, askers, asked, shelf, deliver);
         }
+    }
+    tests
+}
+
+fn ask_shelf<const N: usize>(
+    records: &Records<N>,
+    askers: &[u32],
+    set: &Set<N>,
+    shelf: &Shelf<N>,
+    deliver: Deliver,
+) -> u64 {
+    let (bounds, mut tests, mut wanted) = (widened(&shelf.bounds, shelf.drift), 0, [0; 1024]);
+    for askers in askers.chunks(wanted.len()) {
+        let mut len = 0;
+        for &slot in askers {
+            let is_near = shelf.finder.is_none() || overlap(&records.boxes[slot as usize], &bounds);
+            wanted[len % 1024] = slot;
+            len += usize::from(is_near & records.filters[slot as usize].pairs_with(&set.filter));
+        }
+        tests += match shelf.finder() {
+            Some(finder) => finder.join(records.items(&wanted[..len]), shelf.drift, deliver),
+            None => ask_each(records, &wanted[..len], &shelf.slots, deliver),
+        };
     }
     tests
 }

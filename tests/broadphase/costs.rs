@@ -101,3 +101,16 @@ fn auto_follows_a_crowd_that_jumps_elsewhere() {
         );
     }
 }
+
+#[test]
+fn a_few_new_walls_do_not_make_every_mover_search_again() {
+    let scene = Boxes::<2>::new(Kind::Uniform, 12_040);
+    let mut broad = BroadPhase2::new(Algorithm::Auto);
+    let (movers, walls) = scene.boxes.split_at(2000);
+    walls[40..].iter().for_each(|&aabb| _ = broad.insert(Proxy::fixed(aabb), ()).unwrap());
+    broad.update_pairs();
+    walls[..40].iter().for_each(|&aabb| _ = broad.insert(Proxy::fixed(aabb), ()).unwrap());
+    movers.iter().for_each(|&aabb| _ = broad.insert(Proxy::moving(aabb), ()).unwrap());
+    broad.update_pairs();
+    assert!(broad.stats().tests < 2000 * 20, "{:?}", broad.stats());
+}
