@@ -36,6 +36,13 @@ fn play(battle: &mut Battle, ticks: u32) {
     (0..ticks).for_each(|_| battle.tick(|_| {}).unwrap());
 }
 
+fn replace_units(battle: &mut Battle, units: impl IntoIterator<Item = Unit>) {
+    for unit in battle.units.drain(..) {
+        battle.solids.remove(unit.solid);
+    }
+    units.into_iter().for_each(|unit| battle.add_unit(unit).unwrap());
+}
+
 #[test]
 fn the_seed_decides_the_checksum() {
     let checksum = |seed| {
@@ -76,27 +83,41 @@ fn units_die_of_every_cause_and_all_are_accounted_for() {
 }
 
 #[test]
-fn nobody_is_ever_in_a_wall() {
+fn nobody_is_ever_in_a_wall_or_far_into_anyone_else() {
     let crush = map(&["..@...@..", ".........", "..@.@.@..", "@.@@.@@.@", "...@.@..."]);
-    for (map, units) in [(forts(), 1000), (crush, 400)] {
+    for (map, units) in [(forts(), 2000), (crush, 20)] {
         let rows: Vec<&[bool]> = map.rows().rev().collect();
-        let is_wall = |at: Vec2| at.min_element() < 0.0 || rows[at.y as usize][at.x as usize];
+        // Beyond the map, all is wall.
+        let is_wall = |at: Vec2| {
+            let tile = rows.get(at.y as usize).and_then(|row| row.get(at.x as usize));
+            at.min_element() < 0.0 || tile != Some(&false)
+        };
         let mut battle = battle_on(&map, units, 3);
-        for tick in 0..150 {
-            let vips = battle.vips.iter().map(|(_, body, _)| body.position().into());
-            for centre in battle.units.iter().map(|unit| unit.position).chain(vips) {
-                for side in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {
-                    assert!(!is_wall(centre + side * Unit::RADIUS), "{centre} at tick {tick}");
+        let (mut in_wall, mut in_another) = (0.0_f32, 0.0_f32);
+        for _ in 0..150 {
+            let vips = battle.vips.iter().map(|(_, body, _)| body);
+            let bodies = battle.units.iter().map(Unit::body).chain(vips);
+            let discs: Vec<_> =
+                bodies.map(|body| (Vec2::from(body.position()), body.radius())).collect();
+            for (place, &(centre, radius)) in discs.iter().enumerate() {
+                let around = (0..9).map(|at| vec2((at % 3) as f32, (at / 3) as f32) - 1.0);
+                for wall in around.map(|to| centre.floor() + to).filter(|&at| is_wall(at)) {
+                    in_wall = in_wall.max(radius - centre.distance(centre.clamp(wall, wall + 1.0)));
+                }
+                for &(other, other_radius) in &discs[..place] {
+                    in_another = in_another.max(radius + other_radius - centre.distance(other));
                 }
             }
             play(&mut battle, 1);
         }
+        assert!(in_wall < 1e-4, "of {units} units, one was {in_wall} into a wall");
+        assert!(in_another < 0.15, "of {units} units, two overlapped by {in_another}");
     }
 }
 
 #[test]
 fn a_whole_company_passes_a_door_one_tile_wide() {
-    let wall = format!("{}@{}", ".".repeat(12), ".".repeat(200));
+    let wall = format!("{}@{}", ".".repeat(12), ".".repeat(800));
     let door = wall.replace('@', ".");
     let mut rows = [wall.as_str(); 12];
     rows[2] = &door;
@@ -106,11 +127,11 @@ fn a_whole_company_passes_a_door_one_tile_wide() {
         let mut unit = Unit::new(position, Army::Red);
         unit.number = number;
         unit.lean = (number % 3) as f32 - 1.0;
-        battle.units.push(unit);
+        battle.add_unit(unit).unwrap();
     }
     // Too far off to be reached, or to thin the company out.
-    battle.add_vip(vec2(212.5, 5.5), Army::Blue).unwrap();
-    play(&mut battle, 200);
+    battle.add_vip(vec2(812.5, 5.5), Army::Blue).unwrap();
+    play(&mut battle, 800);
     assert_eq!(battle.units.iter().filter(|unit| unit.position.x > 13.0).count(), 100);
 }
 
@@ -122,7 +143,7 @@ fn a_wall_stops_a_shot() {
         let places = [(0.5, Army::Red), (2.5, Army::Blue), (4.5, Army::Blue)];
         (0..50).any(|_| {
             battle.hazards.clear();
-            battle.units = places.map(|(x, army)| Unit::new(vec2(x, 0.5), army)).into();
+            replace_units(&mut battle, places.map(|(x, army)| Unit::new(vec2(x, 0.5), army)));
             // Any wound is fatal, and so is put down to its cause.
             battle.units[2].health = 1;
             play(&mut battle, 1);
@@ -139,13 +160,13 @@ fn an_enemy_at_the_edge_of_sight_is_fired_at_wherever_the_districts_divide() {
     let shots = |x, apart| {
         let mut battle = battle_on(&corridor, 0, 1);
         let places = [(x, Army::Red), (x + apart, Army::Blue)];
-        battle.units = places.map(|(x, army)| Unit::new(vec2(x, 0.5), army)).into();
+        replace_units(&mut battle, places.map(|(x, army)| Unit::new(vec2(x, 0.5), army)));
         play(&mut battle, 1);
         battle.shots.len()
     };
-    // Sight is 10, to the edge of an elbow room of 0.6.
+    // Sight is 10, to the edge of a body of radius 0.3.
     for x in (5..250).map(|tenths| tenths as f32 / 10.0) {
-        assert_eq!((shots(x, 10.59), shots(x, 10.61)), (2, 0), "from {x}");
+        assert_eq!((shots(x, 10.29), shots(x, 10.31)), (2, 0), "from {x}");
     }
 }
 
@@ -159,7 +180,7 @@ fn a_bomb_is_lobbed_over_a_wall_only_while_a_comrade_sees_the_target() {
         let places = places.into_iter().chain(comrade.map(|x| (x, Army::Red)));
         let units: Vec<Unit> = places.map(|(x, army)| Unit::new(vec2(x, 0.5), army)).collect();
         (0..3000).any(|_| {
-            battle.units.clone_from(&units);
+            replace_units(&mut battle, units.clone());
             play(&mut battle, 1);
             battle.hazards.iter().any(|(_, hazard, _)| hazard.shape().centre()[0] == 6.5)
         })
@@ -171,7 +192,7 @@ fn a_bomb_is_lobbed_over_a_wall_only_while_a_comrade_sees_the_target() {
 #[test]
 fn an_army_marches_to_a_post_and_takes_it() {
     let mut battle = battle_on(&map(&[&".".repeat(60)]), 0, 1);
-    battle.units.push(Unit::new(vec2(30.5, 0.5), Army::Red));
+    battle.add_unit(Unit::new(vec2(30.5, 0.5), Army::Red)).unwrap();
     battle.add_post(vec2(40.5, 0.5), Some(Army::Red)).unwrap();
     battle.add_post(vec2(5.5, 0.5), Some(Army::Blue)).unwrap();
     play(&mut battle, 200);

@@ -3,6 +3,7 @@
 //! They march by `FlowField`, see through `Fog`, find targets in a `PackedGrid`, avoid crowds by
 //! `CrowdSector`s, shoot through a `RayGrid`, throw bombs and slime into a `HazardGrid`, lose where
 //! `ArmySector`s outnumber them, guard VIPs kept in a `PreciseGrid`, and take posts in a `ZoneGrid`.
+//! `Physics` keeps them out of the walls and of each other.
 //! Start reading at `Battle::tick` in sim/mod.rs.
 //!
 //!     cargo run --release --example battle -- --gif battle.gif
@@ -31,8 +32,6 @@ use sim::{Battle, Terrain, Threads};
 
 const MOST_UNITS: usize = 1_000_000;
 const MOST_THREADS: usize = 256;
-/// In a crush everyone touches everyone, and a tick would cost the square of their number.
-const MOST_UNITS_A_TILE: usize = 64;
 /// Further out, an f32 is too coarse to steer a unit through a door.
 const LONGEST_SIDE: u32 = 1 << 16;
 /// A longer battle skips more ticks between frames, so that its GIF is no larger.
@@ -45,7 +44,7 @@ struct Flags {
     /// A map in the MovingAI format [default: two forts, built in]
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
-    /// Units in both armies together, up to 1000000 [default: one for 3 open tiles, up to 20000]
+    /// Units in both armies together, up to one an open tile, and 1000000 [default: one for 3 open tiles, up to 20000]
     #[arg(long, value_name = "N", value_parser = unit_count)]
     units: Option<usize>,
     /// How long to fight
@@ -175,8 +174,8 @@ fn thread_count(text: &str) -> Result<usize, String> {
 
 fn units_for(terrain: &Terrain, wanted: Option<usize>) -> Result<usize, Failure> {
     let open = terrain.open_tiles().count();
-    // A few thousand are quick however tightly they stand.
-    let limit = open.saturating_mul(MOST_UNITS_A_TILE).max(4000);
+    // Units are solid, and many more would not fit.
+    let limit = open.max(2);
     match wanted {
         None => Ok((open / 3).clamp(2, 20_000)),
         Some(units) if units <= limit => Ok(units),

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use crate::common::{failure::Failure, program::Output};
 use crate::sim::{Army, Battle, Cause, Stage};
 
-const STAGES: [(Stage, &str, &str); 11] = [
-    (Stage::Packed, "PackedGrid", "rebuild, targets, jostling"),
+const STAGES: [(Stage, &str, &str); 12] = [
+    (Stage::Packed, "PackedGrid", "rebuild, targets"),
     (Stage::Precise, "PreciseGrid", "VIPs, their guards and their hunters"),
     (Stage::Crowd, "CrowdSector", "recount, look-ahead, ways round"),
     (Stage::Armies, "ArmySector", "recount, who is at the front, who is outnumbered"),
@@ -16,7 +16,8 @@ const STAGES: [(Stage, &str, &str); 11] = [
     (Stage::Zones, "ZoneGrid", "who stands at each post"),
     (Stage::Influence, "InfluenceSector", "dread of where units fell"),
     (Stage::Routes, "FlowField", "rebuilding routes, and following them"),
-    (Stage::Movement, "movement", "the game's own sorting, sliding and burying"),
+    (Stage::Physics, "Physics", "moving everyone, clear of walls and of each other"),
+    (Stage::Roster, "roster", "the game's own sorting and burying"),
 ];
 
 pub fn casualties(out: &mut Output, battle: &Battle) -> Result<(), Failure> {

@@ -31,6 +31,9 @@ impl Battle {
         for (_, viewer) in self.fog.iter() {
             sum.add_point(viewer.position());
         }
+        for (_, mover, ()) in self.solids.iter() {
+            sum.add_point(mover.velocity());
+        }
         for unit in &self.units {
             sum.add_point(unit.position);
             sum.add_point(unit.detour);

@@ -11,7 +11,9 @@ const TILES_A_UNIT: usize = 5;
 /// From the middle of the map to each army's first rank.
 const GAP_COLUMNS: usize = 14;
 const UNITS_A_VIP: usize = 300;
-const GUARDS_A_VIP: usize = 10;
+const GUARDS_A_VIP: usize = 8;
+/// How far from the middle of its tile anyone starts, which leaves room for those on the next.
+const SCATTER: f32 = 0.1;
 /// The least and the most tiles from one post to the next.
 const POST_SPACING: [u32; 2] = [22, 45];
 
@@ -62,26 +64,34 @@ impl Battle {
     }
 
     fn muster(&mut self, army: Army, count: usize, ground: &[Coord]) -> Result<(), Error> {
-        let mut tile_centre = Vec2::ZERO;
-        for rank in (0..UNITS_A_VIP).cycle().take(count) {
-            // The first units of each company are guards, and start on their VIP's tile.
-            let is_guard = rank < GUARDS_A_VIP;
-            if rank == 0 || !is_guard {
-                let tile = ground[self.random.below(ground.len())];
-                tile_centre = self.terrain.tiles().sector_centre(tile).into();
-            }
-            if rank == 0 {
-                self.add_vip(tile_centre, army)?;
-            }
-            let offset = Vec2::from(self.random.in_disc()) * (0.45 - Unit::RADIUS);
-            let lean = self.random.between(-1.0, 1.0);
-            let number = self.units.len() as u32;
-            self.units.push(Unit {
-                number,
-                is_guard,
-                lean,
-                ..Unit::new(tile_centre + offset, army)
+        let tiles = *self.terrain.tiles();
+        let mut taken = Grid::<bool>::new(tiles);
+        let mut free = ground.to_vec();
+        let mut vip_tile = None;
+        // Each company has a VIP before its first rank, and those ranks are its guards.
+        let ranks = (0..UNITS_A_VIP).cycle().take(count);
+        let vip_before = |rank| (rank == 0).then_some(None);
+        for rank in ranks.flat_map(|rank| vip_before(rank).into_iter().chain([Some(rank)])) {
+            let is_guard = rank.is_some_and(|rank| rank < GUARDS_A_VIP);
+            let beside_vip = vip_tile.filter(|_| is_guard).into_iter().flat_map(Coord::neighbours8);
+            let at_random = std::iter::from_fn(|| {
+                (!free.is_empty()).then(|| free.swap_remove(self.random.below(free.len())))
             });
+            // Nobody shares a tile until the ground is full.
+            let tile = beside_vip
+                .chain(at_random)
+                .find(|&tile| self.terrain.is_open(tile) && !taken[tile])
+                .unwrap_or_else(|| ground[self.random.below(ground.len())]);
+            taken[tile] = true;
+            let position =
+                Vec2::from(tiles.sector_centre(tile)) + Vec2::from(self.random.in_disc()) * SCATTER;
+            if rank.is_none() {
+                vip_tile = Some(tile);
+                self.add_vip(position, army)?;
+            } else {
+                let (number, lean) = (self.units.len() as u32, self.random.between(-1.0, 1.0));
+                self.add_unit(Unit { number, is_guard, lean, ..Unit::new(position, army) })?;
+            }
         }
         Ok(())
     }

@@ -13,6 +13,7 @@ mod routes;
 mod scouting;
 mod shooting;
 mod sight;
+mod solids;
 mod targets;
 mod terrain;
 mod threads;
@@ -50,7 +51,8 @@ pub enum Stage {
     Zones,
     Influence,
     Routes,
-    Movement,
+    Physics,
+    Roster,
 }
 
 #[derive(Clone, Debug)]
@@ -60,6 +62,7 @@ pub struct Battle {
     pub ticks: u64,
     pub units: Vec<Unit>,
     pub vips: PreciseGrid<Vip>,
+    pub solids: Physics<()>,
     pub hazards: HazardGrid<Ordnance>,
     /// Units lost, by army and then by cause.
     pub casualties: [[u32; Cause::ALL.len()]; 2],
@@ -93,7 +96,7 @@ pub struct Battle {
 }
 
 impl Battle {
-    /// A field with nobody on it: [`deploy`](Self::deploy) the armies, or push units of your own.
+    /// A field with nobody on it: [`deploy`](Self::deploy) the armies, or add units of your own.
     pub fn new(terrain: Terrain, seed: u64, threads: Threads) -> Result<Self, Error> {
         let layout = Layout::covering(terrain.tiles().bounds(), SECTOR_SIZE)?;
         let districts = Layout::covering(terrain.tiles().bounds(), DISTRICT_SIZE)?;
@@ -104,6 +107,7 @@ impl Battle {
             units: Vec::new(),
             // They are far apart, and a search among small sectors would pass many empty ones.
             vips: PreciseGrid::new(districts),
+            solids: solids::walls(&terrain)?,
             hazards: HazardGrid::new(layout, Unit::RADIUS)?,
             casualties: Default::default(),
             vips_lost: [0; 2],
@@ -134,16 +138,15 @@ impl Battle {
     /// Plays one tick. `done` is called after each stretch of work, for a caller with a clock.
     pub fn tick(&mut self, mut done: impl FnMut(Stage)) -> Result<(), Error> {
         self.sort_units();
-        done(Stage::Movement);
+        done(Stage::Roster);
 
         // Look around. The horde's ids are places in `units` until the dead are buried.
         self.look_through_the_fog()?;
         done(Stage::Fog);
         self.find_the_fronts()?;
         done(Stage::Armies);
-        self.horde.rebuild(self.units.iter().map(Unit::elbow_room))?;
+        self.horde.rebuild(self.units.iter().map(Unit::body))?;
         self.find_targets();
-        self.jostle();
         done(Stage::Packed);
         self.single_out_vips();
         done(Stage::Precise);
@@ -174,12 +177,14 @@ impl Battle {
         self.run_from_bombs();
         done(Stage::Hazards);
 
-        self.move_vips()?;
+        self.steer_vips()?;
         self.bury_vips();
         done(Stage::Precise);
-        self.move_units();
         self.bury_units();
-        done(Stage::Movement);
+        done(Stage::Roster);
+        self.give_way();
+        self.move_everyone()?;
+        done(Stage::Physics);
         self.mourn_the_fallen()?;
         done(Stage::Influence);
         self.ticks += 1;
@@ -207,6 +212,7 @@ impl Battle {
         self.units.retain(|unit| {
             let Some(cause) = unit.killed_by else { return true };
             self.casualties[unit.army as usize][cause as usize] += 1;
+            self.solids.remove(unit.solid);
             self.fallen.push(unit.clone());
             false
         });

@@ -1,12 +1,12 @@
 //! Walls, in a `Grid<bool>` with a sector for each tile. They stop feet, sight and shots.
 
-use glam::Vec2;
+use glam::{Vec2, Vec2Swizzles};
 use sectorgrid::{Error, SectorKey, prelude::*};
 
 #[derive(Clone, Debug)]
 pub struct Terrain {
     walls: Grid<bool>,
-    /// The tiles with no wall on or beside them, where most steps need no other test.
+    /// The tiles with no wall on or beside them, where a unit may stray from its route.
     in_the_open: Grid<bool>,
 }
 
@@ -48,25 +48,46 @@ impl Terrain {
         self.walls.line_of_sight(from, to, |&is_wall| is_wall)
     }
 
-    /// Where a step of less than a tile ends, for a body that is less than a tile wide. Taking one
-    /// axis at a time lets it slide along a wall and into a door.
-    pub fn slide(&self, mut position: Vec2, step: Vec2, radius: f32) -> Vec2 {
-        // Short of a whole tile, to allow for rounding.
-        if step.abs().max_element() + radius < 0.98 && self.is_in_the_open(position) {
-            return position + step;
+    /// Moves a disc that is less than a tile wide out of any wall that it dents.
+    pub fn clear_of_walls(&self, mut centre: Vec2, radius: f32) -> Vec2 {
+        if self.is_in_the_open(centre) {
+            return centre;
         }
-        for part in [step * Vec2::X, step * Vec2::Y] {
-            if self.has_room(position + part, radius) {
-                position += part;
+        for corner in [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]] {
+            let tile = (centre + Vec2::from(corner) * radius).floor();
+            if !self.is_open(tile.to_array())
+                && let Some(dent) =
+                    Contact2::between(Aabb2::new(tile, tile + 1.0), Disc::new(centre, radius))
+            {
+                centre += Vec2::from(dent.normal) * dent.depth;
             }
         }
-        position
+        centre
     }
 
-    /// Whether the corners of a square are all on open ground.
-    fn has_room(&self, centre: Vec2, radius: f32) -> bool {
-        let (low, high) = (centre - radius, centre + radius);
-        let corners = [[low.x, low.y], [high.x, low.y], [low.x, high.y], [high.x, high.y]];
-        corners.into_iter().all(|corner| self.is_open(corner))
+    /// The walls as a few long boxes, and four more that fence the map in.
+    pub fn wall_boxes(&self) -> Vec<Aabb2> {
+        let size = Vec2::from(self.tiles().bounds().size());
+        let mut boxes = Vec::new();
+        for across in [Vec2::X, Vec2::Y] {
+            boxes.push(Aabb2::new(-Vec2::ONE, (size + 1.0) * across.yx()));
+            boxes.push(Aabb2::new((size + 1.0) * across - 1.0, size + 1.0));
+        }
+        let mut left = self.walls.clone();
+        for Coord { x, y } in self.tiles().coords() {
+            let is_left = |x: i32, y: i32| left.get([x, y]) == Some(&true);
+            // A run goes as far along its row as it can, and then takes in the rows that match it.
+            let columns = x..x + (x..).take_while(|&x| is_left(x, y)).count() as i32;
+            if columns.is_empty() {
+                continue;
+            }
+            let matches = |&y: &i32| columns.clone().all(|x| is_left(x, y));
+            let top = y + (y..).take_while(matches).count() as i32;
+            for row in y..top {
+                columns.clone().for_each(|column| left[[column, row]] = false);
+            }
+            boxes.push(Aabb2::new([x as f32, y as f32], [columns.end as f32, top as f32]));
+        }
+        boxes
     }
 }

@@ -1,6 +1,6 @@
 //! A soldier, its army, and what it can die of.
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 use sectorgrid::prelude::*;
 
 use super::targets::Target;
@@ -42,6 +42,9 @@ impl Cause {
 pub struct Unit {
     /// Its own for life, unlike its place in `units`. It decides whose turn it is to think.
     pub number: u32,
+    /// Its disc in `solids`, which `add_unit` gives it.
+    pub solid: ProxyId,
+    /// Where its disc is.
     pub position: Vec2,
     pub army: Army,
     pub health: u32,
@@ -57,21 +60,20 @@ pub struct Unit {
     // The rest is worked out afresh in each tick.
     pub(super) target: Option<Target>,
     pub(super) step: Vec2,
-    pub(super) push: IVec2,
     pub(super) is_slimed: bool,
     pub(super) killed_by: Option<Cause>,
 }
 
 impl Unit {
     pub const RADIUS: f32 = 0.3;
-    /// Units closer than twice this push each other apart.
-    pub const ELBOW_ROOM: f32 = 0.6;
+    pub const MASS: f32 = 1.0;
     pub const SPEED: f32 = 0.45;
     pub const HEALTH: u32 = 100;
 
     pub fn new(position: Vec2, army: Army) -> Self {
         Self {
             number: 0,
+            solid: ProxyId::default(),
             position,
             army,
             health: Self::HEALTH,
@@ -81,7 +83,6 @@ impl Unit {
             detour: Vec2::ZERO,
             target: None,
             step: Vec2::ZERO,
-            push: IVec2::ZERO,
             is_slimed: false,
             killed_by: None,
         }
@@ -89,10 +90,6 @@ impl Unit {
 
     pub fn body(&self) -> Body {
         Body::new(self.position, Self::RADIUS).in_groups(self.army.group())
-    }
-
-    pub(super) fn elbow_room(&self) -> Body {
-        Body::new(self.position, Self::ELBOW_ROOM).in_groups(self.army.group())
     }
 
     pub(super) fn hurt(&mut self, damage: u32, cause: Cause) {

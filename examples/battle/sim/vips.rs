@@ -4,10 +4,12 @@ use glam::Vec2;
 use sectorgrid::{Error, prelude::*};
 
 use super::targets::{SIGHT, Target};
-use super::{Army, Battle, Unit, routes, sight};
+use super::{Army, Battle, Unit, routes, sight, solids};
 
 /// Slower than its guards, so that they can keep up.
 const SPEED: f32 = 0.3;
+/// It is shoved about less than a soldier.
+const MASS: f32 = 2.0;
 /// A VIP follows its army until it sees an enemy this near.
 const CAUTION: f32 = 7.0;
 /// Guards answer to a VIP within the first distance, and keep within the second.
@@ -19,6 +21,7 @@ const ARMS_LENGTH: f32 = 2.0;
 pub struct Vip {
     pub army: Army,
     pub health: u32,
+    pub(super) solid: ProxyId,
 }
 
 impl Vip {
@@ -33,7 +36,8 @@ impl Vip {
 impl Battle {
     pub fn add_vip(&mut self, position: Vec2, army: Army) -> Result<BodyId, Error> {
         let body = Body::new(position, Vip::RADIUS).in_groups(army.group());
-        self.vips.insert(body, Vip { army, health: Vip::HEALTH })
+        let solid = self.add_solid(position, MASS)?;
+        self.vips.insert(body, Vip { army, health: Vip::HEALTH, solid })
     }
 
     /// An enemy VIP in plain sight is a better target than any soldier who is not at arm's length.
@@ -71,24 +75,24 @@ impl Battle {
         }
     }
 
-    pub(super) fn move_vips(&mut self) -> Result<(), Error> {
-        // `move_to` cannot be called while the grid is being iterated.
-        self.vip_moves.clear();
-        for (id, body, vip) in self.vips.iter() {
+    pub(super) fn steer_vips(&mut self) -> Result<(), Error> {
+        for (_, body, vip) in self.vips.iter() {
             let here = Vec2::from(body.position());
             let is_seen = |unit: usize| self.terrain.is_clear(here, self.units[unit].position);
-            if self.horde.nearest_where(here, CAUTION, vip.army.enemy().group(), is_seen).is_none()
-                && let Some(way) = routes::way(&self.routes[vip.army as usize], here)
-            {
-                self.vip_moves.push((id, self.terrain.slide(here, way * SPEED, Vip::RADIUS)));
-            }
+            let threat = self.horde.nearest_where(here, CAUTION, vip.army.enemy().group(), is_seen);
+            let way = routes::way(&self.routes[vip.army as usize], here);
+            let step = way.filter(|_| threat.is_none()).map_or(Vec2::ZERO, |way| way * SPEED);
+            solids::steer(&mut self.solids, vip.solid, step)?;
         }
-        self.vip_moves.iter().try_for_each(|&(id, position)| self.vips.move_to(id, position))
+        Ok(())
     }
 
     pub(super) fn bury_vips(&mut self) {
         self.vips.retain(|_, vip| {
-            self.vips_lost[vip.army as usize] += u32::from(vip.health == 0);
+            if vip.health == 0 {
+                self.vips_lost[vip.army as usize] += 1;
+                self.solids.remove(vip.solid);
+            }
             vip.health > 0
         });
     }
