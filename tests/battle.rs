@@ -2,10 +2,15 @@
 
 #[path = "../examples/common/mod.rs"]
 mod common;
+#[path = "../examples/battle/save.rs"]
+mod save;
 // Some of it is only for drawing and reports.
 #[allow(dead_code, unused_imports)]
 #[path = "../examples/battle/sim/mod.rs"]
 mod sim;
+
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use glam::{Vec2, vec2};
 
@@ -208,4 +213,68 @@ fn tiny_armies_and_maps_in_pieces_are_played() {
             play(&mut battle, 30);
         }
     }
+}
+
+fn empty_folder(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("battle").join(name);
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
+    folder
+}
+
+#[test]
+fn a_loaded_battle_ends_as_one_that_never_stopped() {
+    let path = empty_folder("resumed").join("battle");
+    let mut battle = battle_on(&forts(), 1200, 1);
+    play(&mut battle, 70);
+    assert!(battle.units.len() < 1200, "the armies have not met");
+    save::save(&path, &battle).unwrap();
+    let mut loaded = save::load(&path, Threads::One).unwrap();
+    play(&mut battle, 80);
+    play(&mut loaded, 80);
+    assert_eq!(loaded.checksum(), battle.checksum());
+}
+
+#[test]
+fn a_bad_save_is_refused_with_its_name_and_the_cause() {
+    let path = empty_folder("damaged").join("battle");
+    save::save(&path, &battle_on(&map(&["..@.."]), 2, 1)).unwrap();
+    let good = fs::read(&path).unwrap();
+    let refused = |bytes: &[u8], cause: &str| {
+        fs::write(&path, bytes).unwrap();
+        let line = save::load(&path, Threads::One).unwrap_err().to_string();
+        assert!(line.contains("battle: ") && line.contains(cause), "{line}");
+    };
+    refused(b"", "empty");
+    refused(b"type octile", "not a saved battle");
+    refused(&[&good[..], b"\n"].concat(), "longer");
+    (1..good.len()).for_each(|length| refused(&good[..length], "cut short"));
+    for place in 0..good.len() {
+        let mut bytes = good.clone();
+        bytes[place] ^= 2;
+        let cause = match place {
+            0..8 => "not a saved battle",
+            8..16 => "newer",
+            16..24 => "the save is",
+            _ => "checksum",
+        };
+        refused(&bytes, cause);
+    }
+}
+
+#[test]
+fn a_save_replaces_only_a_save_and_leaves_nothing_beside_it() {
+    let folder = empty_folder("replaced");
+    let battle = battle_on(&map(&["..@.."]), 2, 1);
+    fs::write(folder.join("rooms.map"), "type octile").unwrap();
+    for name in ["rooms.map", "missing/battle", "missing/", "."] {
+        assert!(save::check_writable(&folder.join(name)).is_err(), "{name}");
+        assert!(save::save(&folder.join(name), &battle).is_err(), "{name}");
+    }
+    for _ in 0..2 {
+        save::check_writable(&folder.join("battle")).unwrap();
+        save::save(&folder.join("battle"), &battle).unwrap();
+    }
+    assert_eq!(fs::read(folder.join("rooms.map")).unwrap(), b"type octile");
+    assert_eq!(fs::read_dir(folder).unwrap().count(), 2);
 }

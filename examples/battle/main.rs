@@ -13,6 +13,7 @@ mod common;
 mod overlay;
 mod picture;
 mod report;
+mod save;
 mod sim;
 
 use std::fs::File;
@@ -56,6 +57,12 @@ struct Flags {
     /// Up to 256. More than 1 needs `--features rayon`, and gives the same battle
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count)]
     threads: usize,
+    /// Carry on from a save, for --ticks more
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["map", "units", "seed"])]
+    load: Option<PathBuf>,
+    /// Save the battle after its last tick
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
     /// Draw the battle as an animation
     #[arg(long, value_name = "FILE")]
     gif: Option<PathBuf>,
@@ -73,11 +80,12 @@ fn main() -> ExitCode {
 
 fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
     let threads = start_threads(flags.threads)?;
-    let terrain = read_terrain(flags.map.as_deref())?;
-    let units = units_for(&terrain, flags.units)?;
-    let mut battle = Battle::new(terrain, flags.seed, threads)?;
-    battle.deploy(units)?;
+    let mut battle = match &flags.load {
+        Some(path) => save::load(path, threads)?,
+        None => new_battle(&flags, threads)?,
+    };
 
+    flags.save.as_deref().map_or(Ok(()), save::check_writable)?;
     flags.png.as_deref().map_or(Ok(()), check_writable)?;
     let mut picture =
         (flags.gif.is_some() || flags.png.is_some()).then(|| Picture::new(&battle, flags.layer));
@@ -107,6 +115,9 @@ fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
     }
     drop(progress);
 
+    if let Some(path) = &flags.save {
+        save::save(path, &battle)?;
+    }
     if let Some(gif) = gif {
         gif.finish()?;
     }
@@ -116,6 +127,14 @@ fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
     report::casualties(out, &battle)?;
     stopwatch.report(out)?;
     writeln!(out, "checksum {:016x}", battle.checksum())
+}
+
+fn new_battle(flags: &Flags, threads: Threads) -> Result<Battle, Failure> {
+    let terrain = read_terrain(flags.map.as_deref())?;
+    let units = units_for(&terrain, flags.units)?;
+    let mut battle = Battle::new(terrain, flags.seed, threads)?;
+    battle.deploy(units)?;
+    Ok(battle)
 }
 
 fn start_threads(count: usize) -> Result<Threads, Failure> {

@@ -1,7 +1,7 @@
 //! Seeded random numbers that are the same on every machine.
 
 /// SplitMix64. Every seed is good, 0 included.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Random(u64);
 
 impl Random {

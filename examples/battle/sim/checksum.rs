@@ -3,13 +3,25 @@
 use super::{Battle, Ordnance};
 
 /// FNV-1a. std's hashers may change between releases.
-struct Checksum(u64);
+pub struct Checksum(u64);
 
 impl Checksum {
-    fn add(&mut self, words: impl IntoIterator<Item = u32>) {
-        for byte in words.into_iter().flat_map(u32::to_le_bytes) {
+    const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
+
+    pub fn of(bytes: &[u8]) -> u64 {
+        let mut sum = Self::EMPTY;
+        sum.add_bytes(bytes.iter().copied());
+        sum.0
+    }
+
+    fn add_bytes(&mut self, bytes: impl Iterator<Item = u8>) {
+        for byte in bytes {
             self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
         }
+    }
+
+    fn add(&mut self, words: impl IntoIterator<Item = u32>) {
+        self.add_bytes(words.into_iter().flat_map(u32::to_le_bytes));
     }
 
     fn add_point(&mut self, point: impl Into<[f32; 2]>) {
@@ -19,7 +31,7 @@ impl Checksum {
 
 impl Battle {
     pub fn checksum(&self) -> u64 {
-        let mut sum = Checksum(0xcbf2_9ce4_8422_2325);
+        let mut sum = Checksum::EMPTY;
         for wide in [self.ticks, self.random.state()] {
             sum.add([wide as u32, (wide >> 32) as u32]);
         }

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use sectorgrid::{Error, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use super::{Army, Battle, Cause, Terrain, Unit};
 
@@ -15,7 +16,7 @@ const SLIME_RADIUS: f32 = 2.2;
 const SLIME_TICKS: u32 = 45;
 const SLIME_DAMAGE: u32 = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Ordnance {
     /// Hurts friend and foe.
     Bomb,

@@ -22,8 +22,10 @@ mod vips;
 
 use glam::Vec2;
 use sectorgrid::{Error, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::common::random::Random;
+pub use checksum::Checksum;
 pub use hazards::Ordnance;
 pub use posts::Post;
 use scouting::{DISTRICT_SIZE, Near};
@@ -55,7 +57,7 @@ pub enum Stage {
     Roster,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Battle {
     // What lasts from one tick to the next.
     pub terrain: Terrain,
@@ -76,6 +78,7 @@ pub struct Battle {
     pub dread: [Grid<InfluenceSector>; 2],
     squads: Grid<Squads>,
     random: Random,
+    #[serde(skip)]
     threads: Threads,
 
     // What each tick makes afresh.
@@ -88,10 +91,15 @@ pub struct Battle {
     districts: Grid<ArmySector<2>>,
     armies_near: Grid<Near>,
     /// By army, the places in `units` of those who may have an enemy in sight.
+    #[serde(skip)]
     fronts: [Vec<usize>; 2],
+    #[serde(skip)]
     nearest_units: Batch<Option<Hit<usize>>>,
+    #[serde(skip)]
     nearest_vips: Batch<Option<Hit<BodyId>>>,
+    #[serde(skip)]
     vip_moves: Vec<(BodyId, Vec2)>,
+    #[serde(skip)]
     post_leads: Vec<(ZoneId, i32)>,
 }
 
@@ -132,6 +140,22 @@ impl Battle {
             vip_moves: Vec::new(),
             post_leads: Vec::new(),
             terrain,
+        })
+    }
+
+    /// A save does not say how many threads played it.
+    pub fn set_threads(&mut self, threads: Threads) {
+        self.threads = threads;
+        (self.nearest_units, self.nearest_vips) = (threads.batch(), threads.batch());
+    }
+
+    /// Each layer checks itself as it loads, but only the game knows that they share one map.
+    pub fn fits_its_map(&self) -> bool {
+        let tiles = self.terrain.tiles();
+        Layout::covering(tiles.bounds(), SECTOR_SIZE).is_ok_and(|sectors| {
+            *self.crowd.layout() == sectors
+                && self.dread.iter().all(|dread| *dread.layout() == sectors)
+                && self.routes.iter().all(|routes| routes.layout() == tiles)
         })
     }
 

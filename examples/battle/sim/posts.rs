@@ -2,10 +2,11 @@
 
 use glam::Vec2;
 use sectorgrid::{Error, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use super::{Army, Battle};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Post {
     pub holder: Option<Army>,
     /// From `-FULL`, where blue takes it, to `FULL`, where red does.

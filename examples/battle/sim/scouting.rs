@@ -4,6 +4,7 @@
 //! So a cheap layer decides who need ask the exact ones.
 
 use sectorgrid::{Error, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use super::{Army, Battle, targets::SIGHT};
 
@@ -32,7 +33,7 @@ impl Battle {
 }
 
 /// For each army, whether it has anyone in or beside a district.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Near([bool; 2]);
 
 impl Sector for Near {}

@@ -5,6 +5,7 @@
 
 use glam::Vec2;
 use sectorgrid::{Error, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use super::{Army, Battle, SECTOR_SIZE, Unit, Vip, targets::SIGHT};
 
@@ -14,12 +15,12 @@ const RANGE: f32 = SIGHT + SECTOR_SIZE;
 const LOOK_TICKS: u64 = 16;
 
 /// By army, in one sector.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Squads([Squad; 2]);
 
 impl Sector for Squads {}
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Squad {
     eyes: Option<ViewerId>,
     /// Where one of its members stands in this tick.

@@ -2,8 +2,9 @@
 
 use glam::{Vec2, Vec2Swizzles};
 use sectorgrid::{Error, SectorKey, prelude::*};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Terrain {
     walls: Grid<bool>,
     /// The tiles with no wall on or beside them, where a unit may stray from its route.

@@ -5,8 +5,9 @@ use sectorgrid::prelude::*;
 use super::Unit;
 
 /// Whichever is chosen, the battle is the same to the bit.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Threads {
+    #[default]
     One,
     #[cfg(feature = "rayon")]
     Pool,

@@ -2,10 +2,11 @@
 
 use glam::Vec2;
 use sectorgrid::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::targets::Target;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Army {
     Red,
     Blue,
@@ -26,7 +27,7 @@ impl Army {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Cause {
     Shot,
     Bomb,
@@ -38,7 +39,7 @@ impl Cause {
     pub const ALL: [Self; 4] = [Self::Shot, Self::Bomb, Self::Slime, Self::Outnumbered];
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Unit {
     /// Its own for life, unlike its place in `units`. It decides whose turn it is to think.
     pub number: u32,

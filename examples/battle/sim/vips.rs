@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use sectorgrid::{Error, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use super::targets::{SIGHT, Target};
 use super::{Army, Battle, Unit, routes, sight, solids};
@@ -17,7 +18,7 @@ const CALL: f32 = 12.0;
 const LEASH: f32 = 2.0;
 const ARMS_LENGTH: f32 = 2.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Vip {
     pub army: Army,
     pub health: u32,
