@@ -62,7 +62,11 @@ impl PairCache {
 
     fn search_within_sets<const N: usize>(&mut self, store: &mut Store<N>) {
         let Store { records, sets, maker, .. } = store;
-        sets.iter_mut().for_each(|set| set.changed.clear());
+        for set in sets.iter_mut() {
+            // Ready for a busy set to fall quiet, as a pile does.
+            set.changed.clear();
+            set.changed.reserve(set.len / 4);
+        }
         if sets.iter().any(|set| set.has_changed() && !set.is_busy()) {
             for slot in records.changed.iter() {
                 let set = sets.get_mut(usize::from(records.places[slot].home.set));
