@@ -1,0 +1,27 @@
+//! Reads any bytes as a map, a scenario and a recording.
+//!
+//!     cargo fuzz run --fuzz-dir tests/fuzz -s none readers
+#![no_main]
+
+#[allow(dead_code, unused_imports)]
+#[path = "../../../examples/common"]
+mod common {
+    pub mod failure;
+    pub mod map;
+    pub mod recording;
+    pub mod scenario;
+    pub mod text;
+}
+
+use common::{map::Map, recording::Recording, scenario::Scenario, text::Text};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok(text) = Text::decode("input", bytes) else { return };
+    let map = Map::parse("map", "type octile\nheight 2\nwidth 3\nmap\n...\n.@.\n").unwrap();
+    let failures = [
+        Map::from_text(&text).err(),
+        Scenario::from_text(&text, &map).err(),
+        Recording::from_text(&text, None).err(),
+    ];
+    assert!(failures.iter().flatten().all(|failure| !failure.to_string().contains('\n')));
+});
