@@ -95,7 +95,7 @@ fn main() {
     );
     measure_moves!("OpenGrid", open.unwrap(), insert(same, 0u32), move_to(Body::position));
     let (zones, zone) = (ZoneGrid::<u32>::new(layout, 1.0), |body: &Body| Zone::new(*body));
-    measure_moves!("ZoneGrid", zones.unwrap(), add(zone, 0), move_to(Body::position));
+    measure_moves!("ZoneGrid", zones.unwrap(), insert(zone, 0), move_to(Body::position));
     let viewer = |body: &Body| Viewer::new(body.position(), 0, 80.0);
     measure_moves!("Fog", Fog::new(layout, 1).unwrap(), insert(viewer), move_to(Body::position));
 

@@ -26,7 +26,7 @@ pub use error::{Error, ErrorKind};
 pub use geometry::{
     Aabb, Aabb2, Aabb3, Ball, Body, Cone, Disc, Groups, Hit, Ray, Ray2, Ray3, Ring, Shape, Sphere,
 };
-pub use grid::{Coord, Grid, Layout, Sector, SectorIndex, SectorKey, SparseGrid, Step};
+pub use grid::{Coord, Grid, LayerStats, Layout, Sector, SectorIndex, SectorKey, SparseGrid, Step};
 pub use sectors::{
     ArmySector, Batch, BodyId, CrowdSector, Falloff, FlowField, Fog, FogSector, Ground, Hazard,
     HazardGrid, HazardId, HazardSector, InfluenceSector, LookAhead, OpenGrid, PackedGrid,

@@ -206,7 +206,7 @@ fn a_steady_tick_of_the_strategy_layers_allocates_nothing() {
     fog.set_walls(is_wall);
     let viewers: Vec<_> =
         (0..200).map(|_| fog.insert(Viewer::new([99.0; 2], 0, 50.0)).unwrap()).collect();
-    let aura = zones.add(Zone::new(Disc::new([0.0; 2], 30.0)), ()).unwrap();
+    let aura = zones.insert(Zone::new(Disc::new([0.0; 2], 30.0)), ()).unwrap();
     let mut frame = 0;
     settles(scene(), |scene, _| {
         frame += 1;
@@ -233,4 +233,52 @@ fn a_steady_step_of_the_physics_allocates_nothing() {
         assert!(tick < 400 || allocations() == before, "tick {tick} allocated");
     }
     assert!(world.contacts().current().len() > 300);
+}
+
+#[test]
+fn every_layer_knows_its_bytes() {
+    macro_rules! check {
+        ($new:expr, |$layer:ident, $body:ident| $write:expr $(, $last:expr)?) => {{
+            let rare = |body: Body, _: &mut _| body.in_groups(Groups::bit(5));
+            let scene = Scene::new(Spread::Clustered, 4000, 2.0).with_giants(30.0).with_every(70, rare);
+            let before = live_bytes();
+            let mut $layer = $new;
+            for $body in &scene.bodies {
+                $write.unwrap();
+            }
+            $($last(&scene.bodies).unwrap();)?
+            assert_eq!($layer.stats().bytes as isize, live_bytes() - before, stringify!($new));
+        }};
+    }
+    let (layout, nothing) = (scene().layout, Some(()));
+    check!(PackedGrid::new(layout), |horde, _body| nothing, |all: &[Body]| {
+        horde.rebuild(all.iter().copied())
+    });
+    check!(PreciseGrid::new(layout), |layer, body| layer.insert(*body, 1u8));
+    check!(OpenGrid::with_sector_size([9.0; 2]).unwrap(), |layer, body| layer.insert(*body, ()));
+    check!(RayGrid::new(layout, 1.0).unwrap(), |shots, body| {
+        shots.put(Ray2::new(body.position(), [1.0, 2.0]).up_to(30.0), ())
+    });
+    check!(HazardGrid::new(layout, 1.0).unwrap(), |layer, at| layer.add(Hazard::bomb(*at, 1), ()));
+    check!(
+        ZoneGrid::new(layout, 1.0).unwrap(),
+        |zones, body| zones.insert(Zone::new(*body), ()),
+        |all: &[Body]| zones.update(all.iter().copied().enumerate())
+    );
+    check!(Fog::new(layout, 2).unwrap(), |fog, body| {
+        fog.set_wall([3, 3], true).and(fog.insert(Viewer::new(
+            body.position(),
+            1,
+            9.0 * body.radius(),
+        )))
+    });
+    check!(FlowField::new(layout), |field, _body| nothing, |all: &[Body]| {
+        field
+            .rebuild(all.iter().map(Body::position).filter(|&at| layout.index(at).is_some()), |_| 1)
+    });
+    check!(
+        Physics::default(),
+        |world, body| world.insert(*body, Mover::new([0.0; 2], 1.0), ()),
+        |_| world.step(0.1)
+    );
 }

@@ -30,7 +30,7 @@ fn memory_stays_flat() {
             precise.insert(body, ()).unwrap(),
             open.insert(body, ()).unwrap(),
             fog.insert(Viewer::new(at, 0, 20.0)).unwrap(),
-            zones.add(Zone::new(body), ()).unwrap(),
+            zones.insert(Zone::new(body), ()).unwrap(),
         ));
         // The population swings between 10 and 60.
         while living.len() > 10 + (tick / 40) % 51 {

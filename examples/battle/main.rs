@@ -23,6 +23,7 @@ use std::process::ExitCode;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use common::animation::Animation;
+use common::editors::Choice;
 use common::failure::Failure;
 use common::map::Map;
 use common::program::{self, Output, png_path};
@@ -42,9 +43,11 @@ const MOST_FRAMES: u64 = 150;
 #[derive(clap::Parser)]
 #[command(name = "battle", allow_negative_numbers = true)]
 struct Flags {
-    /// A map in the MovingAI format [default: two forts, built in]
+    /// A MovingAI map, a Tiled map or an LDtk project [default: two forts, built in]
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
+    #[command(flatten)]
+    choice: Choice,
     /// Units in both armies together, up to one an open tile, and 1000000 [default: one for 3 open tiles, up to 20000]
     #[arg(long, value_name = "N", value_parser = unit_count)]
     units: Option<usize>,
@@ -58,7 +61,7 @@ struct Flags {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count)]
     threads: usize,
     /// Carry on from a save, for --ticks more
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["map", "units", "seed"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["map", "level", "walls", "units", "seed"])]
     load: Option<PathBuf>,
     /// Save the battle after its last tick
     #[arg(long, value_name = "FILE")]
@@ -87,11 +90,10 @@ fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
 
     flags.save.as_deref().map_or(Ok(()), save::check_writable)?;
     flags.png.as_deref().map_or(Ok(()), check_writable)?;
-    let mut picture =
-        (flags.gif.is_some() || flags.png.is_some()).then(|| Picture::new(&battle, flags.layer));
+    let mut picture = (flags.gif.is_some() || flags.png.is_some()).then(|| Picture::new(&battle));
     let mut gif = None;
     if let (Some(path), Some(picture)) = (&flags.gif, &picture) {
-        let frame = picture.draw(&battle);
+        let frame = picture.draw(&battle, flags.layer);
         gif.insert(Animation::create(path, &frame, 15.0)?).add(&frame)?;
     }
 
@@ -108,7 +110,7 @@ fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
         if let Some(picture) = &mut picture {
             picture.watch(&battle);
             if let Some(gif) = gif.as_mut().filter(|_| ticks_left % ticks_a_frame == 0) {
-                gif.add(&picture.draw(&battle))?;
+                gif.add(&picture.draw(&battle, flags.layer))?;
             }
         }
         progress.inc(1);
@@ -122,7 +124,7 @@ fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
         gif.finish()?;
     }
     if let (Some(path), Some(picture)) = (&flags.png, &picture) {
-        picture.draw(&battle).save_png(path)?;
+        picture.draw(&battle, flags.layer).save_png(path)?;
     }
     report::casualties(out, &battle)?;
     stopwatch.report(out)?;
@@ -130,7 +132,7 @@ fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
 }
 
 fn new_battle(flags: &Flags, threads: Threads) -> Result<Battle, Failure> {
-    let terrain = read_terrain(flags.map.as_deref())?;
+    let terrain = read_terrain(flags.map.as_deref(), &flags.choice)?;
     let units = units_for(&terrain, flags.units)?;
     let mut battle = Battle::new(terrain, flags.seed, threads)?;
     battle.deploy(units)?;
@@ -163,10 +165,10 @@ fn check_writable(path: &Path) -> Result<(), Failure> {
     opened.map_err(|error| Failure::in_file(path.display(), format!("cannot write it: {error}")))
 }
 
-fn read_terrain(path: Option<&Path>) -> Result<Terrain, Failure> {
+fn read_terrain(path: Option<&Path>, choice: &Choice) -> Result<Terrain, Failure> {
     let name = path.unwrap_or("forts.map".as_ref()).display();
     let map = match path {
-        Some(path) => Map::read(path)?,
+        Some(path) => choice.read(path)?,
         None => Map::parse("forts.map", include_str!("forts.map"))?,
     };
     let (width, height) = (map.width(), map.height());

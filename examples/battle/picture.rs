@@ -29,11 +29,10 @@ pub struct Picture {
     /// With the tick of each.
     blasts: Vec<(Disc, u64)>,
     pixels_a_tile: f32,
-    layer: Option<Layer>,
 }
 
 impl Picture {
-    pub fn new(battle: &Battle, layer: Option<Layer>) -> Self {
+    pub fn new(battle: &Battle) -> Self {
         let tiles = battle.terrain.tiles();
         let bounds = tiles.bounds();
         let side = Vec2::from(bounds.size()).max_element();
@@ -41,13 +40,13 @@ impl Picture {
         let fit = LONGEST_SIDE / side;
         let pixels_a_tile = if fit < 1.0 { fit } else { fit.floor().min(24.0) };
         let pixels = (side * pixels_a_tile) as u32;
-        let mut ground = Canvas::new(bounds.min(), bounds.max(), pixels, GROUND)
-            .with_captions(2 + u8::from(layer.is_some()), 46);
+        let mut ground =
+            Canvas::new(bounds.min(), bounds.max(), pixels, GROUND).with_captions(3, 46);
         for tile in tiles.coords().filter(|&tile| !battle.terrain.is_open(tile)) {
             let wall = tiles.sector_bounds(tile);
             ground.rectangle(wall.min(), wall.max(), WALL);
         }
-        Self { ground, blasts: Vec::new(), pixels_a_tile, layer }
+        Self { ground, blasts: Vec::new(), pixels_a_tile }
     }
 
     /// Call it after every tick, drawn or not, to note what leaves a mark.
@@ -65,15 +64,15 @@ impl Picture {
         }
     }
 
-    pub fn draw(&self, battle: &Battle) -> Canvas {
+    pub fn draw(&self, battle: &Battle, layer: Option<Layer>) -> Canvas {
         let mut canvas = self.ground.clone();
-        if let Some(layer) = self.layer {
+        if let Some(layer) = layer {
             layer.draw(&mut canvas, battle, self.pixels_a_tile);
         }
         let is_shown = |position: [f32; 2], army: Army| {
-            self.layer != Some(Layer::Fog)
+            layer != Some(Layer::Fog)
                 || army == Army::Red
-                || battle.fog.sight_at(Army::Red as u8, position) == Sight::Visible
+                || battle.fog.sight_at(position, Army::Red as u8) == Sight::Visible
         };
         for (_, zone, post) in battle.posts.iter() {
             let colour = post.holder.map_or(TEXT, |army| UNITS[army as usize]);
@@ -109,7 +108,7 @@ impl Picture {
             canvas.ring(body.position(), radius, 2.0, VIP);
         }
         caption(&mut canvas, battle);
-        if let Some(layer) = self.layer {
+        if let Some(layer) = layer {
             canvas.caption(2, &[(layer.legend(), TEXT)]);
         }
         canvas

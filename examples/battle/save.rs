@@ -7,8 +7,9 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
+use crate::common::checksum::Checksum;
 use crate::common::failure::Failure;
-use crate::sim::{Battle, Checksum, Threads};
+use crate::sim::{Battle, Threads};
 
 const MAGIC: [u8; 8] = *b"SGBATTLE";
 /// Postcard names no fields, so any change to what a `Battle` holds needs a new version.

@@ -198,6 +198,11 @@ impl Canvas {
             .map_err(|error| Failure::in_file(path.display(), format!("cannot write it: {error}")))
     }
 
+    /// The point of the world that a pixel shows.
+    pub fn to_world(&self, [x, y]: [f32; 2]) -> [f32; 2] {
+        [self.corner[0] + x / self.scale, self.corner[1] - (y - self.top as f32) / self.scale]
+    }
+
     fn to_pixels(&self, point: impl Into<[f32; 2]>) -> [f32; 2] {
         let [x, y] = point.into();
         [(x - self.corner[0]) * self.scale, (self.corner[1] - y) * self.scale + self.top as f32]

@@ -17,6 +17,11 @@ pub struct Map {
 }
 
 impl Map {
+    /// `walls` has a cell for each column of each row, from the top.
+    pub fn new([width, height]: [u32; 2], walls: Vec<bool>) -> Self {
+        Self { width, height, walls }
+    }
+
     pub fn read(path: &Path) -> Result<Self, Failure> {
         Self::from_text(&Text::read(path)?)
     }

@@ -6,6 +6,8 @@
 
 pub mod animation;
 pub mod canvas;
+pub mod checksum;
+pub mod editors;
 pub mod failure;
 pub mod map;
 mod palette;

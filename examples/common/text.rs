@@ -59,6 +59,10 @@ impl Text {
         Ok(text)
     }
 
+    pub fn content(&self) -> &str {
+        self.content.trim_start_matches('\u{feff}')
+    }
+
     pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
         (1..)
             .zip(self.content.split('\n'))

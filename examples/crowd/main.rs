@@ -1,6 +1,6 @@
 //! Teaches `Grid<CrowdSector>`: count everyone, then let each one read the counts.
 //!
-//! With no arguments, walkers look ahead and an overfull sector drains (below). With a recording,
+//! With no arguments, walkers look ahead and an overfull sector drains (walking.rs). With a recording,
 //! the same counters measure a real crowd (density.rs) and draw it (heat_map.rs):
 //!
 //! ```text
@@ -13,6 +13,7 @@ mod common;
 mod density;
 mod flags;
 mod heat_map;
+mod walking;
 
 use std::process::ExitCode;
 
@@ -23,12 +24,9 @@ use common::failure::Failure;
 use common::program::{self, Output};
 use common::random::Random;
 use flags::Flags;
+use walking::{Conduct, LIMIT, walk};
 
 const WALKERS: usize = 60;
-/// A sector with more others than this is crowded.
-const LIMIT: u32 = 5;
-/// How far a walker looks.
-const SIGHT: f32 = 4.0;
 
 fn main() -> ExitCode {
     program::run(|flags: Flags, out| match (&flags.recording, flags.area) {
@@ -57,20 +55,10 @@ fn drain_a_sector(out: &mut Output) -> Result<(), Failure> {
 
         let (mut turned, mut waited) = (0, 0);
         for (number, walker) in walkers.iter_mut().enumerate() {
-            let is_impatient = number % 2 == 0;
-            let ahead = *walker + SIGHT * Vec2::X;
-            let look = crowd.look_ahead(*walker, ahead, LIMIT);
-            if look.is_crowded
-                && is_impatient
-                && let Some(way) = crowd.less_crowded_way(*walker, ahead, LIMIT)
-            {
-                *walker += Vec2::from(way);
-                turned += 1;
-            } else if look.must_wait {
-                // Waiting on `is_crowded` instead would freeze a sector that is overfull already.
-                waited += 1;
-            } else {
-                *walker += Vec2::X;
+            match walk(&crowd, walker, Vec2::X, number % 2 == 0) {
+                Conduct::Walks => {}
+                Conduct::Turns => turned += 1,
+                Conduct::Waits => waited += 1,
             }
         }
 

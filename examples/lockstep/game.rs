@@ -4,6 +4,8 @@
 use sectorgrid::{Error, prelude::*};
 use serde::{Deserialize, Serialize};
 
+use crate::checksum::Checksum;
+
 const SHEEP: usize = 300;
 const TICK: f32 = 1.0 / 60.0;
 
@@ -32,7 +34,7 @@ impl Game {
             let at = [number % 20, number / 20].map(|step| step as f32 * 1.1 - 9.0);
             world.insert(Disc::new([0.0, 0.0], 0.5), Mover::new(at, 1.0), ())?;
         }
-        pens.add(Zone::new(Aabb2::new([-30.0, 9.0], [30.0, 30.0])), ())?;
+        pens.insert(Zone::new(Aabb2::new([-30.0, 9.0], [30.0, 30.0])), ())?;
         let slimes = HazardGrid::new(layout, 2.0)?;
         Ok(Self { world, slimes, pens, kings: [left?, right?], penned: 0 })
     }
@@ -61,10 +63,7 @@ impl Game {
 
     /// A save holds all that decides the game's future, so its hash makes a good checksum.
     pub fn checksum(&self) -> u64 {
-        let bytes = postcard::to_stdvec(self).expect("a game can always be saved").into_iter();
-        bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-        })
+        Checksum::of(&postcard::to_stdvec(self).expect("a game can always be saved"))
     }
 
     /// Field by field, because a derived `Clone` would not reuse the layers' buffers.

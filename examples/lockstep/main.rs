@@ -4,6 +4,9 @@
 //! It plays the same inputs three ways, which must end on one checksum: straight through, in a sync
 //! test that rolls back 7 frames at every frame, and on two peers that talk over loopback UDP.
 
+#[allow(dead_code)] // The battle uses more of it.
+#[path = "../common/checksum.rs"]
+mod checksum;
 mod game;
 mod loopback;
 

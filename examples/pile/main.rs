@@ -11,6 +11,7 @@ mod common;
 #[path = "../../tests/scenes/crush.rs"]
 #[allow(dead_code)] // The benchmarks use more of it.
 mod crush;
+mod drawing;
 mod flags;
 mod picture;
 

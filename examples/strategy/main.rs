@@ -5,6 +5,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod level;
 mod picture;
 
 use std::path::PathBuf;
@@ -16,25 +17,6 @@ use common::canvas::Canvas;
 use common::failure::Failure;
 use common::program::{self, Output};
 use common::random::Random;
-
-const LEVEL: [&str; 16] = [
-    "................................",
-    "...........#..........#####.....",
-    "...........#..........#...#.....",
-    "...........#..........#...#.....",
-    "....#......#..........#####.....",
-    "...........#....................",
-    "................................",
-    "...........#........#...........",
-    "...........#.......#............",
-    "...........#......#.......##....",
-    ".....##....#.....#........##....",
-    "...........#....#...............",
-    "...........######...............",
-    "................................",
-    "................................",
-    "................................",
-];
 
 /// Shows each strategy layer on a small level.
 #[derive(clap::Parser)]
@@ -53,8 +35,8 @@ fn main() -> ExitCode {
 }
 
 fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
-    let layout = Layout::new([0.0, 0.0], [1.0, 1.0], [32, 16])?;
-    let level = Grid::from_rows(layout, LEVEL.map(|row| row.chars().map(|tile| tile == '#')))?;
+    let level = level::walls()?;
+    let layout = *level.layout();
     for (name, lesson) in [
         ("zones", zones(layout)),
         ("walls", walls(&level)),
@@ -75,8 +57,8 @@ fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
 
 fn zones(layout: Layout) -> Lesson {
     let mut zones = ZoneGrid::new(layout, 0.3)?;
-    zones.add(Zone::new(Disc::new([8.0, 8.0], 5.0)), "aura")?;
-    zones.add(Zone::new(Aabb2::new([18.0, 4.0], [27.0, 12.0])), "camp")?;
+    zones.insert(Zone::new(Disc::new([8.0, 8.0], 5.0)), "aura")?;
+    zones.insert(Zone::new(Aabb2::new([18.0, 4.0], [27.0, 12.0])), "camp")?;
 
     let before = scatter(50);
     let after: Vec<Body> =
@@ -113,7 +95,7 @@ fn fog(level: &Grid<bool>) -> Lesson {
         fog.move_to(scout, [x as f32 + 0.5, 9.5])?;
     }
 
-    let [start, hut] = [[2.5, 9.5], [24.5, 12.5]].map(|at| fog.sight_at(0, at));
+    let [start, hut] = [[2.5, 9.5], [24.5, 12.5]].map(|at| fog.sight_at(at, 0));
     Ok((format!("the scout's start is {start:?}, and the hut is {hut:?}"), picture::fog(&fog)))
 }
 

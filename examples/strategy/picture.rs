@@ -56,7 +56,7 @@ pub fn fog(fog: &Fog) -> Canvas {
     let legend = [("■ visible  ", GOLD), ("■ explored  ", BLUE), ("■ wall", WALL)];
     let mut canvas = sheet(fog.layout(), &legend);
     paint(&mut canvas, fog.layout(), |at| {
-        match (fog.sight_at(0, fog.layout().sector_centre(at)), fog.is_wall(at)) {
+        match (fog.sight_at(fog.layout().sector_centre(at), 0), fog.is_wall(at)) {
             (Sight::Unseen, true) => Some(WALL.with_opacity(0.3)),
             (Sight::Unseen, false) => None,
             (_, true) => Some(WALL),

@@ -10,7 +10,7 @@ use std::array::from_fn;
 const STRETCH: f64 = 1e-6;
 
 /// In place of a distance. It is within no limit, and its bits sort after those of every distance.
-pub(super) const MISS: f32 = f32::from_bits(0x7fc0_0000);
+const MISS: f32 = f32::from_bits(0x7fc0_0000);
 
 #[derive(Clone, Copy)]
 pub(super) struct Beam<const N: usize> {

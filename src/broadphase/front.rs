@@ -7,10 +7,10 @@ use super::store::Store;
 use super::update::PairCache;
 use super::{Algorithm, Proxy, ProxyId};
 use crate::support::handles::{Handles, slot};
+use crate::support::payloads::payload_access;
 use crate::support::reuse::reusing_clone;
 use crate::{Aabb, Error, ErrorKind, Groups};
 use std::fmt;
-use std::ops::{Index, IndexMut};
 
 /// Finds which boxes overlap, in near-linear time: see [`BroadPhase2`] and [`BroadPhase3`].
 ///
@@ -149,16 +149,6 @@ impl<T, const N: usize> BroadPhase<T, N> {
         Some(payload)
     }
 
-    /// Removes the proxies for which `keep` is false. It is asked in the order of ids.
-    pub fn retain(&mut self, mut keep: impl FnMut(ProxyId, &mut T) -> bool) {
-        let mut from = 0;
-        while let Some(id) = self.payloads.next_from(&mut from) {
-            if !keep(id, &mut self[id]) {
-                self.remove(id);
-            }
-        }
-    }
-
     /// Removes every proxy. Their ids become stale, and their pairs end at the next update.
     pub fn clear(&mut self) {
         self.store.sets.iter_mut().for_each(Set::clear);
@@ -194,28 +184,10 @@ impl<T, const N: usize> BroadPhase<T, N> {
         sets.iter_mut().for_each(|set| set.remake(records, *maker));
     }
 
-    /// Whether the id names a proxy, and is not stale.
-    #[inline]
-    pub fn contains(&self, id: ProxyId) -> bool {
-        self.payloads.contains(id)
-    }
-
     /// A proxy, with the box that it counts as and no motion. `None` if the id is stale.
     #[inline]
     pub fn proxy(&self, id: ProxyId) -> Option<Proxy<N>> {
         self.contains(id).then(|| proxy_in(&self.store, id))
-    }
-
-    /// A proxy's payload. `None` if the id is stale, where `[]` panics.
-    #[inline]
-    pub fn get(&self, id: ProxyId) -> Option<&T> {
-        self.payloads.get(id)
-    }
-
-    /// [`get`](Self::get), for writing.
-    #[inline]
-    pub fn get_mut(&mut self, id: ProxyId) -> Option<&mut T> {
-        self.payloads.get_mut(id)
     }
 
     /// Every proxy with its payload, in the order of ids.
@@ -226,16 +198,6 @@ impl<T, const N: usize> BroadPhase<T, N> {
     /// [`iter`](Self::iter), for writing to the payloads.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (ProxyId, Proxy<N>, &mut T)> {
         self.payloads.iter_mut().map(|(id, payload)| (id, proxy_in(&self.store, id), payload))
-    }
-
-    /// The number of proxies.
-    pub fn len(&self) -> usize {
-        self.payloads.len()
-    }
-
-    /// Whether there are no proxies.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
     }
 
     /// Figures for tuning.
@@ -320,20 +282,4 @@ impl<T: fmt::Debug, const N: usize> fmt::Debug for BroadPhase<T, N> {
     }
 }
 
-impl<T, const N: usize> Index<ProxyId> for BroadPhase<T, N> {
-    type Output = T;
-
-    #[inline]
-    #[track_caller]
-    fn index(&self, id: ProxyId) -> &T {
-        self.get(id).expect("the proxy's id is stale")
-    }
-}
-
-impl<T, const N: usize> IndexMut<ProxyId> for BroadPhase<T, N> {
-    #[inline]
-    #[track_caller]
-    fn index_mut(&mut self, id: ProxyId) -> &mut T {
-        self.get_mut(id).expect("the proxy's id is stale")
-    }
-}
+payload_access!([T, const N: usize] BroadPhase<T, N>, ProxyId, "proxy", "proxies", self.payloads);

@@ -1,6 +1,6 @@
 //! Queries over every shelf, checked against the proxies as they are now.
 
-use super::beam::{Beam, MISS};
+use super::beam::Beam;
 use super::finder::{Best, Cursor, Found, Progress, widened};
 use super::march::March;
 use super::records::Records;
@@ -8,6 +8,7 @@ use super::set::Set;
 use super::shelf::Shelf;
 use super::store::Store;
 use crate::geometry::{Path, Rounded};
+use crate::support::order::take_least;
 use crate::support::simd::MAX_LANES;
 use crate::{Aabb, Groups, Hit, Ray, Shape};
 use std::iter::from_fn;
@@ -144,7 +145,7 @@ impl<const N: usize> Store<N> {
                     *entry = beam.entry(&self.records.boxes[id as usize], best.distance);
                 }
                 let entries = &mut entries[..slots.len()];
-                while let Some(place) = take_nearest(entries, best.distance) {
+                while let Some((place, _)) = take_least(entries, best.distance) {
                     let id = slots[place];
                     let distance = wanted
                         .includes(id)
@@ -156,15 +157,6 @@ impl<const N: usize> Store<N> {
         }
         (best.id != u32::MAX).then_some(best)
     }
-}
-
-/// The place of the least of some distances, if that is within the limit. It is not given again.
-#[inline(always)]
-fn take_nearest(entries: &mut [f32], limit: f32) -> Option<usize> {
-    let ranks =
-        entries.iter().zip(0..).map(|(entry, place)| u64::from(entry.to_bits()) << 32 | place);
-    let place = ranks.min()? as u32 as usize;
-    (std::mem::replace(&mut entries[place], MISS) <= limit).then_some(place)
 }
 
 /// Replaces `found` with more of a shelf's proxies that touch a shape, whose box is `aabb`.

@@ -12,7 +12,7 @@ use super::shelf::Shelf;
 use super::store::Store;
 use crate::support::bytes::bytes;
 use crate::support::counting_sort::CountingSort;
-use crate::support::handles::slot;
+use crate::support::handles::{pair_key, slot};
 use crate::support::outbox::{Deliver, Outbox};
 use crate::support::pair_tracker::PairTracker;
 use crate::support::reuse::reusing_clone;
@@ -170,11 +170,6 @@ impl PairCache {
             + bytes(&self.found)
             + bytes(&self.askers)
     }
-}
-
-#[inline(always)]
-fn pair_key(lower: u32, higher: u32) -> u64 {
-    u64::from(lower) << 32 | u64::from(higher)
 }
 
 /// Reports at least the overlaps between some members of one set and all of another, or of the same.

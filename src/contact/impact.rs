@@ -2,7 +2,6 @@
 
 use super::Collider;
 use super::gap::{self, Gap, along, dot, minus, narrow, wide};
-use super::narrow::is_sound;
 use crate::Shape;
 use crate::geometry::limits::is_storable;
 use crate::support::save::save_fields;
@@ -66,7 +65,7 @@ impl Impact<3> {
         b_motion: impl Into<[f32; 3]>,
     ) -> Option<Self> {
         let (a, b) = (a.into(), b.into());
-        (is_sound(&a) && is_sound(&b)).then_some(())?;
+        (a.is_storable() && b.is_storable()).then_some(())?;
         Self::new(a_motion.into(), b_motion.into(), |offset| {
             gap::rounded(&a.into(), &b.into(), offset)
         })

@@ -3,6 +3,7 @@
 use super::Contact2;
 use crate::error::FirstError;
 use crate::geometry::limits::{self, Number, Tuple};
+use crate::support::bytes::bytes;
 use crate::support::pair_tracker::PairTracker;
 use crate::support::reuse::reusing_clone;
 use crate::support::save::save_fields;
@@ -110,6 +111,10 @@ impl<Id: Copy + Ord> Contacts<Id> {
         let touching = self.lasting.iter().filter(|lasting| lasting.is_touching);
         self.touching.extend(touching.map(|lasting| lasting.touch.pair));
         self.events.replace(&self.touching);
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        bytes(&self.lasting) + bytes(&self.next) + self.events.bytes() + bytes(&self.touching)
     }
 
     /// Those that touch, sorted by pair.

@@ -16,6 +16,7 @@ mod save;
 mod solver;
 mod step;
 mod tether;
+mod world;
 
 pub use collider::Collider;
 pub use impact::{Impact, Impact2, Impact3};

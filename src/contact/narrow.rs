@@ -4,7 +4,6 @@ use super::Collider;
 use super::collider::Form;
 use super::gap::{self, Gap, narrow};
 use crate::Shape;
-use crate::geometry::limits::is_storable;
 use crate::support::order::greater;
 use crate::support::save::save_fields;
 
@@ -77,7 +76,7 @@ impl<const N: usize> Contact<N> {
     /// `touches` decides, so that this agrees with every query.
     #[inline]
     fn between_shapes(a: Shape<N>, b: Shape<N>) -> Option<Self> {
-        (a.touches(b) && is_sound(&a) && is_sound(&b))
+        (a.touches(b) && a.is_storable() && b.is_storable())
             .then(|| Self::new(gap::rounded(&a.into(), &b.into(), [0.0; N])))
     }
 
@@ -91,19 +90,12 @@ impl<const N: usize> Contact<N> {
     }
 }
 
-/// Whether a layer would store it.
-#[inline]
-pub(super) fn is_sound<const N: usize>(shape: &Shape<N>) -> bool {
-    let crate::geometry::Rounded { core, radius } = (*shape).into();
-    is_storable(core.min) && is_storable(core.max) && crate::geometry::limits::is_extent(radius)
-}
-
 impl Form<&super::Polygon> {
     #[inline]
     pub(super) fn is_sound(&self) -> bool {
         match self {
-            Self::Simple(shape) => is_sound(shape),
-            Self::Polygon(polygon) => is_sound(&polygon.aabb().into()),
+            Self::Simple(shape) => shape.is_storable(),
+            Self::Polygon(polygon) => Shape::from(polygon.aabb()).is_storable(),
         }
     }
 }

@@ -7,6 +7,7 @@ use super::block::{Block, LANES};
 use super::gap::{along, dot, minus, narrow, wide};
 use super::lasting::Lasting;
 use super::{Mover, Tether};
+use crate::support::bytes::bytes;
 use crate::support::order::{greater, lesser};
 use crate::support::simd::with_simd;
 
@@ -191,6 +192,11 @@ impl Passes {
         with_simd!(simd => for block in &mut self.blocks {
             block.pass(simd, states, rates);
         });
+    }
+
+    pub fn bytes(&self) -> usize {
+        let by_mover = bytes(&self.states) + bytes(&self.claims);
+        by_mover + bytes(&self.blocks) + bytes(&self.bounces) + bytes(&self.links)
     }
 
     pub fn end_time_step(&mut self) {

@@ -3,14 +3,14 @@
 use super::collider::Form;
 use super::mover::check_time_step;
 use super::solver::check_count;
-use super::step::{Figure, World};
+use super::world::{Figure, World};
 use super::{Collider, Contacts, Mover, Tether};
 use crate::geometry::limits;
 use crate::support::handles::{Handles, slot};
+use crate::support::payloads::payload_access;
 use crate::support::reuse::reusing_clone;
-use crate::{Algorithm, Error, Groups, ProxyId};
+use crate::{Aabb2, Algorithm, BroadPhaseStats, Error, Groups, ProxyId};
 use std::fmt;
-use std::ops::{Index, IndexMut};
 
 /// Bodies that slide, collide and keep apart, each with a payload `T`. They never spin: for tumbling
 /// rigid bodies, use [Rapier](https://rapier.rs).
@@ -75,6 +75,14 @@ impl<T> Physics<T> {
         let payload = self.payloads.remove(id)?;
         self.world.remove(id);
         Some(payload)
+    }
+
+    /// Removes every body and tether. Their ids become stale, and their contacts end at the next
+    /// step.
+    pub fn clear(&mut self) {
+        while let Some(id) = self.payloads.last() {
+            self.remove(id);
+        }
     }
 
     /// Runs one tick: finds the contacts, solves them, and moves the bodies.
@@ -205,15 +213,47 @@ impl<T> Physics<T> {
         Ok(())
     }
 
+    /// The acceleration of every body that is not immovable.
+    pub fn gravity(&self) -> [f32; 2] {
+        self.world.gravity
+    }
+
+    /// How many parts each step is cut into.
+    pub fn substeps(&self) -> u32 {
+        self.world.substeps
+    }
+
+    /// The algorithm of its broad phase.
+    pub fn algorithm(&self) -> Algorithm {
+        self.world.broad.algorithm()
+    }
+
+    /// Changes the algorithm of its broad phase, and no bit of the outcome.
+    pub fn set_algorithm(&mut self, algorithm: Algorithm) {
+        self.world.broad.set_algorithm(algorithm);
+    }
+
+    /// Figures for tuning: those of its broad phase, with the bytes of the whole.
+    pub fn stats(&self) -> BroadPhaseStats {
+        let stats = self.world.broad.stats();
+        BroadPhaseStats { bytes: stats.bytes + self.payloads.bytes() + self.world.bytes(), ..stats }
+    }
+
+    /// Visits its broad phase's cells or nodes, as [`BroadPhase::for_each_cell`] does.
+    ///
+    /// [`BroadPhase::for_each_cell`]: crate::BroadPhase::for_each_cell
+    pub fn for_each_cell(&self, visit: impl FnMut(Aabb2)) {
+        self.world.broad.for_each_cell(visit);
+    }
+
+    /// The groups that a body is in, and those that it collides with. `None` if the id is stale.
+    pub fn groups(&self, id: ProxyId) -> Option<(Groups, Groups)> {
+        self.contains(id).then(|| self.world.groups(id).into())
+    }
+
     #[inline]
     fn slot(&self, id: ProxyId) -> Result<usize, Error> {
         if self.contains(id) { Ok(slot(id) as usize) } else { Err(Error::stale("body", id)) }
-    }
-
-    /// Whether the id names a body, and is not stale.
-    #[inline]
-    pub fn contains(&self, id: ProxyId) -> bool {
-        self.payloads.contains(id)
     }
 
     /// A body's motion as it is now. `None` if the id is stale.
@@ -228,18 +268,6 @@ impl<T> Physics<T> {
         Some(self.world.figures[slot(id) as usize].form.collider().moved_by(position))
     }
 
-    /// A body's payload. `None` if the id is stale, where `[]` panics.
-    #[inline]
-    pub fn get(&self, id: ProxyId) -> Option<&T> {
-        self.payloads.get(id)
-    }
-
-    /// [`get`](Self::get), for writing.
-    #[inline]
-    pub fn get_mut(&mut self, id: ProxyId) -> Option<&mut T> {
-        self.payloads.get_mut(id)
-    }
-
     /// Every body with its payload, in the order of ids.
     pub fn iter(&self) -> impl Iterator<Item = (ProxyId, Mover, &T)> + Clone {
         self.payloads
@@ -247,14 +275,10 @@ impl<T> Physics<T> {
             .map(|(id, payload)| (id, self.world.movers[slot(id) as usize], payload))
     }
 
-    /// The number of bodies.
-    pub fn len(&self) -> usize {
-        self.payloads.len()
-    }
-
-    /// Whether there are no bodies.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
+    /// [`iter`](Self::iter), for writing to the payloads.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (ProxyId, Mover, &mut T)> {
+        let movers = &self.world.movers;
+        self.payloads.iter_mut().map(|(id, payload)| (id, movers[slot(id) as usize], payload))
     }
 }
 
@@ -277,20 +301,4 @@ impl<T: fmt::Debug> fmt::Debug for Physics<T> {
     }
 }
 
-impl<T> Index<ProxyId> for Physics<T> {
-    type Output = T;
-
-    #[inline]
-    #[track_caller]
-    fn index(&self, id: ProxyId) -> &T {
-        self.get(id).expect("the body's id is stale")
-    }
-}
-
-impl<T> IndexMut<ProxyId> for Physics<T> {
-    #[inline]
-    #[track_caller]
-    fn index_mut(&mut self, id: ProxyId) -> &mut T {
-        self.get_mut(id).expect("the body's id is stale")
-    }
-}
+payload_access!([T] Physics<T>, ProxyId, "body", "bodies", self.payloads);

@@ -3,7 +3,7 @@
 use super::collider::Form;
 use super::lasting::{Lasting, check_contact};
 use super::solver::check_count;
-use super::step::{Figure, proxy};
+use super::world::{Figure, proxy};
 use super::{Collider, Contacts, Mover, Physics, Solver, Tether, Touch};
 use crate::geometry::limits::{self, is_storable};
 use crate::support::handles::{SavedHandles, slot};

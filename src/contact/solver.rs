@@ -43,6 +43,11 @@ impl Solver {
         Ok(Self { passes: Passes::default(), count: passes })
     }
 
+    /// How many times it goes over every contact.
+    pub fn passes(&self) -> u32 {
+        self.count
+    }
+
     /// Changes the movers' velocities, and not their positions. Ids are places in `movers`. The
     /// contacts and tethers keep their impulses for the next call.
     ///

@@ -72,6 +72,18 @@ impl fmt::Debug for Groups {
     }
 }
 
+macro_rules! format_as_bits {
+    ($($Base:ident),*) => {
+        $(impl fmt::$Base for Groups {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                fmt::$Base::fmt(&self.0, f)
+            }
+        })*
+    };
+}
+
+format_as_bits!(Binary, Octal, LowerHex, UpperHex);
+
 impl BitOr for Groups {
     type Output = Self;
 

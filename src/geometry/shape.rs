@@ -1,4 +1,4 @@
-use super::{Aabb, Body, Sphere};
+use super::{Aabb, Body, Sphere, limits};
 use crate::Error;
 use crate::support::order::greater;
 
@@ -43,6 +43,13 @@ impl<const N: usize> Shape<N> {
             Self::Sphere(sphere) => sphere.centre,
             Self::Aabb(aabb) => aabb.centre(),
         }
+    }
+
+    /// Whether [`Self::check`] passes, without the cost of its message.
+    #[inline]
+    pub(crate) fn is_storable(&self) -> bool {
+        let Rounded { core, radius } = (*self).into();
+        limits::is_storable(core.min) && limits::is_storable(core.max) && limits::is_extent(radius)
     }
 
     pub(crate) fn check(&self, subject: &'static str) -> Result<(), Error> {

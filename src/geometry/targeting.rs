@@ -28,6 +28,25 @@ impl Ring {
         Self { outer: Disc::new(centre, max_range), min_range }
     }
 
+    /// The centre.
+    #[doc(alias = "center")]
+    #[inline]
+    pub fn centre(&self) -> [f32; 2] {
+        self.outer.centre
+    }
+
+    /// The radius of the hole.
+    #[inline]
+    pub fn min_range(&self) -> f32 {
+        self.min_range
+    }
+
+    /// The outer radius.
+    #[inline]
+    pub fn max_range(&self) -> f32 {
+        self.outer.radius
+    }
+
     /// Whether a disc has a point in the ring.
     #[inline]
     pub fn touches(&self, disc: Disc) -> bool {
@@ -35,11 +54,6 @@ impl Ring {
         self.min_range <= self.outer.radius
             && f64::from(self.min_range) <= furthest
             && is_within(self.outer, disc)
-    }
-
-    #[inline]
-    pub(crate) fn outer(&self) -> Disc {
-        self.outer
     }
 }
 
@@ -95,6 +109,30 @@ impl Cone {
         Self { outer, given, direction: [x, y], cosine, sine, aabb }
     }
 
+    /// Where it starts.
+    #[inline]
+    pub fn apex(&self) -> [f32; 2] {
+        self.outer.centre
+    }
+
+    /// Its direction as a unit vector, or NaNs if it has none.
+    #[inline]
+    pub fn direction(&self) -> [f32; 2] {
+        self.direction.map(|part| part as f32)
+    }
+
+    /// The cosine of the angle between its direction and either side.
+    #[inline]
+    pub fn cosine(&self) -> f32 {
+        self.given.1
+    }
+
+    /// How far it reaches.
+    #[inline]
+    pub fn range(&self) -> f32 {
+        self.outer.radius
+    }
+
     /// Whether a disc has a point in the cone.
     pub fn touches(&self, disc: Disc) -> bool {
         let ([x, y], [dx, dy]) = (offset(self.outer, disc), self.direction);
@@ -113,11 +151,6 @@ impl Cone {
     #[inline]
     pub fn aabb(&self) -> Aabb2 {
         self.aabb
-    }
-
-    #[inline]
-    pub(crate) fn outer(&self) -> Disc {
-        self.outer
     }
 }
 

@@ -15,8 +15,9 @@ pub struct Coord {
 
 save_fields!([] Coord { x: i32, y: i32 });
 
-/// The sides, then the corners, each anticlockwise from the right.
-const AROUND: [[i32; 2]; 8] =
+/// The sides, then the corners, each anticlockwise from the right. Each is two places from its
+/// opposite.
+pub(crate) const AROUND: [[i32; 2]; 8] =
     [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 
 impl Coord {

@@ -1,4 +1,5 @@
-use super::{Coord, Layout, Sector, SectorKey, Step};
+use super::{Coord, LayerStats, Layout, Sector, SectorKey, Step};
+use crate::support::bytes::bytes;
 use crate::{Error, ErrorKind, Ray2, Shape};
 use std::ops::{Index, IndexMut};
 
@@ -180,9 +181,17 @@ impl<S: Sector> Grid<S> {
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = &[S]> + ExactSizeIterator {
         self.sectors.chunks_exact(self.layout.columns() as usize)
     }
-}
 
-impl<S: Sector> Grid<S> {
+    /// Figures for tuning. `count` says how many items a sector holds.
+    pub fn stats(&self, mut count: impl FnMut(&S) -> usize) -> LayerStats {
+        let counts = self.iter().map(|(coord, sector)| (coord, count(sector)));
+        LayerStats::of_sectors(self.sectors.len(), counts, self.bytes())
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        bytes(&self.sectors)
+    }
+
     /// `clone_from`, with `copy` for each sector.
     #[inline]
     pub(crate) fn copy_with(&mut self, source: &Self, mut copy: impl FnMut(&mut S, &S)) {

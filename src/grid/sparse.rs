@@ -1,7 +1,8 @@
 use super::cover::Cover;
 use super::walk::Trace;
-use super::{Axis, Coord, Lattice, Sector, Step};
+use super::{Axis, Coord, Lattice, LayerStats, Sector, Step};
 use crate::geometry::limits::{self, Tuple};
+use crate::support::bytes::bytes;
 use crate::support::reuse::{Map, reusing_clone};
 use crate::{Aabb2, Error, ErrorKind, Ray2, Shape};
 use std::ops::{Index, IndexMut};
@@ -241,6 +242,16 @@ impl<S: Sector> SparseGrid<S> {
         Some((trace.next()?, self.get(coord)?))
     }
 
+    /// Figures for tuning. `count` says how many items a sector holds.
+    pub fn stats(&self, mut count: impl FnMut(&S) -> usize) -> LayerStats {
+        let counts = self.iter().map(|(coord, sector)| (coord, count(sector)));
+        LayerStats::of_sectors(self.len(), counts, self.bytes())
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.places.allocation_size() + bytes(&self.coords) + bytes(&self.sectors)
+    }
+
     /// `clone_from`, with `copy` for each sector. One that is to go is first made a copy of nothing.
     pub(crate) fn copy_with(&mut self, source: &Self, mut copy: impl FnMut(&mut S, &S)) {
         self.sectors.iter_mut().skip(source.len()).for_each(|gone| copy(gone, &S::default()));
@@ -320,29 +331,48 @@ impl<S: Sector, C: Into<Coord>> Extend<(C, S)> for SparseGrid<S> {
     }
 }
 
+/// The sectors in use, with their coordinates. Public only because `IntoIterator` must name it.
+#[derive(Clone, Debug)]
+pub struct InUse<I>(I);
+
+impl<I: Iterator> Iterator for InUse<I> {
+    type Item = I::Item;
+
+    #[inline]
+    fn next(&mut self) -> Option<I::Item> {
+        self.0.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl<I: ExactSizeIterator> ExactSizeIterator for InUse<I> {}
+
 impl<'a, S: Sector> IntoIterator for &'a SparseGrid<S> {
     type Item = (Coord, &'a S);
-    type IntoIter = iter::Zip<iter::Copied<slice::Iter<'a, Coord>>, slice::Iter<'a, S>>;
+    type IntoIter = InUse<iter::Zip<iter::Copied<slice::Iter<'a, Coord>>, slice::Iter<'a, S>>>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.coords.iter().copied().zip(&self.sectors)
+        InUse(self.coords.iter().copied().zip(&self.sectors))
     }
 }
 
 impl<'a, S: Sector> IntoIterator for &'a mut SparseGrid<S> {
     type Item = (Coord, &'a mut S);
-    type IntoIter = iter::Zip<iter::Copied<slice::Iter<'a, Coord>>, slice::IterMut<'a, S>>;
+    type IntoIter = InUse<iter::Zip<iter::Copied<slice::Iter<'a, Coord>>, slice::IterMut<'a, S>>>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.coords.iter().copied().zip(&mut self.sectors)
+        InUse(self.coords.iter().copied().zip(&mut self.sectors))
     }
 }
 
 impl<S: Sector> IntoIterator for SparseGrid<S> {
     type Item = (Coord, S);
-    type IntoIter = iter::Zip<vec::IntoIter<Coord>, vec::IntoIter<S>>;
+    type IntoIter = InUse<iter::Zip<vec::IntoIter<Coord>, vec::IntoIter<S>>>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.coords.into_iter().zip(self.sectors)
+        InUse(self.coords.into_iter().zip(self.sectors))
     }
 }

@@ -20,6 +20,24 @@ impl Soldier {
     pub fn new(position: impl Into<[f32; 2]>, army: u8, strength: u32) -> Self {
         Self { position: position.into(), army, strength }
     }
+
+    /// Where it is.
+    #[inline]
+    pub fn position(&self) -> [f32; 2] {
+        self.position
+    }
+
+    /// Whom it fights for.
+    #[inline]
+    pub fn army(&self) -> u8 {
+        self.army
+    }
+
+    /// How much it counts for.
+    #[inline]
+    pub fn strength(&self) -> u32 {
+        self.strength
+    }
 }
 
 /// The strength of each of `ARMIES` armies in a sector. An army that does not exist has none.

@@ -49,7 +49,7 @@ impl CrowdSector {
 }
 
 /// What an entity will find in the sector that it is heading for: see [`Grid::look_ahead`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct LookAhead {
     /// How many are there, not counting the entity itself.

@@ -2,10 +2,10 @@
 
 use super::stamps::{Stamp, Stamped, Stamps, rows_around};
 use crate::grid::Window;
+use crate::support::payloads::payload_access;
 use crate::support::reuse::reusing_clone;
 use crate::support::save::save_fields;
-use crate::{Error, ErrorKind, Grid, Hit, Layout, Sector, Shape};
-use std::ops::{Index, IndexMut};
+use crate::{Error, ErrorKind, Grid, Hit, LayerStats, Layout, Sector, Shape};
 
 slotmap::new_key_type! {
     /// Names a hazard in a [`HazardGrid`], until it is over or removed.
@@ -147,6 +147,7 @@ impl<T> HazardGrid<T> {
     /// # Errors
     /// If its shape has a NaN, a number beyond ±1e18 or a negative radius, or it is a slime of no
     /// ticks.
+    #[doc(alias = "insert")]
     pub fn add(&mut self, hazard: Hazard, payload: T) -> Result<HazardId, Error> {
         Ok(self.stamps.insert(hazard.checked()?, payload))
     }
@@ -178,20 +179,19 @@ impl<T> HazardGrid<T> {
 
     /// Burns fuses and dries slimes by one tick, and removes the hazards that are over.
     pub fn tick(&mut self) {
-        self.stamps.retain(|_, hazard, _| {
+        let mut from = 0;
+        while let Some(id) = self.stamps.items.next_from(&mut from) {
+            let Some((hazard, _)) = self.stamps.items.get_mut(id) else { continue };
             *(if hazard.fuse > 0 { &mut hazard.fuse } else { &mut hazard.active_ticks }) -= 1;
-            hazard.active_ticks > 0
-        });
+            if hazard.active_ticks == 0 {
+                self.stamps.remove(id);
+            }
+        }
     }
 
     /// Removes a hazard early, and returns its payload. `None` if the id is stale.
     pub fn remove(&mut self, id: HazardId) -> Option<T> {
         self.stamps.remove(id)
-    }
-
-    /// Removes the hazards for which `keep` is false.
-    pub fn retain(&mut self, mut keep: impl FnMut(HazardId, &mut T) -> bool) {
-        self.stamps.retain(|id, _, payload| keep(id, payload));
     }
 
     /// Removes every hazard. Their ids become stale.
@@ -204,36 +204,24 @@ impl<T> HazardGrid<T> {
         self.stamps.items.get(id).map(|&(hazard, _)| hazard)
     }
 
-    /// A hazard's payload. `None` if the id is stale, where `[]` panics.
-    #[inline]
-    pub fn get(&self, id: HazardId) -> Option<&T> {
-        self.stamps.items.get(id).map(|(_, payload)| payload)
-    }
-
-    /// [`get`](Self::get), for writing.
-    #[inline]
-    pub fn get_mut(&mut self, id: HazardId) -> Option<&mut T> {
-        self.stamps.items.get_mut(id).map(|(_, payload)| payload)
-    }
-
     /// Every hazard with its payload, in the order of ids.
-    pub fn iter(&self) -> impl Iterator<Item = (HazardId, Hazard, &T)> {
+    pub fn iter(&self) -> impl Iterator<Item = (HazardId, Hazard, &T)> + Clone {
         self.stamps.items.iter().map(|(id, (hazard, payload))| (id, *hazard, payload))
     }
 
-    /// The number of hazards, active or not.
-    pub fn len(&self) -> usize {
-        self.stamps.items.len()
-    }
-
-    /// Whether there are no hazards.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
+    /// [`iter`](Self::iter), for writing to the payloads.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (HazardId, Hazard, &mut T)> {
+        self.stamps.items.iter_mut().map(|(id, (hazard, payload))| (id, *hazard, payload))
     }
 
     /// The layout.
     pub fn layout(&self) -> &Layout {
         self.stamps.grid.layout()
+    }
+
+    /// Figures for tuning. A hazard counts in each sector that it is stamped into.
+    pub fn stats(&self) -> LayerStats {
+        self.stamps.stats(|hazard| hazard.shape.aabb().longest_side())
     }
 
     /// The radius that stamps are widened by.
@@ -248,23 +236,7 @@ impl<T> HazardGrid<T> {
     }
 }
 
-impl<T> Index<HazardId> for HazardGrid<T> {
-    type Output = T;
-
-    #[inline]
-    #[track_caller]
-    fn index(&self, id: HazardId) -> &T {
-        self.get(id).expect("the hazard's id is stale")
-    }
-}
-
-impl<T> IndexMut<HazardId> for HazardGrid<T> {
-    #[inline]
-    #[track_caller]
-    fn index_mut(&mut self, id: HazardId) -> &mut T {
-        self.get_mut(id).expect("the hazard's id is stale")
-    }
-}
+payload_access!([T] HazardGrid<T>, HazardId, "hazard", "hazards", self.stamps.items[1]);
 
 #[cfg(feature = "serde")]
 mod save {

@@ -23,7 +23,7 @@ use crate::{Coord, Error, ErrorKind, Grid, Sector};
 /// assert_eq!((safest, influence), (Coord::new(8, 5), 12));
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(transparent))]
 pub struct InfluenceSector {
@@ -91,6 +91,30 @@ impl Source {
     #[must_use]
     pub fn with_falloff(self, falloff: Falloff) -> Self {
         Self { falloff, ..self }
+    }
+
+    /// Where it is.
+    #[inline]
+    pub fn position(&self) -> [f32; 2] {
+        self.position
+    }
+
+    /// Its influence in its own sector.
+    #[inline]
+    pub fn strength(&self) -> i32 {
+        self.strength
+    }
+
+    /// How far it reaches.
+    #[inline]
+    pub fn range(&self) -> f32 {
+        self.range
+    }
+
+    /// How it weakens.
+    #[inline]
+    pub fn falloff(&self) -> Falloff {
+        self.falloff
     }
 
     #[inline(always)]

@@ -12,6 +12,7 @@ mod precise;
 mod rays;
 mod round;
 mod stamps;
+mod suggestion;
 mod tally;
 mod walls;
 mod zones;

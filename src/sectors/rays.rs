@@ -3,9 +3,9 @@
 use super::stamps::{Stamp, Stamped, Stamps};
 use crate::geometry::Path;
 use crate::grid::{Line, Window};
+use crate::support::payloads::payload_access;
 use crate::support::reuse::reusing_clone;
-use crate::{Aabb2, Disc, Error, Grid, Hit, Layout, Ray, Sector, Shape};
-use std::ops::{Index, IndexMut};
+use crate::{Aabb2, Disc, Error, Grid, Hit, LayerStats, Layout, Ray, Sector, Shape};
 
 slotmap::new_key_type! {
     /// Names a ray in a [`RayGrid`], until that is cleared or the ray is removed.
@@ -38,6 +38,7 @@ impl RaySector {
 /// The two axes of a 3D world that the sectors lie along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Ground {
     /// z is up. The layout's x and y are the world's.
     XY,
@@ -163,6 +164,7 @@ impl<T, const N: usize> RayGrid<T, N> {
     /// # Errors
     /// If the ray has a NaN, a point or radius beyond ±1e18, a negative radius or length, or no
     /// direction.
+    #[doc(alias = "insert")]
     pub fn put(&mut self, ray: Ray<N>, payload: T) -> Result<RayId, Error> {
         Ok(self.stamps.insert(Shot { ray, path: ray.check()?, ground: self.ground }, payload))
     }
@@ -199,36 +201,27 @@ impl<T, const N: usize> RayGrid<T, N> {
         self.stamps.items.get(id).map(|(shot, _)| shot.ray)
     }
 
-    /// A ray's payload. `None` if the id is stale, where `[]` panics.
-    #[inline]
-    pub fn get(&self, id: RayId) -> Option<&T> {
-        self.stamps.items.get(id).map(|(_, payload)| payload)
-    }
-
-    /// [`get`](Self::get), for writing.
-    #[inline]
-    pub fn get_mut(&mut self, id: RayId) -> Option<&mut T> {
-        self.stamps.items.get_mut(id).map(|(_, payload)| payload)
-    }
-
     /// Every ray with its payload, in the order of ids.
-    pub fn iter(&self) -> impl Iterator<Item = (RayId, Ray<N>, &T)> {
+    pub fn iter(&self) -> impl Iterator<Item = (RayId, Ray<N>, &T)> + Clone {
         self.stamps.items.iter().map(|(id, (shot, payload))| (id, shot.ray, payload))
     }
 
-    /// The number of rays.
-    pub fn len(&self) -> usize {
-        self.stamps.items.len()
-    }
-
-    /// Whether there are no rays.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
+    /// [`iter`](Self::iter), for writing to the payloads.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (RayId, Ray<N>, &mut T)> {
+        self.stamps.items.iter_mut().map(|(id, (shot, payload))| (id, shot.ray, payload))
     }
 
     /// The layout.
     pub fn layout(&self) -> &Layout {
         self.stamps.grid.layout()
+    }
+
+    /// Figures for tuning. A ray counts in each sector that it is stamped into.
+    pub fn stats(&self) -> LayerStats {
+        // A long ray should not have to be stamped into hundreds of sectors.
+        let longest = self.layout().bounds().longest_side();
+        self.stamps
+            .stats(|Shot { path, .. }| (2.0 * path.radius).max(path.length.min(longest) / 32.0))
     }
 
     /// The radius that stamps are widened by.
@@ -243,23 +236,7 @@ impl<T, const N: usize> RayGrid<T, N> {
     }
 }
 
-impl<T, const N: usize> Index<RayId> for RayGrid<T, N> {
-    type Output = T;
-
-    #[inline]
-    #[track_caller]
-    fn index(&self, id: RayId) -> &T {
-        self.get(id).expect("the ray's id is stale")
-    }
-}
-
-impl<T, const N: usize> IndexMut<RayId> for RayGrid<T, N> {
-    #[inline]
-    #[track_caller]
-    fn index_mut(&mut self, id: RayId) -> &mut T {
-        self.get_mut(id).expect("the ray's id is stale")
-    }
-}
+payload_access!([T, const N: usize] RayGrid<T, N>, RayId, "ray", "rays", self.stamps.items[1]);
 
 #[cfg(feature = "serde")]
 mod save {

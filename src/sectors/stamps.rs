@@ -1,11 +1,13 @@
 //! The store under rays, hazards and zones: each item's id is written into the sectors that it reaches.
 
+use super::suggestion;
 use crate::geometry::limits;
 use crate::grid::{Cover, Window};
 use crate::support::bits::ones;
+use crate::support::bytes::bytes;
 use crate::support::handles::Handles;
 use crate::support::id_list::{IdList, Spares};
-use crate::{Coord, Disc, Error, Grid, Hit, Layout, Sector, Shape};
+use crate::{Coord, Disc, Error, Grid, Hit, LayerStats, Layout, Sector, Shape};
 use slotmap::Key;
 use std::fmt;
 
@@ -165,13 +167,21 @@ impl<M: Stamp, T> Stamps<M, T> {
         while self.items.last().and_then(|id| self.items.remove(id)).is_some() {}
     }
 
-    /// `keep` may change anything of an item but where it is.
-    pub fn retain(&mut self, mut keep: impl FnMut(M::Id, &mut M, &mut T) -> bool) {
-        let mut from = 0;
-        while let Some(id) = self.items.next_from(&mut from) {
-            if self.items.get_mut(id).is_some_and(|(item, payload)| !keep(id, item, payload)) {
-                self.remove(id);
-            }
+    /// `width` says how large a sector suits an item.
+    pub fn stats(&self, width: impl Fn(&M) -> f32) -> LayerStats {
+        let (layout, items) = (self.grid.layout(), self.items.iter().map(|(_, (item, _))| item));
+        let mut lists = self.everywhere.bytes() + self.spares.bytes();
+        let stats = self.grid.stats(|sector| {
+            lists += M::ids(sector).bytes();
+            M::ids(sector).len()
+        });
+        let is_outside = |item: &&M| item.rows(*layout, self.reach).all(|row| row.area() == 0);
+        LayerStats {
+            items: self.items.len(),
+            outside: items.clone().filter(is_outside).count(),
+            bytes: stats.bytes + lists + self.items.bytes() + bytes(&self.reached),
+            suggested_sector_size: suggestion::for_stamps(layout, self.reach, items.map(width)),
+            ..stats
         }
     }
 

@@ -3,12 +3,13 @@
 use super::stamps::{Stamp, Stamped, Stamps, rows_around};
 use crate::error::FirstError;
 use crate::grid::Window;
+use crate::support::bytes::bytes;
 use crate::support::pair_tracker::PairTracker;
+use crate::support::payloads::payload_access;
 use crate::support::reuse::reusing_clone;
 use crate::support::save::save_fields;
-use crate::{Aabb2, Body, Disc, Error, Groups, Layout, Sector, Shape};
+use crate::{Aabb2, Body, Disc, Error, Groups, LayerStats, Layout, Sector, Shape};
 use std::fmt;
-use std::ops::{Index, IndexMut};
 
 slotmap::new_key_type! {
     /// Names a zone in a [`ZoneGrid`], until it is removed.
@@ -96,7 +97,7 @@ impl Stamp for Placed {
 ///
 /// let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [16, 16])?;
 /// let mut zones = ZoneGrid::new(layout, 1.0)?;
-/// let trap = zones.add(Zone::new(Disc::new([50.0, 50.0], 10.0)), "trap")?;
+/// let trap = zones.insert(Zone::new(Disc::new([50.0, 50.0], 10.0)), "trap")?;
 ///
 /// zones.update([(7, Body::new([55.0, 50.0], 0.5)), (8, Body::new([90.0, 50.0], 0.5))])?;
 /// assert_eq!(zones.entered(), [(trap, 7)]);
@@ -127,7 +128,7 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     ///
     /// # Errors
     /// If its shape has a NaN, a number beyond ±1e18 or a negative radius.
-    pub fn add(&mut self, zone: Zone, payload: T) -> Result<ZoneId, Error> {
+    pub fn insert(&mut self, zone: Zone, payload: T) -> Result<ZoneId, Error> {
         Ok(self.stamps.insert(Placed::new(zone)?, payload))
     }
 
@@ -155,7 +156,7 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     /// Gives a zone another shape or other groups, and keeps its id.
     ///
     /// # Errors
-    /// If the id is stale, or the shape is one that [`add`](Self::add) refuses. The zone then stays.
+    /// If the id is stale, or the shape is one that [`insert`](Self::insert) refuses. The zone then stays.
     pub fn set_zone(&mut self, id: ZoneId, zone: Zone) -> Result<(), Error> {
         self.placed(id)?;
         self.stamps.replace(id, Placed::new(zone)?);
@@ -166,11 +167,6 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     /// the next update.
     pub fn remove(&mut self, id: ZoneId) -> Option<T> {
         self.stamps.remove(id)
-    }
-
-    /// Removes the zones for which `keep` is false.
-    pub fn retain(&mut self, mut keep: impl FnMut(ZoneId, &mut T) -> bool) {
-        self.stamps.retain(|id, _, payload| keep(id, payload));
     }
 
     /// Removes every zone. Their ids become stale, and those inside leave at the next update.
@@ -232,25 +228,21 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
         self.stamps.items.get(id).map(|(placed, _)| placed.zone)
     }
 
-    /// A zone's payload. `None` if the id is stale, where `[]` panics.
-    #[inline]
-    pub fn get(&self, id: ZoneId) -> Option<&T> {
-        self.stamps.items.get(id).map(|(_, payload)| payload)
-    }
-
-    /// [`get`](Self::get), for writing.
-    #[inline]
-    pub fn get_mut(&mut self, id: ZoneId) -> Option<&mut T> {
-        self.stamps.items.get_mut(id).map(|(_, payload)| payload)
-    }
-
     /// Every zone with its payload, in the order of ids.
     pub fn iter(&self) -> impl Iterator<Item = (ZoneId, Zone, &T)> + Clone {
         self.stamps.items.iter().map(|(id, (placed, payload))| (id, placed.zone, payload))
     }
 
-    /// Every zone with its payload, for writing, and with [its part](Self::inside_of) of those inside.
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = (ZoneId, &mut T, &[(ZoneId, B)])> {
+    /// [`iter`](Self::iter), for writing to the payloads.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (ZoneId, Zone, &mut T)> {
+        self.stamps.items.iter_mut().map(|(id, (placed, payload))| (id, placed.zone, payload))
+    }
+
+    /// Every zone's payload, for writing, with [its part](Self::inside_of) of those inside: a
+    /// capture point that counts its visitors, say.
+    pub fn iter_mut_with_inside(
+        &mut self,
+    ) -> impl Iterator<Item = (ZoneId, &mut T, &[(ZoneId, B)])> {
         let inside = self.visits.current();
         self.stamps
             .items
@@ -258,19 +250,20 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
             .map(move |(id, (_, payload))| (id, payload, part_of(inside, id)))
     }
 
-    /// The number of zones.
-    pub fn len(&self) -> usize {
-        self.stamps.items.len()
-    }
-
-    /// Whether there are no zones.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
     /// The layout.
     pub fn layout(&self) -> &Layout {
         self.stamps.grid.layout()
+    }
+
+    /// Figures for tuning. The items are the zones, each in every sector that it is stamped into.
+    pub fn stats(&self) -> LayerStats {
+        let stats = self.stamps.stats(|placed| placed.zone.shape.aabb().longest_side());
+        LayerStats { bytes: stats.bytes + self.visits.bytes() + bytes(&self.found), ..stats }
+    }
+
+    /// The radius that stamps are widened by.
+    pub fn reach(&self) -> f32 {
+        self.stamps.reach
     }
 }
 
@@ -294,23 +287,7 @@ impl<T: fmt::Debug, B: fmt::Debug> fmt::Debug for ZoneGrid<T, B> {
     }
 }
 
-impl<T, B: Copy + Ord> Index<ZoneId> for ZoneGrid<T, B> {
-    type Output = T;
-
-    #[inline]
-    #[track_caller]
-    fn index(&self, id: ZoneId) -> &T {
-        self.get(id).expect("the zone's id is stale")
-    }
-}
-
-impl<T, B: Copy + Ord> IndexMut<ZoneId> for ZoneGrid<T, B> {
-    #[inline]
-    #[track_caller]
-    fn index_mut(&mut self, id: ZoneId) -> &mut T {
-        self.get_mut(id).expect("the zone's id is stale")
-    }
-}
+payload_access!([T, B: Copy + Ord] ZoneGrid<T, B>, ZoneId, "zone", "zones", self.stamps.items[1]);
 
 #[cfg(feature = "serde")]
 mod save {

@@ -1,5 +1,6 @@
 //! The ids in one sector, and the buffers that crowded sectors pass among themselves.
 
+use super::bytes::bytes;
 use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
@@ -79,6 +80,10 @@ impl<K: Copy + Default, const INLINE: usize> IdList<K, INLINE> {
                 self.replace(Self::Spilled(buffer), spares);
             }
         }
+    }
+
+    pub fn bytes(&self) -> usize {
+        if let Self::Spilled(ids) = self { bytes(ids) } else { 0 }
     }
 
     fn replace(&mut self, new: Self, spares: &mut Spares<K>) {
@@ -190,6 +195,11 @@ impl<K> Spares<K> {
         buffer.clear();
         self.room += buffer.capacity();
         self.by_size[size].push(buffer);
+    }
+
+    pub fn bytes(&self) -> usize {
+        let lists: usize = self.by_size.iter().map(bytes).sum();
+        bytes(&self.by_size) + lists + self.room * size_of::<K>()
     }
 
     /// Frees buffers, the largest first, until the rest have room for at most `room` ids.

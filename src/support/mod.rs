@@ -9,6 +9,7 @@ pub(crate) mod lanes;
 pub(crate) mod order;
 pub(crate) mod outbox;
 pub(crate) mod pair_tracker;
+pub(crate) mod payloads;
 pub(crate) mod reuse;
 pub(crate) mod save;
 pub(crate) mod simd;

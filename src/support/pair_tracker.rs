@@ -82,19 +82,7 @@ impl<P: Copy + PartialEq> PairTracker<P> {
     where
         P: Ord,
     {
-        self.rest();
-        let mut old = &self.buffer[self.start..self.end];
-        for new in pairs {
-            while let Some(gone) = old.first().filter(|&old| old != new && old < new) {
-                self.ended.push(*gone);
-                old = &old[1..];
-            }
-            if old.first() == Some(new) { old = &old[1..] } else { self.began.push(*new) }
-        }
-        self.ended.extend_from_slice(old);
-        self.buffer.clear();
-        self.buffer.extend_from_slice(pairs);
-        (self.start, self.end) = (0, pairs.len());
+        self.revise(pairs, |&pair| pair, |_| false);
     }
 
     fn make_room_on_left(&mut self, found: &[P]) {

@@ -7,6 +7,7 @@ mod exact;
 mod exact_model;
 mod flow;
 mod grids;
+mod ids;
 mod influence;
 mod layouts;
 #[path = "../scenes/mod.rs"]
@@ -14,6 +15,7 @@ mod scenes;
 mod shapes;
 mod sight;
 mod stamps;
+mod stats;
 mod strategies;
 mod targeting;
 mod zones;

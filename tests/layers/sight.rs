@@ -29,7 +29,7 @@ fn nothing_slips_between_walls_that_meet_at_a_corner() {
             let mut fog = Fog::new(tens(), 1).unwrap();
             fog.set_walls(|at| grid[at]);
             fog.insert(Viewer::new(from, 0, 15.0)).unwrap();
-            assert_eq!(fog.sight_at(0, to), Sight::Unseen);
+            assert_eq!(fog.sight_at(to, 0), Sight::Unseen);
         }
     }
 }
@@ -183,5 +183,5 @@ fn bad_input_to_the_fog_is_named_and_changes_nothing() {
     assert!(
         fog.iter().eq([(id, good)]) && fog.remove(stale).is_none() && !fog.is_wall([-1, i32::MAX])
     );
-    assert_eq!((count(&fog, Sight::Visible), fog.sight_at(9, [55.0, 55.0])), (13, Sight::Unseen));
+    assert_eq!((count(&fog, Sight::Visible), fog.sight_at([55.0, 55.0], 9)), (13, Sight::Unseen));
 }

@@ -24,7 +24,7 @@ proptest! {
         for (edits, bodies) in rounds {
             for (kind, which, zone, x) in edits {
                 if kind < 3 || model.is_empty() {
-                    model.push((zones.add(zone, ()).unwrap(), zone));
+                    model.push((zones.insert(zone, ()).unwrap(), zone));
                     continue;
                 }
                 let place = which.index(model.len());
@@ -50,7 +50,7 @@ proptest! {
             assert!(zones.entered().iter().eq(now.difference(&before)));
             assert!(zones.left().iter().eq(before.difference(&now)));
             assert!(model.iter().all(|&(id, _)| zones.inside_of(id).iter().eq(now.iter().filter(|visit| visit.0 == id))));
-            assert!(zones.iter_mut().flat_map(|(_, (), inside)| inside).eq(&now));
+            assert!(zones.iter_mut_with_inside().flat_map(|(_, (), inside)| inside).eq(&now));
             before = now;
         }
     }
@@ -65,7 +65,7 @@ fn an_enemy_that_dies_changes_sides_or_loses_its_zone_leaves_once() {
     {
         let mut zones = ZoneGrid::new(tens(), 1.0).unwrap();
         let id =
-            zones.add(Zone::new(Disc::new([50.0, 50.0], 10.0)).for_groups(enemies), ()).unwrap();
+            zones.insert(Zone::new(Disc::new([50.0, 50.0], 10.0)).for_groups(enemies), ()).unwrap();
         zones.update([("orc", enemy)]).unwrap();
         assert_eq!((zones.entered(), zones.left()), (&[(id, "orc")][..], &[][..]));
         zones.retain(|_, ()| !loses_zone);
@@ -80,7 +80,7 @@ fn an_enemy_that_dies_changes_sides_or_loses_its_zone_leaves_once() {
 fn a_box_keeps_its_size_however_often_it_moves() {
     let mut zones = ZoneGrid::<(), u8>::new(tens(), 1.0).unwrap();
     let start = Aabb2::around([0.0, 0.0], [0.3, 0.7]);
-    let id = zones.add(Zone::new(start), ()).unwrap();
+    let id = zones.insert(Zone::new(start), ()).unwrap();
     (0..=1000).rev().for_each(|step| zones.move_to(id, [step as f32 * 977.7; 2]).unwrap());
     assert_eq!(zones.zone(id).unwrap().shape(), start.into());
 }
@@ -90,10 +90,10 @@ fn bad_input_is_named_and_costs_nobody_else_their_place() {
     let mut zones = ZoneGrid::new(tens(), 1.0).unwrap();
     let (zone, bad) =
         (Zone::new(Disc::new([5.0, 5.0], 9.0)), Zone::new(Disc::new([5.0, 5.0], -1.0)));
-    let stale = zones.add(zone, ()).unwrap();
+    let stale = zones.insert(zone, ()).unwrap();
     zones.clear();
-    let id = zones.add(zone, ()).unwrap();
-    assert_eq!(zones.add(bad, ()).unwrap_err().kind(), ErrorKind::Extent);
+    let id = zones.insert(zone, ()).unwrap();
+    assert_eq!(zones.insert(bad, ()).unwrap_err().kind(), ErrorKind::Extent);
     assert_eq!(zones.set_zone(id, bad).unwrap_err().kind(), ErrorKind::Extent);
     assert_eq!(zones.move_to(id, [f32::NAN, 0.0]).unwrap_err().kind(), ErrorKind::Coordinate);
     assert_eq!(zones.move_to(stale, [0.0, 0.0]).unwrap_err().kind(), ErrorKind::StaleId);

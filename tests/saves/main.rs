@@ -109,7 +109,7 @@ fn the_next_id_is_the_same_after_a_load() {
     check!(OpenGrid::start(), |layer| layer.insert(body, 0));
     check!(RayGrid::<u8>::start(), |layer| layer.put(Ray2::new([0.0, 0.0], [1.0, 0.0]), 0));
     check!(HazardGrid::start(), |layer| layer.add(Hazard::bomb(disc, 3), 0));
-    check!(ZoneGrid::start(), |layer| layer.add(Zone::new(disc), 0));
+    check!(ZoneGrid::start(), |layer| layer.insert(Zone::new(disc), 0));
     check!(Fog::start(), |layer| layer.insert(Viewer::new([5.0, 5.0], 0, 9.0)));
     check!(Physics::start(), |layer| layer.insert(disc, Mover::new([0.0, 0.0], 1.0), 0));
     for algorithm in Algorithm::all() {

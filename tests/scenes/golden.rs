@@ -41,5 +41,5 @@ pub fn checksum<B: Batches>() -> u64 {
         ));
         dice.log(Impact2::between(Disc::new(ray.origin(), 9.0), [150.0, 30.0], cone.aabb(), point));
     }
-    dice.log
+    dice.log.0
 }

@@ -3,7 +3,12 @@
 //! A turn also checks the answers against plain loops, and takes no state for granted, so it serves
 //! to judge whatever a damaged save has loaded.
 
+#[allow(dead_code)] // The battle uses more of it.
+#[path = "../../examples/common/checksum.rs"]
+mod checksum;
+
 use super::Random;
+use checksum::Checksum;
 use sectorgrid::prelude::*;
 use sectorgrid::{Ball, Polygon};
 use serde::{Serialize, de::DeserializeOwned};
@@ -46,18 +51,16 @@ pub struct Dice {
     /// About how many things a layer holds.
     pub population: usize,
     /// A hash of every answer so far.
-    pub log: u64,
+    pub log: Checksum,
 }
 
 impl Dice {
     pub fn new(seed: u64, population: usize) -> Self {
-        Self { random: Random::new(seed), population, log: 0xcbf2_9ce4_8422_2325 }
+        Self { random: Random::new(seed), population, log: Checksum::EMPTY }
     }
 
     pub fn log(&mut self, answer: impl Debug) {
-        let bytes = format!("{answer:?}").into_bytes().into_iter();
-        self.log = bytes
-            .fold(self.log, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+        self.log.add_bytes(format!("{answer:?}").bytes());
     }
 
     /// In or near the layout.
@@ -212,7 +215,7 @@ play!(ZoneGrid<u8, u8>, "zones", ZoneGrid::new(layout(), 1.0).unwrap(), |zones, 
     go.into_iter().for_each(|id| _ = zones.remove(id).unwrap());
     stay.into_iter().step_by(2).for_each(|id| _ = zones.move_to(id, dice.point()));
     for number in dice.arrivals() {
-        let id = zones.add(Zone::new(Aabb2::new(dice.point(), dice.point())).for_groups(dice.groups()), number);
+        let id = zones.insert(Zone::new(Aabb2::new(dice.point(), dice.point())).for_groups(dice.groups()), number);
         dice.log((id, zones.len()));
     }
     let before = zones.inside().len();

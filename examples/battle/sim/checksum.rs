@@ -1,33 +1,7 @@
 //! One number for the state of a battle, to compare runs and machines.
 
 use super::{Battle, Ordnance};
-
-/// FNV-1a. std's hashers may change between releases.
-pub struct Checksum(u64);
-
-impl Checksum {
-    const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
-
-    pub fn of(bytes: &[u8]) -> u64 {
-        let mut sum = Self::EMPTY;
-        sum.add_bytes(bytes.iter().copied());
-        sum.0
-    }
-
-    fn add_bytes(&mut self, bytes: impl Iterator<Item = u8>) {
-        for byte in bytes {
-            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        }
-    }
-
-    fn add(&mut self, words: impl IntoIterator<Item = u32>) {
-        self.add_bytes(words.into_iter().flat_map(u32::to_le_bytes));
-    }
-
-    fn add_point(&mut self, point: impl Into<[f32; 2]>) {
-        self.add(point.into().map(f32::to_bits));
-    }
-}
+use crate::common::checksum::Checksum;
 
 impl Battle {
     pub fn checksum(&self) -> u64 {

@@ -25,7 +25,6 @@ use sectorgrid::{Error, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use crate::common::random::Random;
-pub use checksum::Checksum;
 pub use hazards::Ordnance;
 pub use posts::Post;
 use scouting::{DISTRICT_SIZE, Near};
@@ -87,7 +86,7 @@ pub struct Battle {
     pub fallen: Vec<Unit>,
     pub crowd: Grid<CrowdSector>,
     pub armies: Grid<ArmySector<2>>,
-    horde: PackedGrid,
+    pub horde: PackedGrid,
     districts: Grid<ArmySector<2>>,
     armies_near: Grid<Near>,
     /// By army, the places in `units` of those who may have an enemy in sight.
@@ -99,14 +98,22 @@ pub struct Battle {
     nearest_vips: Batch<Option<Hit<BodyId>>>,
     #[serde(skip)]
     vip_moves: Vec<(BodyId, Vec2)>,
-    #[serde(skip)]
-    post_leads: Vec<(ZoneId, i32)>,
 }
 
 impl Battle {
     /// A field with nobody on it: [`deploy`](Self::deploy) the armies, or add units of your own.
     pub fn new(terrain: Terrain, seed: u64, threads: Threads) -> Result<Self, Error> {
-        let layout = Layout::covering(terrain.tiles().bounds(), SECTOR_SIZE)?;
+        Self::with_sector_size(terrain, seed, threads, SECTOR_SIZE)
+    }
+
+    /// The size is a whole number of tiles. It is a rule of the game too, through the counters.
+    pub fn with_sector_size(
+        terrain: Terrain,
+        seed: u64,
+        threads: Threads,
+        sector_size: f32,
+    ) -> Result<Self, Error> {
+        let layout = Layout::covering(terrain.tiles().bounds(), sector_size)?;
         let districts = Layout::covering(terrain.tiles().bounds(), DISTRICT_SIZE)?;
         let mut fog = Fog::new(*terrain.tiles(), 2)?;
         fog.set_walls(|tile| !terrain.is_open(tile));
@@ -138,7 +145,6 @@ impl Battle {
             nearest_units: threads.batch(),
             nearest_vips: threads.batch(),
             vip_moves: Vec::new(),
-            post_leads: Vec::new(),
             terrain,
         })
     }
@@ -213,6 +219,10 @@ impl Battle {
         done(Stage::Influence);
         self.ticks += 1;
         Ok(())
+    }
+
+    fn sector_size(&self) -> f32 {
+        self.crowd.layout().sector_size()[0]
     }
 
     pub fn survivors(&self, army: Army) -> usize {

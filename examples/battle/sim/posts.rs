@@ -23,7 +23,7 @@ impl Post {
 impl Battle {
     pub fn add_post(&mut self, centre: Vec2, holder: Option<Army>) -> Result<ZoneId, Error> {
         let control = holder.map_or(0, |army| pull(army) * Post::FULL);
-        self.posts.add(Zone::new(Disc::new(centre, Post::RADIUS)), Post { holder, control })
+        self.posts.insert(Zone::new(Disc::new(centre, Post::RADIUS)), Post { holder, control })
     }
 
     pub fn posts_held(&self, army: Army) -> usize {
@@ -32,14 +32,8 @@ impl Battle {
 
     pub(super) fn contest_posts(&mut self) -> Result<(), Error> {
         self.posts.update(self.units.iter().map(|unit| ((unit.army, unit.number), unit.body())))?;
-        // A payload cannot be written to while the visitors are being read.
-        let visits = self.posts.inside().chunk_by(|a, b| a.0 == b.0);
-        self.post_leads.clear();
-        self.post_leads.extend(
-            visits.map(|all| (all[0].0, all.iter().map(|&(_, (army, _))| pull(army)).sum())),
-        );
-        for &(id, lead) in &self.post_leads {
-            let post = &mut self.posts[id];
+        for (_, post, visitors) in self.posts.iter_mut_with_inside() {
+            let lead: i32 = visitors.iter().map(|&(_, (army, _))| pull(army)).sum();
             let shift = lead.clamp(-Post::FASTEST, Post::FASTEST);
             post.control = (post.control + shift).clamp(-Post::FULL, Post::FULL);
             for army in Army::BOTH {

@@ -5,7 +5,7 @@
 use glam::Vec2;
 use sectorgrid::{Error, prelude::*};
 
-use super::{Army, Battle, SECTOR_SIZE, sight};
+use super::{Army, Battle, sight};
 
 /// A field covers the whole map, and the enemy does not get far in this many ticks.
 const REFRESH_TICKS: u64 = 12;
@@ -23,6 +23,7 @@ impl Battle {
         if !self.ticks.is_multiple_of(REFRESH_TICKS) {
             return Ok(());
         }
+        let tiles_a_sector = self.sector_size() as i32;
         for army in Army::BOTH {
             let everyone = sight::everyone(&self.units, &self.vips);
             let enemies = everyone.filter(|&(_, side)| side != army).map(|(at, _)| at);
@@ -34,7 +35,7 @@ impl Battle {
             let goals = known.chain(enemies.take_while(|_| is_idle));
 
             self.routes[army as usize].rebuild(goals, |tile| {
-                let sector = [tile.x, tile.y].map(|at| at / SECTOR_SIZE as i32);
+                let sector = [tile.x, tile.y].map(|at| at / tiles_a_sector);
                 // Crowds cost more, or a whole army would queue for the nearest door.
                 let toll = i64::from(self.crowd[sector].count() / UNITS_A_TOLL)
                     + self.dread[army as usize][sector].influence() / DREAD_A_TOLL;

@@ -7,10 +7,8 @@ use glam::Vec2;
 use sectorgrid::{Error, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::{Army, Battle, SECTOR_SIZE, Unit, Vip, targets::SIGHT};
+use super::{Army, Battle, Unit, Vip, targets::SIGHT};
 
-/// The eyes may be at the back of the squad.
-const RANGE: f32 = SIGHT + SECTOR_SIZE;
 /// The eyes catch up with their squad once in this many ticks.
 const LOOK_TICKS: u64 = 16;
 
@@ -34,11 +32,13 @@ impl Battle {
                 squads[army as usize].leader = Some(position);
             }
         }
+        // The eyes may be at the back of the squad.
+        let range = SIGHT + self.sector_size();
         for (turn, Squads(squads)) in (self.ticks..).zip(self.squads.as_mut_slice()) {
             for (army, squad) in (0..).zip(squads) {
                 match (squad.leader.take(), squad.eyes) {
                     (Some(leader), None) => {
-                        squad.eyes = Some(self.fog.insert(Viewer::new(leader, army, RANGE))?);
+                        squad.eyes = Some(self.fog.insert(Viewer::new(leader, army, range))?);
                     }
                     (Some(leader), Some(eyes)) if turn.is_multiple_of(LOOK_TICKS) => {
                         self.fog.move_to(eyes, leader)?;
@@ -56,7 +56,7 @@ impl Battle {
 }
 
 pub fn sees(fog: &Fog, army: Army, position: impl Into<[f32; 2]>) -> bool {
-    fog.sight_at(army as u8, position) == Sight::Visible
+    fog.sight_at(position, army as u8) == Sight::Visible
 }
 
 /// Units and VIPs.

@@ -93,7 +93,7 @@ impl Unit {
         Body::new(self.position, Self::RADIUS).in_groups(self.army.group())
     }
 
-    pub(super) fn hurt(&mut self, damage: u32, cause: Cause) {
+    pub fn hurt(&mut self, damage: u32, cause: Cause) {
         self.health = self.health.saturating_sub(damage);
         if self.health == 0 {
             self.killed_by.get_or_insert(cause);

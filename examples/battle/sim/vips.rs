@@ -29,7 +29,7 @@ impl Vip {
     pub const RADIUS: f32 = 0.35;
     pub const HEALTH: u32 = 800;
 
-    pub(super) fn hurt(&mut self, damage: u32) {
+    pub fn hurt(&mut self, damage: u32) {
         self.health = self.health.saturating_sub(damage);
     }
 }

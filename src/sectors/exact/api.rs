@@ -99,7 +99,7 @@ macro_rules! exact_queries {
         /// The bodies in any of `groups` that [touch](Ring::touches) a ring, in an order like that
         /// of [`touching`](Self::touching).
         pub fn in_ring(&self, ring: Ring, groups: Groups) -> impl Iterator<Item = $Id> {
-            self.touching(ring.outer(), groups)
+            self.touching(crate::Disc::new(ring.centre(), ring.max_range()), groups)
                 .filter(move |&id| self.body(id).is_some_and(|body| ring.touches(body.disc())))
         }
 
@@ -113,13 +113,13 @@ macro_rules! exact_queries {
         /// Of the bodies [`in_ring`](Self::in_ring), the [`nearest`](Self::nearest) to its centre.
         pub fn nearest_in_ring(&self, ring: Ring, groups: Groups) -> Option<Hit<$Id>> {
             let accept = |id| self.body(id).is_some_and(|body| ring.touches(body.disc()));
-            self.nearest_where(ring.outer().centre(), ring.outer().radius(), groups, accept)
+            self.nearest_where(ring.centre(), ring.max_range(), groups, accept)
         }
 
         /// Of the bodies [`in_cone`](Self::in_cone), the [`nearest`](Self::nearest) to its apex.
         pub fn nearest_in_cone(&self, cone: Cone, groups: Groups) -> Option<Hit<$Id>> {
             let accept = |id| self.body(id).is_some_and(|body| cone.touches(body.disc()));
-            self.nearest_where(cone.outer().centre(), cone.outer().radius(), groups, accept)
+            self.nearest_where(cone.apex(), cone.range(), groups, accept)
         }
 
         /// Calls `visit` once for each pair of touching bodies with one in `first` and the other in

@@ -1,13 +1,10 @@
-//! Many queries at once.
+//! The answers of many queries, and sharing the work among threads.
 
 use super::askers::Part;
-use super::front::{AllIds, Front, Ids};
-use super::neighbours::Neighbourhood;
-use super::queries::Near;
-use super::ranking::Ranked;
+use super::front::AllIds;
 use crate::support::counting_sort::CountingSort;
 use crate::support::simd::MAX_LANES;
-use crate::{BodyId, Coord, Disc, Groups, Hit, Layout, Ray2};
+use crate::{BodyId, Coord, Layout, Ray2};
 use std::fmt;
 use std::ops::Deref;
 
@@ -38,7 +35,7 @@ pub struct Batch<R> {
     answers: Vec<R>,
     len: usize,
     points: Vec<[f32; 2]>,
-    rays: Vec<Ray2>,
+    pub(super) rays: Vec<Ray2>,
     workers: Vec<Worker<R>>,
     is_parallel: bool,
 }
@@ -56,9 +53,6 @@ pub(crate) struct IdBuffers {
     pub places: Vec<usize>,
     pub bodies: Vec<BodyId>,
 }
-
-/// Askers are handed to a kernel this many at a time.
-const CHUNK: usize = 256;
 
 /// With less work than this for each, threads cost more than they give.
 #[cfg(feature = "rayon")]
@@ -95,7 +89,7 @@ impl<R: Default + Send> Batch<R> {
 
     /// Answers each of `points`, or its ray. A thread takes a stretch of them, and sorts it by
     /// `cells`, which lets it write its own stretch of the answers.
-    fn answer_each(&mut self, cells: &Layout, work: impl Fn(Stretch<R>) + Sync) {
+    pub(super) fn answer_each(&mut self, cells: &Layout, work: impl Fn(Stretch<R>) + Sync) {
         let threads = self.prepare(self.points.len());
         let stretch = self.len.div_ceil(threads).max(1);
         self.points.resize(self.len + MAX_LANES, [0.0; 2]);
@@ -111,7 +105,7 @@ impl<R: Default + Send> Batch<R> {
     }
 
     /// Answers each body: `work` produces answers by tag, which `merge` folds into the default.
-    fn answer_bodies<I: AllIds>(
+    pub(super) fn answer_bodies<I: AllIds>(
         &mut self,
         ids: I,
         work: impl Fn(Part, &mut IdBuffers, &mut Sink<R>) + Sync,
@@ -140,7 +134,7 @@ impl<R: Default + Send> Batch<R> {
         }
     }
 
-    fn set_points(&mut self, points: impl Iterator<Item = [f32; 2]>) {
+    pub(super) fn set_points(&mut self, points: impl Iterator<Item = [f32; 2]>) {
         self.points.clear();
         self.points.extend(points);
     }
@@ -166,16 +160,16 @@ fn sort_by_place(cells: &Layout, points: &[[f32; 2]], len: usize, sort: &mut Cou
 }
 
 /// One thread's share of the askers.
-struct Stretch<'a, R> {
+pub(super) struct Stretch<'a, R> {
     /// Where it starts among all of them.
-    first: usize,
+    pub first: usize,
     /// The places in `points` and `answers`, cell by cell.
-    order: &'a [u32],
-    points: &'a [[f32; 2]],
-    answers: &'a mut [R],
+    pub order: &'a [u32],
+    pub points: &'a [[f32; 2]],
+    pub answers: &'a mut [R],
 }
 
-type Sink<R> = Vec<(u32, R)>;
+pub(super) type Sink<R> = Vec<(u32, R)>;
 
 fn hire<R>(workers: &mut Vec<Worker<R>>, count: usize) -> &mut [Worker<R>] {
     let new = || Worker {
@@ -200,127 +194,6 @@ fn spread<P: Send>(threads: usize, parts: impl Iterator<Item = P> + Send, work: 
     }
     debug_assert_eq!(threads, 1);
     parts.for_each(work);
-}
-
-impl<I: AllIds> Front<'_, I> {
-    pub fn count_neighbours(self, question: Neighbourhood, batch: &mut Batch<u32>) {
-        let work = |part, _: &mut IdBuffers, sink: &mut Sink<u32>| {
-            self.queries.count_neighbours(question, part, &mut |tags, counts| {
-                sink.extend(tags.iter().copied().zip(counts.iter().copied()));
-            });
-        };
-        batch.answer_bodies(self.ids, work, |total, count| *total += count);
-    }
-
-    pub fn map_neighbours<R: Default + Send>(
-        self,
-        question: Neighbourhood,
-        batch: &mut Batch<R>,
-        visit: impl Fn(I::Id, &[I::Id]) -> R + Sync,
-    ) {
-        let work = |part, buffers: &mut IdBuffers, sink: &mut Sink<R>| {
-            let neighbours = I::buffer(buffers);
-            self.queries.each_body(question.askers, part, &mut |tag, body| {
-                let (id, around) = (self.ids.id(tag), Disc::new(body.position, question.range));
-                neighbours.clear();
-                self.touching(around.into(), question.neighbours).for_each(|other| {
-                    if other != id {
-                        neighbours.push(other);
-                    }
-                });
-                sink.push((tag, visit(id, neighbours)));
-            });
-        };
-        batch.answer_bodies(self.ids, work, |slot, answer| *slot = answer);
-    }
-}
-
-impl<I: Ids> Front<'_, I> {
-    fn cells(&self) -> &Layout {
-        &self.queries.fullest_tier().layout
-    }
-
-    pub fn nearest_batch(
-        self,
-        points: impl Iterator<Item = [f32; 2]>,
-        range: f32,
-        groups: Groups,
-        batch: &mut Batch<Option<Hit<I::Id>>>,
-    ) {
-        batch.set_points(points);
-        batch.answer_each(self.cells(), |Stretch { order, points, answers, .. }| {
-            let (mut sorted, mut hits) = ([[0.0; 2]; CHUNK + MAX_LANES], [None; CHUNK]);
-            for order in order.chunks(CHUNK) {
-                sorted
-                    .iter_mut()
-                    .zip(order)
-                    .for_each(|(point, &place)| *point = points[place as usize]);
-                self.queries.nearest_for_each(&sorted, range, groups, &mut hits[..order.len()]);
-                for (&place, hit) in order.iter().zip(hits) {
-                    answers[place as usize] = hit.map(|hit| self.named(hit));
-                }
-            }
-        });
-    }
-
-    pub fn k_nearest_batch(
-        self,
-        points: impl Iterator<Item = [f32; 2]>,
-        near: Near,
-        batch: &mut Batch<Vec<Hit<I::Id>>>,
-    ) {
-        batch.set_points(points);
-        batch.answer_each(self.cells(), |Stretch { order, points, answers, .. }| {
-            let Near { range, groups, wanted, .. } = near;
-            if !Ranked::can_hold(wanted) {
-                for place in order.iter().map(|&place| place as usize) {
-                    self.k_nearest(Near { point: points[place], ..near }, &mut answers[place]);
-                }
-                return;
-            }
-            let (mut lists, mut usual) = ([(); 16].map(|()| Ranked::new()), f32::INFINITY);
-            for order in order.chunks(lists.len()) {
-                let sorted: [_; 16] =
-                    std::array::from_fn(|i| points[order[i.min(order.len() - 1)] as usize]);
-                for (ranked, point) in lists.iter_mut().zip(sorted).take(order.len()) {
-                    // Askers come cell by cell, so the last few show how far one has to look.
-                    let guess = usual * 1.45;
-                    let is_guessed = guess < range;
-                    if is_guessed {
-                        self.queries.rank_near(point, guess, groups, wanted, true, ranked);
-                    }
-                    if !is_guessed || ranked.found < wanted {
-                        self.queries.rank_near(point, range, groups, wanted, false, ranked);
-                    }
-                    let furthest = ranked.hits().next_back().filter(|_| ranked.found == wanted);
-                    let furthest = furthest.map_or(f32::INFINITY, |hit| hit.distance);
-                    usual = furthest.midpoint(usual.min(2.0 * furthest));
-                }
-                // In a loop of its own, so that the cache misses of the scattered answers overlap.
-                for (ranked, &place) in lists.iter().zip(order) {
-                    self.copy_ranked(ranked, wanted, &mut answers[place as usize]);
-                }
-            }
-        });
-    }
-
-    pub fn first_hit_batch(
-        self,
-        rays: impl Iterator<Item = Ray2>,
-        groups: Groups,
-        batch: &mut Batch<Option<Hit<I::Id>>>,
-    ) {
-        let mut all = std::mem::take(&mut batch.rays);
-        all.clear();
-        all.extend(rays);
-        batch.set_points(all.iter().map(Ray2::origin));
-        batch.answer_each(self.cells(), |Stretch { first, order, answers, .. }| {
-            for place in order.iter().map(|&place| place as usize) {
-                answers[place] = self.first_hit_where(&all[first + place], groups, |_| true);
-            }
-        });
-        batch.rays = all;
-    }
 }
 
 impl<R> Default for Batch<R> {

@@ -4,6 +4,7 @@ use super::Store;
 use super::gauge::{AlongRay, Gauge};
 use crate::geometry::Path;
 use crate::support::lanes::{self, Lanes};
+use crate::support::order::take_least;
 use crate::support::simd::MAX_LANES;
 use crate::{Body, Hit};
 use fearless_simd::prelude::*;
@@ -145,16 +146,8 @@ impl<M: Measure> Offerer<'_, M> {
         let Offering { measure, limit, offer } = &mut self.offering;
         let len = std::mem::take(&mut self.len);
         let bounds = &mut self.bounds[..len];
-        for _ in 0..len {
-            let ranks = bounds
-                .iter()
-                .zip(0..)
-                .map(|(bound, place)| u64::from(bound.to_bits()) << 32 | place);
-            let place = ranks.min().unwrap_or(0) as u32 as usize;
-            let (id, bound) = (self.tags[place], std::mem::replace(&mut bounds[place], f32::NAN));
-            if bound > *limit {
-                break;
-            }
+        while let Some((place, bound)) = take_least(bounds, *limit) {
+            let id = self.tags[place];
             if let Some(distance) = measure.distance(id, bound).filter(|distance| distance <= limit)
             {
                 *limit = offer(Hit { id, distance }).min(*limit);

@@ -7,6 +7,7 @@
 mod api;
 mod askers;
 mod batch;
+mod batched;
 mod descent;
 mod front;
 mod gauge;

@@ -1,6 +1,7 @@
 //! Which groups are where, at ever coarser scales, so that a wide search skips what is empty.
 
 use crate::grid::Window;
+use crate::support::bytes::bytes;
 use crate::support::reuse::Map;
 use crate::support::reuse::reusing_clone;
 use crate::{Coord, Groups, Layout};
@@ -186,6 +187,10 @@ impl Pyramid {
     #[inline(always)]
     pub fn groups_in(&self, level: usize, node: Coord) -> Groups {
         Groups::from_bits(self.block(level, parent(node))[lane(node)])
+    }
+
+    pub fn bytes(&self) -> usize {
+        bytes(&self.blocks) + self.open_blocks.allocation_size()
     }
 
     /// Says which groups a leaf holds.

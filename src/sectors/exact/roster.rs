@@ -3,6 +3,7 @@
 
 use super::Store;
 use crate::Groups;
+use crate::support::bytes::bytes;
 use crate::support::lanes::Lanes;
 use crate::support::reuse::reusing_clone;
 use fearless_simd::prelude::*;
@@ -83,6 +84,10 @@ impl Roster {
     pub fn reset(&mut self, counts: [u32; 32]) {
         (0..32).for_each(|group| self.set_count(group, counts[group]));
         self.listed = Groups::NONE;
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.lists) + self.lists.iter().map(bytes).sum::<usize>()
     }
 
     fn set_count(&mut self, group: usize, count: u32) {

@@ -77,6 +77,11 @@ impl Catalogue {
         &self.tiers[self.fullest % TierKey::COUNT]
     }
 
+    pub fn bytes(&self) -> usize {
+        let pyramids: usize = self.tiers.iter().map(|tier| tier.pyramid.bytes()).sum();
+        size_of_val(&*self.tiers) + pyramids + self.roster.bytes()
+    }
+
     /// The tier, if it holds a body of these groups.
     #[inline(always)]
     pub fn tier_with(&self, key: usize, groups: Groups) -> Option<&Tier> {

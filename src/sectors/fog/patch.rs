@@ -3,6 +3,7 @@
 use crate::Coord;
 use crate::grid::Window;
 use crate::support::bits::ones;
+use crate::support::bytes::bytes;
 use crate::support::reuse::reusing_clone;
 
 /// Each row starts at the window's left, so most viewers need one word a row.
@@ -75,6 +76,10 @@ impl Patch {
     pub fn flip(&mut self, Coord { x, y }: Coord) {
         let column = x - self.window.left;
         *self.word_mut(column >> 6, y) ^= 1 << (column & 63);
+    }
+
+    pub fn bytes(&self) -> usize {
+        bytes(&self.words)
     }
 
     pub fn any_in(&self, window: &Window) -> bool {

@@ -35,7 +35,7 @@ save_through!([] Fog as Saved);
 
 impl Fog {
     fn save(&self) -> Saved {
-        let teams = self.ground.teams.iter().map(|grid| grid.as_slice().iter());
+        let teams = self.views.teams.iter().map(|grid| grid.as_slice().iter());
         Saved {
             version: Version,
             layout: *self.layout(),
@@ -55,12 +55,12 @@ impl Saved {
         require(fits(&walls) && explored.iter().all(fits), "the fog's maps do not fit its layout")?;
         let mut fog = Fog::new(layout, u8::try_from(explored.len()).unwrap_or(0))?;
         fog.set_walls(|coord| is_set(&walls, layout.number(coord).get()));
-        for (grid, explored) in fog.ground.teams.iter_mut().zip(&explored) {
+        for (grid, explored) in fog.views.teams.iter_mut().zip(&explored) {
             let sectors = grid.as_mut_slice().iter_mut().enumerate();
             sectors.for_each(|(number, sector)| sector.state = is_set(explored, number).into());
         }
         fog.viewers = viewers
-            .load(|id, viewer| fog.check(&viewer).map(|()| fog.ground.open_eye(id, viewer)))?;
+            .load(|id, viewer| fog.check(&viewer).map(|()| fog.views.open_eye(id, viewer)))?;
         Ok(fog)
     }
 }

@@ -8,6 +8,7 @@ use super::patch::Patch;
 use crate::Coord;
 use crate::grid::Window;
 use crate::sectors::round::Round;
+use crate::support::bytes::bytes;
 
 /// Steps to the side over steps ahead.
 #[derive(Clone, Copy)]
@@ -55,6 +56,10 @@ impl Shadows {
             self.light_octant(from, aside, ahead, walls);
         }
         self.add_walls(from, walls, seen);
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.wedges.iter().map(bytes).sum::<usize>() + self.in_range.bytes() + self.lit.bytes()
     }
 
     /// Along an axis or a diagonal.

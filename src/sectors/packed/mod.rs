@@ -5,9 +5,10 @@ mod rare;
 mod sorted;
 
 use super::exact::names::*;
+use super::suggestion;
 use crate::support::counting_sort::make_room;
 use crate::support::reuse::reusing_clone;
-use crate::{Body, Error, ErrorKind, Layout};
+use crate::{Body, Error, ErrorKind, LayerStats, Layout};
 use rare::RareGroups;
 use sorted::Sorted;
 use std::fmt;
@@ -101,6 +102,14 @@ impl PackedGrid {
     /// The layout.
     pub fn layout(&self) -> &Layout {
         &self.sorted.layout
+    }
+
+    /// Figures for tuning. A body counts in the sector that owns its centre.
+    pub fn stats(&self) -> LayerStats {
+        let (layout, bodies) = (self.layout(), self.iter().map(|(_, body)| body));
+        let homes = bodies.clone().map(|body| layout.coord_of(body.position));
+        let stats = LayerStats::of_items(layout, homes, self.sorted.bytes() + self.rare.bytes());
+        LayerStats { suggested_sector_size: suggestion::for_bodies(layout, bodies), ..stats }
     }
 
     exact_queries!(usize);

@@ -3,6 +3,7 @@
 
 use super::sorted::Sorted;
 use crate::sectors::exact::{Queries, TierKey};
+use crate::support::bytes::bytes;
 use crate::support::order::greater;
 use crate::support::reuse::reusing_clone;
 use crate::{Aabb2, Body, Groups, Layout};
@@ -56,6 +57,11 @@ impl RareGroups {
             self.indices[number].iter_mut().for_each(|index| index.sort(all));
         }
         self.in_use = rare.bits();
+    }
+
+    pub fn bytes(&self) -> usize {
+        let of = |index: &Index| size_of::<Index>() + index.sorted.bytes() + bytes(&index.ids);
+        bytes(&self.indices) + self.indices.iter().flatten().map(|index| of(index)).sum::<usize>()
     }
 
     /// The index of `groups`, and its ids, if that is one rare group.

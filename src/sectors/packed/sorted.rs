@@ -1,6 +1,7 @@
 //! One array for each field, sorted by tier and cell, so that a row of cells is one run.
 
 use crate::sectors::exact::{Catalogue, Cells, Queries, Run, Store, TierKey};
+use crate::support::bytes::bytes;
 use crate::support::counting_sort::{CountingSort, make_room, set_len};
 use crate::support::lanes::{Lanes, Words, lane_numbers, load};
 use crate::support::reuse::reusing_clone;
@@ -61,6 +62,15 @@ impl Sorted {
 
     pub fn len(&self) -> usize {
         self.catalogue.tiers_in_use().map(|key| self.catalogue.tiers[key].len).sum()
+    }
+
+    pub fn bytes(&self) -> usize {
+        let floats: usize = [&self.x, &self.y, &self.radius].map(bytes).iter().sum();
+        bytes(&self.input)
+            + self.catalogue.bytes()
+            + self.sort.bytes()
+            + floats
+            + bytes(&self.groups)
     }
 
     /// Empties the layer, and lends out its buffer for the next input.

@@ -8,7 +8,7 @@ use crate::support::handles::slot;
 use crate::support::id_list::{IdList, Spares};
 use crate::support::lanes::Lanes;
 use crate::support::simd::MAX_LANES;
-use crate::{Coord, Grid, Layout, SparseGrid};
+use crate::{Coord, Grid, LayerStats, Layout, SparseGrid};
 use fearless_simd::prelude::*;
 
 #[derive(Clone)]
@@ -34,6 +34,19 @@ impl Seats {
             (Self::Sparse(own), Self::Sparse(other)) => own.copy_with(other, copy),
             (own, other) => *own = other.clone(),
         }
+    }
+
+    pub fn stats(&self) -> LayerStats {
+        let mut lists = 0;
+        let count = |sector: &PreciseSector| {
+            lists += sector.0.bytes();
+            sector.len()
+        };
+        let stats = match self {
+            Self::Dense(grid) => grid.stats(count),
+            Self::Sparse(grid) => grid.stats(count),
+        };
+        LayerStats { bytes: stats.bytes + lists, ..stats }
     }
 
     #[inline(always)]

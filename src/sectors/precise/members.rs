@@ -13,10 +13,11 @@ use super::BodyId;
 use super::cells::{MemberCells, Seats};
 use crate::geometry::limits;
 use crate::sectors::exact::{Catalogue, Queries, Store, TierKey};
+use crate::support::bytes::bytes;
 use crate::support::handles::slot;
 use crate::support::id_list::Spares;
 use crate::support::lanes::Words;
-use crate::{Body, Coord, Error, Groups, Layout, SectorIndex};
+use crate::{Body, Coord, Error, Groups, LayerStats, Layout, SectorIndex};
 
 /// How many bodies a departure may look at to learn whether its groups have left a leaf of the
 /// pyramid. Past that the leaf goes on claiming them, which costs searches a look and no more.
@@ -91,6 +92,14 @@ impl Members {
         lattice.holds(position).then(|| lattice.clamped(position))
     }
 
+    pub fn stats(&self) -> LayerStats {
+        let inside = self.sectors.stats();
+        let odd: usize = self.odd_cells.iter().flatten().map(|cells| cells.stats().bytes).sum();
+        let arrays = bytes(&self.records) + bytes(&self.odd_places);
+        let bytes = inside.bytes + odd + arrays + self.catalogue.bytes() + self.spares.bytes();
+        LayerStats { items: self.len, outside: self.len - inside.items, bytes, ..inside }
+    }
+
     pub fn insert(&mut self, id: BodyId, body: Body) {
         let tag = slot(id) as usize;
         if tag >= self.records.len() {
@@ -139,11 +148,30 @@ impl Members {
     #[inline(never)]
     fn move_far(&mut self, id: BodyId, position: [f32; 2]) -> Result<(), Error> {
         limits::check_point("body", "position", position)?;
-        self.replace(id, Body { position, ..self.get(id) });
+        let old = self.get(id);
+        let body = Body { position, ..old };
+        match (self.coord_of(old.position), self.coord_of(position)) {
+            (Some(from), Some(to)) if old.radius <= self.ordinary_radius => {
+                self.cross(id, body, from, to)
+            }
+            _ => self.replace(id, body),
+        }
         Ok(())
     }
 
+    /// [`Self::replace`] for the usual case: an ordinary body that changes sector.
     #[inline(always)]
+    fn cross(&mut self, id: BodyId, body: Body, from: Coord, to: Coord) {
+        self.records[slot(id) as usize].body = body.to_words();
+        self.reseat(id, [Some(from), Some(to)]);
+        let pyramid = &mut self.catalogue.tiers[TierKey::ORDINARY.0].pyramid;
+        let leaf = pyramid.node_of(0, to);
+        if leaf != pyramid.node_of(0, from) {
+            pyramid.add(leaf, body.groups);
+            self.review_leaf(TierKey::ORDINARY, from, body.groups);
+        }
+    }
+
     pub fn replace(&mut self, id: BodyId, body: Body) {
         let (layout, old) = (self.layout, self.get(id));
         self.records[slot(id) as usize].body = body.to_words();
@@ -168,7 +196,7 @@ impl Members {
     }
 
     /// Moves a body between public sectors.
-    #[inline]
+    #[inline(always)]
     fn reseat(&mut self, id: BodyId, way: [Option<Coord>; 2]) {
         let Self { layout, sectors, records, spares, .. } = self;
         sectors.reseat(id, way, records, |record| &mut record.place, spares);
@@ -217,8 +245,9 @@ impl Members {
 
     fn leave_tier(&mut self, id: BodyId, body: &Body) {
         let key = TierKey::of(body, &self.layout);
-        self.reseat_odd(id, key, [Some(self.leaf_of(key, body).0), None]);
-        self.review_leaf(key, body);
+        let (cell, _) = self.leaf_of(key, body);
+        self.reseat_odd(id, key, [Some(cell), None]);
+        self.review_leaf(key, cell, body.groups);
         let tier = &mut self.catalogue.tiers[key.0];
         tier.len -= 1;
         if tier.len == 0 {
@@ -231,7 +260,7 @@ impl Members {
     fn move_in_tier(&mut self, id: BodyId, key: TierKey, old: &Body, body: &Body) {
         let (old_cell, old_leaf) = self.leaf_of(key, old);
         if self.arrive(id, key, Some(old_cell), body) != old_leaf {
-            self.review_leaf(key, old);
+            self.review_leaf(key, old_cell, old.groups);
         }
     }
 
@@ -265,10 +294,10 @@ impl Members {
         self.odd_cells[tier].as_ref().unwrap_or(&self.sectors)
     }
 
-    /// Takes groups out of the leaf that a body has left, if nobody else there has them.
-    fn review_leaf(&mut self, key: TierKey, gone: &Body) {
-        let (cell, leaf) = self.leaf_of(key, gone);
+    /// Takes the groups that have left a cell out of its leaf, if nobody else there has them.
+    fn review_leaf(&mut self, key: TierKey, cell: Coord, gone: Groups) {
         let (tier, cells) = (&self.catalogue.tiers[key.0], self.seats(key.0));
+        let leaf = tier.pyramid.node_of(0, cell);
         let window = tier.pyramid.cells_of(0, leaf).intersection(&tier.layout.lattice.whole());
         let (mut held, mut looks) = (Groups::NONE, 0);
         // The body's own old sector is in the cache, and usually settles it.
@@ -277,7 +306,7 @@ impl Members {
                 let body = self.get(id);
                 held |= if body.radius <= tier.reach { body.groups } else { Groups::NONE };
                 looks += 1;
-                if held & gone.groups == gone.groups || looks > MOST_LOOKS {
+                if held & gone == gone || looks > MOST_LOOKS {
                     return;
                 }
             }

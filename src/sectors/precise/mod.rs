@@ -7,16 +7,17 @@ mod save;
 mod sector;
 
 use super::exact::names::*;
+use super::suggestion;
 use crate::geometry::limits;
 use crate::grid::Lattice;
 use crate::support::handles::Handles;
+use crate::support::payloads::payload_access;
 use crate::support::reuse::reusing_clone;
-use crate::{Body, Coord, Error, Grid, Layout, SectorIndex, SparseGrid};
+use crate::{Body, Coord, Error, Grid, LayerStats, Layout, SectorIndex, SparseGrid};
 use cells::Seats;
 use members::Members;
 pub use sector::{BodyId, PreciseSector};
 use std::fmt;
-use std::ops::{Index, IndexMut};
 
 /// Bodies with lasting ids and payloads `T`, each listed in the sector that owns its centre.
 ///
@@ -133,6 +134,20 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
         self.members.move_to(id, position.into(), OPEN)
     }
 
+    /// Replaces a body, and keeps its id. If only its position differs, this is a move.
+    ///
+    /// # Errors
+    /// If the id is stale, or the body is one that [`insert`](Self::insert) refuses. It then stays.
+    pub fn set_body(&mut self, id: BodyId, body: Body) -> Result<(), Error> {
+        self.check(id).and(body.check())?;
+        let old = self.members.get(id);
+        if (old.radius.to_bits(), old.groups) == (body.radius.to_bits(), body.groups) {
+            return self.move_to(id, body.position);
+        }
+        self.members.replace(id, body);
+        Ok(())
+    }
+
     /// Changes a body's radius.
     ///
     /// # Errors
@@ -166,16 +181,6 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
         Some(payload)
     }
 
-    /// Removes the bodies for which `keep` is false. It is asked in the order of ids.
-    pub fn retain(&mut self, mut keep: impl FnMut(BodyId, &mut T) -> bool) {
-        let mut from = 0;
-        while let Some(id) = self.payloads.next_from(&mut from) {
-            if !keep(id, &mut self[id]) {
-                self.remove(id);
-            }
-        }
-    }
-
     /// Removes every body. Their ids become stale.
     pub fn clear(&mut self) {
         while let Some(id) = self.payloads.last() {
@@ -183,28 +188,10 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
         }
     }
 
-    /// Whether the id names a body, and is not stale.
-    #[inline]
-    pub fn contains(&self, id: BodyId) -> bool {
-        self.payloads.contains(id)
-    }
-
     /// A body as it is now. `None` if the id is stale.
     #[inline]
     pub fn body(&self, id: BodyId) -> Option<Body> {
         self.contains(id).then(|| self.members.get(id))
-    }
-
-    /// A body's payload. `None` if the id is stale, where `[]` panics.
-    #[inline]
-    pub fn get(&self, id: BodyId) -> Option<&T> {
-        self.payloads.get(id)
-    }
-
-    /// [`get`](Self::get), for writing.
-    #[inline]
-    pub fn get_mut(&mut self, id: BodyId) -> Option<&mut T> {
-        self.payloads.get_mut(id)
     }
 
     /// Every body with its payload, in the order of ids.
@@ -217,14 +204,11 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
         self.payloads.iter_mut().map(|(id, payload)| (id, self.members.get(id), payload))
     }
 
-    /// The number of bodies.
-    pub fn len(&self) -> usize {
-        self.payloads.len()
-    }
-
-    /// Whether there are no bodies.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
+    /// Figures for tuning. A body counts in the sector that owns its centre.
+    pub fn stats(&self) -> LayerStats {
+        let (stats, bodies) = (self.members.stats(), self.iter().map(|(_, body, _)| body));
+        let suggested_sector_size = suggestion::for_bodies(&self.members.layout, bodies);
+        LayerStats { bytes: stats.bytes + self.payloads.bytes(), suggested_sector_size, ..stats }
     }
 
     exact_queries!(BodyId);
@@ -281,20 +265,4 @@ impl<T: fmt::Debug, const OPEN: bool> fmt::Debug for PreciseGrid<T, OPEN> {
     }
 }
 
-impl<T, const OPEN: bool> Index<BodyId> for PreciseGrid<T, OPEN> {
-    type Output = T;
-
-    #[inline]
-    #[track_caller]
-    fn index(&self, id: BodyId) -> &T {
-        self.get(id).expect("the body's id is stale")
-    }
-}
-
-impl<T, const OPEN: bool> IndexMut<BodyId> for PreciseGrid<T, OPEN> {
-    #[inline]
-    #[track_caller]
-    fn index_mut(&mut self, id: BodyId) -> &mut T {
-        self.get_mut(id).expect("the body's id is stale")
-    }
-}
+payload_access!([T, const OPEN: bool] PreciseGrid<T, OPEN>, BodyId, "body", "bodies", self.payloads);

@@ -1,4 +1,4 @@
-//! Reads any bytes as a map, a scenario and a recording.
+//! Reads any bytes as a map, an editor's level, a scenario and a recording.
 //!
 //!     cargo fuzz run --fuzz-dir tests/fuzz -s none readers
 #![no_main]
@@ -6,6 +6,7 @@
 #[allow(dead_code, unused_imports)]
 #[path = "../../../examples/common"]
 mod common {
+    pub mod editors;
     pub mod failure;
     pub mod map;
     pub mod recording;
@@ -13,13 +14,14 @@ mod common {
     pub mod text;
 }
 
-use common::{map::Map, recording::Recording, scenario::Scenario, text::Text};
+use common::{editors, map::Map, recording::Recording, scenario::Scenario, text::Text};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(text) = Text::decode("input", bytes) else { return };
     let map = Map::parse("map", "type octile\nheight 2\nwidth 3\nmap\n...\n.@.\n").unwrap();
     let failures = [
         Map::from_text(&text).err(),
+        editors::read(&text, "no such folder".as_ref()).err(),
         Scenario::from_text(&text, &map).err(),
         Recording::from_text(&text, None).err(),
     ];

@@ -1,7 +1,9 @@
 //! The examples' file readers, on files as people save them and on files that are broken.
 
-#[path = "../examples/common/mod.rs"]
+#[path = "../../examples/common/mod.rs"]
 mod common;
+mod editors;
+mod scenarios;
 
 use std::fmt::Debug;
 use std::path::Path;

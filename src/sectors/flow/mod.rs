@@ -1,18 +1,20 @@
 //! The flow field: from every sector, the cheapest way to the nearest goal.
 
+mod queue;
+#[cfg(feature = "serde")]
+mod save;
+
 use crate::error::FirstError;
 use crate::geometry::limits::{self, Tuple};
+use crate::grid::AROUND;
+use crate::support::bytes::bytes;
 use crate::support::reuse::reusing_clone;
-use crate::{Coord, Error, ErrorKind, Layout, Ray2};
+use crate::{Coord, Error, ErrorKind, LayerStats, Layout, Ray2};
+use queue::Queue;
 use std::fmt;
-
-/// The sides, then the corners. Each is two places from its opposite.
-const STEPS: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 
 /// In place of a step.
 const ARRIVED: u8 = 8;
-
-const MOST_BUCKETS: usize = 1024;
 
 /// The cheapest way from every sector to the nearest of some goals, for any number of units to
 /// follow.
@@ -96,7 +98,7 @@ impl FlowField {
         let diagonal = (width * width + height * height).sqrt();
         let half_lengths = [width, height, width, height, diagonal, diagonal, diagonal, diagonal]
             .map(|length| length * 0.5);
-        let offsets = STEPS.map(|[x, y]| (x + y * (layout.columns() as i32 + 2)) as isize);
+        let offsets = AROUND.map(|[x, y]| (x + y * (layout.columns() as i32 + 2)) as isize);
         let cheapest = costs.iter().fold(u8::MAX, |least, cost| least.min(cost.wrapping_sub(1)));
         let dearest = costs.iter().fold(1, |most, &cost| most.max(cost));
         queue.reset((f64::from(cheapest) + 1.0) * width.min(height), f64::from(dearest) * diagonal);
@@ -130,6 +132,13 @@ impl FlowField {
         (y as usize + 1) * (self.layout.columns() as usize + 2) + x as usize + 1
     }
 
+    fn goals(&self) -> impl Iterator<Item = Coord> {
+        let width = self.layout.columns() + 2;
+        let coord =
+            move |place: &u32| [place % width, place / width].map(|at| at as i32 - 1).into();
+        self.goals.iter().map(coord)
+    }
+
     /// The sector of a position, and its place, if it has a way.
     #[inline]
     fn reached(&self, position: [f32; 2]) -> Option<(Coord, usize)> {
@@ -149,7 +158,7 @@ impl FlowField {
     #[inline]
     pub fn next_at(&self, position: impl Into<[f32; 2]>) -> Option<Coord> {
         let (coord, place) = self.reached(position.into())?;
-        let [x, y] = STEPS.get(usize::from(self.steps[place])).copied().unwrap_or_default();
+        let [x, y] = AROUND.get(usize::from(self.steps[place])).copied().unwrap_or_default();
         Some(Coord::new(coord.x + x, coord.y + y))
     }
 
@@ -162,6 +171,13 @@ impl FlowField {
         let has_arrived = self.layout.coord_of(position) == Some(next);
         let aim = if has_arrived { position } else { self.layout.sector_centre(next) };
         Some(Ray2::between(position, aim).direction())
+    }
+
+    /// Figures for tuning. The items are the goals.
+    pub fn stats(&self) -> LayerStats {
+        let sectors = bytes(&self.costs) + bytes(&self.distances) + bytes(&self.steps);
+        let bytes = sectors + bytes(&self.goals) + self.queue.bytes();
+        LayerStats::of_items(&self.layout, self.goals().map(Some), bytes)
     }
 
     /// The layout.
@@ -181,99 +197,5 @@ impl fmt::Debug for FlowField {
         let reached = self.distances.iter().filter(|distance| distance.is_finite()).count();
         let mut text = f.debug_struct("FlowField");
         text.field("layout", &self.layout).field("reached", &reached).finish_non_exhaustive()
-    }
-}
-
-/// A ring of buckets by distance, which is long enough for the dearest step.
-#[derive(Default)]
-struct Queue {
-    buckets: Vec<Vec<(u32, f64)>>,
-    /// One less than the length of the ring, which is a power of two.
-    mask: usize,
-    buckets_per_unit: f64,
-    /// The bucket that is being emptied, and how far that has come.
-    current: usize,
-    taken: usize,
-    len: usize,
-}
-
-impl Queue {
-    /// With very oblong sectors a bucket is wider than the cheapest step. Some sectors are then
-    /// improved more than once, and the result is the same.
-    fn reset(&mut self, cheapest_step: f64, dearest_step: f64) {
-        self.buckets_per_unit = cheapest_step.max(dearest_step / (MOST_BUCKETS - 4) as f64).recip();
-        let len = ((dearest_step * self.buckets_per_unit) as usize + 3).next_power_of_two();
-        self.buckets.resize_with(self.buckets.len().max(len), Vec::new);
-        self.buckets.iter_mut().for_each(Vec::clear);
-        (self.mask, self.current, self.taken, self.len) = (len - 1, 0, 0, 0);
-    }
-
-    #[inline(always)]
-    fn push(&mut self, place: u32, distance: f64) {
-        let bucket = (distance * self.buckets_per_unit) as i64 as usize & self.mask;
-        self.buckets[bucket].push((place, distance));
-        self.len += 1;
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Option<(u32, f64)> {
-        self.len = self.len.checked_sub(1)?;
-        while self.taken == self.buckets[self.current].len() {
-            self.buckets[self.current].clear();
-            (self.current, self.taken) = ((self.current + 1) & self.mask, 0);
-        }
-        self.taken += 1;
-        Some(self.buckets[self.current][self.taken - 1])
-    }
-}
-
-#[cfg(feature = "serde")]
-mod save {
-    use super::FlowField;
-    use crate::support::save::{Version, require, save_through};
-    use crate::{Coord, Error, Layout};
-
-    /// The ways are found again.
-    #[derive(serde::Serialize, serde::Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Saved {
-        version: Version,
-        layout: Layout,
-        costs: Vec<u8>,
-        goals: Vec<Coord>,
-    }
-
-    save_through!([] FlowField as Saved);
-
-    impl FlowField {
-        fn save(&self) -> Saved {
-            let width = self.layout.columns() + 2;
-            let coord =
-                |place: &u32| Coord::new((place % width) as i32 - 1, (place / width) as i32 - 1);
-            let costs = self.layout.coords().map(|coord| self.costs[self.place(coord)]).collect();
-            Saved {
-                version: Version,
-                layout: self.layout,
-                costs,
-                goals: self.goals.iter().map(coord).collect(),
-            }
-        }
-    }
-
-    impl Saved {
-        fn load(self) -> Result<FlowField, Error> {
-            let Self { layout, costs, goals, .. } = self;
-            let fits = costs.len() == layout.sector_count()
-                && goals.iter().all(|&goal| layout.index(goal).is_some());
-            require(fits, "the field's costs or goals do not fit its layout")?;
-            let mut field = FlowField::new(layout);
-            for (coord, cost) in layout.coords().zip(costs) {
-                let place = field.place(coord);
-                field.costs[place] = cost;
-            }
-            field.goals = goals.iter().map(|&goal| field.place(goal) as u32).collect();
-            field.flood();
-            Ok(field)
-        }
     }
 }

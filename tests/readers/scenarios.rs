@@ -1,11 +1,8 @@
 //! The examples' reader of MovingAI scenarios.
 
-#[path = "../examples/common/mod.rs"]
-mod common;
-
-use common::map::Map;
-use common::scenario::{Journey, Scenario};
-use common::text::Text;
+use crate::common::map::Map;
+use crate::common::scenario::{Journey, Scenario};
+use crate::common::text::Text;
 
 const FILE: &str = "version 1\n0\ta.map\t3\t2\t0\t1\t2\t0\t2.41\n1\ta.map\t3\t2\t1\t1\t1\t0\t1\n";
 

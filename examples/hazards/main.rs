@@ -1,23 +1,20 @@
 //! Teaches hazard sectors: slime hurts from now until it dries, a bomb hurts once when its fuse
 //! ends, and each entity asks a `HazardGrid` what it is standing in.
 
+mod harms;
+
 use glam::vec2;
 use sectorgrid::{Error, prelude::*};
 
-const RADIUS: f32 = 0.5;
-
-struct Harm {
-    name: &'static str,
-    damage: u32,
-}
+use harms::{BOMB, Harm, RADIUS, SLIME, damage};
 
 fn main() -> Result<(), Error> {
     let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [8, 8])?;
     let mut hazards = HazardGrid::<Harm>::new(layout, RADIUS)?;
     let puddle = Aabb2::new([8.0, 0.0], [30.0, 9.0]);
-    hazards.add(Hazard::slime(puddle, 5), Harm { name: "slime", damage: 3 })?;
+    hazards.add(Hazard::slime(puddle, 5), SLIME)?;
     let blast = Disc::new([22.0, 5.0], 9.0);
-    hazards.add(Hazard::bomb(blast, 4), Harm { name: "bomb", damage: 50 })?;
+    hazards.add(Hazard::bomb(blast, 4), BOMB)?;
 
     println!("a runner crosses slime that lasts 5 ticks, and a bomb with a fuse of 4:");
     let (mut position, mut health) = (vec2(2.0, 5.0), 100);
@@ -29,9 +26,9 @@ fn main() -> Result<(), Error> {
         }
         for hit in hazards.hits(runner) {
             let Harm { name, damage } = hazards[hit.id];
-            health -= damage;
             print!(" {name} -{damage},");
         }
+        health -= damage(&hazards, runner);
         println!(" health {health}");
 
         position.x += 4.0;

@@ -1,0 +1,46 @@
+//! What a team knows of one sector.
+
+use crate::Sector;
+
+/// What a team knows of a sector.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[doc(alias = "Visibility")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Sight {
+    /// None of its viewers has ever seen it.
+    #[default]
+    Unseen,
+    /// It was seen, and is not now.
+    Explored,
+    /// A viewer sees it now.
+    Visible,
+}
+
+/// One team's view of a sector.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(transparent))]
+pub struct FogSector {
+    /// Twice the number of viewers, and 1 if it has been seen.
+    pub(super) state: u32,
+}
+
+impl Sector for FogSector {}
+
+impl FogSector {
+    /// What the team knows of it.
+    #[inline]
+    pub fn sight(&self) -> Sight {
+        match self.state {
+            0 => Sight::Unseen,
+            1 => Sight::Explored,
+            _ => Sight::Visible,
+        }
+    }
+
+    /// How many of the team's viewers see it.
+    #[inline]
+    pub fn viewers(&self) -> u32 {
+        self.state / 2
+    }
+}

@@ -1,0 +1,195 @@
+//! Tiled maps and LDtk projects.
+
+use std::io::Write;
+use std::path::Path;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::write::{GzEncoder, ZlibEncoder};
+use sectorgrid::prelude::*;
+use serde_json::{Value, json};
+
+use crate::common::editors::{self, Choice, Level};
+use crate::common::failure::Failure;
+use crate::common::text::Text;
+use crate::{assert_fails, saved_forms};
+
+/// 4 × 3, with a wall in column 1 of the top row.
+const CELLS: [u32; 12] = [0, 7, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+const CSV: &str = "<data encoding=\"csv\">\n0,7,0,0,\n0,0,0,0,\n0,0,0,0\n</data>";
+
+fn read(content: impl AsRef<[u8]>) -> Result<Vec<Level>, Failure> {
+    editors::read(&Text::decode("level", content.as_ref())?, Path::new(env!("CARGO_TARGET_TMPDIR")))
+}
+
+fn map(layers: &str) -> String {
+    format!(
+        "<?xml version=\"1.0\"?>\n<map version=\"1.10\" orientation=\"orthogonal\" width=\"4\" \
+         height=\"3\" tilewidth=\"16\" tileheight=\"16\" infinite=\"0\">\n\
+         <tileset firstgid=\"1\" source=\"missing.tsx\"/>\n{layers}\n</map>\n"
+    )
+}
+
+fn layer(name: &str, data: &str) -> String {
+    format!("<layer id=\"1\" name=\"{name}\" width=\"4\" height=\"3\">\n{data}\n</layer>")
+}
+
+fn packed(compression: &str, cells: &[u32]) -> String {
+    let bytes: Vec<_> = cells.iter().flat_map(|cell| cell.to_le_bytes()).collect();
+    let mut packed = Vec::new();
+    match compression {
+        "zlib" => ZlibEncoder::new(&mut packed, Compression::fast()).write_all(&bytes).unwrap(),
+        "gzip" => GzEncoder::new(&mut packed, Compression::fast()).write_all(&bytes).unwrap(),
+        "zstd" => zstd::stream::copy_encode(&bytes[..], &mut packed, 1).unwrap(),
+        _ => packed = bytes,
+    }
+    let data = BASE64_STANDARD.encode(packed);
+    format!("<data encoding=\"base64\" compression=\"{compression}\">\n {data}\n</data>")
+        .replace(" compression=\"\"", "")
+}
+
+fn infinite(chunks: &[[i32; 2]]) -> String {
+    let chunk = |[x, y]: &[i32; 2]| {
+        format!("<chunk x=\"{x}\" y=\"{y}\" width=\"2\" height=\"2\">0,7,0,0</chunk>")
+    };
+    let data =
+        format!("<data encoding=\"csv\">{}</data>", String::from_iter(chunks.iter().map(chunk)));
+    map(&layer("a", &data)).replace("infinite=\"0\"", "infinite=\"1\"")
+}
+
+fn ldtk_level(name: &str) -> Value {
+    let layer = |name, kind, cells: &[u32]| {
+        json!({"__identifier": name, "__type": kind, "__cWid": 4, "__cHei": 3, "__gridSize": 16,
+            "__pxTotalOffsetX": 0, "__pxTotalOffsetY": 0, "intGridCsv": cells})
+    };
+    let layers = [layer("Wall_tops", "AutoLayer", &[]), layer("Café", "IntGrid", &CELLS)];
+    json!({"identifier": name, "worldX": 0, "worldY": 0, "layerInstances": layers})
+}
+
+fn project(levels: &[Value]) -> String {
+    format!("{:#}\n", json!({ "levels": levels }))
+}
+
+#[test]
+fn a_wall_in_the_top_row_of_the_editor_is_in_the_top_row_of_the_grid() {
+    let mut files = vec![map(&layer("Café", CSV)), project(&[ldtk_level("map")])];
+    files.extend(["", "zlib", "gzip", "zstd"].map(|how| map(&layer("Café", &packed(how, &CELLS)))));
+    files.push(map(&layer("Café", &CSV.replace('7', &(0xa000_0007u32).to_string()))));
+    files.push(map(
+        &(layer("Café", CSV) + "<objectgroup><object template=\"a.tx\"/></objectgroup>")
+    ));
+    files.push(json!({"levels": [], "worlds": [{"levels": [ldtk_level("map")]}]}).to_string());
+    for form in files.iter().flat_map(|file| saved_forms(file)) {
+        let levels = read(form).unwrap();
+        let [Level { layers, .. }] = &levels[..] else { panic!("{levels:?}") };
+        let [layer] = &layers[..] else { panic!("{layers:?}") };
+        let layout = Layout::new(layer.origin(), layer.cell_size, layer.size).unwrap();
+        let grid = Grid::from_rows(layout, layer.rows()).unwrap();
+        assert!(grid.iter().filter(|&(_, &cell)| cell != 0).eq([(Coord::new(1, 2), &7)]));
+        // The editor has its centre at (24, 8).
+        assert_eq!((layout.sector_centre([1, 2]), &*layer.name), ([24.0, -8.0], "Café"));
+    }
+}
+
+#[test]
+fn groups_chunks_and_levels_keep_their_places() {
+    let first = |file: &str| read(file).unwrap().remove(0).layers.remove(0);
+    let inner = layer("a", CSV).replace("name=", "offsetx=\"1\" name=");
+    let group = format!("<group name=\"g\" offsetx=\"10\" offsety=\"-5\">{inner}</group>");
+    assert_eq!(first(&map(&group)).top_left, [11.0, -5.0]);
+
+    let wide = first(&infinite(&[[-34, -2], [-32, -1]]));
+    assert_eq!((wide.top_left, wide.size), ([-33.0 * 16.0, -32.0], [3, 2]));
+    assert_eq!(wide.cells, [7, 0, 0, 0, 0, 7]);
+
+    let mut level = ldtk_level("far");
+    (level["worldX"], level["worldY"]) = (256.into(), 100.into());
+    assert_eq!(first(&project(&[level])).origin(), [256.0, -148.0]);
+}
+
+#[test]
+fn a_level_may_have_a_file_of_its_own_beside_the_project() {
+    let own = Path::new(env!("CARGO_TARGET_TMPDIR")).join("own.ldtkl");
+    std::fs::write(own, ldtk_level("map").to_string()).unwrap();
+    let pointing_to = |path: &str| {
+        let mut level = ldtk_level("map");
+        (level["layerInstances"], level["externalRelPath"]) = (Value::Null, path.into());
+        read(project(&[level]))
+    };
+    assert_eq!(pointing_to("own.ldtkl").unwrap(), read(project(&[ldtk_level("map")])).unwrap());
+    assert_fails(pointing_to("lost.ldtkl"), &["lost.ldtkl: cannot read it"]);
+    assert_fails(pointing_to("../own.ldtkl"), &["outside the project's folder"]);
+}
+
+#[test]
+fn a_map_that_is_not_of_rectangles_is_refused() {
+    for orientation in ["isometric", "hexagonal", "staggered"] {
+        let file = map(&layer("a", CSV)).replace("orthogonal", orientation);
+        assert_fails(read(file), &["level: line 2", orientation, "only an orthogonal map"]);
+    }
+}
+
+#[test]
+fn a_broken_map_is_refused_with_its_cause() {
+    let with = |data: &str| map(&layer("a", data));
+    for (file, cause) in [
+        (
+            with(&CSV.replace("0,0,0,0,\n", "")),
+            "line 8: 4 × 3 cells need 12 tiles, and there are 8",
+        ),
+        (with(&packed("zlib", &vec![0; 1 << 20])), "need 12 tiles, and there are more"),
+        (with(&packed("gzip", &CELLS).replace("gzip", "zlib")), "the tiles are damaged"),
+        (with(&packed("lzma", &CELLS)), "the format \"lzma\""),
+        (with("<data><tile gid=\"1\"/></data>"), "the format \"XML\""),
+        (with(&CSV.replace('7', "x")), "a tile is \"x\""),
+        (with(""), "has no <data>"),
+        (with(CSV).replace("firstgid=\"1\"", "firstgid=\"9\""), "tile 7 is in none"),
+        (with(CSV).replace("tilewidth=\"16\"", "tilewidth=\"0\""), "the tilewidth is 0"),
+        (with(CSV).replace("height=\"3\">", "height=\"4000000000\">"), "limit of 2^24"),
+        (infinite(&[[0, 0], [500_000_000, 9]]), "limit of 2^24"),
+        (infinite(&[[i32::MAX, 0]]), "limit of ±2^29"),
+        (map(&"<group>".repeat(9999)), "nests over 64 deep"),
+        ("<tileset/>".into(), "not a Tiled map"),
+        ("{\"tiledversion\": \"1.10\"}".into(), "save it as .tmx"),
+        ("{}".into(), "it has no levels"),
+        (
+            project(&[ldtk_level("a")]).replace("\"__cHei\": 3", "\"__cHei\": 4"),
+            "12 values for 4 × 4",
+        ),
+        ("height 1".into(), "neither a Tiled map"),
+    ] {
+        assert_fails(read(file), &[cause]);
+    }
+    for file in [with(CSV), infinite(&[[0, 0]]), project(&[ldtk_level("a")])] {
+        // Without only its last `>`, a map has lost nothing.
+        let whole = file.trim_end().trim_end_matches('>').as_bytes();
+        (0..whole.len()).for_each(|len| assert_fails(read(&whole[..len]), &["level: "]));
+    }
+}
+
+#[test]
+fn walls_come_from_the_layer_that_is_named_or_else_from_a_likely_one() {
+    let floor = layer("Floor", &CSV.replace('0', "1"));
+    let chosen = |layers: &str, walls: Option<&str>| {
+        let (levels, walls) = (read(map(layers)).unwrap(), walls.map(String::from));
+        Choice { level: None, walls }.choose(&levels).map(|(_, layer)| layer.name.clone())
+    };
+    let two = floor.clone() + &layer("Trees", CSV);
+    let three = two.clone() + &layer("Solid Walls", CSV);
+    assert_eq!(
+        [&floor, &two, &three].map(|all| chosen(all, None).unwrap()),
+        ["Floor", "Trees", "Solid Walls"]
+    );
+    assert_eq!(chosen(&three, Some("Floor")).unwrap(), "Floor");
+    assert_eq!(
+        chosen(&two, Some("x")).unwrap_err(),
+        r#"it has no layer "x": there are ["Floor", "Trees"]"#
+    );
+    assert!(chosen("", None).unwrap_err().contains("no tile layer"));
+
+    let levels = read(project(&[ldtk_level("a"), ldtk_level("b")])).unwrap();
+    assert_eq!(
+        Choice { level: Some("b".into()), walls: None }.choose(&levels).unwrap().0.name,
+        "b"
+    );
+}

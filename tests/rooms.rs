@@ -1,0 +1,48 @@
+//! Imports point down the list of folders in docs/architecture.md, and never up or sideways.
+
+use std::path::{Path, PathBuf};
+
+const ROOMS: [(&str, u8); 6] = [
+    ("support", 0),
+    ("geometry", 1),
+    ("grid", 2),
+    ("sectors", 3),
+    ("broadphase", 3),
+    ("contact", 4),
+];
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
+}
+
+/// The words of each path that starts with `prefix`: the first, or all those in its braces.
+fn names<'a>(code: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a str> {
+    let is_gap = |c: char| !c.is_alphanumeric() && c != '_';
+    code.split(prefix).skip(1).flat_map(move |rest| {
+        let end = if rest.starts_with('{') { rest.find('}') } else { rest.find(is_gap) };
+        rest[..end.unwrap()].split(is_gap).filter(|name| !name.is_empty())
+    })
+}
+
+#[test]
+fn no_import_points_up() {
+    let (root, mut imports) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), 0);
+    let exports = std::fs::read_to_string(root.join("lib.rs")).unwrap();
+    let room_of = |name: &str| {
+        ROOMS.into_iter().find(|&(room, _)| {
+            room == name || names(&exports, &format!("pub use {room}::")).any(|own| own == name)
+        })
+    };
+    for (room, floor) in ROOMS {
+        for file in files(&root.join(room)) {
+            let text = std::fs::read_to_string(&file).unwrap();
+            let code: Vec<_> = text.lines().filter(|line| !line.trim().starts_with("//")).collect();
+            for (other, other_floor) in names(&code.join("\n"), "crate::").filter_map(room_of) {
+                assert!(other == room || other_floor < floor, "{file:?} imports from {other}");
+                imports += 1;
+            }
+        }
+    }
+    assert!(imports > 300, "only {imports} imports were understood");
+}
