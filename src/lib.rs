@@ -1,4 +1,39 @@
-#![doc = include_str!("../README.md")]
+//! Spatial layers for games with many entities. One [`Layout`] cuts the world into sectors, and each
+//! question gets a layer that holds just what it needs. Answers are exact and deterministic.
+//!
+//! ```
+//! use sectorgrid::prelude::*;
+//!
+//! let layout = Layout::covering(Aabb2::new([0.0, 0.0], [1000.0, 1000.0]), 16.0)?;
+//! let mut horde = PackedGrid::new(layout);
+//! horde.rebuild([[40.0, 40.0], [52.0, 45.0]].map(|position| Body::new(position, 0.5)))?;
+//!
+//! let target = horde.nearest([60.0, 45.0], 50.0, Groups::ALL).unwrap();
+//! assert_eq!((target.id, target.distance), (1, 7.5));
+//! # Ok::<(), sectorgrid::Error>(())
+//! ```
+//!
+//! | the question | where to look |
+//! |---|---|
+//! | Who is near, who is nearest, and whom does this ray meet? | [`PackedGrid`] for a horde, [`PreciseGrid`] for lasting ids, [`OpenGrid`] without edges |
+//! | What hits me? | [`RayGrid`], [`HazardGrid`] |
+//! | Who entered, and who left? | [`ZoneGrid`] |
+//! | Is it crowded, who is winning, and is it safe? | [`CrowdSector`], [`ArmySector`], [`InfluenceSector`] |
+//! | What can be seen, and which way is the goal? | [`Grid::line_of_sight`], [`Fog`], [`FlowField`] |
+//! | Anything else about a place | your own [`Sector`], in a [`Grid`] or a [`SparseGrid`] |
+//! | Which boxes overlap? | [`BroadPhase`] |
+//! | Where do shapes touch, and how are they kept apart? | [`Contact`], [`Physics`] |
+//!
+//! Vectors go in as anything that turns into `[f32; N]`, which any version of glam does, and come
+//! out as arrays. A write with a bad value gives an [`Error`] and changes nothing. The manual is in
+//! the package's `docs` folder.
+//!
+//! # Features
+//!
+//! - `serde`, on by default: everything that holds state can be saved and loaded.
+//! - `rayon`: `Batch::parallel` spreads batch queries over threads.
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
@@ -31,7 +66,7 @@ pub use sectors::{
     ArmySector, Batch, BodyId, CrowdSector, Falloff, FlowField, Fog, FogSector, Ground, Hazard,
     HazardGrid, HazardId, HazardSector, InfluenceSector, LookAhead, OpenGrid, PackedGrid,
     PreciseGrid, PreciseSector, RayGrid, RayGrid3, RayId, RaySector, Sight, Soldier, Source,
-    Viewer, ViewerId, Zone, ZoneGrid, ZoneId,
+    Viewer, ViewerId, Zone, ZoneGrid, ZoneId, ZoneSector,
 };
 
 /// The names that most programs need. It can be glob-imported beside Bevy's and macroquad's, and so
@@ -44,6 +79,6 @@ pub mod prelude {
         InfluenceSector, Layout, Mover, OpenGrid, PackedGrid, Physics, PreciseGrid, PreciseSector,
         Proxy, ProxyId, Ray2, Ray3, RayGrid, RayGrid3, RayId, RaySector, Sector, SectorIndex,
         Sight, Soldier, Solver, Source, SparseGrid, Tether, Viewer, ViewerId, Zone, ZoneGrid,
-        ZoneId,
+        ZoneId, ZoneSector,
     };
 }

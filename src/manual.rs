@@ -1,32 +1,30 @@
-//! Runs the snippets in docs/ as doctests.
+//! Runs the code blocks of the README and of docs/ as doctests. The Bevy example runs its own page.
 
-#[doc = include_str!("../docs/broad-phase.md")]
-mod broad_phase {}
+macro_rules! pages {
+    ($($(#[$condition:meta])* $name:ident: $path:literal,)*) => {
+        $($(#[$condition])* #[doc = include_str!(concat!("../", $path))] mod $name {})*
+    };
+}
 
-#[doc = include_str!("../docs/contacts.md")]
-mod contacts {}
-
-#[cfg(feature = "serde")]
-#[doc = include_str!("../docs/saves.md")]
-mod saves {}
-
-#[doc = include_str!("../docs/layers/flow.md")]
-mod flow {}
-
-#[doc = include_str!("../docs/layers/fog.md")]
-mod fog {}
-
-#[doc = include_str!("../docs/layers/influence.md")]
-mod influence {}
-
-#[doc = include_str!("../docs/layers/open-worlds.md")]
-mod open_worlds {}
-
-#[doc = include_str!("../docs/layers/targeting.md")]
-mod targeting {}
-
-#[doc = include_str!("../docs/layers/walls.md")]
-mod walls {}
-
-#[doc = include_str!("../docs/layers/zones.md")]
-mod zones {}
+pages! {
+    readme: "README.md",
+    broad_phase: "docs/broad-phase.md",
+    choosing: "docs/choosing.md",
+    contacts: "docs/contacts.md",
+    first_game: "docs/first-game.md",
+    levels: "docs/levels.md",
+    own_sector: "docs/own-sector.md",
+    #[cfg(feature = "serde")]
+    saves: "docs/saves.md",
+    bodies: "docs/layers/bodies.md",
+    counters: "docs/layers/counters.md",
+    flow: "docs/layers/flow.md",
+    fog: "docs/layers/fog.md",
+    hazards: "docs/layers/hazards.md",
+    influence: "docs/layers/influence.md",
+    open_worlds: "docs/layers/open-worlds.md",
+    rays: "docs/layers/rays.md",
+    targeting: "docs/layers/targeting.md",
+    walls: "docs/layers/walls.md",
+    zones: "docs/layers/zones.md",
+}

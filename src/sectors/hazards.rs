@@ -1,11 +1,11 @@
 //! Hazard sectors.
 
-use super::stamps::{Stamp, Stamped, Stamps, rows_around};
+use super::stamps::{Stamp, Stamps, rows_around, stamped_sector};
 use crate::grid::Window;
 use crate::support::payloads::payload_access;
 use crate::support::reuse::reusing_clone;
 use crate::support::save::save_fields;
-use crate::{Error, ErrorKind, Grid, Hit, LayerStats, Layout, Sector, Shape};
+use crate::{Error, ErrorKind, Grid, Hit, LayerStats, Layout, Shape};
 
 slotmap::new_key_type! {
     /// Names a hazard in a [`HazardGrid`], until it is over or removed.
@@ -64,42 +64,14 @@ impl Hazard {
     }
 }
 
-/// The hazards that lie in or near a sector, active or not.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct HazardSector(Stamped<HazardId>);
-
-impl Sector for HazardSector {}
-
-impl HazardSector {
-    /// The hazards, in the order of ids.
-    pub fn ids(&self) -> impl ExactSizeIterator<Item = HazardId> + Clone {
-        self.0.iter().copied()
-    }
-
-    /// The number of hazards.
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    /// Whether no hazard is here.
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
+stamped_sector! {
+    /// The hazards that lie in or near a sector, active or not.
+    HazardSector lists HazardId, "hazards"
 }
 
 impl Stamp for Hazard {
     type Id = HazardId;
     type Sector = HazardSector;
-
-    #[inline]
-    fn ids(sector: &HazardSector) -> &Stamped<HazardId> {
-        &sector.0
-    }
-
-    #[inline]
-    fn ids_mut(sector: &mut HazardSector) -> &mut Stamped<HazardId> {
-        &mut sector.0
-    }
 
     fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Window> + Clone {
         rows_around(self.shape, layout, reach)

@@ -27,4 +27,4 @@ pub use influence::{Falloff, InfluenceSector, Source};
 pub use packed::PackedGrid;
 pub use precise::{BodyId, OpenGrid, PreciseGrid, PreciseSector};
 pub use rays::{Ground, RayGrid, RayGrid3, RayId, RaySector};
-pub use zones::{Zone, ZoneGrid, ZoneId};
+pub use zones::{Zone, ZoneGrid, ZoneId, ZoneSector};

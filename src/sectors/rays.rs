@@ -1,38 +1,20 @@
 //! Ray sectors.
 
-use super::stamps::{Stamp, Stamped, Stamps};
+use super::stamps::{Stamp, Stamps, stamped_sector};
 use crate::geometry::Path;
 use crate::grid::{Line, Window};
 use crate::support::payloads::payload_access;
 use crate::support::reuse::reusing_clone;
-use crate::{Aabb2, Disc, Error, Grid, Hit, LayerStats, Layout, Ray, Sector, Shape};
+use crate::{Aabb2, Disc, Error, Grid, Hit, LayerStats, Layout, Ray, Shape};
 
 slotmap::new_key_type! {
     /// Names a ray in a [`RayGrid`], until that is cleared or the ray is removed.
     pub struct RayId;
 }
 
-/// The rays that pass through or near a sector.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct RaySector(Stamped<RayId>);
-
-impl Sector for RaySector {}
-
-impl RaySector {
-    /// The rays, in the order of ids.
-    pub fn ids(&self) -> impl ExactSizeIterator<Item = RayId> + Clone {
-        self.0.iter().copied()
-    }
-
-    /// The number of rays.
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    /// Whether no ray is here.
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
+stamped_sector! {
+    /// The rays that pass through or near a sector.
+    RaySector lists RayId, "rays"
 }
 
 /// The two axes of a 3D world that the sectors lie along.
@@ -74,16 +56,6 @@ struct Shot<const N: usize> {
 impl<const N: usize> Stamp for Shot<N> {
     type Id = RayId;
     type Sector = RaySector;
-
-    #[inline]
-    fn ids(sector: &RaySector) -> &Stamped<RayId> {
-        &sector.0
-    }
-
-    #[inline]
-    fn ids_mut(sector: &mut RaySector) -> &mut Stamped<RayId> {
-        &mut sector.0
-    }
 
     fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Window> + Clone {
         Line::new(&self.path, self.ground.axes()).band(layout.lattice, self.path.radius + reach)

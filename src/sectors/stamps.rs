@@ -14,14 +14,59 @@ use std::fmt;
 /// Kept sorted, so that answers come in the order of ids whatever the sector size.
 pub(super) type Stamped<K> = IdList<K, 3>;
 
+/// A sector that lists what is stamped into it.
+pub(super) trait Listing<K>: Sector + Clone {
+    fn list(&self) -> &Stamped<K>;
+
+    fn list_mut(&mut self) -> &mut Stamped<K>;
+}
+
+/// Declares a layer's public [`Listing`].
+macro_rules! stamped_sector {
+    ($(#[$doc:meta])* $Sector:ident lists $Id:ty, $many:literal) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, Default, PartialEq, Eq)]
+        pub struct $Sector($crate::sectors::stamps::Stamped<$Id>);
+
+        impl $crate::Sector for $Sector {}
+
+        impl $Sector {
+            #[doc = concat!("The ", $many, ", in the order of ids.")]
+            pub fn ids(&self) -> impl ExactSizeIterator<Item = $Id> + Clone {
+                self.0.iter().copied()
+            }
+
+            #[doc = concat!("The number of ", $many, ".")]
+            pub fn len(&self) -> usize {
+                self.0.len()
+            }
+
+            #[doc = concat!("Whether there are no ", $many, " here.")]
+            pub fn is_empty(&self) -> bool {
+                self.0.is_empty()
+            }
+        }
+
+        impl $crate::sectors::stamps::Listing<$Id> for $Sector {
+            #[inline]
+            fn list(&self) -> &$crate::sectors::stamps::Stamped<$Id> {
+                &self.0
+            }
+
+            #[inline]
+            fn list_mut(&mut self) -> &mut $crate::sectors::stamps::Stamped<$Id> {
+                &mut self.0
+            }
+        }
+    };
+}
+
+pub(super) use stamped_sector;
+
 /// Something that can be stamped.
 pub(super) trait Stamp: Copy {
     type Id: Key;
-    type Sector: Sector + Clone;
-
-    fn ids(sector: &Self::Sector) -> &Stamped<Self::Id>;
-
-    fn ids_mut(sector: &mut Self::Sector) -> &mut Stamped<Self::Id>;
+    type Sector: Listing<Self::Id>;
 
     /// Row by row, at least the sectors that own the centre of a body of radius `reach` that the
     /// item touches. Always the same ones.
@@ -129,7 +174,7 @@ impl<M: Stamp, T> Stamps<M, T> {
                 let (first, last) = (left.max(x << shift), right.min(((x + 1) << shift) - 1));
                 let patches = 2 * patch_bit(Coord::new(last, y)) - patch_bit(Coord::new(first, y));
                 let index = layout.number(Coord::new(x, y >> shift)).get();
-                let ids = M::ids_mut(&mut self.grid.as_mut_slice()[index]);
+                let ids = self.grid.as_mut_slice()[index].list_mut();
                 visit(ids, &mut self.reached[index], patches as u16, &mut self.spares);
             }
         }
@@ -160,7 +205,7 @@ impl<M: Stamp, T> Stamps<M, T> {
             self.reached.chunks_mut(64).zip(self.grid.as_mut_slice().chunks_mut(64))
         {
             let used = masks.iter().rev().fold(0, |used, &mask| used << 1 | u64::from(mask != 0));
-            ones(used).for_each(|place| M::ids_mut(&mut sectors[place]).clear(&mut self.spares));
+            ones(used).for_each(|place| sectors[place].list_mut().clear(&mut self.spares));
             masks.fill(0);
         }
         self.everywhere.clear(&mut self.spares);
@@ -172,8 +217,8 @@ impl<M: Stamp, T> Stamps<M, T> {
         let (layout, items) = (self.grid.layout(), self.items.iter().map(|(_, (item, _))| item));
         let mut lists = self.everywhere.bytes() + self.spares.bytes();
         let stats = self.grid.stats(|sector| {
-            lists += M::ids(sector).bytes();
-            M::ids(sector).len()
+            lists += sector.list().bytes();
+            sector.list().len()
         });
         let is_outside = |item: &&M| item.rows(*layout, self.reach).all(|row| row.area() == 0);
         LayerStats {
@@ -201,7 +246,7 @@ impl<M: Stamp, T> Stamps<M, T> {
                 let sector = Coord::new(patch.x >> self.patch_shift, patch.y >> self.patch_shift);
                 let index = self.grid.layout().number(sector).get();
                 let is_reached = u32::from(self.reached[index]) & patch_bit(patch) != 0;
-                (if is_reached { &**M::ids(&self.grid.as_slice()[index]) } else { &[] }, false)
+                (if is_reached { &**self.grid.as_slice()[index].list() } else { &[] }, false)
             }
             _ if self.is_worth_merging(shape) => (&[][..], true),
             _ => (self.items.by_slot(), false),
@@ -225,7 +270,7 @@ impl<M: Stamp, T> Stamps<M, T> {
     }
 
     fn lists(&self, window: Window) -> impl Iterator<Item = &[M::Id]> {
-        window.coords().map(|coord| &**M::ids(&self.grid[coord])).chain([&*self.everywhere])
+        window.coords().map(|coord| &**self.grid[coord].list()).chain([&*self.everywhere])
     }
 
     /// One step of a merge that needs no memory.
@@ -252,7 +297,7 @@ impl<M: Stamp, T: Clone> Clone for Stamps<M, T> {
     fn clone_from(&mut self, source: &Self) {
         let spares = &mut self.spares;
         self.grid
-            .copy_with(&source.grid, |own, other| M::ids_mut(own).copy_from(M::ids(other), spares));
+            .copy_with(&source.grid, |own, other| own.list_mut().copy_from(other.list(), spares));
         self.everywhere.copy_from(&source.everywhere, spares);
         self.reached.clone_from(&source.reached);
         (self.reach, self.patches, self.patch_shift) =

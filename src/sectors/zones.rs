@@ -1,6 +1,6 @@
 //! Zones: who is inside, who entered and who left.
 
-use super::stamps::{Stamp, Stamped, Stamps, rows_around};
+use super::stamps::{Stamp, Stamps, rows_around, stamped_sector};
 use crate::error::FirstError;
 use crate::grid::Window;
 use crate::support::bytes::bytes;
@@ -8,7 +8,7 @@ use crate::support::pair_tracker::PairTracker;
 use crate::support::payloads::payload_access;
 use crate::support::reuse::reusing_clone;
 use crate::support::save::save_fields;
-use crate::{Aabb2, Body, Disc, Error, Groups, LayerStats, Layout, Sector, Shape};
+use crate::{Aabb2, Body, Disc, Error, Grid, Groups, LayerStats, Layout, Shape};
 use std::fmt;
 
 slotmap::new_key_type! {
@@ -48,10 +48,10 @@ impl Zone {
     }
 }
 
-#[derive(Clone, Default)]
-pub(super) struct ZoneSector(Stamped<ZoneId>);
-
-impl Sector for ZoneSector {}
+stamped_sector! {
+    /// The zones that lie in or near a sector.
+    ZoneSector lists ZoneId, "zones"
+}
 
 #[derive(Clone, Copy, Debug)]
 struct Placed {
@@ -70,16 +70,6 @@ impl Placed {
 impl Stamp for Placed {
     type Id = ZoneId;
     type Sector = ZoneSector;
-
-    #[inline]
-    fn ids(sector: &ZoneSector) -> &Stamped<ZoneId> {
-        &sector.0
-    }
-
-    #[inline]
-    fn ids_mut(sector: &mut ZoneSector) -> &mut Stamped<ZoneId> {
-        &mut sector.0
-    }
 
     fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Window> + Clone {
         rows_around(self.zone.shape, layout, reach)
@@ -264,6 +254,12 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     /// The radius that stamps are widened by.
     pub fn reach(&self) -> f32 {
         self.stamps.reach
+    }
+
+    /// The sectors. A zone that covers many thousands of them is listed in none, though it still
+    /// notices bodies.
+    pub fn grid(&self) -> &Grid<ZoneSector> {
+        &self.stamps.grid
     }
 }
 

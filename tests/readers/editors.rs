@@ -149,7 +149,8 @@ fn a_broken_map_is_refused_with_its_cause() {
         (infinite(&[[0, 0], [500_000_000, 9]]), "limit of 2^24"),
         (infinite(&[[i32::MAX, 0]]), "limit of ±2^29"),
         (map(&"<group>".repeat(9999)), "nests over 64 deep"),
-        ("<tileset/>".into(), "not a Tiled map"),
+        ("<tileset/>".into(), "it is a tileset"),
+        ("<svg/>".into(), "not a Tiled map"),
         ("{\"tiledversion\": \"1.10\"}".into(), "save it as .tmx"),
         ("{}".into(), "it has no levels"),
         (

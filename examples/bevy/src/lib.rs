@@ -17,6 +17,10 @@ pub use bodies::{Bodies, Crowd, Tracked};
 pub use gizmos::draw_sectors;
 pub use zones::{Entered, Left, Trigger, Zones};
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+mod manual {}
+
 /// The systems that bring the layers up to date. They run in `PostUpdate`, once transforms have
 /// been propagated.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]

@@ -74,6 +74,9 @@ impl Survey {
                 size(element, ["tilewidth", "tileheight"])?;
                 self.is_infinite = attribute(element, "infinite").is_some_and(|flag| flag == "1");
             }
+            b"tileset" if self.depth == 1 => {
+                return Err("it is a tileset: give a map that uses it".into());
+            }
             name if self.depth == 1 => {
                 let name = quote(&String::from_utf8_lossy(name));
                 return Err(format!("it is not a Tiled map: it starts with {name}, and not <map>"));

@@ -1,4 +1,4 @@
-//! Imports point down the list of folders in docs/architecture.md, and never up or sideways.
+//! Rules about the files: where imports may point, and that the manual is tested and whole.
 
 use std::path::{Path, PathBuf};
 
@@ -25,6 +25,7 @@ fn names<'a>(code: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a str> {
     })
 }
 
+/// The order is that of docs/architecture.md.
 #[test]
 fn no_import_points_up() {
     let (root, mut imports) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), 0);
@@ -45,4 +46,21 @@ fn no_import_points_up() {
         }
     }
     assert!(imports > 300, "only {imports} imports were understood");
+}
+
+#[test]
+fn every_page_with_code_is_a_doctest_and_every_link_leads_to_a_file() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let tested = std::fs::read_to_string(root.join("src/manual.rs")).unwrap() + "docs/bevy.md";
+    let pages = files(&root.join("docs")).into_iter().chain([root.join("README.md")]);
+    for page in pages.filter(|page| page.extension().is_some_and(|end| end == "md")) {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let name = page.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/");
+        assert!(!text.contains("```rust") || tested.contains(&name), "{name} is not tested");
+        assert!(!text.contains("```rust,"), "{name} has a block that does not run");
+        for link in text.split("](").skip(1).filter(|link| !link.starts_with("https:")) {
+            let path = &link[..link.find([')', '#']).unwrap()];
+            assert!(page.with_file_name(path).exists(), "{name} links to {path}");
+        }
+    }
 }

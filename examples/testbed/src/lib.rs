@@ -1,0 +1,64 @@
+//! The examples' scenes behind a small wasm interface. The page writes a request as JSON, calls
+//! [`answer`], and reads the reply. Start it with `examples/testbed/run`.
+
+// The examples use more of their own modules than the testbed does.
+#[allow(dead_code)]
+#[path = "../../common"]
+mod common {
+    pub mod canvas;
+    pub mod checksum;
+    pub mod failure;
+    pub mod map;
+    pub mod random;
+    pub mod text;
+}
+#[allow(clippy::duplicate_mod)] // It has its own `random`.
+#[path = "../../../tests/scenes/mod.rs"]
+mod generated;
+#[path = "../../battle/overlay.rs"]
+mod overlay;
+#[path = "../../battle/picture.rs"]
+mod picture;
+#[allow(dead_code)]
+#[path = "../../battle/sim/mod.rs"]
+mod sim;
+
+mod scenes;
+mod testbed;
+mod weapons;
+
+use std::cell::RefCell;
+
+use serde_json::json;
+
+use testbed::Testbed;
+
+thread_local! {
+    /// A request, and then its reply.
+    static MESSAGE: RefCell<Vec<u8>> = RefCell::default();
+    static TESTBED: RefCell<Option<Testbed>> = RefCell::default();
+}
+
+/// Makes the message `len` bytes long, and returns its address.
+#[unsafe(no_mangle)]
+pub extern "C" fn message(len: usize) -> *mut u8 {
+    MESSAGE.with_borrow_mut(|message| {
+        message.resize(len, 0);
+        message.as_mut_ptr()
+    })
+}
+
+/// Replaces the message with its reply, and returns the length of that.
+#[unsafe(no_mangle)]
+pub extern "C" fn answer() -> usize {
+    MESSAGE.with_borrow_mut(|message| {
+        let reply = TESTBED
+            .with_borrow_mut(|testbed| testbed::obey(testbed, serde_json::from_slice(message)?));
+        let reply = match reply {
+            Ok(value) => json!({ "value": value }),
+            Err(failure) => json!({ "error": failure.to_string() }),
+        };
+        *message = reply.to_string().into_bytes();
+        message.len()
+    })
+}
