@@ -68,6 +68,26 @@ fn counts_and_strengths_saturate() {
     assert_eq!([sector.strength(0), sector.strength(1), sector.strength(2)], [0, u32::MAX - 5, 0]);
 }
 
+#[test]
+fn the_way_round_is_the_open_sector_nearest_to_the_heading_on_every_side() {
+    let here = [55.0, 55.0];
+    let headings = [[9.0, 2.0], [9.0, -2.0], [2.0, 9.0], [-2.0, 9.0]];
+    for [x, y] in headings.into_iter().flat_map(|[x, y]| [[x, y], [-x, -y]]) {
+        let ahead = [55.0 + x, 55.0 + y];
+        let way = crowd_of(&[(here, 1), (ahead, 5)]).less_crowded_way(here, ahead, 2).unwrap();
+        // Straight on is full, which leaves the corner that it leans towards.
+        assert_eq!(way, [x, y].map(|part| std::f32::consts::FRAC_1_SQRT_2.copysign(part)));
+    }
+}
+
+#[test]
+fn a_count_goes_down_as_well_as_up() {
+    let mut sector = CrowdSector::default();
+    sector.add(5);
+    sector.remove(2);
+    assert_eq!(sector.count(), 3);
+}
+
 proptest! {
     #![proptest_config(config(60))]
 

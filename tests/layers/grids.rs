@@ -74,6 +74,43 @@ fn an_endless_ray_skips_the_emptiness_of_a_sparse_grid() {
     assert_eq!(grid.cover(Disc::new([0.0, 0.0], f32::INFINITY)).count(), 4);
 }
 
+#[test]
+fn a_sparse_grid_reads_and_writes_only_the_sectors_in_use() {
+    let mut grid = SparseGrid::<[u8; 2]>::new([10.0, 10.0]).unwrap();
+    grid.extend([([-1, 0], [1, 1]), ([4, 4], [2, 2])]);
+    grid[[-1, 0]][0] += 10;
+    grid.get_mut([4, 4]).unwrap()[0] += 20;
+    grid.sector_at_mut([45.0, 45.0]).unwrap().clear();
+    assert_eq!((grid.sector_at([-3.0, 2.0]), grid[[4, 4]]), (Some(&[11, 1]), [0, 0]));
+    assert!(grid.get_mut([0, 0]).is_none() && grid.sector_at([3.0, 2.0]).is_none());
+    assert!(!grid.line_of_sight([5.0, 5.0], [-25.0, 5.0], |sector| sector[0] > 0));
+    assert!(grid.line_of_sight([5.0, 5.0], [95.0, 95.0], |sector| sector[0] > 0));
+
+    let before = grid.clone();
+    grid.fill([7, 7]);
+    assert!(grid.iter().map(|(_, sector)| sector).eq(&[[7, 7]; 2]) && grid != before);
+    let mut more = grid.clone();
+    more.insert([9, 9], [7, 7]);
+    assert!(grid != more && !grid.is_empty() && grid.clone().into_iter().len() == 2);
+    grid.clear();
+    assert!(grid.is_empty() && grid.get([4, 4]).is_none());
+    assert!(grid != SparseGrid::new([10.0, 9.0]).unwrap());
+}
+
+#[test]
+fn sparse_sectors_end_at_2_to_the_31_and_open_ones_at_2_to_the_26() {
+    let (grid, end) = (SparseGrid::<u8>::new([4.0; 2]).unwrap(), 2f32.powi(33));
+    let columns = [-end, end.next_down(), end].map(|x| grid.coord_of([x, 0.0]).map(|at| at.x));
+    assert_eq!(columns, [Some(i32::MIN), Some(i32::MAX - 127), None]);
+
+    let (mut space, end) = (OpenGrid::with_sector_size([4.0; 2]).unwrap(), 2f32.powi(28));
+    let columns = [-end, end.next_down(), end].map(|x| {
+        let id = space.insert(Body::new([x, 0.0], 0.0), ()).unwrap();
+        space.sector_of(id).map(|at| at.x)
+    });
+    assert_eq!(columns, [Some(-1 << 26), Some((1 << 26) - 4), None]);
+}
+
 proptest! {
     #![proptest_config(config(200))]
 

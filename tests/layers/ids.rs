@@ -58,3 +58,30 @@ fn a_body_is_replaced_whole_or_not_at_all() {
     layer.remove(id);
     assert_eq!(layer.set_body(id, moved).unwrap_err().kind(), ErrorKind::StaleId);
 }
+
+#[test]
+fn what_was_put_in_is_what_is_read_back() {
+    let (ray, disc) = (Ray2::between([5.0, 5.0], [6.0, 5.0]), Disc::new([5.0, 5.0], 1.0));
+    let (mut shots, mut hazards) =
+        (RayGrid::new(tens(), 0.5).unwrap(), HazardGrid::new(tens(), 0.25).unwrap());
+    let (mut zones, mut fog) =
+        (ZoneGrid::<()>::new(tens(), 2.0).unwrap(), Fog::new(tens(), 1).unwrap());
+    let (mut horde, viewer) = (PackedGrid::new(tens()), Viewer::new([5.0, 5.0], 0, 9.0));
+    assert!(fog.is_empty() && horde.is_empty());
+    let ids = [(); 2].map(|()| {
+        let slime = hazards.add(Hazard::slime(disc, 7), ()).unwrap();
+        let zone = zones.insert(Zone::new(disc), ()).unwrap();
+        (shots.put(ray, ()).unwrap(), slime, zone, fog.insert(viewer).unwrap())
+    });
+    horde.rebuild([Body::new([5.0, 5.0], 1.25)]).unwrap();
+
+    assert_eq!((shots.ray(ids[1].0), fog.viewer(ids[1].3)), (Some(ray), Some(viewer)));
+    assert_eq!(hazards.hazard(ids[1].1).unwrap().active_ticks(), 7);
+    assert_eq!([shots.reach(), hazards.reach(), zones.reach()], [0.5, 0.25, 2.0]);
+    assert!(zones.grid()[[0, 0]].ids().eq(ids.map(|ids| ids.2)));
+    assert_eq!((hazards.grid()[[0, 0]].len(), fog.len()), (2, 2));
+    assert_eq!([0, 1].map(|x| shots.grid()[[x, 0]].is_empty()), [false, true]);
+    assert!(!fog.is_empty() && !horde.is_empty());
+    let text = format!("{horde:?} {fog:?} {:?}", FlowField::new(tens()));
+    assert!(["1.25", "range: 9.0", "reached: 0"].iter().all(|part| text.contains(part)), "{text}");
+}

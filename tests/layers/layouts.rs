@@ -100,6 +100,33 @@ fn a_trace_is_clipped_to_the_layout() {
     }
 }
 
+#[test]
+fn covering_counts_from_the_low_corner_wherever_that_is() {
+    for low in [-130.0, -20.0, 0.0, 70.0] {
+        let layout =
+            Layout::covering(Aabb2::new([low, low], [low + 95.0, low + 30.0]), 10.0).unwrap();
+        assert_eq!((layout.origin(), layout.columns(), layout.rows()), ([low; 2], 10, 3));
+        assert_eq!(layout.index([2, 1]).map(usize::from), Some(12));
+    }
+    for sectors in [[0, 3], [3, 0]] {
+        assert!(
+            Layout::new([0.0; 2], [1.0; 2], sectors).unwrap_err().to_string().contains("is empty")
+        );
+    }
+}
+
+/// Walking the 2^23 rows each time would take hours.
+#[test]
+fn a_trace_skips_the_rows_in_which_it_is_still_beside_the_layout() {
+    let (layout, top) = (Layout::new([0.0; 2], [1.0; 2], [1, 1 << 23]).unwrap(), 8_388_608.0);
+    for _ in 0..10_000 {
+        let rising = Ray2::between([-top + 2.0, 0.0], [0.5, top - 1.5]);
+        assert_eq!(traced(layout, rising).last(), Some(&[0, (1 << 23) - 2]));
+        let falling = Ray2::between([top - 1.0, top - 1.0], [0.5, 0.5]);
+        assert_eq!(traced(layout, falling).last(), Some(&[0, 0]));
+    }
+}
+
 fn modest_point() -> impl Strategy<Value = [f32; 2]> {
     point().prop_map(|point| point.map(|value| value.clamp(-300.0, 300.0)))
 }

@@ -10,6 +10,7 @@ mod grids;
 mod ids;
 mod influence;
 mod layouts;
+mod rounding;
 #[path = "../scenes/mod.rs"]
 mod scenes;
 mod shapes;
