@@ -62,7 +62,7 @@ impl Error {
 
     #[cold]
     pub(crate) fn stale(subject: &'static str, id: impl fmt::Debug) -> Self {
-        let complaint = format_args!("{id:?} is stale: it was removed, or is from another layer");
+        let complaint = format_args!("{id:?} is stale: it names nothing in this layer");
         Self::new(ErrorKind::StaleId, subject, complaint)
     }
 

@@ -273,8 +273,10 @@ fn every_layer_knows_its_bytes() {
         )))
     });
     check!(FlowField::new(layout), |field, _body| nothing, |all: &[Body]| {
-        field
-            .rebuild(all.iter().map(Body::position).filter(|&at| layout.index(at).is_some()), |_| 1)
+        field.rebuild(
+            all.iter().map(Body::position).filter(|&at| layout.index_of(at).is_some()),
+            |_| 1,
+        )
     });
     check!(
         Physics::default(),

@@ -36,7 +36,7 @@ fn main() -> ExitCode {
 
 fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
     let level = level::walls()?;
-    let layout = *level.layout();
+    let layout = level.layout();
     for (name, lesson) in [
         ("zones", zones(layout)),
         ("walls", walls(&level)),
@@ -88,7 +88,7 @@ fn walls(level: &Grid<bool>) -> Lesson {
 }
 
 fn fog(level: &Grid<bool>) -> Lesson {
-    let mut fog = Fog::new(*level.layout(), 1)?;
+    let mut fog = Fog::new(level.layout(), 1)?;
     fog.set_walls(|at| level[at]);
     let scout = fog.insert(Viewer::new([2.5, 9.5], 0, 7.0))?;
     for x in 3..=17 {
@@ -113,7 +113,7 @@ fn influence(layout: Layout) -> Lesson {
 
 fn flow(level: &Grid<bool>) -> Lesson {
     let (goal, swamp) = ([3.5, 7.5], Disc::new([24.0, 4.0], 3.0));
-    let mut field = FlowField::new(*level.layout());
+    let mut field = FlowField::new(level.layout());
     let cost = |at: Coord| match level[at] {
         true => 0,
         false if swamp.distance_to(level.layout().sector_centre(at)) == 0.0 => 5,

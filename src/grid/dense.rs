@@ -5,8 +5,8 @@ use std::ops::{Index, IndexMut};
 
 /// One `S` for every sector of a [`Layout`].
 ///
-/// [`get`](Self::get) and `[]` take any [`SectorKey`]: an index, a coordinate or a position. `[]`
-/// panics outside the layout, and nothing else here does.
+/// [`get`](Self::get) and `[]` take any [`SectorKey`]: an index or a coordinate. For a position
+/// there is [`sector_at`](Self::sector_at). `[]` panics outside the layout, and nothing else here does.
 ///
 /// ```
 /// use sectorgrid::prelude::*;
@@ -23,7 +23,7 @@ use std::ops::{Index, IndexMut};
 /// ```
 #[derive(Debug, PartialEq)]
 pub struct Grid<S: Sector> {
-    layout: Layout,
+    pub(crate) layout: Layout,
     sectors: Vec<S>,
 }
 
@@ -75,8 +75,8 @@ impl<S: Sector> Grid<S> {
 
     /// The layout.
     #[inline]
-    pub fn layout(&self) -> &Layout {
-        &self.layout
+    pub fn layout(&self) -> Layout {
+        self.layout
     }
 
     /// The sector with this index, coordinate or position, or `None` outside the layout.
@@ -94,13 +94,13 @@ impl<S: Sector> Grid<S> {
     /// The sector that owns a position, or `None` outside the layout.
     #[inline]
     pub fn sector_at(&self, position: impl Into<[f32; 2]>) -> Option<&S> {
-        self.get(position.into())
+        self.get(self.layout.index_of(position)?)
     }
 
     /// [`sector_at`](Self::sector_at), for writing.
     #[inline]
     pub fn sector_at_mut(&mut self, position: impl Into<[f32; 2]>) -> Option<&mut S> {
-        self.get_mut(position.into())
+        self.get_mut(self.layout.index_of(position)?)
     }
 
     /// Every sector with its coordinate, row by row from the bottom.

@@ -1,14 +1,22 @@
 use super::{Coord, Layout, SectorIndex};
 use std::fmt::Debug;
 
-/// Whatever names a sector of a layout: a [`SectorIndex`], a [`Coord`], a coordinate as
-/// `[i32; 2]`, or a world position as `[f32; 2]`. This trait is sealed.
+/// Whatever names a sector of a layout: a [`SectorIndex`], a [`Coord`], or a coordinate as
+/// `[i32; 2]`. This trait is sealed.
+///
+/// A position is not one, so that a stray decimal point cannot name another sector:
+///
+/// ```compile_fail,E0277
+/// # use sectorgrid::prelude::*;
+/// fn read(grid: &Grid<u8>) -> u8 {
+///     grid[[5.0f32, 0.0]]
+/// }
+/// ```
 pub trait SectorKey: Copy + Debug + sealed::Locate {}
 
 impl SectorKey for SectorIndex {}
 impl SectorKey for Coord {}
 impl SectorKey for [i32; 2] {}
-impl SectorKey for [f32; 2] {}
 
 mod sealed {
     use super::{Coord, Layout, SectorIndex};
@@ -35,13 +43,6 @@ mod sealed {
         #[inline]
         fn locate(self, layout: &Layout) -> Option<SectorIndex> {
             Coord::from(self).locate(layout)
-        }
-    }
-
-    impl Locate for [f32; 2] {
-        #[inline]
-        fn locate(self, layout: &Layout) -> Option<SectorIndex> {
-            layout.index_of(self)
         }
     }
 }

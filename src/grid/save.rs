@@ -51,7 +51,7 @@ impl<S: Sector> Grid<S> {
     fn save(&self) -> SavedGrid<&S> {
         SavedGrid {
             version: Version,
-            layout: *self.layout(),
+            layout: self.layout(),
             sectors: self.as_slice().iter().collect(),
         }
     }

@@ -82,7 +82,7 @@ impl fmt::Display for LayerStats {
         let Self { items, sectors, occupied, outside, bytes, .. } = self;
         write!(f, "{items} items in {occupied} of {sectors} sectors, ")?;
         if let Some((Coord { x, y }, count)) = self.fullest {
-            write!(f, "{count} in ({x}, {y}), ")?;
+            write!(f, "the fullest is ({x}, {y}) with {count}, ")?;
         }
         write!(f, "{outside} outside, {bytes} bytes")?;
         self.suggested_sector_size.map_or(Ok(()), |size| write!(f, "; try sectors of {size}"))

@@ -93,7 +93,7 @@ impl Grid<CrowdSector> {
         ahead: impl Into<[f32; 2]>,
         limit: u32,
     ) -> LookAhead {
-        let (here, there) = (self.layout().index_of(position), self.layout().index_of(ahead));
+        let (here, there) = (self.layout.index_of(position), self.layout.index_of(ahead));
         let [count_here, count_there] = [here, there].map(|at| at.map_or(0, |at| self[at].count));
         let others = count_there.saturating_sub(u32::from(here == there));
         let is_crowded = others > limit;
@@ -127,11 +127,11 @@ impl Grid<CrowdSector> {
         let (position, ahead) = (position.into(), ahead.into());
         let others = self.look_ahead(position, ahead, limit).others;
         let mut best = None;
-        for (coord, sector) in self.neighbours8(self.layout().coord_of(position)?) {
+        for (coord, sector) in self.neighbours8(self.layout.coord_of(position)?) {
             if sector.count >= others {
                 continue;
             }
-            let centre = self.layout().sector_centre(coord);
+            let centre = self.layout.sector_centre(coord);
             let way = crate::Ray2::between(position, centre).direction();
             let progress = way[0] * (ahead[0] - position[0]) + way[1] * (ahead[1] - position[1]);
             let rank = (sector.count.max(limit), -progress);

@@ -187,7 +187,8 @@ impl<T> HazardGrid<T> {
     }
 
     /// The layout.
-    pub fn layout(&self) -> &Layout {
+    #[inline]
+    pub fn layout(&self) -> Layout {
         self.stamps.grid.layout()
     }
 

@@ -139,7 +139,7 @@ impl Grid<InfluenceSector> {
     pub fn spread(&mut self, source: Source) -> Result<(), Error> {
         limits::check_point("source", "position", source.position)?;
         limits::check_extent("source", "range", source.range)?;
-        let layout = *self.layout();
+        let layout = self.layout();
         let Some(round) = Round::new(&layout, source.position, source.range) else { return Ok(()) };
         for row in round.rows() {
             let first = layout.number(Coord::new(row.left, row.top)).get();
@@ -213,9 +213,9 @@ impl Grid<InfluenceSector> {
         rank: impl Fn(i64) -> K,
         mut accept: impl FnMut(Coord) -> bool,
     ) -> Option<(Coord, i64)> {
-        let (round, mut best) = (Round::new(self.layout(), position, range)?, None);
+        let (round, mut best) = (Round::new(&self.layout, position, range)?, None);
         for row in round.rows() {
-            let first = self.layout().number(Coord::new(row.left, row.top)).get();
+            let first = self.layout.number(Coord::new(row.left, row.top)).get();
             for (x, sector) in (row.left..row.right + 1).zip(&self.as_slice()[first..]) {
                 let (coord, rank) = (
                     Coord::new(x, row.top),

@@ -184,7 +184,8 @@ impl<T, const N: usize> RayGrid<T, N> {
     }
 
     /// The layout.
-    pub fn layout(&self) -> &Layout {
+    #[inline]
+    pub fn layout(&self) -> Layout {
         self.stamps.grid.layout()
     }
 

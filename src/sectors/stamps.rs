@@ -144,7 +144,7 @@ impl<M: Stamp, T> Stamps<M, T> {
     }
 
     fn stamp(&mut self, id: M::Id, item: M) {
-        let layout = *self.grid.layout();
+        let layout = self.grid.layout();
         // Room for a ray some sectors wide across the whole layout.
         let most = 4096.max(8 * u64::from(layout.columns() + layout.rows()));
         let mut rows = item.rows(layout, self.reach);
@@ -168,7 +168,7 @@ impl<M: Stamp, T> Stamps<M, T> {
         item: M,
         visit: impl Fn(&mut Stamped<M::Id>, &mut u16, u16, &mut Spares<M::Id>),
     ) {
-        let (layout, shift) = (*self.grid.layout(), self.patch_shift);
+        let (layout, shift) = (self.grid.layout(), self.patch_shift);
         for Window { left, right, bottom: y, .. } in item.rows(self.patches, self.reach) {
             for x in (left >> shift)..(right >> shift) + 1 {
                 let (first, last) = (left.max(x << shift), right.min(((x + 1) << shift) - 1));
@@ -214,7 +214,7 @@ impl<M: Stamp, T> Stamps<M, T> {
 
     /// `width` says how large a sector suits an item.
     pub fn stats(&self, width: impl Fn(&M) -> f32) -> LayerStats {
-        let (layout, items) = (self.grid.layout(), self.items.iter().map(|(_, (item, _))| item));
+        let (layout, items) = (&self.grid.layout, self.items.iter().map(|(_, (item, _))| item));
         let mut lists = self.everywhere.bytes() + self.spares.bytes();
         let stats = self.grid.stats(|sector| {
             lists += sector.list().bytes();
@@ -244,7 +244,7 @@ impl<M: Stamp, T> Stamps<M, T> {
         let (listed, merges) = match own_patch {
             Some(patch) if self.everywhere.is_empty() => {
                 let sector = Coord::new(patch.x >> self.patch_shift, patch.y >> self.patch_shift);
-                let index = self.grid.layout().number(sector).get();
+                let index = self.grid.layout.number(sector).get();
                 let is_reached = u32::from(self.reached[index]) & patch_bit(patch) != 0;
                 (if is_reached { &**self.grid.as_slice()[index].list() } else { &[] }, false)
             }
@@ -259,14 +259,14 @@ impl<M: Stamp, T> Stamps<M, T> {
     fn is_worth_merging(&self, shape: Shape) -> bool {
         let (area, population) = (self.window(shape).area(), self.items.len() as u64);
         let listed = || self.lists(self.window(shape)).map(|ids| ids.len() as u64).sum::<u64>();
-        self.grid.layout().bounds().surrounds(&shape.aabb().safely_grown(0.0))
+        self.grid.layout.bounds().surrounds(&shape.aabb().safely_grown(0.0))
             && area <= population
             // A shape test costs about as much as this many looks at a sector.
             && listed().saturating_mul(area) <= 16 * population
     }
 
     fn window(&self, shape: Shape) -> Window {
-        self.grid.layout().lattice.window(&shape.aabb().safely_grown(0.0))
+        self.grid.layout.lattice.window(&shape.aabb().safely_grown(0.0))
     }
 
     fn lists(&self, window: Window) -> impl Iterator<Item = &[M::Id]> {
@@ -353,7 +353,7 @@ impl<M: Stamp, T, F: Fn(&M) -> Option<f32>> Hits<'_, M, T, F> {
 impl<M: Stamp + fmt::Debug, T: fmt::Debug> fmt::Debug for Stamps<M, T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Stamps")
-            .field("layout", self.grid.layout())
+            .field("layout", &self.grid.layout)
             .field("reach", &self.reach)
             .field("items", &fmt::from_fn(|f| f.debug_map().entries(self.items.iter()).finish()))
             .finish()
@@ -381,7 +381,7 @@ mod save {
     impl<M: Stamp, T> Stamps<M, T> {
         pub fn save<S>(&self, save: impl Fn(&M) -> S) -> SavedStamps<M::Id, S, &T> {
             let items = self.items.save(|_, (item, payload)| (save(item), payload));
-            SavedStamps { layout: *self.grid.layout(), reach: Exact(self.reach), items }
+            SavedStamps { layout: self.grid.layout(), reach: Exact(self.reach), items }
         }
     }
 

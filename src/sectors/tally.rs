@@ -19,7 +19,7 @@ pub(super) fn tally<S: Sector, V: Copy + Default>(
     add: impl Fn(&mut S, V),
 ) -> Result<usize, Error> {
     grid.clear();
-    let layout = *grid.layout();
+    let layout = grid.layout();
     let sectors = grid.as_mut_slice();
     let (mut positions, mut indices) = ([[0.0; 2]; CHUNK], [0; CHUNK]);
     let mut values = [V::default(); CHUNK];

@@ -39,7 +39,7 @@ impl<S: Sector> Grid<S> {
         mut is_wall: impl FnMut(&S) -> bool,
     ) -> bool {
         let (from, to) = (from.into(), to.into());
-        let between = self.layout().lattice.window(&Aabb2::new(from, to));
+        let between = self.layout.lattice.window(&Aabb2::new(from, to));
         let is_open_ground =
             between.area() <= FEW && !between.coords().any(|at| is_wall(&self[at]));
         are_finite(from, to)

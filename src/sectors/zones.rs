@@ -241,7 +241,8 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     }
 
     /// The layout.
-    pub fn layout(&self) -> &Layout {
+    #[inline]
+    pub fn layout(&self) -> Layout {
         self.stamps.grid.layout()
     }
 

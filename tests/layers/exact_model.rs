@@ -318,6 +318,43 @@ fn rare_groups_in_a_horde_answer_as_a_loop_does() {
 }
 
 #[test]
+fn a_group_that_swells_to_hundreds_and_dwindles_again_is_found_throughout() {
+    let (swarm, scene) = (Groups::bit(3), Scene::new(Spread::Uniform, 400, 1.0));
+    let (mut layer, mut members) = (PreciseGrid::new(scene.layout), Vec::new());
+    let check = |layer: &PreciseGrid<()>, members: &[BodyId]| {
+        let mut hits = Vec::new();
+        layer.k_nearest([0.0; 2], 999, f32::INFINITY, swarm, &mut hits);
+        assert_eq!(sorted(hits.iter().map(|hit| hit.id).collect()), sorted(members.to_vec()));
+        assert_eq!(layer.nearest([0.0; 2], f32::INFINITY, swarm), hits.first().copied());
+    };
+    for _ in 0..2 {
+        for body in &scene.bodies {
+            members.push(layer.insert(body.in_groups(swarm), ()).unwrap());
+            check(&layer, &members);
+        }
+        assert_eq!(layer.grid().iter().map(|(_, sector)| sector.len()).sum::<usize>(), 400);
+        while !members.is_empty() {
+            layer.remove(members.swap_remove(members.len() / 3));
+            check(&layer, &members);
+        }
+    }
+}
+
+#[test]
+fn a_group_that_was_rare_is_forgotten_by_the_next_rebuild() {
+    let (healers, plain) = (Groups::bit(5), Scene::new(Spread::Uniform, 6000, 1.5));
+    let scene = plain.clone().with_every(75, |body, _| body.in_groups(healers));
+    let mut horde = PackedGrid::new(scene.layout);
+    for (bodies, has_healers) in [(&scene.bodies, true), (&plain.bodies, false)] {
+        horde.rebuild(bodies.iter().copied()).unwrap();
+        assert_eq!(horde.nearest([0.0; 2], f32::INFINITY, healers).is_some(), has_healers);
+    }
+    horde.rebuild(scene.bodies).unwrap();
+    horde.clear();
+    assert_eq!(horde.nearest([0.0; 2], f32::INFINITY, healers), None);
+}
+
+#[test]
 fn a_batch_over_a_horde_answers_as_single_queries_do() {
     for spread in [Spread::Uniform, Spread::Clustered] {
         let scene = Scene::new(spread, 8000, 0.0);

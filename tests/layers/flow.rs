@@ -15,7 +15,7 @@ fn step_cost(costs: &Grid<u8>, from: Coord, to: Coord) -> Option<f64> {
 }
 
 fn relax(costs: &Grid<u8>, goals: &[Coord]) -> Grid<f64> {
-    let layout = *costs.layout();
+    let layout = costs.layout();
     let mut best = Grid::from_fn(layout, |at| {
         if goals.contains(&at) && costs[at] > 0 { 0.0 } else { f64::INFINITY }
     });

@@ -16,7 +16,7 @@ fn numbered() -> Grid<i32> {
 fn every_kind_of_key_reaches_the_same_sector() {
     let mut grid = numbered();
     let index = grid.layout().index_of([25.0, 15.0]).unwrap();
-    assert_eq!([grid[index], grid[[2, 1]], grid[Coord::new(2, 1)], grid[[25.0, 15.0]]], [12; 4]);
+    assert_eq!([grid[index], grid[[2, 1]], grid[Coord::new(2, 1)]], [12; 3]);
     *grid.sector_at_mut(glam::Vec2::new(25.0, 15.0)).unwrap() += 1;
     assert_eq!(grid.get(index), Some(&13));
     assert_eq!([grid.get([3, 0]), grid.get([-1, 1]), grid.sector_at([f32::NAN, 0.0])], [None; 3]);

@@ -132,6 +132,21 @@ fn fog_follows_random_edits() {
     }
 }
 
+/// The fog keeps 64 columns to a word.
+#[test]
+fn a_far_wall_is_seen_in_whichever_column_it_stands() {
+    let layout = Layout::new([0.0, 0.0], [1.0, 1.0], [140, 3]).unwrap();
+    for (column, x) in (60..68).chain(126..130).flat_map(|at| [(at, 0.5), (at, 139.5)]) {
+        let (walls, viewer) =
+            (Grid::from_fn(layout, |at| at.x == column), Viewer::new([x, 1.5], 0, 200.0));
+        let mut fog = Fog::new(layout, 1).unwrap();
+        fog.set_walls(|at| walls[at]);
+        fog.insert(viewer).unwrap();
+        let in_front = if x < 1.0 { column + 1 } else { 140 - column };
+        assert_eq!(count(&fog, Sight::Visible), 3 * in_front as usize, "column {column} from {x}");
+    }
+}
+
 #[test]
 fn on_open_ground_a_range_of_five_sectors_sees_81() {
     for size in [10.0, 0.1, 0.3, 7.7] {

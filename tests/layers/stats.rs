@@ -72,7 +72,9 @@ fn a_stamp_counts_in_each_of_its_sectors() {
     }
     // The middle one is 10 long, and stamps reach 1 further each way.
     let LayerStats { bytes, .. } = hazards.stats();
-    let line = format!("3 items in 4 of 100 sectors, 2 in (1, 0), 1 outside, {bytes} bytes");
+    let line = format!(
+        "3 items in 4 of 100 sectors, the fullest is (1, 0) with 2, 1 outside, {bytes} bytes"
+    );
     assert_eq!(hazards.stats().to_string(), line + "; try sectors of 12");
     assert_eq!(shots.stats().suggested_sector_size, Some(2.4));
 }

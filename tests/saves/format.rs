@@ -105,3 +105,23 @@ fn a_newer_format_is_refused_with_a_message_that_says_so() {
     }
     each_play!(check());
 }
+
+#[test]
+fn a_save_whose_parts_do_not_fit_is_refused() {
+    fn complaint<T: Serialize + DeserializeOwned>(layer: &T, from: &str, to: &str) -> String {
+        let text = serde_json::to_string(layer).unwrap();
+        assert!(text.contains(from), "{text}");
+        serde_json::from_str::<T>(&text.replacen(from, to, 1)).err().unwrap().to_string()
+    }
+    let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [4, 4]).unwrap();
+    let fog = Fog::new(layout, 1).unwrap();
+    for (from, to) in [(r#""walls":[0,0]"#, r#""walls":[0]"#), ("[[0,0]]", "[[0,0,0]]")] {
+        assert!(complaint(&fog, from, to).contains("the fog's maps do not fit its layout"));
+    }
+    let mut vips = PreciseGrid::new(layout);
+    vips.insert(Body::new([5.0, 5.0], 2.0), ()).unwrap();
+    for reach in ["1.0", "500.0", "1e30"] {
+        let message = complaint(&vips, r#""reaches":[2.0"#, &format!(r#""reaches":[{reach}"#));
+        assert!(message.contains("reach does not fit its bodies"), "{message}");
+    }
+}

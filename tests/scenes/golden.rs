@@ -30,7 +30,7 @@ pub fn checksum<B: Batches>() -> u64 {
     horde.first_hit_batch(rays.clone(), all, &mut answers.3);
     dice.log(answers);
 
-    let walls = Grid::from_fn(*horde.layout(), |at| (at.x + 2 * at.y) % 5 == 0);
+    let walls = Grid::from_fn(horde.layout(), |at| (at.x + 2 * at.y) % 5 == 0);
     for (ray, &point) in rays.zip(&points).take(40) {
         let (ring, cone) =
             (Ring::new(point, 2.0, 4.0), Cone::new(point, ray.direction(), 0.8, 6.0));

@@ -159,8 +159,8 @@ impl Battle {
     pub fn fits_its_map(&self) -> bool {
         let tiles = self.terrain.tiles();
         Layout::covering(tiles.bounds(), SECTOR_SIZE).is_ok_and(|sectors| {
-            *self.crowd.layout() == sectors
-                && self.dread.iter().all(|dread| *dread.layout() == sectors)
+            self.crowd.layout() == sectors
+                && self.dread.iter().all(|dread| dread.layout() == sectors)
                 && self.routes.iter().all(|routes| routes.layout() == tiles)
         })
     }

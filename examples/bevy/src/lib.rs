@@ -43,7 +43,7 @@ impl Plugin for SectorgridPlugin {
         let follow = (bodies::follow, bodies::count, zones::follow, zones::announce).chain();
         app.insert_resource(self.bodies.clone())
             .insert_resource(self.zones.clone())
-            .insert_resource(Crowd(Grid::new(*self.bodies.layout())))
+            .insert_resource(Crowd(Grid::new(self.bodies.layout())))
             .add_message::<Entered>()
             .add_message::<Left>()
             .add_observer(bodies::forget)

@@ -181,8 +181,9 @@ impl FlowField {
     }
 
     /// The layout.
-    pub fn layout(&self) -> &Layout {
-        &self.layout
+    #[inline]
+    pub fn layout(&self) -> Layout {
+        self.layout
     }
 }
 

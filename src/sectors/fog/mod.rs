@@ -236,19 +236,20 @@ impl Fog {
     /// Figures for tuning. The items are the viewers.
     pub fn stats(&self) -> LayerStats {
         let bytes = self.viewers.bytes() + self.views.bytes() + self.changes.bytes();
-        LayerStats::of_items(self.layout(), self.viewers.iter().map(|(_, eye)| eye.sector), bytes)
+        LayerStats::of_items(&self.layout(), self.viewers.iter().map(|(_, eye)| eye.sector), bytes)
     }
 
     /// The layout.
-    pub fn layout(&self) -> &Layout {
-        &self.views.layout
+    #[inline]
+    pub fn layout(&self) -> Layout {
+        self.views.layout
     }
 }
 
 impl fmt::Debug for Fog {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Fog")
-            .field("layout", self.layout())
+            .field("layout", &self.layout())
             .field("teams", &self.teams())
             .field("viewers", &fmt::from_fn(|f| f.debug_map().entries(self.iter()).finish()))
             .finish_non_exhaustive()

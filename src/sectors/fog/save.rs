@@ -38,7 +38,7 @@ impl Fog {
         let teams = self.views.teams.iter().map(|grid| grid.as_slice().iter());
         Saved {
             version: Version,
-            layout: *self.layout(),
+            layout: self.layout(),
             walls: pack(self.layout().coords().map(|coord| self.is_wall(coord))),
             explored: teams
                 .map(|team| pack(team.map(|sector| sector.sight() != Sight::Unseen)))

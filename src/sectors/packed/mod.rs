@@ -100,13 +100,14 @@ impl PackedGrid {
     }
 
     /// The layout.
-    pub fn layout(&self) -> &Layout {
-        &self.sorted.layout
+    #[inline]
+    pub fn layout(&self) -> Layout {
+        self.sorted.layout
     }
 
     /// Figures for tuning. A body counts in the sector that owns its centre.
     pub fn stats(&self) -> LayerStats {
-        let (layout, bodies) = (self.layout(), self.iter().map(|(_, body)| body));
+        let (layout, bodies) = (&self.layout(), self.iter().map(|(_, body)| body));
         let homes = bodies.clone().map(|body| layout.coord_of(body.position));
         let stats = LayerStats::of_items(layout, homes, self.sorted.bytes() + self.rare.bytes());
         LayerStats { suggested_sector_size: suggestion::for_bodies(layout, bodies), ..stats }
@@ -173,7 +174,7 @@ impl Ids for Renumbered<'_> {
 impl fmt::Debug for PackedGrid {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("PackedGrid")
-            .field("layout", self.layout())
+            .field("layout", &self.layout())
             .field("bodies", &fmt::from_fn(|f| f.debug_map().entries(self.iter()).finish()))
             .finish()
     }
@@ -199,7 +200,7 @@ mod save {
     impl PackedGrid {
         fn save(&self) -> Saved {
             let bodies = (0..self.sorted.input.len()).map(|id| self.body(id)).collect();
-            Saved { version: Version, layout: *self.layout(), bodies }
+            Saved { version: Version, layout: self.layout(), bodies }
         }
     }
 

@@ -52,7 +52,7 @@ impl Seats {
     #[inline(always)]
     pub fn members(&self, cell: Coord) -> &[BodyId] {
         match self {
-            Self::Dense(grid) => &grid.as_slice()[grid.layout().number(cell).get()].0,
+            Self::Dense(grid) => &grid.as_slice()[grid.layout.number(cell).get()].0,
             Self::Sparse(grid) => grid.get(cell).map_or(&[], |sector| &sector.0),
         }
     }
@@ -61,7 +61,7 @@ impl Seats {
     fn claim(&mut self, cell: Coord) -> &mut PreciseSector {
         match self {
             Self::Dense(grid) => {
-                let number = grid.layout().number(cell).get();
+                let number = grid.layout.number(cell).get();
                 &mut grid.as_mut_slice()[number]
             }
             Self::Sparse(grid) => grid.get_or_default(cell),
@@ -113,7 +113,7 @@ impl<'a> MemberCells<'a> {
     #[inline(always)]
     pub fn new(seats: &'a Seats, records: &'a [Record], reach: f32) -> Self {
         let (sectors, columns, open) = match seats {
-            Seats::Dense(grid) => (grid.as_slice(), grid.layout().columns(), None),
+            Seats::Dense(grid) => (grid.as_slice(), grid.layout.columns(), None),
             Seats::Sparse(grid) => (&[][..], 0, Some(grid)),
         };
         Self { sectors, columns, open, records, reach }

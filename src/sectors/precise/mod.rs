@@ -71,8 +71,9 @@ impl<T> PreciseGrid<T, false> {
     }
 
     /// The layout.
-    pub fn layout(&self) -> &Layout {
-        &self.members.layout
+    #[inline]
+    pub fn layout(&self) -> Layout {
+        self.members.layout
     }
 
     /// The sectors. A body outside the layout is in none, though queries still find it.

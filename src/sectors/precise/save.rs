@@ -34,7 +34,7 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
 
 impl<T> PreciseGrid<T> {
     fn save(&self) -> Saved<Layout, &T> {
-        self.save_with(*self.layout())
+        self.save_with(self.layout())
     }
 }
 

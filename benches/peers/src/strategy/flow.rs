@@ -38,7 +38,7 @@ pub fn race(track: &mut Track, name: &str, walls: &Grid<bool>) {
 fn ours() -> Entrant<Frame> {
     entrant(
         "FlowField",
-        |frame: &Frame| FlowField::new(*frame.walls.layout()),
+        |frame: &Frame| FlowField::new(frame.walls.layout()),
         |field, frame| field.rebuild([frame.goal], |at| u8::from(!frame.walls[at])).unwrap(),
         |field, _| {
             let (layout, mut answer) = (field.layout(), Answer::default());

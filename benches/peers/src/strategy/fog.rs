@@ -66,7 +66,7 @@ fn ours() -> Entrant<Frame> {
     entrant(
         "Fog",
         |frame: &Frame| {
-            let mut fog = Fog::new(*frame.walls.layout(), 2).unwrap();
+            let mut fog = Fog::new(frame.walls.layout(), 2).unwrap();
             fog.set_walls(|at| frame.walls[at]);
             let viewer = |(place, &at)| Viewer::new(at, (place % 2) as u8, RANGE as f32 * SECTOR);
             let viewers = frame.positions.iter().enumerate().map(viewer);
