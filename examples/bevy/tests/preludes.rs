@@ -1,0 +1,17 @@
+//! Both preludes can be imported whole. A name that is in both would fail to compile here.
+#![allow(unused_imports)]
+
+mod both {
+    pub use bevy::prelude::*;
+    pub use sectorgrid::prelude::*;
+}
+
+#[deny(ambiguous_glob_imports)]
+use both::{
+    Aabb2, Aabb3, Algorithm, ArmySector, Batch, Body, BodyId, BroadPhase2, BroadPhase3, Contact2,
+    Contact3, Contacts, Coord, CrowdSector, Disc, Falloff, FlowField, Fog, FogSector, Grid, Ground,
+    Groups, Hazard, HazardGrid, HazardId, HazardSector, Hit, Impact2, Impact3, InfluenceSector,
+    Layout, Mover, OpenGrid, PackedGrid, Physics, PreciseGrid, PreciseSector, Proxy, ProxyId, Ray2,
+    Ray3, RayGrid, RayGrid3, RayId, RaySector, Sector, SectorIndex, Sight, Soldier, Solver, Source,
+    SparseGrid, Tether, Viewer, ViewerId, Zone, ZoneGrid, ZoneId, ZoneSector,
+};
