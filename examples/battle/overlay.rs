@@ -96,7 +96,7 @@ fn flow(canvas: &mut Canvas, field: &FlowField, pixels_a_tile: f32) {
 }
 
 /// `tint` gives a sector's colour, and its strength from 0 to 1.
-pub fn shade(canvas: &mut Canvas, layout: &Layout, tint: impl Fn(Coord) -> (Colour, f32)) {
+pub fn shade(canvas: &mut Canvas, layout: Layout, tint: impl Fn(Coord) -> (Colour, f32)) {
     for coord in layout.coords() {
         let (colour, strength) = tint(coord);
         if strength > 0.0 {

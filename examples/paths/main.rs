@@ -48,7 +48,7 @@ fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
         let nothing = || Failure::in_file(flags.scen.display(), "it has no journey to draw");
         let (journey, mut field) = (longest.ok_or_else(nothing)?, FlowField::new(cells));
         travel(&mut field, &walls, journey)?;
-        picture::draw(&field, &walls, centre(&cells, journey.start)).save_png(path)?;
+        picture::draw(&field, &walls, centre(cells, journey.start)).save_png(path)?;
     }
 
     let threads = thread::available_parallelism().map_or(1, usize::from);
@@ -77,6 +77,6 @@ fn travel(field: &mut FlowField, walls: &Grid<bool>, journey: &Journey) -> Resul
 }
 
 /// The files count rows from the top, and a layout from the bottom.
-fn centre(cells: &Layout, [column, row]: [u32; 2]) -> [f32; 2] {
+fn centre(cells: Layout, [column, row]: [u32; 2]) -> [f32; 2] {
     cells.sector_centre([column as i32, (cells.rows() - 1 - row) as i32])
 }

@@ -157,7 +157,7 @@ fn targeting(layout: Layout) -> Lesson {
     let (ring, cone) = (shelled.len(), burnt.len());
     let moral = format!("{ring} in the ring, {cone} in the cone, and the bolt meets {pierced:?}");
     let victims = [shelled, burnt, pierced];
-    Ok((moral, picture::targeting(&layout, (mortar, flame, bolt), &bodies, &victims)))
+    Ok((moral, picture::targeting(layout, (mortar, flame, bolt), &bodies, &victims)))
 }
 
 fn scatter(count: usize) -> Vec<Body> {

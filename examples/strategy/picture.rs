@@ -120,7 +120,7 @@ pub fn open_worlds(space: &OpenGrid<()>, fleets: [[f32; 2]; 2]) -> Canvas {
 }
 
 pub fn targeting(
-    layout: &Layout,
+    layout: Layout,
     (ring, cone, bolt): (Ring, Cone, Ray2),
     bodies: &[Body],
     victims: &[Vec<usize>; 3],
@@ -128,7 +128,7 @@ pub fn targeting(
     let legend = [("■ ring  ", BLUE), ("■ cone  ", GOLD), ("■ piercing shot", GREEN)];
     let mut canvas = sheet(layout, &legend);
     let specks = Layout::covering(layout.bounds(), 0.05).expect("the level is small");
-    paint(&mut canvas, &specks, |at| {
+    paint(&mut canvas, specks, |at| {
         let speck = Disc::new(specks.sector_centre(at), 0.0);
         let reached = [ring.touches(speck), cone.touches(speck), bolt.cast(speck).is_some()];
         reached.iter().position(|&is| is).map(|weapon| legend[weapon].1.with_opacity(0.25))
@@ -142,7 +142,7 @@ pub fn targeting(
 }
 
 /// Empty sectors under a legend.
-fn sheet(layout: &Layout, legend: &[(&str, Colour)]) -> Canvas {
+fn sheet(layout: Layout, legend: &[(&str, Colour)]) -> Canvas {
     let bounds = layout.bounds();
     let mut canvas = Canvas::new(bounds.min(), bounds.max(), PIXELS, GROUND).with_captions(1, 0);
     canvas.caption(0, legend);
@@ -152,7 +152,7 @@ fn sheet(layout: &Layout, legend: &[(&str, Colour)]) -> Canvas {
     canvas
 }
 
-fn paint(canvas: &mut Canvas, layout: &Layout, colour: impl Fn(Coord) -> Option<Colour>) {
+fn paint(canvas: &mut Canvas, layout: Layout, colour: impl Fn(Coord) -> Option<Colour>) {
     for (at, colour) in layout.coords().filter_map(|at| Some((at, colour(at)?))) {
         let square = layout.sector_bounds(at);
         canvas.rectangle(square.min(), square.max(), colour);

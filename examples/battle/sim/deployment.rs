@@ -40,7 +40,7 @@ impl Battle {
 
     /// Each army starts with those on the first `home` open tiles from its end.
     fn raise_posts(&mut self, open: &[Coord], home: usize) -> Result<(), Error> {
-        let tiles = *self.terrain.tiles();
+        let tiles = self.terrain.tiles();
         let spacing =
             (tiles.columns().min(tiles.rows()) / 3).clamp(POST_SPACING[0], POST_SPACING[1]);
         // Centred, so that neither army's side has more.
@@ -64,7 +64,7 @@ impl Battle {
     }
 
     fn muster(&mut self, army: Army, count: usize, ground: &[Coord]) -> Result<(), Error> {
-        let tiles = *self.terrain.tiles();
+        let tiles = self.terrain.tiles();
         let mut taken = Grid::<bool>::new(tiles);
         let mut free = ground.to_vec();
         let mut vip_tile = None;

@@ -115,7 +115,7 @@ impl Battle {
     ) -> Result<Self, Error> {
         let layout = Layout::covering(terrain.tiles().bounds(), sector_size)?;
         let districts = Layout::covering(terrain.tiles().bounds(), DISTRICT_SIZE)?;
-        let mut fog = Fog::new(*terrain.tiles(), 2)?;
+        let mut fog = Fog::new(terrain.tiles(), 2)?;
         fog.set_walls(|tile| !terrain.is_open(tile));
         Ok(Self {
             ticks: 0,
@@ -129,7 +129,7 @@ impl Battle {
             posts: ZoneGrid::new(layout, Unit::RADIUS)?,
             fog,
             captures: [0; 2],
-            routes: Army::BOTH.map(|_| FlowField::new(*terrain.tiles())),
+            routes: Army::BOTH.map(|_| FlowField::new(terrain.tiles())),
             dread: Army::BOTH.map(|_| Grid::new(layout)),
             squads: Grid::new(layout),
             random: Random::new(seed),

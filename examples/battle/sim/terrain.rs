@@ -22,7 +22,7 @@ impl Terrain {
         Ok(Self { walls, in_the_open })
     }
 
-    pub fn tiles(&self) -> &Layout {
+    pub fn tiles(&self) -> Layout {
         self.walls.layout()
     }
 
@@ -56,7 +56,7 @@ impl Terrain {
         }
         for corner in [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]] {
             let tile = (centre + Vec2::from(corner) * radius).floor();
-            if !self.is_open(tile.to_array())
+            if self.walls.sector_at(tile) != Some(&false)
                 && let Some(dent) =
                     Contact2::between(Aabb2::new(tile, tile + 1.0), Disc::new(centre, radius))
             {

@@ -12,7 +12,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut seen = BTreeSet::new();
     for item in api.items().map(|item| item.to_string()) {
         // Nor can it name an iterator from a private module.
-        let item = item.split_once(" = sectorgrid::grid::").map_or(&*item, |(name, _)| name).to_owned();
+        let item =
+            item.split_once(" = sectorgrid::grid::").map_or(&*item, |(name, _)| name).to_owned();
         // The prelude repeats the items that it holds.
         if !UNSTABLE.iter().any(|name| item.contains(name)) && seen.insert(item.clone()) {
             println!("{item}");

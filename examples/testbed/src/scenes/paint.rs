@@ -22,7 +22,7 @@ pub fn ground(bounds: Aabb2, pixels: u32, legend: &[(&str, Colour)]) -> Canvas {
 }
 
 /// Unless they would be a blur.
-pub fn sector_lines(canvas: &mut Canvas, layout: &Layout) {
+pub fn sector_lines(canvas: &mut Canvas, layout: Layout) {
     if canvas.width() / layout.columns() >= 5 {
         for square in layout.coords().map(|coord| layout.sector_bounds(coord)) {
             canvas.hairline(square.min(), square.max(), LINES);
