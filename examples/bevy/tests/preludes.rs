@@ -1,12 +1,12 @@
 //! Both preludes can be imported whole. A name that is in both would fail to compile here.
 #![allow(unused_imports)]
+#![deny(ambiguous_glob_imports)]
 
 mod both {
     pub use bevy::prelude::*;
     pub use sectorgrid::prelude::*;
 }
 
-#[deny(ambiguous_glob_imports)]
 use both::{
     Aabb2, Aabb3, Algorithm, ArmySector, Batch, Body, BodyId, BroadPhase2, BroadPhase3, Contact2,
     Contact3, Contacts, Coord, CrowdSector, Disc, Falloff, FlowField, Fog, FogSector, Grid, Ground,
