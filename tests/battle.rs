@@ -235,6 +235,17 @@ fn a_loaded_battle_ends_as_one_that_never_stopped() {
     assert_eq!(loaded.checksum(), battle.checksum());
 }
 
+/// The file is what a release wrote, and is never changed.
+#[test]
+fn a_battle_saved_in_format_1_opens_whole_and_plays_on() {
+    let old = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves/fixtures/1/battle.save");
+    let (mut battle, again) =
+        (save::load(&old, Threads::One).unwrap(), empty_folder("format").join("battle"));
+    save::save(&again, &battle).unwrap();
+    assert!(fs::read(again).unwrap() == fs::read(old).unwrap());
+    play(&mut battle, 20);
+}
+
 #[test]
 fn a_bad_save_is_refused_with_its_name_and_the_cause() {
     let path = empty_folder("damaged").join("battle");
