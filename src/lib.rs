@@ -1,5 +1,5 @@
-//! Spatial layers for games with many entities. One [`Layout`] cuts the world into sectors, and each
-//! question gets a layer that holds just what it needs. Answers are exact and deterministic.
+//! Spatial layers for games with many entities. One [`Layout`] cuts the world into sectors, and
+//! each question gets a layer that holds just what it needs. Answers are exact and deterministic.
 //!
 //! ```
 //! use sectorgrid::prelude::*;
@@ -55,11 +55,12 @@ pub use broadphase::{
 };
 pub use contact::{
     Collider, Contact, Contact2, Contact3, Contacts, Impact, Impact2, Impact3, Mover, Physics,
-    Polygon, Solver, Tether, Touch,
+    Solver, Tether, Touch,
 };
 pub use error::{Error, ErrorKind};
 pub use geometry::{
-    Aabb, Aabb2, Aabb3, Ball, Body, Cone, Disc, Groups, Hit, Ray, Ray2, Ray3, Ring, Shape, Sphere,
+    Aabb, Aabb2, Aabb3, Ball, Body, Cone, Disc, Groups, Hit, Polygon, Ray, Ray2, Ray3, Ring, Shape,
+    Sphere,
 };
 pub use grid::{Coord, Grid, LayerStats, Layout, Sector, SectorIndex, SectorKey, SparseGrid, Step};
 pub use sectors::{

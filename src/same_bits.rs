@@ -2,9 +2,9 @@
 //! its scalar twin does. These tests are in the crate because choosing the set is private.
 
 use crate::prelude::*;
-use crate::support::lanes::Lanes;
-use crate::support::simd::{same_on_every_level, with_simd};
-use crate::{Shape, geometry::Rounded};
+
+use crate::geometry::{RoundedBox, Shape, rounding_margin};
+use crate::support::simd::{Lanes, MAX_LANES, same_on_every_level, with_simd};
 use fearless_simd::prelude::*;
 
 /// Scattered over and around a square of 100, on a lattice so that there are ties, with some giants
@@ -28,17 +28,17 @@ fn layout() -> Layout {
     Layout::new([0.3, 0.0], [3.3, 4.0], [30, 25]).unwrap()
 }
 
-/// Every answer of an exact layer, in the order given.
+/// Every answer of a layer of bodies, in the order given.
 macro_rules! transcript {
-    ($layer:expr, $askers:expr) => {{
-        let (layer, points) = (&$layer, $askers.iter().map(Body::position));
+    ($layer:expr, $queries:expr) => {{
+        let (layer, points) = (&$layer, $queries.iter().map(Body::position));
         let mut text = String::new();
         for groups in [Groups::ALL, Groups::bit(1), Groups::bit(7)] {
             let mut pairs = Vec::new();
             layer.for_each_pair(groups, groups, |a, b| pairs.push((a, b)));
             layer.for_each_pair(groups, Groups::bit(0), |a, b| pairs.push((a, b)));
             let discs =
-                $askers.iter().map(|asker| Disc::new(asker.position(), asker.radius() * 5.0));
+                $queries.iter().map(|query| Disc::new(query.position(), query.radius() * 5.0));
             let touching: Vec<_> = discs.flat_map(|disc| layer.touching(disc, groups)).collect();
             let mut all = (Batch::new(), Batch::new(), Batch::new(), Batch::new());
             layer.count_neighbours(Groups::ALL, groups, 3.0, &mut all.0);
@@ -102,14 +102,15 @@ fn the_index_kernel_means_index_of() {
 /// For each body: whether it touches the shape, whether it touches the disc, and its distance.
 #[inline(always)]
 fn kernels<S: Simd>(simd: S, bodies: &[Body], shape: Shape, disc: Disc) -> Vec<(bool, bool, f32)> {
-    let (Rounded { core, radius }, mut answers) = (shape.into(), Vec::new());
-    let tags: Vec<_> = (0..bodies.len() as u32).collect();
-    for tags in tags.chunks(Lanes::<S>::LEN) {
-        let lanes = Lanes::gathered(simd, tags, |tag| bodies[tag as usize].to_words());
-        let touching = lanes.touching(core.min, core.max, radius);
-        let touching_disc = lanes.touching_disc(disc.centre, disc.radius);
+    let (RoundedBox { core, radius }, mut answers) = (shape.into(), Vec::new());
+    let (all, error) = (S::mask32s::splat(simd, true), rounding_margin(600.0));
+    let indices: Vec<_> = (0..bodies.len() as u32).chain([0; MAX_LANES]).collect();
+    for at in (0..bodies.len()).step_by(Lanes::<S>::LEN) {
+        let lanes = Lanes::gathered(simd, &indices[at..], |index| bodies[index as usize].to_bits());
+        let touching = lanes.touching(all, [core.min, core.max], radius, error);
+        let touching_disc = lanes.touching_disc(all, disc.centre, disc.radius, error);
         let distances = lanes.distances_to(disc.centre);
-        for lane in 0..tags.len() {
+        for lane in 0..Lanes::<S>::LEN.min(bodies.len() - at) {
             answers.push((
                 touching.test(lane),
                 touching_disc.test(lane),
@@ -127,10 +128,11 @@ fn the_shape_kernels_mean_the_public_tests() {
         let disc = Disc::new(other.position(), other.radius() * 20.0);
         let shape = Shape::from(Aabb2::new(other.position(), [50.0, 50.5]));
         let plain = |body: &Body| {
+            assert_eq!(body.distance_to(disc.centre), body.disc().distance_to(disc.centre));
             (shape.touches(*body), disc.touches(*body), body.disc().distance_to(disc.centre))
         };
         let answers =
-            same_on_every_level(|| with_simd!(simd => kernels(simd, &bodies, shape, disc)));
+            same_on_every_level(|| with_simd!(|simd| kernels(simd, &bodies, shape, disc)));
         assert_eq!(answers, bodies.iter().map(plain).collect::<Vec<_>>());
     }
 }

@@ -1,28 +1,23 @@
-//! Overlapping boxes in 2D and 3D: one front, and a choice of algorithms behind it.
+//! Finding which boxes overlap, in 2D and 3D.
 //!
-//! The front sorts proxies into *sets* that can or cannot collide, and a set keeps its proxies on
-//! *shelves*, each indexed by one [`Finder`](finder::Finder). Inside this folder a proxy is named by
-//! its slot.
+//! [`BroadPhase`] owns the ids and payloads. `storage` keeps the boxes and answers queries, so that
+//! no algorithm has to follow single writes, groups or ids. `algorithms` are the interchangeable
+//! spatial indexes under it, and `pair_update` finds the pairs that began and ended. Below the
+//! public methods a proxy is named by its slot.
 
-mod algorithm;
 mod algorithms;
-mod beam;
-mod entry;
-mod finder;
-mod front;
-mod march;
+mod broad_phase;
+mod pair_update;
 mod proxy;
-mod quads;
 mod queries;
-mod records;
 #[cfg(feature = "serde")]
 mod save;
-mod search;
-mod set;
-mod shelf;
-mod store;
-mod update;
+mod settings;
+mod storage;
 
-pub use algorithm::{Algorithm, CellSize, Margin, Regions, TreeLimits};
-pub use front::{BroadPhase, BroadPhase2, BroadPhase3, BroadPhaseStats, Pairs};
+pub(crate) use algorithms::IndexFactory;
+pub use broad_phase::{BroadPhase, BroadPhase2, BroadPhase3, BroadPhaseStats, Pairs};
+pub(crate) use pair_update::PairCache;
 pub use proxy::{Proxy, ProxyId};
+pub use settings::{Algorithm, CellSize, Margin, Regions, TreeLimits};
+pub(crate) use storage::{ProxyStorage, check_room_for_proxy};

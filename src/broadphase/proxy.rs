@@ -1,9 +1,9 @@
 //! A box as the broad phase takes it.
 
-use crate::geometry::limits;
+use crate::error::Error;
+use crate::geometry::{Aabb, Groups, check_point};
 use crate::support::save::save_fields;
-use crate::{Aabb, Error, Groups};
-use std::array::from_fn;
+use crate::support::vector::per_axis;
 
 slotmap::new_key_type! {
     /// Names a proxy in a [`BroadPhase`](crate::BroadPhase), until it is removed. It is a `slotmap`
@@ -29,10 +29,14 @@ slotmap::new_key_type! {
 pub struct Proxy<const N: usize = 2> {
     start: Aabb<N>,
     motion: [f32; N],
-    pub(super) filter: Filter,
+    pub(crate) filter: Filter,
 }
 
-save_fields!([const N: usize] Proxy<N> { start: Aabb<N>, motion: Exact<[f32; N]>, filter: Filter });
+save_fields!([const N: usize] Proxy<N> as "Saved" {
+    "start" => start,
+    "motion" => motion as Exact<[f32; N]>,
+    "filter" => filter,
+});
 
 impl<const N: usize> Proxy<N> {
     /// A proxy that is expected to move.
@@ -78,7 +82,7 @@ impl<const N: usize> Proxy<N> {
     /// The box that it counts as, which takes in its motion.
     #[inline]
     pub fn aabb(&self) -> Aabb<N> {
-        let moved = |corner: [f32; N]| from_fn(|i| corner[i] + self.motion[i]);
+        let moved = |corner: [f32; N]| per_axis(|i| corner[i] + self.motion[i]);
         Aabb { min: moved(self.start.min), max: moved(self.start.max) }.union(&self.start)
     }
 
@@ -102,23 +106,27 @@ impl<const N: usize> Proxy<N> {
 
     /// The box that it counts as, if that may be stored.
     #[inline]
-    pub(super) fn check(&self) -> Result<Aabb<N>, Error> {
+    pub(crate) fn check(&self) -> Result<Aabb<N>, Error> {
         self.start.check("proxy")?;
-        limits::check_point("proxy", "motion", self.motion)?;
+        check_point("proxy", "motion", self.motion)?;
         let aabb = self.aabb();
         aabb.check("swept proxy").map(|()| aabb)
     }
 }
 
-/// Whom a proxy may pair with. For a set, the union of its members' groups.
+/// Whom a proxy may pair with. A partition has the union of its members' filters.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Filter {
+pub(crate) struct Filter {
     pub groups: Groups,
     pub collides_with: Groups,
     pub is_fixed: bool,
 }
 
-save_fields!([] Filter { groups: Groups, collides_with: Groups, is_fixed: bool });
+save_fields!([] Filter as "Saved" {
+    "groups" => groups,
+    "collides_with" => collides_with,
+    "is_fixed" => is_fixed,
+});
 
 impl Filter {
     pub const NOBODY: Self =
@@ -140,7 +148,7 @@ impl Filter {
     }
 
     /// The groups through which two proxies with this filter would pair.
-    pub fn own_kind(&self) -> Groups {
+    pub fn self_pairing_groups(&self) -> Groups {
         self.groups & self.collides_with
     }
 }

@@ -1,7 +1,8 @@
 //! The public queries of the broad phase.
 
-use super::{BroadPhase, ProxyId};
-use crate::{Aabb, Groups, Hit, Ray, Shape};
+use super::broad_phase::BroadPhase;
+use super::proxy::ProxyId;
+use crate::geometry::{Aabb, Groups, Hit, Ray, Shape};
 
 /// Queries see every change at once, with no call of [`update_pairs`](Self::update_pairs). They
 /// match a proxy that is in any of `groups`, whatever it collides with.
@@ -16,15 +17,7 @@ impl<T, const N: usize> BroadPhase<T, N> {
         shape: impl Into<Shape<N>>,
         groups: Groups,
     ) -> impl Iterator<Item = ProxyId> {
-        self.store.touching(shape.into(), groups, false).map(|slot| self.id(slot))
-    }
-
-    pub(crate) fn touching_fixed(
-        &self,
-        aabb: Aabb<N>,
-        groups: Groups,
-    ) -> impl Iterator<Item = ProxyId> {
-        self.store.touching(aabb.into(), groups, true).map(|slot| self.id(slot))
+        self.storage.touching(shape.into(), groups, false).map(|slot| self.id(slot))
     }
 
     /// [`touching`](Self::touching), in the order of ids.
@@ -61,14 +54,14 @@ impl<T, const N: usize> BroadPhase<T, N> {
 
     /// Every proxy that a ray meets, with its [`cast`](Ray::cast) distance.
     pub fn hits(&self, ray: Ray<N>, groups: Groups) -> impl Iterator<Item = Hit<ProxyId>> {
-        self.store.hits(&ray, groups).map(|hit| self.named(hit))
+        self.storage.hits(&ray, groups).map(|hit| self.with_id(hit))
     }
 
     /// [`hits`](Self::hits), the closest first, and the lower id first in a tie.
     pub fn hits_sorted(&self, ray: Ray<N>, groups: Groups, hits: &mut Vec<Hit<ProxyId>>) {
         hits.clear();
         hits.extend(self.hits(ray, groups));
-        hits.sort_unstable_by(Hit::closer);
+        hits.sort_unstable_by(Hit::cmp_distance);
     }
 
     /// The first proxy that a ray meets. The lower id wins a tie.
@@ -84,8 +77,8 @@ impl<T, const N: usize> BroadPhase<T, N> {
         groups: Groups,
         mut accept: impl FnMut(ProxyId) -> bool,
     ) -> Option<Hit<ProxyId>> {
-        let hit = self.store.first_hit(&ray, groups, &mut |slot| accept(self.id(slot)))?;
-        Some(self.named(hit))
+        let hit = self.storage.first_hit(&ray, groups, &mut |slot| accept(self.id(slot)))?;
+        Some(self.with_id(hit))
     }
 
     #[inline(always)]
@@ -94,7 +87,7 @@ impl<T, const N: usize> BroadPhase<T, N> {
     }
 
     #[inline(always)]
-    fn named(&self, hit: Hit<u32>) -> Hit<ProxyId> {
+    fn with_id(&self, hit: Hit<u32>) -> Hit<ProxyId> {
         Hit { id: self.id(hit.id), distance: hit.distance }
     }
 }

@@ -1,9 +1,12 @@
-//! Stage 5, integration: what moves, and semi-implicit Euler.
+//! A body's motion and material, and semi-implicit Euler integration.
 
-use crate::geometry::limits::{self, LIMIT, Number};
-use crate::support::order::{greater, lesser};
+use crate::error::Error;
+use crate::geometry::{LIMIT, SHARE, TIME_STEP, ValidRange, check_point};
 use crate::support::save::save_fields;
-use crate::{Error, ErrorKind};
+use glam::Vec2;
+
+const MASS: ValidRange<f32> = ValidRange::setting(1e-18, LIMIT, "from 1e-18 to 1e18, or infinite");
+const FRICTION: ValidRange<f32> = ValidRange::setting(0.0, 1e6, "from 0 to 1e6");
 
 /// The motion and the material of a body that slides, and never spins.
 ///
@@ -28,12 +31,12 @@ pub struct Mover {
     pub(super) bounce: f32,
 }
 
-save_fields!([] Mover {
-    position: Exact<[f32; 2]>,
-    velocity: Exact<[f32; 2]>,
-    mass: Exact<f32>,
-    friction: Exact<f32>,
-    bounce: Exact<f32>,
+save_fields!([] Mover as "Saved" {
+    "position" => position as Exact<[f32; 2]>,
+    "velocity" => velocity as Exact<[f32; 2]>,
+    "mass" => mass as Exact<f32>,
+    "friction" => friction as Exact<f32>,
+    "bounce" => bounce as Exact<f32>,
 });
 
 impl Mover {
@@ -118,10 +121,11 @@ impl Mover {
         time_step: f32,
     ) -> Result<(), Error> {
         let acceleration = acceleration.into();
-        limits::check_point("mover", "acceleration", acceleration)?;
-        self.check().and(check_time_step(time_step))?;
+        check_point("mover", "acceleration", acceleration)?;
+        self.check().and(TIME_STEP.check("the time step", "is", time_step))?;
         if !self.is_immovable() {
-            self.velocity = tamed(euler(self.velocity, acceleration, time_step));
+            self.velocity =
+                clamp_to_limit(Vec2::from(self.velocity) + Vec2::from(acceleration) * time_step);
         }
         Ok(())
     }
@@ -131,8 +135,9 @@ impl Mover {
     /// # Errors
     /// If the mover or the time step is bad: see [`Physics`](crate::Physics).
     pub fn advance(&mut self, time_step: f32) -> Result<(), Error> {
-        self.check().and(check_time_step(time_step))?;
-        self.position = tamed(euler(self.position, self.velocity, time_step));
+        self.check().and(TIME_STEP.check("the time step", "is", time_step))?;
+        self.position =
+            clamp_to_limit(Vec2::from(self.position) + Vec2::from(self.velocity) * time_step);
         Ok(())
     }
 
@@ -143,38 +148,18 @@ impl Mover {
 
     #[inline]
     pub(super) fn check(&self) -> Result<(), Error> {
-        limits::check_point("mover", "position", self.position)?;
-        limits::check_point("mover", "velocity", self.velocity)?;
-        let (field, value, rule) = if !(1e-18..=LIMIT).contains(&self.mass) && !self.is_immovable()
-        {
-            ("mass", self.mass, "from 1e-18 to 1e18, or infinite")
-        } else if !(0.0..=1e6).contains(&self.friction) {
-            ("friction", self.friction, "from 0 to 1e6")
-        } else if !(0.0..=1.0).contains(&self.bounce) {
-            ("bounce", self.bounce, "from 0 to 1")
-        } else {
-            return Ok(());
-        };
-        let complaint = format_args!("has {field} {}: it must be {rule}", Number(value));
-        Err(Error::new(ErrorKind::Setting, "mover", complaint))
+        check_point("mover", "position", self.position)?;
+        check_point("mover", "velocity", self.velocity)?;
+        if !self.is_immovable() {
+            MASS.check("mover", "has mass", self.mass)?;
+        }
+        FRICTION.check("mover", "has friction", self.friction)?;
+        SHARE.check("mover", "has bounce", self.bounce)
     }
 }
 
-pub(super) fn check_time_step(time_step: f32) -> Result<(), Error> {
-    if (1e-6..=1e6).contains(&time_step) {
-        return Ok(());
-    }
-    let complaint = format_args!("is {}: it must be from 1e-6 to 1e6", Number(time_step));
-    Err(Error::new(ErrorKind::Duration, "the time step", complaint))
-}
-
+/// Keeps a body that falls for ever at ±1e18, so that its numbers are never refused.
 #[inline(always)]
-pub(super) fn euler(value: [f32; 2], rate: [f32; 2], time_step: f32) -> [f32; 2] {
-    [value[0] + rate[0] * time_step, value[1] + rate[1] * time_step]
-}
-
-/// What falls for ever stops at ±1e18, and never becomes a number that would be refused.
-#[inline(always)]
-pub(super) fn tamed(vector: [f32; 2]) -> [f32; 2] {
-    vector.map(|part| lesser(greater(part, -LIMIT), LIMIT))
+pub(super) fn clamp_to_limit(vector: Vec2) -> [f32; 2] {
+    vector.max(Vec2::splat(-LIMIT)).min(Vec2::splat(LIMIT)).into()
 }

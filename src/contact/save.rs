@@ -1,53 +1,58 @@
 //! Saving contacts and the world.
 
-use super::collider::Form;
-use super::lasting::{Lasting, check_contact};
-use super::solver::check_count;
-use super::world::{Figure, proxy};
-use super::{Collider, Contacts, Mover, Physics, Solver, Tether, Touch};
-use crate::geometry::limits::{self, is_storable};
-use crate::support::handles::{SavedHandles, slot};
-use crate::support::pair_tracker::SavedPairs;
-use crate::support::save::{Exact, Version, require, save_through};
-use crate::{Algorithm, Contact2, Error, Groups, ProxyId};
-use serde::{Deserialize, Serialize};
+use super::contacts::{Contacts, PersistentContact, Touch, check_contact};
+use super::mover::Mover;
+use super::narrow::{Collider, ColliderShape, Contact2};
+use super::physics::{BodyShape, Physics};
+use super::solver::{ITERATIONS, Solver, Tether};
+use crate::broadphase::{Algorithm, ProxyId};
+use crate::error::Error;
+use crate::geometry::{Groups, check_point, is_valid_point};
+use crate::support::arena::{SavedArena, slot};
+use crate::support::save::{Exact, SavedPairs, Version, require, save_fields, save_through};
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 struct SavedSolver {
     version: Version,
     passes: u32,
 }
 
+save_fields!([] SavedSolver as "SavedSolver" { "version" => version, "passes" => passes });
+
 save_through!([] Solver as SavedSolver);
 
 impl Solver {
+    #[inline]
     fn save(&self) -> SavedSolver {
-        SavedSolver { version: Version, passes: self.count }
+        SavedSolver { version: Version, passes: self.passes() }
     }
 }
 
 impl SavedSolver {
+    #[inline]
     fn load(self) -> Result<Solver, Error> {
         Solver::new(self.passes)
     }
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SavedContacts<Id: Clone> {
+struct SavedContacts<Id> {
     version: Version,
-    /// Each with its loads, and whether it touches.
+    /// Each with its warm start, and whether it touches.
     contacts: Vec<(Touch<Id>, Exact<[f32; 2]>, bool)>,
     pairs: SavedPairs<(Id, Id)>,
 }
+
+save_fields!(Id [Id] SavedContacts<Id> as "SavedContacts" {
+    "version" => version,
+    "contacts" => contacts,
+    "pairs" => pairs,
+});
 
 save_through!(Id [Id: Copy + Ord] Contacts<Id> as SavedContacts<Id>);
 
 impl<Id: Copy + Ord> Contacts<Id> {
     fn save(&self) -> SavedContacts<Id> {
         let contacts =
-            self.lasting.iter().map(|own| (own.touch, Exact(own.loads), own.is_touching));
+            self.persistent.iter().map(|own| (own.touch, Exact(own.warm_start), own.is_touching));
         SavedContacts { version: Version, contacts: contacts.collect(), pairs: self.events.save() }
     }
 }
@@ -56,9 +61,9 @@ impl<Id: Copy + Ord> SavedContacts<Id> {
     fn load(self) -> Result<Contacts<Id>, Error> {
         let mut contacts = Contacts::new();
         contacts.events = self.pairs.load(|&pair| pair, |(a, b)| a < b)?;
-        for (touch, Exact(loads), is_touching) in self.contacts {
+        for (touch, Exact(warm_start), is_touching) in self.contacts {
             let Touch { pair, contact, impulse } = touch;
-            // Those that are only about to touch may be as far apart as a tick can take them.
+            // A speculative contact's bodies may be as far apart as a tick can take them.
             let depth = if (-1e32..0.0).contains(&contact.depth) { 0.0 } else { contact.depth };
             let point = if contact.point.iter().all(|part| part.is_finite()) {
                 [0.0; 2]
@@ -66,19 +71,18 @@ impl<Id: Copy + Ord> SavedContacts<Id> {
                 contact.point
             };
             check_contact(pair.0 >= pair.1, &Contact2 { point, depth, ..contact })?;
-            let is_sound =
-                is_storable(loads) && loads[0] >= 0.0 && (0.0..=f32::MAX).contains(&impulse);
-            require(is_sound, "a contact's impulse is out of range")?;
-            contacts.lasting.push(Lasting { touch, loads, is_touching });
+            let is_valid = is_valid_point(warm_start)
+                && warm_start[0] >= 0.0
+                && (0.0..=f32::MAX).contains(&impulse);
+            require(is_valid, "a contact's impulse is out of range")?;
+            contacts.persistent.push(PersistentContact { touch, warm_start, is_touching });
         }
-        let are_sorted = contacts.lasting.is_sorted_by(|a, b| a.touch.pair < b.touch.pair);
+        let are_sorted = contacts.persistent.is_sorted_by(|a, b| a.touch.pair < b.touch.pair);
         let agree = contacts.iter().map(|touch| touch.pair).eq(contacts.current().iter().copied());
         require(are_sorted && agree, "its contacts and its pairs disagree").map(|()| contacts)
     }
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 struct SavedBody<T> {
     collider: Collider,
     mover: Mover,
@@ -87,37 +91,55 @@ struct SavedBody<T> {
     payload: T,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+save_fields!(T [T] SavedBody<T> as "SavedBody" {
+    "collider" => collider,
+    "mover" => mover,
+    "groups" => groups,
+    "collides_with" => collides_with,
+    "payload" => payload,
+});
+
 struct SavedPhysics<T> {
     version: Version,
     algorithm: Algorithm,
     gravity: Exact<[f32; 2]>,
     substeps: u32,
-    bodies: SavedHandles<ProxyId, SavedBody<T>>,
+    bodies: SavedArena<ProxyId, SavedBody<T>>,
     tethers: Vec<Tether<ProxyId>>,
     contacts: SavedContacts<ProxyId>,
 }
+
+save_fields!(T [T] SavedPhysics<T> as "SavedPhysics" {
+    "version" => version,
+    "algorithm" => algorithm,
+    "gravity" => gravity,
+    "substeps" => substeps,
+    "bodies" => bodies,
+    "tethers" => tethers,
+    "contacts" => contacts,
+});
 
 save_through!(T [T] Physics<T> as SavedPhysics<T>);
 
 impl<T> Physics<T> {
     fn save(&self) -> SavedPhysics<&T> {
-        let world = &self.world;
+        let simulation = &self.simulation;
         let body = |id, payload| {
-            let [groups, collides_with] = world.groups(id);
-            let (collider, mover) =
-                (world.figures[slot(id) as usize].form.collider(), world.movers[slot(id) as usize]);
+            let [groups, collides_with] = simulation.groups(slot(id));
+            let (collider, mover) = (
+                simulation.shapes[slot(id) as usize].shape.collider(),
+                simulation.movers[slot(id) as usize],
+            );
             SavedBody { collider, mover, groups, collides_with, payload }
         };
         SavedPhysics {
             version: Version,
-            algorithm: world.broad.algorithm(),
-            gravity: Exact(world.gravity),
-            substeps: world.substeps,
+            algorithm: simulation.proxies.algorithm(),
+            gravity: Exact(simulation.gravity),
+            substeps: simulation.substeps,
             bodies: self.payloads.save(body),
             tethers: self.tethers().collect(),
-            contacts: world.contacts.save(),
+            contacts: simulation.contacts.save(),
         }
     }
 }
@@ -125,27 +147,23 @@ impl<T> Physics<T> {
 impl<T> SavedPhysics<T> {
     fn load(self) -> Result<Physics<T>, Error> {
         let mut physics = Physics::new(self.algorithm);
-        let world = &mut physics.world;
-        limits::check_point("the world", "gravity", self.gravity.0)?;
-        check_count("the number of substeps", self.substeps)?;
-        (world.gravity, world.substeps, world.contacts) =
+        let simulation = &mut physics.simulation;
+        check_point("the world", "gravity", self.gravity.0)?;
+        ITERATIONS.check("the number of substeps", "is", self.substeps)?;
+        (simulation.gravity, simulation.substeps, simulation.contacts) =
             (self.gravity.0, self.substeps, self.contacts.load()?);
-        let mut proxies = Vec::new();
-        physics.payloads = self.bodies.load(
-            |id, SavedBody { collider, mover, groups, collides_with, payload }| {
-                collider.form().check().and(mover.check())?;
-                let figure = Figure::new(Form::new(&collider));
-                proxies.push((
-                    id,
-                    proxy(&figure, &mover).in_groups(groups).colliding_with(collides_with),
-                ));
-                world.place(slot(id) as usize, figure, mover);
-                Ok(payload)
-            },
-        )?;
-        let proxy_of =
-            |id, _: &T| (proxies[proxies.partition_point(|&(other, _)| other < id)].1, ());
-        world.broad.restore(physics.payloads.save(proxy_of))?;
+        physics.payloads = self.bodies.load(|id, body| {
+            let SavedBody { collider, mover, groups, collides_with, payload } = body;
+            collider.shape().check().and(mover.check())?;
+            let shape = BodyShape::new(ColliderShape::new(&collider));
+            simulation.proxies.restore(
+                slot(id),
+                shape.proxy(&mover).in_groups(groups).colliding_with(collides_with),
+            )?;
+            simulation.store_body(slot(id) as usize, shape, mover);
+            Ok(payload)
+        })?;
+        simulation.proxies.finish_restoring(physics.payloads.slot_count());
         for tether in self.tethers {
             physics.tie(tether)?;
         }

@@ -1,8 +1,10 @@
-use super::{Rounded, Shape, limits};
-use crate::Error;
-use crate::support::order::{greater, lesser};
+//! Axis-aligned bounding boxes.
+
+use super::limits::{check_point, rounding_margin};
+use crate::error::Error;
+use crate::support::float::{greater, lesser};
 use crate::support::save::save_fields;
-use std::array::from_fn;
+use crate::support::vector::per_axis;
 
 /// A closed, axis-aligned box in `N` dimensions: see [`Aabb2`] and [`Aabb3`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,9 +13,9 @@ pub struct Aabb<const N: usize> {
     pub(crate) max: [f32; N],
 }
 
-save_fields!([const N: usize] Aabb<N> {
-    min: Exact<[f32; N]>,
-    max: Exact<[f32; N]>,
+save_fields!([const N: usize] Aabb<N> as "Saved" {
+    "min" => min as Exact<[f32; N]>,
+    "max" => max as Exact<[f32; N]>,
 } checked by |aabb| Ok(Self::new(aabb.min, aabb.max)));
 
 /// An axis-aligned rectangle. Its methods are on [`Aabb`].
@@ -32,8 +34,8 @@ impl<const N: usize> Aabb<N> {
         let (a, b) = (corner.into(), opposite.into());
         // `f32::min` would drop a NaN, and hide it from the checks.
         Self {
-            min: from_fn(|i| if b[i] < a[i] { b[i] } else { a[i] }),
-            max: from_fn(|i| if b[i] < a[i] { a[i] } else { b[i] }),
+            min: per_axis(|i| if b[i] < a[i] { b[i] } else { a[i] }),
+            max: per_axis(|i| if b[i] < a[i] { a[i] } else { b[i] }),
         }
     }
 
@@ -41,7 +43,7 @@ impl<const N: usize> Aabb<N> {
     #[inline]
     pub fn around(centre: impl Into<[f32; N]>, half_size: impl Into<[f32; N]>) -> Self {
         let (centre, half) = (centre.into(), half_size.into());
-        Self::new(from_fn(|i| centre[i] - half[i]), from_fn(|i| centre[i] + half[i]))
+        Self::new(per_axis(|i| centre[i] - half[i]), per_axis(|i| centre[i] + half[i]))
     }
 
     /// The low corner.
@@ -60,31 +62,19 @@ impl<const N: usize> Aabb<N> {
     #[doc(alias = "center")]
     #[inline]
     pub fn centre(&self) -> [f32; N] {
-        from_fn(|i| self.min[i] * 0.5 + self.max[i] * 0.5)
+        per_axis(|i| self.min[i] * 0.5 + self.max[i] * 0.5)
     }
 
     /// The length of each side.
     #[inline]
     pub fn size(&self) -> [f32; N] {
-        from_fn(|i| self.max[i] - self.min[i])
+        per_axis(|i| self.max[i] - self.min[i])
     }
 
     /// Whether the point is inside or on the edge.
     #[inline]
     pub fn contains(&self, point: impl Into<[f32; N]>) -> bool {
         self.overlaps(&Self::point(point.into()))
-    }
-
-    /// Whether the shapes share a point. Touching counts.
-    #[inline]
-    pub fn touches(&self, other: impl Into<Shape<N>>) -> bool {
-        Shape::from(*self).touches(other)
-    }
-
-    /// The distance from the point to the box: 0 inside, and NaN if either holds a NaN.
-    #[inline]
-    pub fn distance_to(&self, point: impl Into<[f32; N]>) -> f32 {
-        Rounded::from(Shape::from(*self)).distance_to(point.into())
     }
 
     #[inline(always)]
@@ -97,8 +87,8 @@ impl<const N: usize> Aabb<N> {
         (0..N).all(|i| self.min[i] <= other.max[i] && other.min[i] <= self.max[i])
     }
 
-    /// The widest gap between the boxes along an axis, which is at most 0 just if they overlap.
-    /// It takes no branch, for loops where the outcome is a toss-up.
+    /// The widest gap between the boxes along an axis, which is at most 0 exactly when they
+    /// overlap. It has no branch, for loops in which the outcome is hard to predict.
     #[inline(always)]
     pub(crate) fn separation(&self, other: &Self) -> f32 {
         let gap = |i: usize| greater(self.min[i] - other.max[i], other.min[i] - self.max[i]);
@@ -126,24 +116,24 @@ impl<const N: usize> Aabb<N> {
     #[inline(always)]
     pub(crate) fn union(&self, other: &Self) -> Self {
         Self {
-            min: from_fn(|i| lesser(self.min[i], other.min[i])),
-            max: from_fn(|i| greater(self.max[i], other.max[i])),
+            min: per_axis(|i| lesser(self.min[i], other.min[i])),
+            max: per_axis(|i| greater(self.max[i], other.max[i])),
         }
     }
 
     #[inline(always)]
     pub(crate) fn grown(&self, by: f32) -> Self {
-        Self { min: from_fn(|i| self.min[i] - by), max: from_fn(|i| self.max[i] + by) }
+        Self { min: per_axis(|i| self.min[i] - by), max: per_axis(|i| self.max[i] + by) }
     }
 
-    /// Grown by `by` and a little more, for culling.
+    /// Grown by `by` and by a margin for rounding, so that it loses no shape that a test accepts.
     #[inline(always)]
-    pub(crate) fn safely_grown(&self, by: f32) -> Self {
+    pub(crate) fn grown_for_culling(&self, by: f32) -> Self {
         // The cap keeps an infinite edge from meeting an infinite margin, which would be NaN.
-        let margin = |edge: f32| lesser(by + limits::slack(edge.abs() + by), f32::MAX);
+        let margin = |edge: f32| lesser(by + rounding_margin(edge.abs() + by), f32::MAX);
         Self {
-            min: from_fn(|i| self.min[i] - margin(self.min[i])),
-            max: from_fn(|i| self.max[i] + margin(self.max[i])),
+            min: per_axis(|i| self.min[i] - margin(self.min[i])),
+            max: per_axis(|i| self.max[i] + margin(self.max[i])),
         }
     }
 
@@ -155,7 +145,7 @@ impl<const N: usize> Aabb<N> {
 
     #[inline]
     pub(crate) fn check(&self, subject: &'static str) -> Result<(), Error> {
-        limits::check_point(subject, "corner", self.min)?;
-        limits::check_point(subject, "corner", self.max)
+        check_point(subject, "corner", self.min)?;
+        check_point(subject, "corner", self.max)
     }
 }

@@ -1,9 +1,15 @@
-use super::{Disc, Groups, limits};
-use crate::Error;
-use crate::support::lanes::Words;
-use crate::support::save::save_fields;
+//! An entity as a disc in some groups.
 
-/// An entity as the exact layers see it: a disc that belongs to some groups.
+use super::groups::Groups;
+use super::limits::{EXTENT, is_valid_point};
+use super::sphere::Disc;
+use crate::error::Error;
+use crate::support::float::greater;
+use crate::support::save::save_fields;
+use crate::support::simd::BodyBits;
+use glam::Vec2;
+
+/// An entity as the body layers see it: a disc that belongs to some groups.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
     pub(crate) position: [f32; 2],
@@ -11,7 +17,11 @@ pub struct Body {
     pub(crate) groups: Groups,
 }
 
-save_fields!([] Body { position: Exact<[f32; 2]>, radius: Exact<f32>, groups: Groups });
+save_fields!([] Body as "Saved" {
+    "position" => position as Exact<[f32; 2]>,
+    "radius" => radius as Exact<f32>,
+    "groups" => groups,
+});
 
 impl Body {
     /// A body in group 0.
@@ -51,14 +61,20 @@ impl Body {
         Disc::new(self.position, self.radius)
     }
 
+    /// `self.disc().distance_to(point)`, in fewer steps.
     #[inline(always)]
-    pub(crate) fn to_words(self) -> Words {
+    pub(crate) fn distance_to(&self, point: [f32; 2]) -> f32 {
+        greater(0.0, Vec2::from(self.position).distance(point.into()) - self.radius)
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_bits(self) -> BodyBits {
         let [x, y] = self.position;
         [x.to_bits(), y.to_bits(), self.radius.to_bits(), self.groups.bits()]
     }
 
     #[inline(always)]
-    pub(crate) fn from_words([x, y, radius, groups]: Words) -> Self {
+    pub(crate) fn from_bits([x, y, radius, groups]: BodyBits) -> Self {
         Self {
             position: [f32::from_bits(x), f32::from_bits(y)],
             radius: f32::from_bits(radius),
@@ -67,8 +83,8 @@ impl Body {
     }
 
     #[inline]
-    pub(crate) fn is_storable(&self) -> bool {
-        limits::is_storable(self.position) && limits::is_extent(self.radius)
+    pub(crate) fn is_valid(&self) -> bool {
+        is_valid_point(self.position) && EXTENT.contains(self.radius)
     }
 
     #[inline]

@@ -1,3 +1,6 @@
+//! Sets of groups, which say whom a query is about.
+
+use crate::support::bits::ones;
 use std::fmt;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
 
@@ -62,7 +65,7 @@ impl Groups {
     /// The numbers of the groups, rising.
     #[inline]
     pub(crate) fn numbers(self) -> impl Iterator<Item = usize> {
-        crate::support::bits::ones(self.0.into())
+        ones(self.0.into())
     }
 }
 

@@ -1,3 +1,5 @@
+//! The result of a search by distance.
+
 use crate::support::save::save_fields;
 
 /// Something that a query found, and how far away it is.
@@ -10,12 +12,12 @@ pub struct Hit<Id> {
     pub distance: f32,
 }
 
-save_fields!([Id] Hit<Id> { id: Id, distance: Exact<f32> });
+save_fields!(Id [Id] Hit<Id> as "Saved" { "id" => id, "distance" => distance as Exact<f32> });
 
 impl<Id: Ord> Hit<Id> {
-    /// The order of sorted results.
+    /// The order of sorted results: by distance, and then by id.
     #[inline(always)]
-    pub(crate) fn closer(&self, other: &Self) -> std::cmp::Ordering {
+    pub(crate) fn cmp_distance(&self, other: &Self) -> std::cmp::Ordering {
         self.distance.total_cmp(&other.distance).then_with(|| self.id.cmp(&other.id))
     }
 }

@@ -1,23 +1,37 @@
-//! Shapes and the exact tests between them. Knows nothing of grids.
+//! Shapes and the exact tests between them. Nothing here knows of grids.
+//!
+//! Discs, balls and boxes are all a box with rounded corners, so each test is written once, for any
+//! dimension. Every query's answer is defined by these tests.
 
 mod aabb;
+pub(crate) mod aabb_simd;
 mod body;
-mod cast;
+mod cone;
 mod groups;
 mod hit;
-pub(crate) mod limits;
+mod limits;
+mod polygon;
 mod ray;
+mod ray_cast;
+mod ring;
+#[cfg(feature = "serde")]
+mod save;
 mod shape;
 mod sphere;
-mod targeting;
 
 pub use aabb::{Aabb, Aabb2, Aabb3};
 pub use body::Body;
-pub(crate) use cast::Path;
+pub use cone::Cone;
 pub use groups::Groups;
 pub use hit::Hit;
+pub(crate) use limits::{
+    EXTENT, LIMIT, ROUNDING, SHARE, TIME_STEP, UNDERFLOW, ValidRange, Vector, check_point, is_unit,
+    is_valid_point, rounding_margin,
+};
+pub use polygon::Polygon;
 pub use ray::{Ray, Ray2, Ray3};
-pub(crate) use shape::Rounded;
+pub(crate) use ray_cast::PreparedRay;
+pub use ring::Ring;
+pub(crate) use shape::RoundedBox;
 pub use shape::Shape;
 pub use sphere::{Ball, Disc, Sphere};
-pub use targeting::{Cone, Ring};

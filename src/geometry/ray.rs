@@ -1,7 +1,9 @@
-use super::limits::{self, Number, Tuple};
-use super::{Path, Shape};
-use crate::support::save::save_fields;
-use crate::{Error, ErrorKind};
+//! Rays and segments.
+
+use super::limits::{EXTENT, ValidRange, Vector, check_point};
+use super::ray_cast::{Aim, PreparedRay};
+use super::shape::Shape;
+use crate::error::{Error, ErrorKind};
 
 /// A half-line or a segment, thin or swept by a disc, in `N` dimensions: see [`Ray2`] and [`Ray3`].
 ///
@@ -20,20 +22,6 @@ pub struct Ray<const N: usize> {
     pub(super) aim: Aim<N>,
     pub(super) limit: f32,
     pub(super) radius: f32,
-}
-
-save_fields!([const N: usize] Ray<N> {
-    origin: Exact<[f32; N]>,
-    aim: SavedAim<N>,
-    limit: Exact<f32>,
-    radius: Exact<f32>,
-});
-
-/// Kept as given, not as a unit vector, whose rounding would miss exact corners and end points.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Aim<const N: usize> {
-    Along([f32; N]),
-    To([f32; N]),
 }
 
 /// A ray in the plane. Its methods are on [`Ray`].
@@ -84,13 +72,13 @@ impl<const N: usize> Ray<N> {
     /// Its direction as a unit vector, or zero if it has none.
     #[inline]
     pub fn direction(&self) -> [f32; N] {
-        Path::unchecked(self).direction()
+        self.prepare_unchecked().direction()
     }
 
     /// Its length, which is infinite for an endless ray.
     #[inline]
     pub fn length(&self) -> f32 {
-        Path::unchecked(self).length
+        self.prepare_unchecked().length
     }
 
     /// The radius of the disc that sweeps it.
@@ -102,7 +90,7 @@ impl<const N: usize> Ray<N> {
     /// The point on the centre line at this distance from the origin, even past the ray's end.
     #[inline]
     pub fn point_at(&self, distance: f32) -> [f32; N] {
-        Path::unchecked(self).point_at(distance)
+        self.prepare_unchecked().point_at(distance)
     }
 
     /// How far the ray goes before it touches the shape: 0 if it starts inside.
@@ -111,52 +99,37 @@ impl<const N: usize> Ray<N> {
     /// negative length or radius meets nothing.
     #[inline]
     pub fn cast(&self, shape: impl Into<Shape<N>>) -> Option<f32> {
-        Path::new(self)?.cast(shape.into())
+        self.prepare()?.cast(shape.into())
     }
 
-    /// The path of a ray that a layer may store.
-    pub(crate) fn check(&self) -> Result<Path<N>, Error> {
-        limits::check_point("ray", "origin", self.origin)?;
-        limits::check_extent("ray", "radius", self.radius)?;
-        if self.limit < 0.0 || self.limit.is_nan() {
-            let complaint = format_args!("has length {}: it must be 0 or more", Number(self.limit));
-            return Err(Error::new(ErrorKind::Extent, "ray", complaint));
-        }
+    /// Makes it ready for many tests. `None` for a ray that meets nothing.
+    #[inline]
+    pub(crate) fn prepare(&self) -> Option<PreparedRay<N>> {
+        Some(self.prepare_unchecked()).filter(PreparedRay::is_well_formed)
+    }
+
+    #[inline]
+    fn prepare_unchecked(&self) -> PreparedRay<N> {
+        PreparedRay::new(self.origin, self.aim, self.limit, self.radius)
+    }
+
+    /// [`Self::prepare`] for a ray that a layer is to store.
+    pub(crate) fn check(&self) -> Result<PreparedRay<N>, Error> {
+        check_point("ray", "origin", self.origin)?;
+        EXTENT.check("ray", "has radius", self.radius)?;
+        ValidRange::new(ErrorKind::Extent, 0.0, f32::INFINITY, "0 or more").check(
+            "ray",
+            "has length",
+            self.limit,
+        )?;
         if let Aim::To(end) = self.aim {
-            limits::check_point("ray", "end", end)?;
+            check_point("ray", "end", end)?;
         }
-        Path::new(self).ok_or_else(|| {
+        self.prepare().ok_or_else(|| {
             let (Aim::Along(aim) | Aim::To(aim)) = self.aim;
-            let complaint =
-                format_args!("has direction {}: it must be finite and not zero", Tuple(aim));
-            Error::new(ErrorKind::Direction, "ray", complaint)
+            let detail =
+                format_args!("has direction {}: it must be finite and not zero", Vector(aim));
+            Error::new(ErrorKind::Direction, "ray", detail)
         })
-    }
-}
-
-#[cfg(feature = "serde")]
-#[derive(Clone, serde::Serialize, serde::Deserialize)]
-enum SavedAim<const N: usize> {
-    Along(crate::support::save::Exact<[f32; N]>),
-    To(crate::support::save::Exact<[f32; N]>),
-}
-
-#[cfg(feature = "serde")]
-impl<const N: usize> From<Aim<N>> for SavedAim<N> {
-    fn from(aim: Aim<N>) -> Self {
-        match aim {
-            Aim::Along(direction) => Self::Along(direction.into()),
-            Aim::To(end) => Self::To(end.into()),
-        }
-    }
-}
-
-#[cfg(feature = "serde")]
-impl<const N: usize> From<SavedAim<N>> for Aim<N> {
-    fn from(aim: SavedAim<N>) -> Self {
-        match aim {
-            SavedAim::Along(direction) => Self::Along(direction.0),
-            SavedAim::To(end) => Self::To(end.0),
-        }
     }
 }

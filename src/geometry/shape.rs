@@ -1,6 +1,13 @@
-use super::{Aabb, Body, Sphere, limits};
-use crate::Error;
-use crate::support::order::greater;
+//! Either kind of shape, and the tests between any two.
+
+use super::aabb::Aabb;
+use super::body::Body;
+use super::limits::{EXTENT, is_valid_point};
+use super::sphere::{Disc, Sphere};
+use crate::error::Error;
+use crate::support::float::greater;
+use crate::support::vector::to_dvec2;
+use glam::DVec2;
 
 /// A disc or a box (in 3D, a ball or a box). Tests and queries take anything that turns into one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,13 +24,13 @@ impl<const N: usize> Shape<N> {
     /// Whether the shapes share a point. Touching counts.
     #[inline]
     pub fn touches(&self, other: impl Into<Self>) -> bool {
-        Rounded::from(*self).touches(&Rounded::from(other.into()))
+        RoundedBox::from(*self).touches(&RoundedBox::from(other.into()))
     }
 
     /// The distance from the point to the shape: 0 inside, and NaN if either holds a NaN.
     #[inline]
     pub fn distance_to(&self, point: impl Into<[f32; N]>) -> f32 {
-        Rounded::from(*self).distance_to(point.into())
+        RoundedBox::from(*self).distance_to(point.into())
     }
 
     /// The box around it.
@@ -47,9 +54,9 @@ impl<const N: usize> Shape<N> {
 
     /// Whether [`Self::check`] passes, without the cost of its message.
     #[inline]
-    pub(crate) fn is_storable(&self) -> bool {
-        let Rounded { core, radius } = (*self).into();
-        limits::is_storable(core.min) && limits::is_storable(core.max) && limits::is_extent(radius)
+    pub(crate) fn is_valid(&self) -> bool {
+        let RoundedBox { core, radius } = (*self).into();
+        is_valid_point(core.min) && is_valid_point(core.max) && EXTENT.contains(radius)
     }
 
     pub(crate) fn check(&self, subject: &'static str) -> Result<(), Error> {
@@ -57,6 +64,48 @@ impl<const N: usize> Shape<N> {
             Self::Sphere(sphere) => sphere.check(subject),
             Self::Aabb(aabb) => aabb.check(subject),
         }
+    }
+}
+
+impl<const N: usize> Aabb<N> {
+    /// Whether the shapes share a point. Touching counts.
+    #[inline]
+    pub fn touches(&self, other: impl Into<Shape<N>>) -> bool {
+        Shape::from(*self).touches(other)
+    }
+
+    /// The distance from the point to the box: 0 inside, and NaN if either holds a NaN.
+    #[inline]
+    pub fn distance_to(&self, point: impl Into<[f32; N]>) -> f32 {
+        RoundedBox::from(Shape::from(*self)).distance_to(point.into())
+    }
+}
+
+impl<const N: usize> Sphere<N> {
+    /// Whether the point is inside or on the edge.
+    #[inline]
+    pub fn contains(&self, point: impl Into<[f32; N]>) -> bool {
+        self.touches(Self::new(point, 0.0))
+    }
+
+    /// Whether the shapes share a point. Touching counts.
+    ///
+    /// ```
+    /// use sectorgrid::prelude::*;
+    ///
+    /// let disc = Disc::new([7.0, 8.0], 5.0);
+    /// assert!(disc.touches(Aabb2::new([0.0, 0.0], [4.0, 4.0])));
+    /// assert!(!disc.touches(Disc::new([0.0, 0.0], 5.0)));
+    /// ```
+    #[inline]
+    pub fn touches(&self, other: impl Into<Shape<N>>) -> bool {
+        Shape::from(*self).touches(other)
+    }
+
+    /// The distance from the point to the edge: 0 inside, and NaN if either holds a NaN.
+    #[inline]
+    pub fn distance_to(&self, point: impl Into<[f32; N]>) -> f32 {
+        RoundedBox::from(Shape::from(*self)).distance_to(point.into())
     }
 }
 
@@ -81,15 +130,15 @@ impl From<Body> for Shape<2> {
     }
 }
 
-/// Every point within `radius` of `core`. Both kinds of shape are one, so each test is written
-/// once.
+/// Every point within `radius` of `core`. A sphere has a point as its core and a box has no
+/// radius, so each test is written once.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Rounded<const N: usize> {
+pub(crate) struct RoundedBox<const N: usize> {
     pub core: Aabb<N>,
     pub radius: f32,
 }
 
-impl<const N: usize> From<Shape<N>> for Rounded<N> {
+impl<const N: usize> From<Shape<N>> for RoundedBox<N> {
     #[inline(always)]
     fn from(shape: Shape<N>) -> Self {
         match shape {
@@ -99,15 +148,15 @@ impl<const N: usize> From<Shape<N>> for Rounded<N> {
     }
 }
 
-impl<const N: usize> Rounded<N> {
+impl<const N: usize> RoundedBox<N> {
     #[inline(always)]
     pub fn aabb(&self) -> Aabb<N> {
         self.core.grown(self.radius)
     }
 
-    /// False with a NaN or a negative radius.
+    /// Whether it has no NaN and no negative radius. Otherwise it touches nothing.
     #[inline(always)]
-    pub fn has_points(&self) -> bool {
+    pub fn is_well_formed(&self) -> bool {
         let aabb = self.aabb();
         self.radius >= 0.0 && aabb.overlaps(&aabb)
     }
@@ -117,10 +166,10 @@ impl<const N: usize> Rounded<N> {
     #[inline(always)]
     pub fn touches(&self, other: &Self) -> bool {
         let reach = self.radius + other.radius;
-        self.gap_squared(&other.core) <= reach * reach
+        self.distance_squared_to_core(&other.core) <= reach * reach
             && self.aabb().overlaps(&other.aabb())
-            && self.has_points()
-            && other.has_points()
+            && self.is_well_formed()
+            && other.is_well_formed()
     }
 
     #[inline(always)]
@@ -129,15 +178,30 @@ impl<const N: usize> Rounded<N> {
         if !(self.core.overlaps(&self.core) && point.overlaps(&point)) {
             return f32::NAN;
         }
-        greater(0.0, self.gap_squared(&point).sqrt() - self.radius)
+        greater(0.0, self.distance_squared_to_core(&point).sqrt() - self.radius)
     }
 
     #[inline(always)]
-    pub fn gap_squared(&self, other: &Aabb<N>) -> f32 {
+    pub fn distance_squared_to_core(&self, other: &Aabb<N>) -> f32 {
         let Aabb { min, max } = self.core;
         (0..N).fold(0.0, |sum, i| {
             let gap = greater(greater(min[i] - other.max[i], other.min[i] - max[i]), 0.0);
             sum + gap * gap
         })
+    }
+}
+
+impl Disc {
+    /// Whether another disc is in range by both `touches` and `distance_to`. They can differ in the
+    /// last bit, and queries cull with either.
+    #[inline]
+    pub(super) fn has_in_range(&self, other: Self) -> bool {
+        self.touches(other) && other.distance_to(self.centre) <= self.radius
+    }
+
+    /// From its centre to another's.
+    #[inline]
+    pub(super) fn offset_to(&self, other: Self) -> DVec2 {
+        to_dvec2(other.centre) - to_dvec2(self.centre)
     }
 }

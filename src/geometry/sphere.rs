@@ -1,5 +1,8 @@
-use super::{Aabb, Rounded, Shape, limits};
-use crate::Error;
+//! Discs and balls.
+
+use super::aabb::Aabb;
+use super::limits::{EXTENT, check_point};
+use crate::error::Error;
 use crate::support::save::save_fields;
 
 /// Every point within a radius of a centre, in `N` dimensions: see [`Disc`] and [`Ball`].
@@ -9,7 +12,10 @@ pub struct Sphere<const N: usize> {
     pub(crate) radius: f32,
 }
 
-save_fields!([const N: usize] Sphere<N> { centre: Exact<[f32; N]>, radius: Exact<f32> });
+save_fields!([const N: usize] Sphere<N> as "Saved" {
+    "centre" => centre as Exact<[f32; N]>,
+    "radius" => radius as Exact<f32>,
+});
 
 /// A filled circle. Its methods are on [`Sphere`].
 #[doc(alias = "Circle")]
@@ -44,35 +50,9 @@ impl<const N: usize> Sphere<N> {
         Aabb::point(self.centre).grown(self.radius)
     }
 
-    /// Whether the point is inside or on the edge.
-    #[inline]
-    pub fn contains(&self, point: impl Into<[f32; N]>) -> bool {
-        self.touches(Self::new(point, 0.0))
-    }
-
-    /// Whether the shapes share a point. Touching counts.
-    ///
-    /// ```
-    /// use sectorgrid::prelude::*;
-    ///
-    /// let disc = Disc::new([7.0, 8.0], 5.0);
-    /// assert!(disc.touches(Aabb2::new([0.0, 0.0], [4.0, 4.0])));
-    /// assert!(!disc.touches(Disc::new([0.0, 0.0], 5.0)));
-    /// ```
-    #[inline]
-    pub fn touches(&self, other: impl Into<Shape<N>>) -> bool {
-        Shape::from(*self).touches(other)
-    }
-
-    /// The distance from the point to the edge: 0 inside, and NaN if either holds a NaN.
-    #[inline]
-    pub fn distance_to(&self, point: impl Into<[f32; N]>) -> f32 {
-        Rounded::from(Shape::from(*self)).distance_to(point.into())
-    }
-
     #[inline]
     pub(crate) fn check(&self, subject: &'static str) -> Result<(), Error> {
-        limits::check_point(subject, "position", self.centre)?;
-        limits::check_extent(subject, "radius", self.radius)
+        check_point(subject, "position", self.centre)?;
+        EXTENT.check(subject, "has radius", self.radius)
     }
 }

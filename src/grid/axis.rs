@@ -1,9 +1,10 @@
 //! Which sector owns a position. Every layer gets its answer from here.
 
-use super::{Coord, Window};
-use crate::geometry::limits::{self, Tuple};
-use crate::support::order::{greater, lesser};
-use crate::{Aabb2, Error, ErrorKind};
+use super::coord::Coord;
+use super::rect::Rect;
+use crate::error::{Error, ErrorKind};
+use crate::geometry::{Aabb2, LIMIT, Vector, rounding_margin};
+use crate::support::float::{greater, lesser};
 use fearless_simd::{SimdCvtTruncate, f32x4, i32x4, prelude::*};
 
 /// The columns, or the rows: sectors `first..=last`, which own `near..far` between them.
@@ -18,9 +19,9 @@ pub(crate) struct Axis {
     pub last: i32,
 }
 
-/// Columns and rows.
+/// The columns and the rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Lattice {
+pub(crate) struct Axes {
     pub x: Axis,
     pub y: Axis,
 }
@@ -43,29 +44,30 @@ impl Axis {
     }
 
     #[inline(always)]
-    pub fn holds(&self, position: f32) -> bool {
+    pub fn contains(&self, position: f32) -> bool {
         self.near <= position && position < self.far
     }
 
     /// The sector that owns `position`, or the nearest one. Never falls as `position` rises.
     #[inline(always)]
     pub fn clamped(&self, position: f32) -> i32 {
+        // Only an axis with negative sectors needs the slower rounding towards minus infinity.
         if self.first < 0 {
             let scaled = self.scaled(position);
             let floor = (scaled as i32).saturating_sub(i32::from(scaled < scaled as i32 as f32));
             return floor.min(self.last).max(self.first);
         }
-        self.whole_part(lesser(greater(self.scaled(position), 0.0), (1 << 27) as f32))
+        self.floor(lesser(greater(self.scaled(position), 0.0), (1 << 27) as f32))
     }
 
     /// The sector that owns a position from `near` to `far` on a bounded axis.
     #[inline(always)]
     pub fn owner(&self, position: f32) -> i32 {
-        self.whole_part(self.scaled(position))
+        self.floor(self.scaled(position))
     }
 
     #[inline(always)]
-    fn whole_part(&self, scaled: f32) -> i32 {
+    fn floor(&self, scaled: f32) -> i32 {
         // This is `floor`, which is a library call on baseline x86-64, while a cast spends six
         // instructions on saturating. Adding 2^28 leaves the whole part in bits 24 and up.
         let bits = (f64::from(scaled) + f64::from(1 << 28)).to_bits();
@@ -89,7 +91,8 @@ impl Axis {
         scaled.to_int::<S::i32s>().min(self.last)
     }
 
-    /// [`Self::clamped`] for a vector of positions on any axis but an endless one. A NaN gives any number.
+    /// [`Self::clamped`] for a vector of positions on any axis but an endless one. A NaN gives any
+    /// number.
     #[inline(always)]
     pub fn clamped_lanes<S: Simd>(&self, simd: S, positions: S::f32s) -> S::i32s {
         if self.first < 0 {
@@ -112,16 +115,17 @@ impl Axis {
         }
     }
 
-    /// The low edge of a sector, as drawn. Rounding can give a position beside it to either side.
+    /// The low edge of a sector. Rounding can give a position close to it to either side.
     #[inline(always)]
     pub fn edge(&self, sector: i64) -> f32 {
         self.origin + sector as f32 * self.size
     }
 
-    /// How far ownership can stray from an edge as drawn, or from the next one.
+    /// How far the true boundary between two sectors may be from this [edge](Self::edge), or from
+    /// the next one.
     #[inline(always)]
-    pub fn doubt(&self, edge: f32) -> f32 {
-        limits::slack(edge.abs() + self.origin.abs() + self.size)
+    pub fn edge_error(&self, edge: f32) -> f32 {
+        rounding_margin(edge.abs() + self.origin.abs() + self.size)
     }
 
     /// The lowest and the highest position that a sector owns.
@@ -136,7 +140,7 @@ impl Axis {
         if reaches(edge) && !reaches(edge.next_down()) {
             return edge;
         }
-        let margin = self.doubt(edge);
+        let margin = self.edge_error(edge);
         let (mut below, mut above) = (edge - margin, edge + margin);
         loop {
             let middle = below * 0.5 + above * 0.5;
@@ -155,23 +159,23 @@ impl Axis {
     }
 }
 
-impl Lattice {
+impl Axes {
     pub fn check_size(subject: &'static str, size: [f32; 2]) -> Result<(), Error> {
-        if size.iter().all(|side| (f32::MIN_POSITIVE..=limits::LIMIT).contains(side)) {
+        if size.iter().all(|side| (f32::MIN_POSITIVE..=LIMIT).contains(side)) {
             return Ok(());
         }
         let rule = "each side must be above 0 and at most 1e18";
-        let complaint = format_args!("has sector size {}: {rule}", Tuple(size));
-        Err(Error::new(ErrorKind::Layout, subject, complaint))
+        let detail = format_args!("has sector size {}: {rule}", Vector(size));
+        Err(Error::new(ErrorKind::Layout, subject, detail))
     }
 
     #[inline(always)]
-    pub fn holds(&self, [x, y]: [f32; 2]) -> bool {
-        self.x.holds(x) && self.y.holds(y)
+    pub fn contains(&self, [x, y]: [f32; 2]) -> bool {
+        self.x.contains(x) && self.y.contains(y)
     }
 
     #[inline(always)]
-    pub fn holds_lanes<S: Simd>(&self, x: S::f32s, y: S::f32s) -> S::mask32s {
+    pub fn contains_lanes<S: Simd>(&self, x: S::f32s, y: S::f32s) -> S::mask32s {
         x.simd_ge(self.x.near)
             & x.simd_lt(self.x.far)
             & y.simd_ge(self.y.near)
@@ -183,18 +187,29 @@ impl Lattice {
         Coord::new(self.x.clamped(x), self.y.clamped(y))
     }
 
+    #[inline(always)]
+    pub fn sector_size(&self) -> [f32; 2] {
+        [self.x.size, self.y.size]
+    }
+
+    /// The box around all sectors.
+    #[inline(always)]
+    pub fn extent(&self) -> Aabb2 {
+        Aabb2 { min: [self.x.near, self.y.near], max: [self.x.far, self.y.far] }
+    }
+
     /// Every sector.
     #[inline(always)]
-    pub fn whole(&self) -> Window {
-        Window { left: self.x.first, right: self.x.last, bottom: self.y.first, top: self.y.last }
+    pub fn all_sectors(&self) -> Rect {
+        Rect { left: self.x.first, right: self.x.last, bottom: self.y.first, top: self.y.last }
     }
 
     /// The sectors that own a point of the box.
     #[inline]
-    pub fn window(&self, aabb: &Aabb2) -> Window {
+    pub fn rect(&self, aabb: &Aabb2) -> Rect {
         match (self.x.span(aabb.min[0], aabb.max[0]), self.y.span(aabb.min[1], aabb.max[1])) {
-            (Some((left, right)), Some((bottom, top))) => Window { left, right, bottom, top },
-            _ => Window::EMPTY,
+            (Some((left, right)), Some((bottom, top))) => Rect { left, right, bottom, top },
+            _ => Rect::EMPTY,
         }
     }
 
@@ -208,16 +223,16 @@ impl Lattice {
     }
 }
 
-/// A bounded lattice, laid out so that one vector finds the sectors of both corners of a box.
+/// Bounded axes, laid out so that one vector finds the sectors of both corners of a box.
 #[derive(Clone, Copy)]
-pub(crate) struct Corners {
+pub(crate) struct SimdAxes {
     origin: [f32; 4],
     size: [f32; 4],
     last: [i32; 4],
 }
 
-impl Corners {
-    pub fn new(Lattice { x, y }: &Lattice) -> Self {
+impl SimdAxes {
+    pub fn new(Axes { x, y }: &Axes) -> Self {
         Self {
             origin: [x.origin, y.origin, x.origin, y.origin],
             size: [x.size, y.size, x.size, y.size],
@@ -225,15 +240,14 @@ impl Corners {
         }
     }
 
-    /// From the sector nearest to the low corner, in the first two lanes, to that nearest to the
-    /// high one.
+    /// The sectors of a box, clamped to the axes. The low corner is in the first two lanes.
     #[inline(always)]
-    pub fn window<S: Simd>(&self, corners: f32x4<S>) -> Window {
+    pub fn rect<S: Simd>(&self, corners: f32x4<S>) -> Rect {
         let simd = corners.simd;
         let (origin, size) = (self.origin.simd_into(simd), self.size.simd_into(simd));
         let [left, bottom, right, top] =
             *clamped(corners, origin, size, i32x4::simd_from(simd, self.last));
-        Window { left, right, bottom, top }
+        Rect { left, right, bottom, top }
     }
 }
 

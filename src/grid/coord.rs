@@ -13,11 +13,11 @@ pub struct Coord {
     pub y: i32,
 }
 
-save_fields!([] Coord { x: i32, y: i32 });
+save_fields!([] Coord as "Saved" { "x" => x, "y" => y });
 
-/// The sides, then the corners, each anticlockwise from the right. Each is two places from its
-/// opposite.
-pub(crate) const AROUND: [[i32; 2]; 8] =
+/// The sides, then the corners, each anticlockwise from the right. The index of the opposite one is
+/// `index ^ 2`.
+pub(crate) const NEIGHBOUR_OFFSETS: [[i32; 2]; 8] =
     [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 
 impl Coord {
@@ -31,14 +31,14 @@ impl Coord {
     #[doc(alias = "neighbors4")]
     #[inline]
     pub fn neighbours4(self) -> impl Iterator<Item = Self> + Clone {
-        self.around(&AROUND[..4])
+        self.around(&NEIGHBOUR_OFFSETS[..4])
     }
 
     /// The sectors that share a side, then those that share only a corner.
     #[doc(alias = "neighbors8")]
     #[inline]
     pub fn neighbours8(self) -> impl Iterator<Item = Self> + Clone {
-        self.around(&AROUND)
+        self.around(&NEIGHBOUR_OFFSETS)
     }
 
     #[inline]
@@ -85,7 +85,7 @@ impl From<Coord> for [i32; 2] {
 pub struct SectorIndex(pub(crate) u32);
 
 impl SectorIndex {
-    /// The sector's place in [`Grid::as_slice`](crate::Grid::as_slice): `y * columns + x`.
+    /// The sector's index in [`Grid::as_slice`](crate::Grid::as_slice): `y * columns + x`.
     #[inline]
     pub fn get(self) -> usize {
         self.0 as usize

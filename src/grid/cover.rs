@@ -1,33 +1,34 @@
 //! The sectors under a shape.
 
-use super::{Coord, Lattice, Window};
-use crate::geometry::Rounded;
-use crate::{Aabb2, Shape};
+use super::axis::Axes;
+use super::coord::Coord;
+use super::rect::Rect;
+use crate::geometry::{Aabb2, RoundedBox, Shape};
 
+/// The sectors that own a point of a disc or box.
 #[derive(Clone, Copy)]
 pub(crate) struct Cover {
-    lattice: Lattice,
-    shape: Rounded<2>,
+    axes: Axes,
+    shape: RoundedBox<2>,
     /// The sectors under the shape's box.
-    pub window: Window,
+    pub rect: Rect,
     with_edge: bool,
 }
 
 impl Cover {
-    pub fn new(lattice: Lattice, shape: Shape) -> Self {
-        let shape = Rounded::from(shape);
-        let window = if shape.has_points() { lattice.window(&shape.aabb()) } else { Window::EMPTY };
-        Self { lattice, shape, window, with_edge: true }
+    pub fn new(axes: Axes, shape: Shape) -> Self {
+        let shape = RoundedBox::from(shape);
+        let rect = if shape.is_well_formed() { axes.rect(&shape.aabb()) } else { Rect::EMPTY };
+        Self { axes, shape, rect, with_edge: true }
     }
 
     /// Leaves out the sectors that the shape only touches.
     pub fn without_edge(mut self) -> Self {
-        let (Aabb2 { min, max }, Lattice { x, y }) = (self.shape.aabb(), self.lattice);
-        let window = &mut self.window;
-        for (axis, i, first, last) in [
-            (x, 0, &mut window.left, &mut window.right),
-            (y, 1, &mut window.bottom, &mut window.top),
-        ] {
+        let (Aabb2 { min, max }, Axes { x, y }) = (self.shape.aabb(), self.axes);
+        let rect = &mut self.rect;
+        for (axis, i, first, last) in
+            [(x, 0, &mut rect.left, &mut rect.right), (y, 1, &mut rect.bottom, &mut rect.top)]
+        {
             if min[i] < max[i] {
                 *last -= i32::from(axis.edge((*last).into()) >= max[i]);
                 // Rounding can give a shape's low edge to the sector that ends there.
@@ -38,43 +39,45 @@ impl Cover {
     }
 
     pub fn includes(&self, coord: Coord) -> bool {
-        if !self.window.contains(coord) {
+        if !self.rect.contains(coord) {
             return false;
         }
         let radius = self.shape.radius;
         if radius == 0.0 {
             return true;
         }
-        let drawn = self.lattice.bounds(coord);
+        let bounds = self.axes.bounds(coord);
         if !self.with_edge {
-            let gap_squared = self.shape.gap_squared(&drawn);
-            return gap_squared == 0.0 || gap_squared < radius * radius;
+            let squared = self.shape.distance_squared_to_core(&bounds);
+            return squared == 0.0 || squared < radius * radius;
         }
-        // What a sector owns takes a search to find, and matters only in a close call.
-        let doubt = self.lattice.x.doubt(drawn.min[0]) + self.lattice.y.doubt(drawn.min[1]);
-        let reaches = |aabb: &Aabb2| self.shape.gap_squared(aabb) <= radius * radius;
-        let surely_owned = drawn.grown(-doubt);
-        if !reaches(&drawn.grown(doubt)) {
+        // A sector's exact boundaries take a bisection to find, so first try a box a little larger
+        // and one a little smaller.
+        let edge_error =
+            self.axes.x.edge_error(bounds.min[0]) + self.axes.y.edge_error(bounds.min[1]);
+        let reaches = |aabb: &Aabb2| self.shape.distance_squared_to_core(aabb) <= radius * radius;
+        let surely_owned = bounds.grown(-edge_error);
+        if !reaches(&bounds.grown(edge_error)) {
             return false;
         } else if surely_owned.overlaps(&surely_owned) && reaches(&surely_owned) {
             return true;
         }
-        let (x, y) = (self.lattice.x.owned(coord.x.into()), self.lattice.y.owned(coord.y.into()));
+        let (x, y) = (self.axes.x.owned(coord.x.into()), self.axes.y.owned(coord.y.into()));
         reaches(&Aabb2 { min: [x.0, y.0], max: [x.1, y.1] })
     }
 
     pub fn coords(self) -> impl Iterator<Item = Coord> + Clone {
-        self.rows().flat_map(Window::coords)
+        self.rows().flat_map(Rect::coords)
     }
 
     /// Shapes are convex, so only the ends of a row need a test.
-    pub fn rows(self) -> impl Iterator<Item = Window> + Clone {
-        let Window { left, right, bottom, top } = self.window;
+    pub fn rows(self) -> impl Iterator<Item = Rect> + Clone {
+        let Rect { left, right, bottom, top } = self.rect;
         // The column nearest to the centre is in every row that has any, so bisect from it.
-        let middle = self.lattice.x.clamped(self.shape.core.min[0]).min(right).max(left);
+        let middle = self.axes.x.clamped(self.shape.core.min[0]).min(right).max(left);
         (bottom..=top).filter_map(move |y| {
             let included = |x: i32| self.includes(Coord::new(x, y));
-            included(middle).then(|| Window {
+            included(middle).then(|| Rect {
                 left: furthest(middle, left, included),
                 right: furthest(middle, right, included),
                 bottom: y,

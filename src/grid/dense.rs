@@ -1,12 +1,21 @@
-use super::{Coord, LayerStats, Layout, Sector, SectorKey, Step};
-use crate::support::bytes::bytes;
-use crate::{Error, ErrorKind, Ray2, Shape};
+//! A value for every sector of a layout.
+
+use super::coord::Coord;
+use super::key::SectorKey;
+use super::layout::Layout;
+use super::sector::Sector;
+use super::stats::LayerStats;
+use super::trace::Step;
+use crate::error::{Error, ErrorKind};
+use crate::geometry::{Ray2, Shape};
+use crate::support::memory::bytes;
 use std::ops::{Index, IndexMut};
 
 /// One `S` for every sector of a [`Layout`].
 ///
 /// [`get`](Self::get) and `[]` take any [`SectorKey`]: an index or a coordinate. For a position
-/// there is [`sector_at`](Self::sector_at). `[]` panics outside the layout, and nothing else here does.
+/// there is [`sector_at`](Self::sector_at). `[]` panics outside the layout, and nothing else here
+/// does.
 ///
 /// ```
 /// use sectorgrid::prelude::*;
@@ -79,7 +88,7 @@ impl<S: Sector> Grid<S> {
         self.layout
     }
 
-    /// The sector with this index, coordinate or position, or `None` outside the layout.
+    /// The sector with this index or coordinate, or `None` outside the layout.
     #[inline]
     pub fn get(&self, key: impl SectorKey) -> Option<&S> {
         self.sectors.get(self.layout.index(key)?.get())
@@ -135,7 +144,7 @@ impl<S: Sector> Grid<S> {
         let layout = self.layout;
         let (mut rest, mut passed) = (self.sectors.iter_mut(), 0);
         layout.cover(shape).map_while(move |coord| {
-            let index = layout.number(coord).get();
+            let index = layout.index_unchecked(coord).get();
             let sector = rest.nth(index - passed)?;
             passed = index + 1;
             Some((coord, sector))
@@ -206,8 +215,8 @@ fn check_fit(subject: &'static str, what: &str, found: usize, wanted: usize) -> 
         return Ok(());
     }
     let (more, found) = if found > wanted { ("more than ", wanted) } else { ("", found) };
-    let complaint = format_args!("has {more}{found} {what}, but the layout has {wanted}");
-    Err(Error::new(ErrorKind::Layout, subject, complaint))
+    let detail = format_args!("has {more}{found} {what}, but the layout has {wanted}");
+    Err(Error::new(ErrorKind::Layout, subject, detail))
 }
 
 impl<S: Sector + Clone> Clone for Grid<S> {
@@ -227,7 +236,7 @@ impl<S: Sector, K: SectorKey> Index<K> for Grid<S> {
     #[inline]
     #[track_caller]
     fn index(&self, key: K) -> &S {
-        &self.sectors[place(&self.layout, key)]
+        &self.sectors[index_or_panic(&self.layout, key)]
     }
 }
 
@@ -235,13 +244,13 @@ impl<S: Sector, K: SectorKey> IndexMut<K> for Grid<S> {
     #[inline]
     #[track_caller]
     fn index_mut(&mut self, key: K) -> &mut S {
-        &mut self.sectors[place(&self.layout, key)]
+        &mut self.sectors[index_or_panic(&self.layout, key)]
     }
 }
 
 #[inline]
 #[track_caller]
-fn place(layout: &Layout, key: impl SectorKey) -> usize {
+fn index_or_panic(layout: &Layout, key: impl SectorKey) -> usize {
     match layout.index(key) {
         Some(index) => index.get(),
         None => panic!("{key:?} is outside {layout:?}"),

@@ -1,4 +1,7 @@
-use super::{Coord, Layout, SectorIndex};
+//! What can name a sector.
+
+use super::coord::{Coord, SectorIndex};
+use super::layout::Layout;
 use std::fmt::Debug;
 
 /// Whatever names a sector of a layout: a [`SectorIndex`], a [`Coord`], or a coordinate as
@@ -18,6 +21,21 @@ impl SectorKey for SectorIndex {}
 impl SectorKey for Coord {}
 impl SectorKey for [i32; 2] {}
 
+impl Layout {
+    /// A sector's index, or `None` if the layout has no such sector.
+    #[inline]
+    pub fn index(&self, sector: impl SectorKey) -> Option<SectorIndex> {
+        sector.locate(self)
+    }
+
+    /// A sector's coordinate, or `None` if the layout has no such sector.
+    #[inline]
+    pub fn coord(&self, sector: impl SectorKey) -> Option<Coord> {
+        let SectorIndex(index) = self.index(sector)?;
+        Some(Coord::new((index % self.columns()) as i32, (index / self.columns()) as i32))
+    }
+}
+
 mod sealed {
     use super::{Coord, Layout, SectorIndex};
 
@@ -35,7 +53,7 @@ mod sealed {
     impl Locate for Coord {
         #[inline]
         fn locate(self, layout: &Layout) -> Option<SectorIndex> {
-            layout.window().contains(self).then(|| layout.number(self))
+            layout.rect().contains(self).then(|| layout.index_unchecked(self))
         }
     }
 

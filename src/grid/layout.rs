@@ -1,10 +1,13 @@
+//! The sectors of a bounded world.
+
+use super::axis::{Axes, Axis};
+use super::coord::{Coord, SectorIndex};
 use super::cover::Cover;
-use super::walk::Trace;
-use super::{Axis, Coord, Lattice, SectorIndex, SectorKey, Step, Window};
-use crate::geometry::limits::{self, Tuple};
-use crate::support::lanes::load;
-use crate::support::simd::with_simd;
-use crate::{Aabb2, Error, ErrorKind, Ray2, Shape};
+use super::rect::Rect;
+use super::trace::{Step, Trace};
+use crate::error::{Error, ErrorKind};
+use crate::geometry::{Aabb2, Ray2, Shape, Vector, check_point};
+use crate::support::simd::{load, with_simd};
 use fearless_simd::prelude::*;
 use std::fmt;
 
@@ -23,7 +26,7 @@ use std::fmt;
 /// ```
 #[derive(Clone, Copy, PartialEq)]
 pub struct Layout {
-    pub(crate) lattice: Lattice,
+    pub(crate) axes: Axes,
 }
 
 impl Layout {
@@ -41,16 +44,16 @@ impl Layout {
         sectors: impl Into<[u32; 2]>,
     ) -> Result<Self, Error> {
         let (origin, size, [columns, rows]) = (origin.into(), sector_size.into(), sectors.into());
-        limits::check_point("a layout", "origin", origin)?;
-        Lattice::check_size("a layout", size)?;
+        check_point("a layout", "origin", origin)?;
+        Axes::check_size("a layout", size)?;
         check_count(columns.into(), rows.into())?;
         let layout = Self::unchecked(origin, size, [columns, rows]);
         let far = layout.bounds().max;
-        limits::check_point("a layout", "far corner", far)?;
+        check_point("a layout", "far corner", far)?;
         if far[0] == origin[0] || far[1] == origin[1] {
             let advice = "is too small for f32 to tell its edges apart: use larger sectors";
-            let complaint = format_args!("at {} {advice}", Tuple(origin));
-            return Err(Error::new(ErrorKind::Layout, "a layout", complaint));
+            let detail = format_args!("at {} {advice}", Vector(origin));
+            return Err(Error::new(ErrorKind::Layout, "a layout", detail));
         }
         Ok(layout)
     }
@@ -62,7 +65,7 @@ impl Layout {
     /// As for [`new`](Self::new).
     pub fn covering(area: Aabb2, sector_size: f32) -> Result<Self, Error> {
         area.check("a layout")?;
-        Lattice::check_size("a layout", [sector_size; 2])?;
+        Axes::check_size("a layout", [sector_size; 2])?;
         let [columns, rows] = [0, 1].map(|i| {
             let reaches = |count: f64| area.min[i] + count as f32 * sector_size >= area.max[i];
             let exact = (f64::from(area.max[i]) - f64::from(area.min[i])) / f64::from(sector_size);
@@ -76,42 +79,31 @@ impl Layout {
 
     pub(crate) fn unchecked(origin: [f32; 2], size: [f32; 2], count: [u32; 2]) -> Self {
         let [x, y] = [0, 1].map(|i| Axis::bounded(origin[i], size[i], count[i]));
-        Self { lattice: Lattice { x, y } }
-    }
-
-    /// The cells of an open world: 2^26 each way from the origin, which are too many to number.
-    pub(crate) fn open(size: [f32; 2]) -> Self {
-        let [x, y] = size.map(|side| Axis::around_zero(side, (1 << 26) - 1));
-        Self { lattice: Lattice { x, y } }
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_open(&self) -> bool {
-        self.lattice.x.first < 0
+        Self { axes: Axes { x, y } }
     }
 
     /// The low corner of sector (0, 0).
     #[inline]
     pub fn origin(&self) -> [f32; 2] {
-        [self.lattice.x.origin, self.lattice.y.origin]
+        [self.axes.x.origin, self.axes.y.origin]
     }
 
     /// The width and height of a sector.
     #[inline]
     pub fn sector_size(&self) -> [f32; 2] {
-        [self.lattice.x.size, self.lattice.y.size]
+        self.axes.sector_size()
     }
 
     /// The number of sectors in a row.
     #[inline]
     pub fn columns(&self) -> u32 {
-        self.lattice.x.last as u32 + 1
+        self.axes.x.last as u32 + 1
     }
 
     /// The number of rows.
     #[inline]
     pub fn rows(&self) -> u32 {
-        self.lattice.y.last as u32 + 1
+        self.axes.y.last as u32 + 1
     }
 
     /// Columns times rows.
@@ -123,10 +115,7 @@ impl Layout {
     /// The box around all sectors.
     #[inline]
     pub fn bounds(&self) -> Aabb2 {
-        Aabb2 {
-            min: [self.lattice.x.near, self.lattice.y.near],
-            max: [self.lattice.x.far, self.lattice.y.far],
-        }
+        self.axes.extent()
     }
 
     /// The index of the sector that owns a position, or `None` outside the layout.
@@ -135,33 +124,20 @@ impl Layout {
     /// likewise. This formula decides ownership in every layer.
     #[inline]
     pub fn index_of(&self, position: impl Into<[f32; 2]>) -> Option<SectorIndex> {
-        self.coord_of(position).map(|coord| self.number(coord))
+        self.coord_of(position).map(|coord| self.index_unchecked(coord))
     }
 
     /// The coordinate of the sector that owns a position, or `None` outside the layout.
     #[inline]
     pub fn coord_of(&self, position: impl Into<[f32; 2]>) -> Option<Coord> {
-        let (Lattice { x, y }, position) = (&self.lattice, position.into());
-        self.lattice.holds(position).then(|| Coord::new(x.owner(position[0]), y.owner(position[1])))
-    }
-
-    /// A sector's index, or `None` if the layout has no such sector.
-    #[inline]
-    pub fn index(&self, sector: impl SectorKey) -> Option<SectorIndex> {
-        sector.locate(self)
-    }
-
-    /// A sector's coordinate, or `None` if the layout has no such sector.
-    #[inline]
-    pub fn coord(&self, sector: impl SectorKey) -> Option<Coord> {
-        let SectorIndex(index) = self.index(sector)?;
-        Some(Coord::new((index % self.columns()) as i32, (index / self.columns()) as i32))
+        let (Axes { x, y }, position) = (&self.axes, position.into());
+        self.axes.contains(position).then(|| Coord::new(x.owner(position[0]), y.owner(position[1])))
     }
 
     /// The box of a sector. Beyond the layout, the box that it would have.
     #[inline]
     pub fn sector_bounds(&self, coord: impl Into<Coord>) -> Aabb2 {
-        self.lattice.bounds(coord.into())
+        self.axes.bounds(coord.into())
     }
 
     /// The centre of a sector. Beyond the layout, the centre that it would have.
@@ -174,23 +150,23 @@ impl Layout {
     /// Every sector, row by row from the bottom: the order of indices.
     #[inline]
     pub fn coords(&self) -> impl Iterator<Item = Coord> + Clone + use<> {
-        self.window().coords()
+        self.rect().coords()
     }
 
     /// [`Coord::neighbours4`], less those outside the layout.
     #[doc(alias = "neighbors4")]
     #[inline]
     pub fn neighbours4<C: Into<Coord>>(&self, coord: C) -> impl Iterator<Item = Coord> + use<C> {
-        let window = self.window();
-        coord.into().neighbours4().filter(move |&near| window.contains(near))
+        let rect = self.rect();
+        coord.into().neighbours4().filter(move |&near| rect.contains(near))
     }
 
     /// [`Coord::neighbours8`], less those outside the layout.
     #[doc(alias = "neighbors8")]
     #[inline]
     pub fn neighbours8<C: Into<Coord>>(&self, coord: C) -> impl Iterator<Item = Coord> + use<C> {
-        let window = self.window();
-        coord.into().neighbours8().filter(move |&near| window.contains(near))
+        let rect = self.rect();
+        coord.into().neighbours8().filter(move |&near| rect.contains(near))
     }
 
     /// The sectors that own a point of a disc or box, row by row.
@@ -204,7 +180,7 @@ impl Layout {
     /// # Ok::<(), sectorgrid::Error>(())
     /// ```
     pub fn cover<A: Into<Shape>>(&self, shape: A) -> impl Iterator<Item = Coord> + Clone + use<A> {
-        Cover::new(self.lattice, shape.into()).coords()
+        Cover::new(self.axes, shape.into()).coords()
     }
 
     /// [`cover`](Self::cover), less the sectors that the shape only touches: those that a building
@@ -213,7 +189,7 @@ impl Layout {
         &self,
         shape: A,
     ) -> impl Iterator<Item = Coord> + Clone + use<A> {
-        Cover::new(self.lattice, shape.into()).without_edge().coords()
+        Cover::new(self.axes, shape.into()).without_edge().coords()
     }
 
     /// The sectors along a ray's centre line, in order, from its start's to its end's, within the
@@ -230,18 +206,18 @@ impl Layout {
     /// # Ok::<(), sectorgrid::Error>(())
     /// ```
     pub fn trace(&self, ray: Ray2) -> impl Iterator<Item = Step> + Clone + use<> {
-        Trace::new(self.lattice, &ray).into_iter().flatten()
+        Trace::new(self.axes, &ray).into_iter().flatten()
     }
 
     #[inline(always)]
-    pub(crate) fn window(&self) -> Window {
-        Window { left: 0, right: self.lattice.x.last, bottom: 0, top: self.lattice.y.last }
+    pub(crate) fn rect(&self) -> Rect {
+        Rect { left: 0, right: self.axes.x.last, bottom: 0, top: self.axes.y.last }
     }
 
     /// [`Self::index_of`] for each position, with the number of sectors for `None`. The lengths are
     /// a multiple of the widest vector's. Returns whether all are inside.
     pub(crate) fn index_each(&self, positions: &[[f32; 2]], indices: &mut [u32]) -> bool {
-        with_simd!(simd => self.index_lanes(simd, positions.as_flattened(), indices))
+        with_simd!(|simd| self.index_lanes(simd, positions.as_flattened(), indices))
     }
 
     #[inline(always)]
@@ -254,9 +230,8 @@ impl Layout {
             let (first, second): (S::f32s, S::f32s) =
                 (load(simd, positions, 0), load(simd, positions, lanes));
             let (x, y) = first.deinterleave(second);
-            let inside = self.lattice.holds_lanes::<S>(x, y);
-            let (column, row) =
-                (self.lattice.x.owner_lanes::<S>(x), self.lattice.y.owner_lanes::<S>(y));
+            let inside = self.axes.contains_lanes::<S>(x, y);
+            let (column, row) = (self.axes.x.owner_lanes::<S>(x), self.axes.y.owner_lanes::<S>(y));
             let index = inside.select((row * self.columns() as i32 + column).bitcast(), outside);
             index.store_slice(indices);
             highest = highest.max(index);
@@ -278,13 +253,13 @@ impl Layout {
     #[inline(always)]
     pub(crate) fn clamped_lanes<S: Simd>(&self, simd: S, x: S::f32s, y: S::f32s) -> S::u32s {
         let (column, row) =
-            (self.lattice.x.clamped_lanes(simd, x), self.lattice.y.clamped_lanes(simd, y));
+            (self.axes.x.clamped_lanes(simd, x), self.axes.y.clamped_lanes(simd, y));
         (row * self.columns() as i32 + column).bitcast()
     }
 
     /// The index of a coordinate that is known to be in the layout.
     #[inline(always)]
-    pub(crate) fn number(&self, coord: Coord) -> SectorIndex {
+    pub(crate) fn index_unchecked(&self, coord: Coord) -> SectorIndex {
         SectorIndex(coord.y as u32 * self.columns() + coord.x as u32)
     }
 }
@@ -297,8 +272,8 @@ fn check_count(columns: f64, rows: f64) -> Result<(), Error> {
     } else {
         return Ok(());
     };
-    let complaint = format_args!("of {columns} × {rows} sectors {fault}");
-    Err(Error::new(ErrorKind::Layout, "a layout", complaint))
+    let detail = format_args!("of {columns} × {rows} sectors {fault}");
+    Err(Error::new(ErrorKind::Layout, "a layout", detail))
 }
 
 impl fmt::Debug for Layout {

@@ -1,12 +1,13 @@
 //! Saving layouts and grids.
 
-use super::{Coord, Grid, Layout, Sector, SparseGrid};
-use crate::Error;
-use crate::support::save::{Exact, Version, at_most, require, save_through};
-use serde::{Deserialize, Serialize};
+use super::coord::Coord;
+use super::dense::Grid;
+use super::layout::Layout;
+use super::sector::Sector;
+use super::sparse::SparseGrid;
+use crate::error::Error;
+use crate::support::save::{AtMost, Exact, Version, require, save_fields, save_through};
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 struct SavedLayout {
     origin: Exact<[f32; 2]>,
     sector_size: Exact<[f32; 2]>,
@@ -16,9 +17,18 @@ struct SavedLayout {
     sectors: u32,
 }
 
+save_fields!([] SavedLayout as "SavedLayout" {
+    "origin" => origin,
+    "sector_size" => sector_size,
+    "columns" => columns,
+    "rows" => rows,
+    "sectors" => sectors,
+});
+
 save_through!([] Layout as SavedLayout);
 
 impl Layout {
+    #[inline]
     fn save(&self) -> SavedLayout {
         let (origin, sector_size) = (Exact(self.origin()), Exact(self.sector_size()));
         let sectors = self.sector_count() as u32;
@@ -27,6 +37,7 @@ impl Layout {
 }
 
 impl SavedLayout {
+    #[inline]
     fn load(self) -> Result<Layout, Error> {
         let layout = Layout::new(self.origin, self.sector_size, [self.columns, self.rows])?;
         let is_consistent = layout.sector_count() == self.sectors as usize;
@@ -35,15 +46,17 @@ impl SavedLayout {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 struct SavedGrid<S> {
     version: Version,
     layout: Layout,
-    #[serde(deserialize_with = "at_most::<{ Layout::MAX_SECTORS }, _, _>")]
-    #[serde(bound(deserialize = "S: Deserialize<'de>"))]
-    sectors: Vec<S>,
+    sectors: AtMost<S, { Layout::MAX_SECTORS }>,
 }
+
+save_fields!(S [S] SavedGrid<S> as "SavedGrid" {
+    "version" => version,
+    "layout" => layout,
+    "sectors" => sectors,
+});
 
 save_through!(S [S: Sector] Grid<S> as SavedGrid<S>);
 
@@ -52,7 +65,7 @@ impl<S: Sector> Grid<S> {
         SavedGrid {
             version: Version,
             layout: self.layout(),
-            sectors: self.as_slice().iter().collect(),
+            sectors: AtMost(self.as_slice().iter().collect()),
         }
     }
 }
@@ -60,22 +73,26 @@ impl<S: Sector> Grid<S> {
 impl<S: Sector> SavedGrid<S> {
     fn load(self) -> Result<Grid<S>, Error> {
         require(
-            self.sectors.len() == self.layout.sector_count(),
+            self.sectors.0.len() == self.layout.sector_count(),
             "the grid's sectors do not fill its layout",
         )?;
-        let mut sectors = self.sectors.into_iter();
+        let mut sectors = self.sectors.0.into_iter();
         Ok(Grid::from_fn(self.layout, |_| sectors.next().unwrap_or_default()))
     }
 }
 
 /// A list and not a map, which keeps the order, and suits formats whose keys must be text.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 struct SavedSparse<S> {
     version: Version,
     sector_size: Exact<[f32; 2]>,
     sectors: Vec<(Coord, S)>,
 }
+
+save_fields!(S [S] SavedSparse<S> as "SavedSparse" {
+    "version" => version,
+    "sector_size" => sector_size,
+    "sectors" => sectors,
+});
 
 save_through!(S [S: Sector] SparseGrid<S> as SavedSparse<S>);
 

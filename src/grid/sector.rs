@@ -1,3 +1,5 @@
+//! The trait for what a grid holds.
+
 /// What a [`Grid`](crate::Grid) or a [`SparseGrid`](crate::SparseGrid) holds for each sector.
 ///
 /// ```

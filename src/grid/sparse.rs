@@ -1,10 +1,14 @@
+//! Values for only the sectors in use, in a world without edges.
+
+use super::axis::{Axes, Axis};
+use super::coord::Coord;
 use super::cover::Cover;
-use super::walk::Trace;
-use super::{Axis, Coord, Lattice, LayerStats, Sector, Step};
-use crate::geometry::limits::{self, Tuple};
-use crate::support::bytes::bytes;
-use crate::support::reuse::{Map, reusing_clone};
-use crate::{Aabb2, Error, ErrorKind, Ray2, Shape};
+use super::sector::Sector;
+use super::stats::LayerStats;
+use super::trace::{Step, Trace};
+use crate::error::{Error, ErrorKind};
+use crate::geometry::{Aabb2, Ray2, Shape, Vector, check_point, is_valid_point};
+use crate::support::memory::{ReusedMap, bytes, reusing_clone};
 use std::ops::{Index, IndexMut};
 use std::{fmt, iter, slice, vec};
 
@@ -23,14 +27,15 @@ use std::{fmt, iter, slice, vec};
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
 pub struct SparseGrid<S: Sector> {
-    lattice: Lattice,
-    places: Map<Coord, usize>,
+    axes: Axes,
+    /// Where each sector is in `coords` and `sectors`.
+    indices: ReusedMap<Coord, usize>,
     coords: Vec<Coord>,
     sectors: Vec<S>,
 }
 
 /// Room for this many sectors is never worth giving back.
-const KEPT: usize = 64;
+const MIN_CAPACITY: usize = 64;
 
 impl<S: Sector> SparseGrid<S> {
     /// An empty grid.
@@ -39,18 +44,18 @@ impl<S: Sector> SparseGrid<S> {
     /// If a side of a sector is not above 0, or is beyond 1e18.
     pub fn new(sector_size: impl Into<[f32; 2]>) -> Result<Self, Error> {
         let size = sector_size.into();
-        Lattice::check_size("a sparse grid", size)?;
+        Axes::check_size("a sparse grid", size)?;
         Ok(Self::unchecked(size))
     }
 
     pub(crate) fn unchecked(size: [f32; 2]) -> Self {
-        let lattice = Lattice { x: Axis::endless(size[0]), y: Axis::endless(size[1]) };
-        Self { lattice, places: Map::default(), coords: Vec::new(), sectors: Vec::new() }
+        let axes = Axes { x: Axis::endless(size[0]), y: Axis::endless(size[1]) };
+        Self { axes, indices: ReusedMap::default(), coords: Vec::new(), sectors: Vec::new() }
     }
 
     /// The width and height of a sector.
     pub fn sector_size(&self) -> [f32; 2] {
-        [self.lattice.x.size, self.lattice.y.size]
+        self.axes.sector_size()
     }
 
     /// The number of sectors in use.
@@ -68,13 +73,13 @@ impl<S: Sector> SparseGrid<S> {
     #[inline]
     pub fn coord_of(&self, position: impl Into<[f32; 2]>) -> Option<Coord> {
         let position = position.into();
-        (self.lattice.holds(position) && limits::is_storable(position))
-            .then(|| self.lattice.clamped(position))
+        (self.axes.contains(position) && is_valid_point(position))
+            .then(|| self.axes.clamped(position))
     }
 
     /// The box of a sector, in use or not.
     pub fn sector_bounds(&self, coord: impl Into<Coord>) -> Aabb2 {
-        self.lattice.bounds(coord.into())
+        self.axes.bounds(coord.into())
     }
 
     /// The centre of a sector, in use or not.
@@ -86,24 +91,24 @@ impl<S: Sector> SparseGrid<S> {
     /// The sector at a coordinate, if it is in use.
     #[inline]
     pub fn get(&self, coord: impl Into<Coord>) -> Option<&S> {
-        self.places.get(&coord.into()).map(|&place| &self.sectors[place])
+        self.indices.get(&coord.into()).map(|&index| &self.sectors[index])
     }
 
     /// [`get`](Self::get), for writing.
     #[inline]
     pub fn get_mut(&mut self, coord: impl Into<Coord>) -> Option<&mut S> {
-        self.places.get(&coord.into()).map(|&place| &mut self.sectors[place])
+        self.indices.get(&coord.into()).map(|&index| &mut self.sectors[index])
     }
 
     /// The sector at a coordinate, made if it is not in use yet.
     pub fn get_or_default(&mut self, coord: impl Into<Coord>) -> &mut S {
         let coord = coord.into();
-        let place = *self.places.entry(coord).or_insert_with(|| {
+        let index = *self.indices.entry(coord).or_insert_with(|| {
             self.sectors.push(S::default());
             self.coords.push(coord);
             self.sectors.len() - 1
         });
-        &mut self.sectors[place]
+        &mut self.sectors[index]
     }
 
     /// The sector that owns a position, if it is in use.
@@ -124,11 +129,11 @@ impl<S: Sector> SparseGrid<S> {
     /// If [`coord_of`](Self::coord_of) has no coordinate for the position.
     pub fn sector_at_or_default(&mut self, position: impl Into<[f32; 2]>) -> Result<&mut S, Error> {
         let position = position.into();
-        limits::check_point("a sector", "position", position)?;
+        check_point("a sector", "position", position)?;
         let Some(coord) = self.coord_of(position) else {
             let advice = "it is over 2^31 sectors from the origin, so use larger sectors";
-            let complaint = format_args!("has position {}: {advice}", Tuple(position));
-            return Err(Error::new(ErrorKind::Coordinate, "a sector", complaint));
+            let detail = format_args!("has position {}: {advice}", Vector(position));
+            return Err(Error::new(ErrorKind::Coordinate, "a sector", detail));
         };
         Ok(self.get_or_default(coord))
     }
@@ -142,22 +147,22 @@ impl<S: Sector> SparseGrid<S> {
 
     /// Takes a sector out of use. The last sector takes its place in the order of iteration.
     pub fn remove(&mut self, coord: impl Into<Coord>) -> Option<S> {
-        let place = self.places.remove(&coord.into())?;
-        self.coords.swap_remove(place);
-        if let Some(&moved) = self.coords.get(place) {
-            self.places.insert(moved, place);
+        let index = self.indices.remove(&coord.into())?;
+        self.coords.swap_remove(index);
+        if let Some(&moved) = self.coords.get(index) {
+            self.indices.insert(moved, index);
         }
-        let sector = self.sectors.swap_remove(place);
+        let sector = self.sectors.swap_remove(index);
         self.shrink_around(self.len());
         Some(sector)
     }
 
     /// Removes the sectors for which `keep` is false.
     pub fn retain(&mut self, mut keep: impl FnMut(Coord, &mut S) -> bool) {
-        let mut place = 0;
-        while let Some(&coord) = self.coords.get(place) {
-            if keep(coord, &mut self.sectors[place]) {
-                place += 1;
+        let mut index = 0;
+        while let Some(&coord) = self.coords.get(index) {
+            if keep(coord, &mut self.sectors[index]) {
+                index += 1;
             } else {
                 self.remove(coord);
             }
@@ -167,17 +172,18 @@ impl<S: Sector> SparseGrid<S> {
     /// Removes every sector, and keeps room for about as many as there were.
     pub fn clear(&mut self) {
         let used = self.len();
-        self.places.clear();
+        self.indices.clear();
         self.coords.clear();
         self.sectors.clear();
         self.shrink_around(used);
     }
 
-    /// Gives memory back only when three quarters are idle, so that a small swing does not thrash.
+    /// Gives memory back only when three quarters are idle, so that a count which wavers does not
+    /// reallocate each time.
     fn shrink_around(&mut self, used: usize) {
-        let wanted = 2 * used.max(KEPT);
+        let wanted = 2 * used.max(MIN_CAPACITY);
         if self.coords.capacity() > 2 * wanted {
-            self.places.shrink_to(wanted);
+            self.indices.shrink_to(wanted);
             self.coords.shrink_to(wanted);
             self.sectors.shrink_to(wanted);
         }
@@ -212,8 +218,8 @@ impl<S: Sector> SparseGrid<S> {
     /// The sectors in use that own a point of a disc or box, in no promised order. A huge shape
     /// costs no more than [`iter`](Self::iter).
     pub fn cover(&self, shape: impl Into<Shape>) -> impl Iterator<Item = (Coord, &S)> {
-        let cover = Cover::new(self.lattice, shape.into());
-        let small = cover.window.area() <= self.len() as u64;
+        let cover = Cover::new(self.axes, shape.into());
+        let small = cover.rect.area() <= self.len() as u64;
         let looked_up = self.in_use(small.then(|| cover.coords()).into_iter().flatten());
         let scanned = self.iter().take(if small { 0 } else { self.len() });
         looked_up.chain(scanned.filter(move |&(coord, _)| cover.includes(coord)))
@@ -222,7 +228,7 @@ impl<S: Sector> SparseGrid<S> {
     /// The sectors in use along a ray, in the order of [`Layout::trace`](crate::Layout::trace).
     /// An empty stretch, however long, costs no more than [`iter`](Self::iter).
     pub fn trace(&self, ray: Ray2) -> impl Iterator<Item = (Step, &S)> {
-        let mut walk = Trace::new(self.lattice, &ray);
+        let mut walk = Trace::new(self.axes, &ray);
         iter::from_fn(move || {
             let found = self.next_in_use(walk.as_mut()?);
             walk.take_if(|_| found.is_none());
@@ -249,23 +255,24 @@ impl<S: Sector> SparseGrid<S> {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.places.allocation_size() + bytes(&self.coords) + bytes(&self.sectors)
+        self.indices.allocation_size() + bytes(&self.coords) + bytes(&self.sectors)
     }
 
-    /// `clone_from`, with `copy` for each sector. One that is to go is first made a copy of nothing.
+    /// `clone_from`, with `copy` for each sector. A surplus sector is first copied from a default
+    /// one, which lets `copy` recover its buffer.
     pub(crate) fn copy_with(&mut self, source: &Self, mut copy: impl FnMut(&mut S, &S)) {
         self.sectors.iter_mut().skip(source.len()).for_each(|gone| copy(gone, &S::default()));
         self.sectors.resize_with(source.len(), S::default);
         self.sectors.iter_mut().zip(&source.sectors).for_each(|(own, other)| copy(own, other));
-        self.places.clone_from(&source.places);
+        self.indices.clone_from(&source.indices);
         self.coords.clone_from(&source.coords);
-        self.lattice = source.lattice;
+        self.axes = source.axes;
     }
 
     /// Where a sector comes in the order of iteration.
     #[cfg(feature = "serde")]
-    pub(crate) fn place_of(&self, coord: Coord) -> Option<usize> {
-        self.places.get(&coord).copied()
+    pub(crate) fn iteration_index(&self, coord: Coord) -> Option<usize> {
+        self.indices.get(&coord).copied()
     }
 
     /// Makes every sector in use a copy of `value`.
@@ -279,20 +286,20 @@ impl<S: Sector> SparseGrid<S> {
     /// A grid with the same sectors in use, each converted.
     pub fn map<T: Sector>(&self, convert: impl FnMut(&S) -> T) -> SparseGrid<T> {
         SparseGrid {
-            lattice: self.lattice,
-            places: self.places.clone(),
+            axes: self.axes,
+            indices: self.indices.clone(),
             coords: self.coords.clone(),
             sectors: self.sectors.iter().map(convert).collect(),
         }
     }
 }
 
-reusing_clone!([S: Sector + Clone] SparseGrid<S> { lattice, places, coords, sectors });
+reusing_clone!([S: Sector + Clone] SparseGrid<S> { axes, indices, coords, sectors });
 
 /// Grids are equal when they hold equal sectors at the same coordinates, in any order.
 impl<S: Sector + PartialEq> PartialEq for SparseGrid<S> {
     fn eq(&self, other: &Self) -> bool {
-        self.lattice == other.lattice
+        self.axes == other.axes
             && self.len() == other.len()
             && self.iter().all(|(coord, sector)| other.get(coord) == Some(sector))
     }

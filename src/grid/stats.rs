@@ -1,13 +1,15 @@
 //! The figures that help to tune a layer.
 
-use super::{Coord, Layout};
+use super::coord::Coord;
+use super::layout::Layout;
 use std::fmt;
 
 /// How a layer's items are spread over its sectors, and what it costs. Every layer has a `stats`
 /// method that gives it, and it prints as one line.
 ///
 /// Working it out visits every item and may allocate, so ask now and then and not in every tick.
-/// The bytes and the suggestion vary between machines and releases: keep them out of a game's rules.
+/// The bytes and the suggestion vary between machines and releases: keep them out of a game's
+/// rules.
 ///
 /// ```
 /// use sectorgrid::prelude::*;
@@ -66,14 +68,19 @@ impl LayerStats {
     /// From each item's sector, if it has one.
     pub(crate) fn of_items(
         layout: &Layout,
-        homes: impl Iterator<Item = Option<Coord>>,
+        sectors_of_items: impl Iterator<Item = Option<Coord>>,
         bytes: usize,
     ) -> Self {
-        let mut homes: Vec<_> = homes.collect();
-        homes.sort_unstable();
-        let counts = homes.chunk_by(|a, b| a == b).filter_map(|run| Some((run[0]?, run.len())));
+        let mut sectors_of_items: Vec<_> = sectors_of_items.collect();
+        sectors_of_items.sort_unstable();
+        let counts =
+            sectors_of_items.chunk_by(|a, b| a == b).filter_map(|run| Some((run[0]?, run.len())));
         let inside = Self::of_sectors(layout.sector_count(), counts, bytes);
-        Self { items: homes.len(), outside: homes.len() - inside.items, ..inside }
+        Self {
+            items: sectors_of_items.len(),
+            outside: sectors_of_items.len() - inside.items,
+            ..inside
+        }
     }
 }
 

@@ -1,8 +1,8 @@
-//! Army counters.
+//! Counting each army's strength in each sector.
 
-use super::tally::tally;
+use crate::error::{Error, ErrorKind};
+use crate::grid::{Coord, Grid, Sector, clear_and_accumulate};
 use crate::support::save::save_fields;
-use crate::{Coord, Error, ErrorKind, Grid, Sector};
 
 /// What [`Grid::recount`](Grid#method.recount-1) needs to know of a unit to count it for its army.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,7 +12,11 @@ pub struct Soldier {
     strength: u32,
 }
 
-save_fields!([] Soldier { position: Exact<[f32; 2]>, army: u8, strength: u32 });
+save_fields!([] Soldier as "Saved" {
+    "position" => position as Exact<[f32; 2]>,
+    "army" => army,
+    "strength" => strength,
+});
 
 impl Soldier {
     /// Armies are numbered from 0. Use a strength of 1 to count heads.
@@ -59,7 +63,9 @@ pub struct ArmySector<const ARMIES: usize> {
     strengths: [u32; ARMIES],
 }
 
-save_fields!([const ARMIES: usize] ArmySector<ARMIES> { strengths: Each<u32, ARMIES> });
+save_fields!([const ARMIES: usize] ArmySector<ARMIES> as "Saved" {
+    "strengths" => strengths as Tuple<u32, ARMIES>,
+});
 
 impl<const ARMIES: usize> Default for ArmySector<ARMIES> {
     fn default() -> Self {
@@ -141,8 +147,8 @@ impl<const ARMIES: usize> ArmySector<ARMIES> {
         if Self::exists(army) {
             return Ok(());
         }
-        let complaint = format_args!("is in army {army}, but there are {ARMIES}, numbered from 0");
-        Err(Error::new(ErrorKind::Army, "soldier", complaint))
+        let detail = format_args!("is in army {army}, but there are {ARMIES}, numbered from 0");
+        Err(Error::new(ErrorKind::Army, "soldier", detail))
     }
 }
 
@@ -153,7 +159,7 @@ impl<const ARMIES: usize> Grid<ArmySector<ARMIES>> {
     /// Names the first soldier with a bad position or an army that does not exist. All the good
     /// ones are counted even so.
     pub fn recount(&mut self, soldiers: impl IntoIterator<Item = Soldier>) -> Result<usize, Error> {
-        tally(
+        clear_and_accumulate(
             self,
             "soldier",
             soldiers

@@ -1,7 +1,9 @@
-//! Crowd counters.
+//! Counting the entities in each sector, to avoid crowds.
 
-use super::tally::tally;
-use crate::{Coord, Error, Grid, Sector};
+use crate::error::Error;
+use crate::geometry::Ray2;
+use crate::grid::{Coord, Grid, Sector, clear_and_accumulate};
+use glam::Vec2;
 
 /// How many entities are in a sector. Use it in a [`Grid`], or as a field of your own sector.
 ///
@@ -74,7 +76,14 @@ impl Grid<CrowdSector> {
         positions: impl IntoIterator<Item = impl Into<[f32; 2]>>,
     ) -> Result<usize, Error> {
         let items = positions.into_iter().map(|position| (position.into(), ()));
-        tally(self, "entity", items, |()| Ok(()), |()| true, |sector, ()| sector.add(1))
+        clear_and_accumulate(
+            self,
+            "entity",
+            items,
+            |()| Ok(()),
+            |()| true,
+            |sector, ()| sector.add(1),
+        )
     }
 
     /// The count of the sector that owns a position, and 0 outside the layout.
@@ -132,8 +141,8 @@ impl Grid<CrowdSector> {
                 continue;
             }
             let centre = self.layout.sector_centre(coord);
-            let way = crate::Ray2::between(position, centre).direction();
-            let progress = way[0] * (ahead[0] - position[0]) + way[1] * (ahead[1] - position[1]);
+            let way = Ray2::between(position, centre).direction();
+            let progress = Vec2::from(way).dot(Vec2::from(ahead) - Vec2::from(position));
             let rank = (sector.count.max(limit), -progress);
             if best.is_none_or(|(best_rank, _)| rank < best_rank) && is_open(coord) {
                 best = Some((rank, way));

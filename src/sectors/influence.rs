@@ -1,9 +1,9 @@
 //! Influence: how much a place is wanted or feared.
 
-use super::round::Round;
-use crate::geometry::limits::{self, Number};
+use crate::error::Error;
+use crate::geometry::{EXTENT, SHARE, check_point};
+use crate::grid::{Coord, Grid, Sector, SectorRange};
 use crate::support::save::save_fields;
-use crate::{Coord, Error, ErrorKind, Grid, Sector};
 
 /// The sum of the sources that reach a sector. A `Grid<InfluenceSector>` is an influence map.
 ///
@@ -72,11 +72,11 @@ pub struct Source {
     falloff: Falloff,
 }
 
-save_fields!([] Source {
-    position: Exact<[f32; 2]>,
-    strength: i32,
-    range: Exact<f32>,
-    falloff: Falloff,
+save_fields!([] Source as "Saved" {
+    "position" => position as Exact<[f32; 2]>,
+    "strength" => strength,
+    "range" => range as Exact<f32>,
+    "falloff" => falloff,
 });
 
 impl Source {
@@ -137,14 +137,16 @@ impl Grid<InfluenceSector> {
     /// # Errors
     /// If it has a NaN, a number beyond ±1e18 or a negative range.
     pub fn spread(&mut self, source: Source) -> Result<(), Error> {
-        limits::check_point("source", "position", source.position)?;
-        limits::check_extent("source", "range", source.range)?;
+        check_point("source", "position", source.position)?;
+        EXTENT.check("source", "has range", source.range)?;
         let layout = self.layout();
-        let Some(round) = Round::new(&layout, source.position, source.range) else { return Ok(()) };
-        for row in round.rows() {
-            let first = layout.number(Coord::new(row.left, row.top)).get();
+        let Some(in_range) = SectorRange::new(&layout, source.position, source.range) else {
+            return Ok(());
+        };
+        for row in in_range.rows() {
+            let first = layout.index_unchecked(Coord::new(row.left, row.top)).get();
             for (x, sector) in (row.left..row.right + 1).zip(&mut self.as_mut_slice()[first..]) {
-                sector.add(source.amount(round.distance_squared(x, row.top)));
+                sector.add(source.amount(in_range.distance_squared(x, row.top)));
             }
         }
         Ok(())
@@ -155,15 +157,13 @@ impl Grid<InfluenceSector> {
     /// # Errors
     /// If `keep` is not from 0 to 1.
     pub fn decay(&mut self, keep: f32) -> Result<(), Error> {
-        if !(0.0..=1.0).contains(&keep) {
-            let complaint =
-                format_args!("keeps a share of {}: it must be from 0 to 1", Number(keep));
-            return Err(Error::new(ErrorKind::Setting, "decay", complaint));
-        }
+        SHARE.check("decay", "keeps a share of", keep)?;
         // The nearest `f32` to 0.9 is below it, and 100 should still become 90.
         let keep = ((f64::from(keep) + f64::from(keep.next_up())) * 0.5).min(1.0);
-        for sector in self.as_mut_slice().iter_mut().filter(|_| keep < 1.0) {
-            sector.influence = (sector.influence as f64 * keep) as i64;
+        if keep < 1.0 {
+            for sector in self.as_mut_slice() {
+                sector.influence = (sector.influence as f64 * keep) as i64;
+            }
         }
         Ok(())
     }
@@ -213,13 +213,13 @@ impl Grid<InfluenceSector> {
         rank: impl Fn(i64) -> K,
         mut accept: impl FnMut(Coord) -> bool,
     ) -> Option<(Coord, i64)> {
-        let (round, mut best) = (Round::new(&self.layout, position, range)?, None);
-        for row in round.rows() {
-            let first = self.layout.number(Coord::new(row.left, row.top)).get();
+        let (in_range, mut best) = (SectorRange::new(&self.layout, position, range)?, None);
+        for row in in_range.rows() {
+            let first = self.layout.index_unchecked(Coord::new(row.left, row.top)).get();
             for (x, sector) in (row.left..row.right + 1).zip(&self.as_slice()[first..]) {
                 let (coord, rank) = (
                     Coord::new(x, row.top),
-                    (rank(sector.influence), round.distance_squared(x, row.top)),
+                    (rank(sector.influence), in_range.distance_squared(x, row.top)),
                 );
                 if best.is_none_or(|(best, _)| rank < best) && accept(coord) {
                     best = Some((rank, (coord, sector.influence)));

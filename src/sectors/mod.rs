@@ -1,30 +1,25 @@
-//! The shipped layers.
+//! The layers that stand on a grid.
+//!
+//! `crowd`, `army` and `influence` are sector types with methods on their grids. The others own
+//! their storage: `bodies` for who is where, `stamped` for rays, hazards and zones, `fog` and
+//! `flow`.
 
 mod army;
+mod bodies;
 mod crowd;
-mod exact;
 mod flow;
 mod fog;
-mod hazards;
 mod influence;
-mod packed;
-mod precise;
-mod rays;
-mod round;
-mod stamps;
-mod suggestion;
-mod tally;
-mod walls;
-mod zones;
+mod sector_size;
+mod stamped;
 
 pub use army::{ArmySector, Soldier};
+pub use bodies::{Batch, BodyId, OpenGrid, PackedGrid, PreciseGrid, PreciseSector};
 pub use crowd::{CrowdSector, LookAhead};
-pub use exact::Batch;
 pub use flow::FlowField;
 pub use fog::{Fog, FogSector, Sight, Viewer, ViewerId};
-pub use hazards::{Hazard, HazardGrid, HazardId, HazardSector};
 pub use influence::{Falloff, InfluenceSector, Source};
-pub use packed::PackedGrid;
-pub use precise::{BodyId, OpenGrid, PreciseGrid, PreciseSector};
-pub use rays::{Ground, RayGrid, RayGrid3, RayId, RaySector};
-pub use zones::{Zone, ZoneGrid, ZoneId, ZoneSector};
+pub use stamped::{
+    Ground, Hazard, HazardGrid, HazardId, HazardSector, RayGrid, RayGrid3, RayId, RaySector, Zone,
+    ZoneGrid, ZoneId, ZoneSector,
+};

@@ -1,8 +1,8 @@
 //! Bit masks, and sets of small numbers.
 
-use crate::support::reuse::reusing_clone;
+use super::memory::reusing_clone;
 
-/// The places of the set bits, rising.
+/// The indices of the set bits, rising.
 #[inline(always)]
 pub(crate) fn ones(bits: u64) -> Ones {
     Ones(bits)
@@ -16,9 +16,12 @@ impl Iterator for Ones {
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        let place = (self.0 != 0).then(|| self.0.trailing_zeros() as usize)?;
+        if self.0 == 0 {
+            return None;
+        }
+        let index = self.0.trailing_zeros() as usize;
         self.0 &= self.0 - 1;
-        Some(place)
+        Some(index)
     }
 }
 
@@ -31,11 +34,12 @@ pub(crate) struct BitSet {
 reusing_clone!([] BitSet { words });
 
 impl BitSet {
-    pub fn make_room_for(&mut self, number: usize) {
+    /// Makes room for the numbers up to this one.
+    pub fn grow_to(&mut self, number: usize) {
         self.words.resize(self.words.len().max(number / 64 + 1), 0);
     }
 
-    /// Returns whether it is new.
+    /// Returns whether the number is new.
     #[inline(always)]
     pub fn insert(&mut self, number: usize) -> bool {
         let (word, bit) = (&mut self.words[number / 64], 1 << (number % 64));
@@ -56,9 +60,9 @@ impl BitSet {
         self.words.fill(0);
     }
 
-    /// Rising.
+    /// The members, rising.
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         let words = self.words.iter().enumerate();
-        words.flat_map(|(place, &word)| ones(word).map(move |bit| place * 64 + bit))
+        words.flat_map(|(index, &word)| ones(word).map(move |bit| index * 64 + bit))
     }
 }

@@ -1,14 +1,13 @@
-//! Sorting places by small keys, in buffers that are reused.
+//! A stable counting sort of indices by small keys, in buffers that are reused.
 
-use super::bytes::bytes;
+use super::memory::{bytes, reusing_clone, set_len};
 use super::simd::MAX_LANES;
-use crate::support::reuse::reusing_clone;
 
 #[derive(Debug, Default)]
 pub(crate) struct CountingSort {
-    /// The input: a key for each place. Padded.
+    /// The input: a key for each item, and [`MAX_LANES`] of padding.
     pub keys: Vec<u32>,
-    /// The places, by key and then rising. Padded.
+    /// The output: the items' indices, by key and then rising. Padded likewise.
     pub order: Vec<u32>,
     /// Where each key starts in `order`, and then where the last one ends.
     pub starts: Vec<u32>,
@@ -23,13 +22,13 @@ impl CountingSort {
         set_len(&mut self.order, len + MAX_LANES);
     }
 
-    /// Keys are at most `last_key`. Only the places move: gathering the rest afterwards is quicker
-    /// than scattering it.
+    /// Keys are at most `last_key`. Only indices move, since gathering the items afterwards is
+    /// quicker than scattering them.
     pub fn sort(&mut self, last_key: usize) {
         self.sort_values(last_key, 0..);
     }
 
-    /// [`Self::sort`], with a value in place of each place.
+    /// [`Self::sort`], which puts these values in `order` instead of the indices.
     #[inline(always)]
     pub fn sort_values(&mut self, last_key: usize, values: impl Iterator<Item = u32>) {
         self.starts.clear();
@@ -44,7 +43,7 @@ impl CountingSort {
             total += *count;
             *count = total;
         }
-        // Each start is read one place late, and ends up as the start of the next key.
+        // `starts[key + 1]` serves as the key's write cursor, and so ends as the next key's start.
         let next = &mut self.starts[1..];
         for (&key, value) in keys.iter().zip(values) {
             let next = &mut next[key as usize];
@@ -53,7 +52,7 @@ impl CountingSort {
         }
     }
 
-    /// The places in `order` of the keys `first..=last`.
+    /// The part of `order` that has the keys `first..=last`.
     #[inline(always)]
     pub fn run(&self, first: usize, last: usize) -> std::ops::Range<usize> {
         self.starts[first] as usize..self.starts[last + 1] as usize
@@ -64,17 +63,9 @@ impl CountingSort {
     }
 }
 
-/// Grows by an eighth, where `Vec` would double, for arrays that are most of a layer's memory.
-pub(crate) fn make_room<T>(values: &mut Vec<T>, len: usize) {
-    if len > values.capacity() {
-        let grown = values.capacity() + values.capacity() / 8;
-        // The constant spares a short array from growing for every few items.
-        values.reserve_exact(len.max(grown) + 128 - values.len());
-    }
-}
-
-/// The contents are left over, to be written again.
-pub(crate) fn set_len<T: Copy + Default>(values: &mut Vec<T>, len: usize) {
-    make_room(values, len);
-    values.resize(len, T::default());
+/// A comparison sort, for keys that are too large to count. Each use of `sort_unstable` compiles a
+/// large copy of it, so callers pack what they sort into these numbers and share this one.
+#[inline(never)]
+pub(crate) fn sort_keys(keys: &mut [u64]) {
+    keys.sort_unstable();
 }

@@ -1,6 +1,6 @@
-//! The ids in one sector, and the buffers that crowded sectors pass among themselves.
+//! A small vector for the ids in one sector, and the pool of buffers for those that outgrow it.
 
-use super::bytes::bytes;
+use super::memory::bytes;
 use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
@@ -15,57 +15,57 @@ pub(crate) enum IdList<K, const INLINE: usize> {
 
 impl<K: Copy + Default, const INLINE: usize> IdList<K, INLINE> {
     #[inline]
-    pub fn push(&mut self, id: K, spares: &mut Spares<K>) {
+    pub fn push(&mut self, id: K, pool: &mut BufferPool<K>) {
         match self {
             Self::Inline { len, ids } if usize::from(*len) < INLINE => {
                 ids[usize::from(*len)] = id;
                 *len += 1;
             }
             Self::Spilled(ids) if ids.len() < ids.capacity() => ids.push(id),
-            _ => self.grow_and_push(id, spares),
+            _ => self.grow_and_push(id, pool),
         }
     }
 
     #[inline(never)]
-    fn grow_and_push(&mut self, id: K, spares: &mut Spares<K>) {
-        let mut larger = spares.take(self.len() + 1);
+    fn grow_and_push(&mut self, id: K, pool: &mut BufferPool<K>) {
+        let mut larger = pool.take(self.len() + 1);
         larger.extend_from_slice(self);
         larger.push(id);
-        self.replace(Self::Spilled(larger), spares);
+        self.replace(Self::Spilled(larger), pool);
     }
 
-    /// Drops the last id. A buffer is handed on only when it is three quarters idle, so that a
-    /// small swing does not thrash.
+    /// Drops the last id. A buffer goes back to the pool only when three quarters of it are unused,
+    /// so that a list whose length wavers does not swap buffers each time.
     #[inline]
-    pub fn pop(&mut self, spares: &mut Spares<K>) {
+    pub fn pop(&mut self, pool: &mut BufferPool<K>) {
         match self {
             Self::Inline { len, .. } => *len -= 1,
             Self::Spilled(ids) => {
                 ids.pop();
                 if ids.len() <= ids.capacity() / 4 {
-                    self.shrink(spares);
+                    self.shrink(pool);
                 }
             }
         }
     }
 
     #[inline(never)]
-    fn shrink(&mut self, spares: &mut Spares<K>) {
+    fn shrink(&mut self, pool: &mut BufferPool<K>) {
         let mut smaller = match self.len() <= INLINE {
             true => Self::default(),
-            false => Self::Spilled(spares.take(2 * self.len())),
+            false => Self::Spilled(pool.take(2 * self.len())),
         };
-        self.iter().for_each(|&id| smaller.push(id, spares));
-        self.replace(smaller, spares);
+        self.iter().for_each(|&id| smaller.push(id, pool));
+        self.replace(smaller, pool);
     }
 
-    pub fn clear(&mut self, spares: &mut Spares<K>) {
-        self.replace(Self::default(), spares);
+    pub fn clear(&mut self, pool: &mut BufferPool<K>) {
+        self.replace(Self::default(), pool);
     }
 
-    /// `clone_from`, which borrows a buffer where it needs one.
+    /// `clone_from`, which takes a buffer from the pool where it needs one.
     #[inline]
-    pub fn copy_from(&mut self, source: &Self, spares: &mut Spares<K>) {
+    pub fn copy_from(&mut self, source: &Self, pool: &mut BufferPool<K>) {
         match (&mut *self, source) {
             (Self::Inline { len, ids }, Self::Inline { len: new_len, ids: new }) => {
                 (*len, *ids) = (*new_len, *new)
@@ -73,11 +73,11 @@ impl<K: Copy + Default, const INLINE: usize> IdList<K, INLINE> {
             (Self::Spilled(own), Self::Spilled(new)) if new.len() <= own.capacity() => {
                 own.clone_from(new)
             }
-            (_, Self::Inline { .. }) => self.replace(source.clone(), spares),
+            (_, Self::Inline { .. }) => self.replace(source.clone(), pool),
             (_, Self::Spilled(new)) => {
-                let mut buffer = spares.take(new.len());
+                let mut buffer = pool.take(new.len());
                 buffer.extend_from_slice(new);
-                self.replace(Self::Spilled(buffer), spares);
+                self.replace(Self::Spilled(buffer), pool);
             }
         }
     }
@@ -86,9 +86,9 @@ impl<K: Copy + Default, const INLINE: usize> IdList<K, INLINE> {
         if let Self::Spilled(ids) = self { bytes(ids) } else { 0 }
     }
 
-    fn replace(&mut self, new: Self, spares: &mut Spares<K>) {
+    fn replace(&mut self, new: Self, pool: &mut BufferPool<K>) {
         if let Self::Spilled(buffer) = std::mem::replace(self, new) {
-            spares.give(buffer);
+            pool.put_back(buffer);
         }
     }
 }
@@ -96,24 +96,24 @@ impl<K: Copy + Default, const INLINE: usize> IdList<K, INLINE> {
 impl<K: Copy + Default + Ord, const INLINE: usize> IdList<K, INLINE> {
     /// Does nothing if it is there already.
     #[inline]
-    pub fn insert_sorted(&mut self, id: K, spares: &mut Spares<K>) {
+    pub fn insert_sorted(&mut self, id: K, pool: &mut BufferPool<K>) {
         match self.last().map(|last| last.cmp(&id)) {
-            None | Some(Ordering::Less) => self.push(id, spares),
+            None | Some(Ordering::Less) => self.push(id, pool),
             Some(Ordering::Equal) => {}
             Some(Ordering::Greater) => {
-                if let Err(place) = self.binary_search(&id) {
-                    self.push(id, spares);
-                    self[place..].rotate_right(1);
+                if let Err(index) = self.binary_search(&id) {
+                    self.push(id, pool);
+                    self[index..].rotate_right(1);
                 }
             }
         }
     }
 
     /// Returns whether it was there.
-    pub fn remove_sorted(&mut self, id: K, spares: &mut Spares<K>) -> bool {
-        let Ok(place) = self.binary_search(&id) else { return false };
-        self[place..].rotate_left(1);
-        self.pop(spares);
+    pub fn remove_sorted(&mut self, id: K, pool: &mut BufferPool<K>) -> bool {
+        let Ok(index) = self.binary_search(&id) else { return false };
+        self[index..].rotate_left(1);
+        self.pop(pool);
         true
     }
 }
@@ -160,31 +160,32 @@ impl<K: fmt::Debug, const INLINE: usize> fmt::Debug for IdList<K, INLINE> {
     }
 }
 
-/// Idle buffers. A marching crowd takes over those that it left behind, so memory follows the
-/// crowd and not its trail, and the march allocates nothing.
+/// Unused buffers. Sectors that fill up take those of sectors that have emptied, so a crowd on the
+/// move allocates nothing and leaves no memory behind.
 #[derive(Debug)]
-pub(crate) struct Spares<K> {
+pub(crate) struct BufferPool<K> {
     /// The buffers at `n` have room for at least `2^n` ids.
     by_size: Vec<Vec<Vec<K>>>,
-    room: usize,
+    /// The sum of their capacities.
+    capacity: usize,
 }
 
-impl<K> Spares<K> {
+impl<K> BufferPool<K> {
     const SMALLEST: usize = 16;
 
     pub fn new() -> Self {
-        Self { by_size: Vec::new(), room: 0 }
+        Self { by_size: Vec::new(), capacity: 0 }
     }
 
-    fn take(&mut self, room: usize) -> Vec<K> {
-        let room = room.max(Self::SMALLEST).next_power_of_two();
-        let spare = self.by_size.get_mut(room.ilog2() as usize).and_then(Vec::pop);
-        self.room -= spare.as_ref().map_or(0, Vec::capacity);
-        spare.unwrap_or_else(|| Vec::with_capacity(room))
+    fn take(&mut self, capacity: usize) -> Vec<K> {
+        let capacity = capacity.max(Self::SMALLEST).next_power_of_two();
+        let unused = self.by_size.get_mut(capacity.ilog2() as usize).and_then(Vec::pop);
+        self.capacity -= unused.as_ref().map_or(0, Vec::capacity);
+        unused.unwrap_or_else(|| Vec::with_capacity(capacity))
     }
 
-    fn give(&mut self, mut buffer: Vec<K>) {
-        // A clone's buffers can be smaller than any that is asked for.
+    fn put_back(&mut self, mut buffer: Vec<K>) {
+        // Cloning a list can make a buffer that is too small for `take` ever to hand out.
         if buffer.capacity() < Self::SMALLEST {
             return;
         }
@@ -193,26 +194,26 @@ impl<K> Spares<K> {
             self.by_size.resize_with(size + 1, Vec::new);
         }
         buffer.clear();
-        self.room += buffer.capacity();
+        self.capacity += buffer.capacity();
         self.by_size[size].push(buffer);
     }
 
     pub fn bytes(&self) -> usize {
         let lists: usize = self.by_size.iter().map(bytes).sum();
-        bytes(&self.by_size) + lists + self.room * size_of::<K>()
+        bytes(&self.by_size) + lists + self.capacity * size_of::<K>()
     }
 
-    /// Frees buffers, the largest first, until the rest have room for at most `room` ids.
+    /// Frees buffers, the largest first, until the rest have room for at most `capacity` ids.
     #[inline]
-    pub fn trim(&mut self, room: usize) {
-        while self.room > room {
+    pub fn trim(&mut self, capacity: usize) {
+        while self.capacity > capacity {
             let largest = self.by_size.iter_mut().rev().find_map(Vec::pop);
-            self.room -= largest.map_or(self.room, |buffer| buffer.capacity());
+            self.capacity -= largest.map_or(self.capacity, |buffer| buffer.capacity());
         }
     }
 }
 
-impl<K> Default for Spares<K> {
+impl<K> Default for BufferPool<K> {
     fn default() -> Self {
         Self::new()
     }

@@ -1,15 +1,13 @@
-//! Mechanisms that several layers share, and that know nothing of shapes or grids.
+//! Containers, SIMD and saving that several layers share. Nothing here knows of shapes or grids.
 
+pub(crate) mod arena;
 pub(crate) mod bits;
-pub(crate) mod bytes;
 pub(crate) mod counting_sort;
-pub(crate) mod handles;
+pub(crate) mod float;
 pub(crate) mod id_list;
-pub(crate) mod lanes;
-pub(crate) mod order;
-pub(crate) mod outbox;
+pub(crate) mod memory;
+pub(crate) mod pair_buffer;
 pub(crate) mod pair_tracker;
-pub(crate) mod payloads;
-pub(crate) mod reuse;
 pub(crate) mod save;
 pub(crate) mod simd;
+pub(crate) mod vector;

@@ -1,13 +1,14 @@
-//! The pair tracker: what lasts, what began and what ended, as sorted lists.
+//! A sorted set of pairs, with those that began and ended at its last update.
 
-use super::bytes::bytes;
+use super::memory::bytes;
 
-/// Old pairs are judged this many at a time, in a loop that never waits for a verdict.
+/// Old pairs are tested this many at a time, ahead of the merge, so that their cache misses
+/// overlap.
 const CHUNK: usize = 512;
 
 #[derive(Debug)]
 pub(crate) struct PairTracker<P> {
-    /// The current pairs are `start..end`. A revision writes from a little further left, and so
+    /// The current pairs are `start..end`. An update writes from a little further left, and so
     /// needs no second buffer.
     buffer: Vec<P>,
     start: usize,
@@ -18,54 +19,55 @@ pub(crate) struct PairTracker<P> {
 
 impl<P: Copy + PartialEq> PairTracker<P> {
     pub fn new() -> Self {
-        Self { buffer: Vec::new(), start: 0, end: 0, began: Vec::new(), ended: Vec::new() }
+        Self::from_parts(Vec::new(), Vec::new(), Vec::new())
     }
 
-    /// An update in which nothing changed.
-    pub fn rest(&mut self) {
+    /// Stands for an update in which nothing changed.
+    pub fn clear_events(&mut self) {
         self.began.clear();
         self.ended.clear();
     }
 
-    /// The current pairs become those that are `found`, and the old ones for which `lasts` is true.
+    /// The current pairs become those that are `found`, and the old ones for which `persists` is
+    /// true.
     ///
     /// `found` rises by `key`. Two pairs may share a key only if one's ids have died.
     #[inline(always)]
-    pub fn revise<K: Ord>(
+    pub fn update<K: Ord>(
         &mut self,
         mut found: &[P],
         key: impl Fn(&P) -> K,
-        lasts: impl Fn(&P) -> bool,
+        persists: impl Fn(&P) -> bool,
     ) {
-        self.rest();
-        self.make_room_on_left(found);
+        self.clear_events();
+        self.reserve_on_left(found);
         let Self { buffer, start, end, began, ended } = self;
         let (buffer, old) = (&mut buffer[..*end], *start..*end);
         *start -= found.len();
-        let (mut written, mut verdicts) = (*start, [false; CHUNK]);
+        let (mut written, mut flags) = (*start, [false; CHUNK]);
         for first in old.step_by(CHUNK) {
-            let (mut place, end) = (first, buffer.len().min(first + CHUNK));
-            judge(&buffer[first..end], &mut verdicts, &lasts);
-            while place < end {
-                // Most pairs last, and move as one run up to the next that ends or is found.
+            let (mut index, end) = (first, buffer.len().min(first + CHUNK));
+            test_each(&buffer[first..end], &mut flags, &persists);
+            while index < end {
+                // Most pairs persist, and move as one run up to the next that ends or is found.
                 let next_key = found.first().map(&key);
-                let rest = buffer[place..end].iter().zip(&verdicts[place - first..]);
+                let unread = buffer[index..end].iter().zip(&flags[index - first..]);
                 let run = match &next_key {
-                    Some(next) => {
-                        rest.take_while(|&(pair, &lasts)| lasts & (key(pair) < *next)).count()
-                    }
-                    None => rest.take_while(|&(_, &lasts)| lasts).count(),
+                    Some(next) => unread
+                        .take_while(|&(pair, &persists)| persists & (key(pair) < *next))
+                        .count(),
+                    None => unread.take_while(|&(_, &persists)| persists).count(),
                 };
-                buffer.copy_within(place..place + run, written);
-                (place, written) = (place + run, written + run);
-                let Some(&pair) = buffer[..end].get(place) else { break };
+                buffer.copy_within(index..index + run, written);
+                (index, written) = (index + run, written + run);
+                let Some(&pair) = buffer[..end].get(index) else { break };
                 if next_key.is_none_or(|next| key(&pair) < next) {
                     ended.push(pair);
-                    place += 1;
+                    index += 1;
                     continue;
                 }
                 if found[0] == pair {
-                    place += 1
+                    index += 1
                 } else {
                     began.push(found[0])
                 }
@@ -82,10 +84,10 @@ impl<P: Copy + PartialEq> PairTracker<P> {
     where
         P: Ord,
     {
-        self.revise(pairs, |&pair| pair, |_| false);
+        self.update(pairs, |&pair| pair, |_| false);
     }
 
-    fn make_room_on_left(&mut self, found: &[P]) {
+    fn reserve_on_left(&mut self, found: &[P]) {
         let len = self.end - self.start;
         if self.start >= found.len() {
             return;
@@ -103,9 +105,7 @@ impl<P: Copy + PartialEq> PairTracker<P> {
 
 impl<P: Clone> Clone for PairTracker<P> {
     fn clone(&self) -> Self {
-        let (buffer, began, ended) =
-            (self.current().to_vec(), self.began.clone(), self.ended.clone());
-        Self { start: 0, end: buffer.len(), buffer, began, ended }
+        Self::from_parts(self.current().to_vec(), self.began.clone(), self.ended.clone())
     }
 
     fn clone_from(&mut self, source: &Self) {
@@ -124,6 +124,10 @@ impl<P: Clone> Clone for PairTracker<P> {
 }
 
 impl<P> PairTracker<P> {
+    pub fn from_parts(current: Vec<P>, began: Vec<P>, ended: Vec<P>) -> Self {
+        Self { start: 0, end: current.len(), buffer: current, began, ended }
+    }
+
     pub fn current(&self) -> &[P] {
         &self.buffer[self.start..self.end]
     }
@@ -134,54 +138,6 @@ impl<P> PairTracker<P> {
 }
 
 #[inline(never)]
-fn judge<P>(pairs: &[P], verdicts: &mut [bool], lasts: &impl Fn(&P) -> bool) {
-    verdicts.iter_mut().zip(pairs).for_each(|(verdict, pair)| *verdict = lasts(pair));
-}
-
-#[cfg(feature = "serde")]
-pub(crate) use save::SavedPairs;
-
-#[cfg(feature = "serde")]
-mod save {
-    use super::PairTracker;
-    use crate::Error;
-    use crate::support::save::require;
-
-    #[derive(serde::Serialize, serde::Deserialize)]
-    #[serde(deny_unknown_fields)]
-    pub(crate) struct SavedPairs<P> {
-        current: Vec<P>,
-        began: Vec<P>,
-        ended: Vec<P>,
-    }
-
-    impl<P: Copy> PairTracker<P> {
-        pub fn save(&self) -> SavedPairs<P> {
-            SavedPairs {
-                current: self.current().to_vec(),
-                began: self.began.clone(),
-                ended: self.ended.clone(),
-            }
-        }
-    }
-
-    impl<P: Ord> SavedPairs<P> {
-        pub fn load<K: Ord>(
-            self,
-            key: impl Fn(&P) -> K,
-            is_sound: impl Fn(&P) -> bool,
-        ) -> Result<PairTracker<P>, Error> {
-            let Self { current, began, ended } = self;
-            for list in [&current, &began, &ended] {
-                let is_sorted = list.is_sorted_by(|a, b| a < b && key(a) < key(b));
-                require(is_sorted && list.iter().all(&is_sound), "its pairs are out of order")?;
-            }
-            let is_current = |pair: &P| current.binary_search(pair).is_ok();
-            require(
-                began.iter().all(is_current) && !ended.iter().any(is_current),
-                "its events and its pairs disagree",
-            )?;
-            Ok(PairTracker { start: 0, end: current.len(), buffer: current, began, ended })
-        }
-    }
+fn test_each<P>(pairs: &[P], flags: &mut [bool], persists: &impl Fn(&P) -> bool) {
+    flags.iter_mut().zip(pairs).for_each(|(flag, pair)| *flag = persists(pair));
 }

@@ -1,12 +1,13 @@
 //! Every box against every other: the reference.
 
-use super::report::Report;
-use crate::Aabb;
-use crate::broadphase::beam::Beam;
-use crate::broadphase::finder::{Best, Cursor, Entry, Finder, Found, Items, Progress};
-use crate::support::bytes::bytes;
-use crate::support::outbox::Deliver;
-use crate::support::reuse::reusing_clone;
+use super::cull_ray::CullRay;
+use super::entry::Entry;
+use super::pair_tester::PairTester;
+use super::proxy_slice::ProxySlice;
+use super::spatial_index::{Progress, RayCollector, SearchBuffer, SearchCursor, SpatialIndex};
+use crate::geometry::Aabb;
+use crate::support::memory::{bytes, reusing_clone};
+use crate::support::pair_buffer::PairSink;
 
 #[derive(Default)]
 pub(super) struct BruteForce<const N: usize> {
@@ -15,23 +16,28 @@ pub(super) struct BruteForce<const N: usize> {
 
 reusing_clone!([const N: usize] BruteForce<N> { entries });
 
-impl<const N: usize> Finder<N> for BruteForce<N> {
-    fn build(&mut self, items: Items<N>) -> Aabb<N> {
+impl<const N: usize> SpatialIndex<N> for BruteForce<N> {
+    fn build(&mut self, items: ProxySlice<N>) -> Aabb<N> {
         items.copy_to(&mut self.entries)
     }
 
-    fn build_and_pair(&mut self, items: Items<N>, deliver: Deliver) -> (Aabb<N>, u64) {
+    fn build_and_pair(&mut self, items: ProxySlice<N>, sink: PairSink) -> (Aabb<N>, u64) {
         let bounds = self.build(items);
-        let tests = Report::run(deliver, |report| report.every_pair(&self.entries));
+        let tests = PairTester::run(sink, |tester| tester.every_pair(&self.entries));
         (bounds, tests)
     }
 
-    fn search(&self, probe: &Aabb<N>, cursor: &mut Cursor, found: &mut Found) -> Progress {
-        found.scan(&Entry::probe(probe), &self.entries, &mut cursor.at)
+    fn search(
+        &self,
+        query_box: &Aabb<N>,
+        cursor: &mut SearchCursor,
+        found: &mut SearchBuffer,
+    ) -> Progress {
+        found.scan(&Entry::query(query_box), &self.entries, &mut cursor.at)
     }
 
-    fn cast(&self, beam: &Beam<N>, best: &mut Best) -> bool {
-        best.offer_each(beam, &self.entries);
+    fn cast(&self, cull_ray: &CullRay<N>, best: &mut RayCollector) -> bool {
+        best.add_each(cull_ray, &self.entries);
         true
     }
 

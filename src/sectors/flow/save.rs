@@ -1,29 +1,42 @@
 //! Saving a flow field.
 
-use super::FlowField;
-use crate::support::save::{Version, require, save_through};
-use crate::{Coord, Error, Layout};
+use super::flow_field::FlowField;
+use crate::error::Error;
+use crate::grid::{Coord, Layout};
+use crate::support::save::{Version, require, save_fields, save_through};
 
 /// The ways are found again.
-#[derive(serde::Serialize, serde::Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Saved {
+struct SavedFlowField {
     version: Version,
     layout: Layout,
     costs: Vec<u8>,
     goals: Vec<Coord>,
 }
 
-save_through!([] FlowField as Saved);
+save_fields!([] SavedFlowField as "Saved" {
+    "version" => version,
+    "layout" => layout,
+    "costs" => costs,
+    "goals" => goals,
+});
+
+save_through!([] FlowField as SavedFlowField);
 
 impl FlowField {
-    fn save(&self) -> Saved {
-        let costs = self.layout.coords().map(|coord| self.costs[self.place(coord)]).collect();
-        Saved { version: Version, layout: self.layout, costs, goals: self.goals().collect() }
+    #[inline]
+    fn save(&self) -> SavedFlowField {
+        let costs = self.layout.coords().map(|coord| self.costs[self.index(coord)]).collect();
+        SavedFlowField {
+            version: Version,
+            layout: self.layout,
+            costs,
+            goals: self.goals().collect(),
+        }
     }
 }
 
-impl Saved {
+impl SavedFlowField {
+    #[inline]
     fn load(self) -> Result<FlowField, Error> {
         let Self { layout, costs, goals, .. } = self;
         let fits = costs.len() == layout.sector_count()
@@ -31,11 +44,11 @@ impl Saved {
         require(fits, "the field's costs or goals do not fit its layout")?;
         let mut field = FlowField::new(layout);
         for (coord, cost) in layout.coords().zip(costs) {
-            let place = field.place(coord);
-            field.costs[place] = cost;
+            let index = field.index(coord);
+            field.costs[index] = cost;
         }
-        field.goals = goals.iter().map(|&goal| field.place(goal) as u32).collect();
-        field.flood();
+        field.goals = goals.iter().map(|&goal| field.index(goal) as u32).collect();
+        field.run_dijkstra();
         Ok(field)
     }
 }

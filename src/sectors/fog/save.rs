@@ -1,20 +1,29 @@
 //! Saving the fog. What is visible follows from the viewers and the walls, and is worked out again.
 
-use super::{Fog, Sight, Viewer, ViewerId};
-use crate::support::handles::SavedHandles;
-use crate::support::save::{Version, require, save_through};
-use crate::{Error, Layout};
+use super::fog_of_war::Fog;
+use super::sector::Sight;
+use super::viewer::{Viewer, ViewerId};
+use crate::error::Error;
+use crate::grid::Layout;
+use crate::support::arena::SavedArena;
+use crate::support::save::{Version, require, save_fields, save_through};
 
-#[derive(serde::Serialize, serde::Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Saved {
+struct SavedFog {
     version: Version,
     layout: Layout,
     walls: Bits,
     /// For each team.
     explored: Vec<Bits>,
-    viewers: SavedHandles<ViewerId, Viewer>,
+    viewers: SavedArena<ViewerId, Viewer>,
 }
+
+save_fields!([] SavedFog as "Saved" {
+    "version" => version,
+    "layout" => layout,
+    "walls" => walls,
+    "explored" => explored,
+    "viewers" => viewers,
+});
 
 /// A bit for each sector, the lowest first.
 type Bits = Vec<u8>;
@@ -31,36 +40,39 @@ fn is_set(bits: &Bits, sector: usize) -> bool {
     bits[sector / 8] >> (sector % 8) & 1 == 1
 }
 
-save_through!([] Fog as Saved);
+save_through!([] Fog as SavedFog);
 
 impl Fog {
-    fn save(&self) -> Saved {
-        let teams = self.views.teams.iter().map(|grid| grid.as_slice().iter());
-        Saved {
+    #[inline]
+    fn save(&self) -> SavedFog {
+        let teams = self.visibility.teams.iter().map(|grid| grid.as_slice().iter());
+        SavedFog {
             version: Version,
             layout: self.layout(),
             walls: pack(self.layout().coords().map(|coord| self.is_wall(coord))),
             explored: teams
                 .map(|team| pack(team.map(|sector| sector.sight() != Sight::Unseen)))
                 .collect(),
-            viewers: self.viewers.save(|_, eye| eye.viewer),
+            viewers: self.viewers.save(|_, state| state.viewer),
         }
     }
 }
 
-impl Saved {
+impl SavedFog {
+    #[inline]
     fn load(self) -> Result<Fog, Error> {
         let Self { layout, walls, explored, viewers, .. } = self;
         let fits = |bits: &Bits| bits.len() == layout.sector_count().div_ceil(8);
         require(fits(&walls) && explored.iter().all(fits), "the fog's maps do not fit its layout")?;
         let mut fog = Fog::new(layout, u8::try_from(explored.len()).unwrap_or(0))?;
-        fog.set_walls(|coord| is_set(&walls, layout.number(coord).get()));
-        for (grid, explored) in fog.views.teams.iter_mut().zip(&explored) {
+        fog.set_walls(|coord| is_set(&walls, layout.index_unchecked(coord).get()));
+        for (grid, explored) in fog.visibility.teams.iter_mut().zip(&explored) {
             let sectors = grid.as_mut_slice().iter_mut().enumerate();
             sectors.for_each(|(number, sector)| sector.state = is_set(explored, number).into());
         }
-        fog.viewers = viewers
-            .load(|id, viewer| fog.check(&viewer).map(|()| fog.views.open_eye(id, viewer)))?;
+        fog.viewers = viewers.load(|id, viewer| {
+            fog.check(&viewer).map(|()| fog.visibility.add_viewer(id, viewer))
+        })?;
         Ok(fog)
     }
 }

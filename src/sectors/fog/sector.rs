@@ -1,6 +1,6 @@
 //! What a team knows of one sector.
 
-use crate::Sector;
+use crate::grid::Sector;
 
 /// What a team knows of a sector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,13 +21,18 @@ pub enum Sight {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(transparent))]
 pub struct FogSector {
-    /// Twice the number of viewers, and 1 if it has been seen.
+    /// Twice the number of viewers, plus 1 if it has ever been seen.
     pub(super) state: u32,
 }
 
 impl Sector for FogSector {}
 
 impl FogSector {
+    /// Counts one more viewer, or one fewer.
+    #[inline(always)]
+    pub(super) fn count_viewer(&mut self, is_added: bool) {
+        self.state = if is_added { (self.state + 2) | 1 } else { self.state - 2 };
+    }
     /// What the team knows of it.
     #[inline]
     pub fn sight(&self) -> Sight {

@@ -15,7 +15,11 @@ pub struct Viewer {
     pub(super) range: f32,
 }
 
-save_fields!([] Viewer { position: Exact<[f32; 2]>, team: u8, range: Exact<f32> });
+save_fields!([] Viewer as "Saved" {
+    "position" => position as Exact<[f32; 2]>,
+    "team" => team,
+    "range" => range as Exact<f32>,
+});
 
 impl Viewer {
     /// `range` is in world units. Outside the layout a viewer sees nothing.

@@ -1,65 +1,33 @@
 //! What every save is made with.
 //!
-//! A save holds a version and logical state. The names and the order of its fields are the format,
-//! and the fixtures among the tests pin them.
+//! A save holds a version and logical state, and a load rebuilds the indexes. Every name in a
+//! format is written out beside its serde code, so renaming a Rust field or type changes no save.
+//! The fixtures among the tests pin the names and their order.
 
 #[cfg(feature = "serde")]
-mod parts;
+mod fields;
+#[cfg(feature = "serde")]
+mod float;
+#[cfg(feature = "serde")]
+mod list;
+mod macros;
+#[cfg(feature = "serde")]
+mod pairs;
+#[cfg(feature = "serde")]
+mod validate;
+#[cfg(feature = "serde")]
+mod version;
 
 #[cfg(feature = "serde")]
-pub(crate) use parts::*;
-
-/// Implements serde's traits for a plain value, from its fields and the types that they are saved
-/// as. With `checked by`, a loaded value is handed to a function that may mend or refuse it.
-macro_rules! save_fields {
-    ([$($generics:tt)*] $Type:ident $(<$($argument:ident),*>)? { $($field:ident: $Saved:ty),* $(,)? } $(checked by $check:expr)?) => {
-        #[cfg(feature = "serde")]
-        const _: () = {
-            #[allow(unused_imports)]
-            use $crate::support::save::{Exact, Tuple as Each};
-            use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-            #[derive(Serialize, Deserialize)]
-            #[serde(deny_unknown_fields)]
-            struct Saved<$($generics)*> { $($field: $Saved),* }
-
-            impl<$($generics)*> Serialize for $Type $(<$($argument),*>)? where Saved$(<$($argument),*>)?: Serialize, $($Saved: Clone),* {
-                fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                    let saved: Saved$(<$($argument),*>)? = Saved { $($field: self.$field.clone().into()),* };
-                    saved.serialize(serializer)
-                }
-            }
-
-            impl<'de, $($generics)*> Deserialize<'de> for $Type $(<$($argument),*>)? where Saved$(<$($argument),*>)?: Deserialize<'de> {
-                fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                    $crate::support::save::load(deserializer, |saved: Saved$(<$($argument),*>)?| {
-                        Ok(Self { $($field: saved.$field.into()),* })$(.and_then($check))?
-                    })
-                }
-            }
-        };
-    };
-}
-
-/// Implements serde's traits for a container, through its `save` method and the `load` method of
-/// what that returns. The parameters before the brackets are those that are saved.
+pub(crate) use fields::{Names, ReadFields, WriteFields};
 #[cfg(feature = "serde")]
-macro_rules! save_through {
-    ($($Payload:ident),* [$($generics:tt)*] $Type:ty as $Saved:ty) => {
-        impl<$($generics)*> serde::Serialize for $Type where $($Payload: serde::Serialize),* {
-            fn serialize<Z: serde::Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
-                self.save().serialize(serializer)
-            }
-        }
-
-        impl<'de, $($generics)*> serde::Deserialize<'de> for $Type where $($Payload: serde::Deserialize<'de>),* {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                $crate::support::save::load(deserializer, <$Saved>::load)
-            }
-        }
-    };
-}
-
-pub(crate) use save_fields;
+pub(crate) use float::Exact;
 #[cfg(feature = "serde")]
-pub(crate) use save_through;
+pub(crate) use list::{AtMost, Tuple};
+pub(crate) use macros::{save_fields, save_through};
+#[cfg(feature = "serde")]
+pub(crate) use pairs::SavedPairs;
+#[cfg(feature = "serde")]
+pub(crate) use validate::{damaged, load_with, require};
+#[cfg(feature = "serde")]
+pub(crate) use version::Version;

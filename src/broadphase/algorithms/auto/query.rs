@@ -1,0 +1,193 @@
+//! Searching a level for the boxes that overlap others.
+
+use super::columns::BoxLanes;
+use super::level::{MOVED_FAR, StripLevel};
+use super::sweep::{JoinCounts, QueryBoxes};
+use crate::broadphase::algorithms::entry::{COPY, MAX_PROXIES};
+use crate::broadphase::algorithms::proxy_slice::ProxySlice;
+use crate::broadphase::algorithms::spatial_index::{Progress, SearchBuffer, SearchCursor, widened};
+use crate::geometry::{Aabb, aabb_simd};
+use crate::support::pair_buffer::PairBuffer;
+use crate::support::simd::{count, first_lanes, store, with_simd};
+use fearless_simd::prelude::*;
+
+/// The strips that a box reaches, and in each the buckets where a box that overlaps it can start.
+#[derive(Clone, Copy)]
+struct StripRange {
+    /// The first bucket in the first strip, and how many follow it.
+    first: u32,
+    width: u32,
+    /// How many further strips there are along y and z.
+    further: [u32; 2],
+}
+
+/// The part of one strip that one query box must read.
+#[derive(Clone, Copy, Default)]
+struct StripScan {
+    /// The query box's slot, with its flags.
+    index: u32,
+    /// Numbers of buckets, until `run_scans` turns them into those of listings.
+    start: u32,
+    end: u32,
+}
+
+const MAX_SCANS: usize = 128;
+
+impl<const N: usize> StripLevel<N> {
+    #[inline(always)]
+    fn range(&self, aabb: &Aabb<N>, strides: [u32; N]) -> StripRange {
+        let quantisers = &self.plan.quantisers;
+        let [low, high] = quantisers[0].steps_of(aabb.min[0], aabb.max[0]);
+        let first = low.saturating_sub(self.widest);
+        let mut range = StripRange { first, width: high - first, further: [0; 2] };
+        for axis in 1..N {
+            let [low, high] = quantisers[axis].steps_of(aabb.min[axis], aabb.max[axis]);
+            range.first += low * strides[axis];
+            range.further[axis - 1] = high - low;
+        }
+        range
+    }
+
+    #[inline(always)]
+    fn scan(range: &StripRange, strides: [u32; N], y: u32, z: u32) -> StripScan {
+        let start = range.first + y * strides[1] + z * strides[N - 1];
+        let index = COPY[1] * u32::from(y > 0) + COPY[2] * u32::from(z > 0);
+        StripScan { index, start, end: start + range.width + 1 }
+    }
+
+    #[inline(always)]
+    pub fn search<S: Simd>(
+        &self,
+        simd: S,
+        query_box: &Aabb<N>,
+        cursor: &mut SearchCursor,
+        found: &mut SearchBuffer,
+    ) -> Progress {
+        let (listings, strides) = (self.listings(), self.plan.strides().0);
+        let (range, boxes) = (self.range(query_box, strides), BoxLanes::splat(simd, query_box));
+        let (mut y, mut z) = match cursor.cell {
+            0 => (0, 0),
+            strip => (strip % (range.further[0] + 1), strip / (range.further[0] + 1)),
+        };
+        while z <= range.further[1] {
+            let StripScan { index, start, end } = Self::scan(&range, strides, y, z);
+            let [start, end] = [self.sort.starts[start as usize], self.sort.starts[end as usize]];
+            let (mut at, end) = (start.max(cursor.at) as usize, end as usize);
+            let queries = QueryBoxes::new(boxes, S::u32s::splat(simd, index), 0.0);
+            found.tests += (end - at) as u64;
+            while at < end {
+                if found.is_full() {
+                    (cursor.cell, cursor.at) = (z * (range.further[0] + 1) + y, at as u32);
+                    return Progress::Paused;
+                }
+                let (indices, overlapping, _) =
+                    listings.overlapping(simd, at, &queries, first_lanes(simd, end - at));
+                store(
+                    indices.compress(overlapping) & (MAX_PROXIES - 1),
+                    &mut found.slots,
+                    found.len,
+                );
+                (found.len, at) = (found.len + count::<S>(overlapping), at + S::u32s::LEN);
+            }
+            (y, z) = if y < range.further[0] { (y + 1, z) } else { (0, z + 1) };
+        }
+        Progress::Done
+    }
+
+    /// Reports the overlaps with other boxes, which are grown by `margin`.
+    ///
+    /// `max_displacement` is this level's own if it was built for this update, and otherwise
+    /// infinite.
+    pub fn join(
+        &self,
+        queries: ProxySlice<N>,
+        margin: f32,
+        max_displacement: f32,
+        pair_buffer: &mut PairBuffer,
+        counts: &mut JoinCounts,
+    ) {
+        let (strides, mut scans, mut len) =
+            (self.plan.strides().0, [StripScan::default(); MAX_SCANS], 0);
+        let mut run_scans = |scans: &mut [StripScan]| {
+            with_simd!(|simd| self.run_scans(
+                simd,
+                scans,
+                (queries.boxes, margin, max_displacement),
+                pair_buffer,
+                counts
+            ));
+        };
+        for &slot in queries.slots {
+            let aabb = &queries.boxes[slot as usize];
+            let moved_far = max_displacement < f32::INFINITY
+                && aabb_simd::displacement(aabb, &queries.before[slot as usize]) > max_displacement;
+            let (range, index) = (
+                self.range(&widened(aabb, margin), strides),
+                slot + MOVED_FAR * u32::from(moved_far),
+            );
+            for z in 0..range.further[1] + 1 {
+                // Most boxes reach one strip or two. Writing two scans and perhaps dropping one
+                // spares a branch that is hard to predict.
+                for y in (0..range.further[0] + 1).step_by(2) {
+                    for (nth, y) in [(len, y), (len + 1, y + 1)] {
+                        let scan = Self::scan(&range, strides, y, z);
+                        scans[nth] = StripScan { index: scan.index | index, ..scan };
+                    }
+                    len += 1 + usize::from(y < range.further[0]);
+                    if len + 2 > MAX_SCANS {
+                        run_scans(&mut scans[..std::mem::take(&mut len)]);
+                    }
+                }
+            }
+        }
+        run_scans(&mut scans[..len]);
+    }
+
+    /// Runs the scans in stages, so that their cache misses overlap.
+    #[inline(always)]
+    fn run_scans<S: Simd>(
+        &self,
+        simd: S,
+        scans: &mut [StripScan],
+        (boxes, margin, max_displacement): (&[Aabb<N>], f32, f32),
+        pair_buffer: &mut PairBuffer,
+        counts: &mut JoinCounts,
+    ) {
+        let (listings, starts, mut out) =
+            (self.listings(), &self.sort.starts[..], pair_buffer.writer());
+        for StripScan { start, end, .. } in &mut *scans {
+            (*start, *end) = (starts[*start as usize], starts[*end as usize]);
+        }
+        // Safe Rust has no prefetch, but plain reads that nothing waits for do as well.
+        let mut touched = 0;
+        for at in scans.iter().map(|scan| scan.start as usize) {
+            touched ^= listings.indices[at];
+            for axis in 0..N {
+                touched ^=
+                    listings.boxes.min[axis][at].to_bits() ^ listings.boxes.max[axis][at].to_bits();
+            }
+        }
+        std::hint::black_box(touched);
+        let (mut tests, mut overlaps) = (0, 0);
+        for &StripScan { index, start, end } in &*scans {
+            let (aabb, own) = (
+                widened(&boxes[(index % MAX_PROXIES) as usize], margin),
+                S::u32s::splat(simd, index),
+            );
+            let queries = QueryBoxes::new(BoxLanes::splat(simd, &aabb), own, max_displacement);
+            let (mut at, end) = (start as usize, end as usize);
+            tests += (end - at) as u64;
+            loop {
+                let (others, overlapping, maybe_new) =
+                    listings.overlapping(simd, at, &queries, first_lanes(simd, end - at));
+                out.push_lanes::<S>(own, others.compress(maybe_new), count::<S>(maybe_new));
+                (overlaps, at) = (overlaps + count::<S>(overlapping), at + S::u32s::LEN);
+                if at >= end {
+                    break;
+                }
+            }
+        }
+        out.flush();
+        (counts.tests, counts.overlaps) = (counts.tests + tests, counts.overlaps + overlaps);
+    }
+}

@@ -1,0 +1,150 @@
+//! The bodies of a [`Physics`](crate::Physics), in arrays by slot.
+
+use crate::broadphase::{Algorithm, IndexFactory, PairCache, Proxy, ProxyId, ProxyStorage};
+use crate::contact::contacts::Contacts;
+use crate::contact::mover::{Mover, clamp_to_limit};
+use crate::contact::narrow::ColliderShape;
+use crate::contact::solver::{ContactSolver, Tether};
+use crate::geometry::{Aabb2, Disc, Groups, Polygon};
+use crate::support::bits::BitSet;
+use crate::support::memory::{bytes, reusing_clone};
+use glam::Vec2;
+
+/// The speculative margin, as a share of a body's inner radius. Two bodies within both their
+/// margins get a contact even if they are not closing, since the solver may yet push them together.
+pub(super) const MARGIN: f32 = 0.08;
+
+/// A body's collider, with the measures that every step needs.
+#[derive(Clone)]
+pub(crate) struct BodyShape {
+    pub shape: ColliderShape,
+    aabb: Aabb2,
+    pub inner_radius: f32,
+}
+
+impl BodyShape {
+    pub fn new(shape: ColliderShape) -> Self {
+        Self { aabb: shape.aabb(), inner_radius: shape.inner_radius(), shape }
+    }
+
+    /// The box around it as it moves from a position.
+    #[inline]
+    pub fn swept(&self, position: [f32; 2], motion: Vec2) -> Aabb2 {
+        let (Aabb2 { min, max }, position) =
+            (self.aabb.grown(MARGIN * self.inner_radius), Vec2::from(position));
+        Aabb2 {
+            min: clamp_to_limit(Vec2::from(min) + position + motion.min(Vec2::ZERO)),
+            max: clamp_to_limit(Vec2::from(max) + position + motion.max(Vec2::ZERO)),
+        }
+    }
+
+    /// For a body at rest, in group 0.
+    pub fn proxy(&self, mover: &Mover) -> Proxy {
+        let aabb = self.swept(mover.position, Vec2::ZERO);
+        if mover.is_immovable() { Proxy::fixed(aabb) } else { Proxy::moving(aabb) }
+    }
+
+    /// For a free slot.
+    fn nothing() -> Self {
+        Self::new(ColliderShape::Simple(Disc::new([0.0; 2], 0.0).into()))
+    }
+}
+
+pub(crate) struct Simulation {
+    // The broad phase, which shares the bodies' slots.
+    pub proxies: ProxyStorage<2>,
+    pub pairs: PairCache,
+    pub movers: Vec<Mover>,
+    pub shapes: Vec<BodyShape>,
+    /// The bodies that may move. A step reads nothing of the others, unless they are in a pair.
+    pub awake: BitSet,
+    /// Sorted by their ends, some of which may have been removed.
+    pub tethers: Vec<Tether<ProxyId>>,
+    pub contacts: Contacts<ProxyId>,
+    pub gravity: [f32; 2],
+    pub substeps: u32,
+    pub solver: ContactSolver,
+    /// During a step, the bodies that are deep in another.
+    pub deeply_overlapping: BitSet,
+    /// During a step, the slots of the awake bodies, each with 1 if it feels gravity and 0 if not.
+    pub moving: Vec<(u32, f32)>,
+}
+
+reusing_clone!([] Simulation {
+    proxies, pairs, movers, shapes, awake, tethers, contacts, gravity, substeps, deeply_overlapping
+} scratch {
+    solver, moving
+});
+
+impl Simulation {
+    pub fn new(algorithm: Algorithm) -> Self {
+        Self {
+            proxies: ProxyStorage::new(IndexFactory::in_2d(algorithm)),
+            pairs: PairCache::new(),
+            movers: Vec::new(),
+            shapes: Vec::new(),
+            awake: BitSet::default(),
+            tethers: Vec::new(),
+            contacts: Contacts::new(),
+            gravity: [0.0; 2],
+            substeps: 4,
+            solver: ContactSolver::default(),
+            deeply_overlapping: BitSet::default(),
+            moving: Vec::new(),
+        }
+    }
+
+    pub fn insert(&mut self, slot: u32, shape: BodyShape, mover: Mover) {
+        let proxy = shape.proxy(&mover);
+        self.proxies.insert(slot, proxy.aabb(), proxy.filter);
+        self.store_body(slot as usize, shape, mover);
+    }
+
+    /// [`Self::insert`], less the proxy.
+    pub fn store_body(&mut self, slot: usize, shape: BodyShape, mover: Mover) {
+        if slot >= self.movers.len() {
+            self.movers.resize(slot + 1, Mover::immovable([0.0; 2]));
+            self.shapes.resize(slot + 1, BodyShape::nothing());
+            self.awake.grow_to(slot);
+            self.deeply_overlapping.grow_to(slot);
+        }
+        (self.movers[slot], self.shapes[slot]) = (mover, shape);
+        self.awake.insert(slot);
+    }
+
+    pub fn remove(&mut self, slot: u32) {
+        self.proxies.remove(slot);
+        self.shapes[slot as usize] = BodyShape::nothing();
+        self.awake.remove(slot as usize);
+    }
+
+    /// Those that a body is in, and those that it collides with.
+    pub fn groups(&self, slot: u32) -> [Groups; 2] {
+        let proxy = self.proxies.proxy(slot);
+        [proxy.groups(), proxy.collides_with()]
+    }
+
+    /// Wakes a body and replaces its proxy, after a change to its mover or shape, or with new
+    /// groups.
+    pub fn refresh(&mut self, slot: u32, groups: Option<[Groups; 2]>) {
+        let [groups, collides_with] = groups.unwrap_or(self.groups(slot));
+        let proxy = self.shapes[slot as usize].proxy(&self.movers[slot as usize]);
+        self.proxies.replace(
+            slot,
+            proxy.aabb(),
+            proxy.in_groups(groups).colliding_with(collides_with).filter,
+        );
+        self.awake.insert(slot as usize);
+    }
+
+    /// Not counting the broad phase.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        let polygons =
+            self.shapes.iter().filter(|body| matches!(body.shape, ColliderShape::Polygon(_)));
+        let bodies = bytes(&self.movers) + bytes(&self.shapes) + bytes(&self.moving);
+        let flags = bytes(&self.awake.words) + bytes(&self.deeply_overlapping.words);
+        let solver = bytes(&self.tethers) + self.contacts.bytes() + self.solver.bytes();
+        polygons.count() * size_of::<Polygon>() + bodies + flags + solver
+    }
+}

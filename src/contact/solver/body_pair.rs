@@ -1,0 +1,50 @@
+//! The two bodies of a constraint, as the solver sees them.
+
+use crate::contact::mover::Mover;
+use glam::Vec2;
+
+/// One SIMD load wide.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(16))]
+pub(crate) struct BodyState {
+    pub velocity: Vec2,
+    /// Since the contacts were found.
+    pub displacement: Vec2,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct BodyPair {
+    pub indices: [u32; 2],
+    /// The share of a change in their relative velocity that each takes.
+    pub shares: [f32; 2],
+}
+
+impl BodyPair {
+    #[inline]
+    pub fn new([first, second]: [usize; 2], movers: &[Mover]) -> Self {
+        let (a, b) = (movers[first].mass.recip(), movers[second].mass.recip());
+        let effective_mass = if a + b > 0.0 { (a + b).recip() } else { 0.0 };
+        Self {
+            indices: [first as u32, second as u32],
+            shares: [a * effective_mass, b * effective_mass],
+        }
+    }
+
+    /// The second's state relative to the first's.
+    #[inline(always)]
+    pub fn relative(&self, states: &[BodyState]) -> BodyState {
+        let (a, b) = (states[self.indices[0] as usize], states[self.indices[1] as usize]);
+        BodyState {
+            velocity: b.velocity - a.velocity,
+            displacement: b.displacement - a.displacement,
+        }
+    }
+
+    /// Makes them part faster along a normal, by `impulse`.
+    #[inline(always)]
+    pub fn apply(&self, states: &mut [BodyState], normal: Vec2, impulse: f32) {
+        let change = normal.rotate(Vec2::new(impulse, 0.0));
+        states[self.indices[0] as usize].velocity -= change * self.shares[0];
+        states[self.indices[1] as usize].velocity += change * self.shares[1];
+    }
+}

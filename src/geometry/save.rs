@@ -1,0 +1,105 @@
+//! Saving the shapes that are more than their fields.
+
+use super::cone::Cone;
+use super::limits::is_unit;
+use super::polygon::Polygon;
+use super::ray::Ray;
+use super::ray_cast::Aim;
+use super::sphere::Disc;
+use crate::error::Error;
+use crate::support::save::{Exact, require, save_fields, save_through};
+use serde::{Deserialize, Serialize};
+
+save_fields!([const N: usize] Ray<N> as "Saved" {
+    "origin" => origin as Exact<[f32; N]>,
+    "aim" => aim as SavedAim<N>,
+    "limit" => limit as Exact<f32>,
+    "radius" => radius as Exact<f32>,
+});
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename = "SavedAim")]
+enum SavedAim<const N: usize> {
+    Along(Exact<[f32; N]>),
+    To(Exact<[f32; N]>),
+}
+
+impl<const N: usize> From<Aim<N>> for SavedAim<N> {
+    fn from(aim: Aim<N>) -> Self {
+        match aim {
+            Aim::Along(direction) => Self::Along(direction.into()),
+            Aim::To(end) => Self::To(end.into()),
+        }
+    }
+}
+
+impl<const N: usize> From<SavedAim<N>> for Aim<N> {
+    fn from(aim: SavedAim<N>) -> Self {
+        match aim {
+            SavedAim::Along(direction) => Self::Along(direction.0),
+            SavedAim::To(end) => Self::To(end.0),
+        }
+    }
+}
+
+struct SavedCone {
+    outer: Disc,
+    direction: Exact<[f32; 2]>,
+    cosine: Exact<f32>,
+}
+
+save_fields!([] SavedCone as "Saved" {
+    "outer" => outer,
+    "direction" => direction,
+    "cosine" => cosine,
+});
+
+save_through!([] Cone as SavedCone);
+
+impl Cone {
+    #[inline]
+    fn save(&self) -> SavedCone {
+        SavedCone { outer: self.outer, direction: Exact(self.given.0), cosine: Exact(self.given.1) }
+    }
+}
+
+impl SavedCone {
+    #[inline]
+    fn load(self) -> Result<Cone, Error> {
+        Ok(Cone::new(self.outer.centre, self.direction, self.cosine.0, self.outer.radius))
+    }
+}
+
+/// Each corner with the normal of the side that it starts. Moving a polygon rounds its corners and
+/// keeps its normals, so they cannot be worked out again.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+struct SavedPolygon(Vec<[Exact<[f32; 2]>; 2]>);
+
+save_through!([] Polygon as SavedPolygon);
+
+impl Polygon {
+    #[inline]
+    fn save(&self) -> SavedPolygon {
+        let sides = self.corners().iter().zip(self.normals);
+        SavedPolygon(sides.map(|(&corner, normal)| [Exact(corner), Exact(normal)]).collect())
+    }
+}
+
+impl SavedPolygon {
+    #[inline]
+    fn load(self) -> Result<Polygon, Error> {
+        let len = self.0.len();
+        require(
+            (3..=Polygon::MAX_CORNERS).contains(&len),
+            "a polygon has too few or too many corners",
+        )?;
+        let mut polygon = Polygon { len: len as u8, ..Polygon::unchecked(&[]) };
+        for (index, [Exact(corner), Exact(normal)]) in self.0.into_iter().enumerate() {
+            let is_valid = corner.iter().all(|part| part.is_finite()) && is_unit(normal);
+            require(is_valid, "a polygon has a bad corner or normal")?;
+            (polygon.corners[index], polygon.normals[index]) = (corner, normal);
+        }
+        Ok(polygon)
+    }
+}

@@ -1,0 +1,51 @@
+//! Rectangles of sectors.
+
+use super::coord::Coord;
+
+/// A rectangle of sectors, with both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rect {
+    pub left: i32,
+    pub right: i32,
+    pub bottom: i32,
+    pub top: i32,
+}
+
+impl Rect {
+    pub const EMPTY: Self = Self { left: 0, right: -1, bottom: 0, top: -1 };
+
+    /// The number of sectors.
+    #[inline(always)]
+    pub fn area(&self) -> u64 {
+        let side = |low: i32, high: i32| (i64::from(high) - i64::from(low) + 1).max(0) as u64;
+        // Only the whole of endless axes has 2^32 sectors a side.
+        side(self.left, self.right).min(u32::MAX.into()) * side(self.bottom, self.top)
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.left > self.right || self.bottom > self.top
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, coord: Coord) -> bool {
+        (self.left..=self.right).contains(&coord.x) && (self.bottom..=self.top).contains(&coord.y)
+    }
+
+    #[inline(always)]
+    pub fn intersection(&self, other: &Self) -> Self {
+        Self {
+            left: self.left.max(other.left),
+            right: self.right.min(other.right),
+            bottom: self.bottom.max(other.bottom),
+            top: self.top.min(other.top),
+        }
+    }
+
+    /// Row by row.
+    #[inline]
+    pub fn coords(self) -> impl Iterator<Item = Coord> + Clone {
+        (self.bottom..=self.top)
+            .flat_map(move |y| (self.left..=self.right).map(move |x| Coord::new(x, y)))
+    }
+}

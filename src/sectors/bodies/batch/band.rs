@@ -1,0 +1,97 @@
+//! Going through a level's bodies in the order of its cells, or through one thread's share of them.
+
+use crate::geometry::Groups;
+use crate::grid::Rect;
+use crate::sectors::bodies::index::{
+    AnyReader, BodyIndex, Cursor, Reader, RowScan, Scratch, SizeLevel, World,
+};
+use crate::support::bits::ones;
+use crate::support::simd::{Lanes, with_baseline};
+use fearless_simd::prelude::*;
+
+/// One of `count` sets of rows, which between them hold every body once.
+#[derive(Clone, Copy)]
+pub(crate) struct Band {
+    pub number: usize,
+    pub count: usize,
+}
+
+impl Band {
+    pub const WHOLE: Self = Self { number: 0, count: 1 };
+}
+
+/// Reads the bodies of one level that are in a band.
+pub(super) struct BandReader<'a> {
+    reader: AnyReader<'a>,
+    level: &'a SizeLevel,
+    groups: Groups,
+    band: Band,
+    rows: RowScan,
+    /// Within the rows that `rows` gave last.
+    cursor: Cursor,
+    scratch: Scratch,
+}
+
+impl<'a> BandReader<'a> {
+    pub fn new(index: &BodyIndex<'a>, key: usize, groups: Groups, band: Band) -> Self {
+        let (reader, level) = (index.reader(key, groups), &index.summary.levels[key]);
+        let mut rect = level.cells.axes().all_sectors();
+        if let World::Bounded(layout) = level.cells {
+            let first_row = |number: usize| {
+                (u64::from(layout.rows()) * number as u64 / band.count as u64) as i32
+            };
+            (rect.bottom, rect.top) = (first_row(band.number), first_row(band.number + 1) - 1);
+        }
+        let cursor = Cursor::new(Rect::EMPTY);
+        Self { reader, level, groups, band, rows: RowScan::new(rect), cursor, scratch: None }
+    }
+
+    /// As [`Reader::next`].
+    #[inline(always)]
+    pub fn next<S: Simd>(&mut self, simd: S) -> Option<(Lanes<S>, S::mask32s)> {
+        loop {
+            if let Some(bodies) = self.reader.next(simd, &mut self.cursor, &mut self.scratch) {
+                return Some(bodies);
+            }
+            self.cursor = Cursor::new(self.next_rows()?);
+        }
+    }
+
+    #[inline(never)]
+    fn next_rows(&mut self) -> Option<Rect> {
+        loop {
+            let row = self.rows.next(self.level, self.groups)?;
+            let is_in_band = match self.level.cells {
+                World::Bounded(_) => true,
+                // All the bodies would fall in one stretch of rows, so the bands take turns.
+                World::Open(_) => {
+                    (row.bottom >> 4).rem_euclid(self.band.count as i32) as usize
+                        == self.band.number
+                }
+            };
+            if is_in_band {
+                return Some(row);
+            }
+        }
+    }
+}
+
+impl BodyIndex<'_> {
+    /// Visits each body of these groups in a band, with its position.
+    #[inline(never)]
+    pub(super) fn for_each_in_band(
+        &self,
+        groups: Groups,
+        band: Band,
+        visit: &mut dyn FnMut(u32, [f32; 2]),
+    ) {
+        for key in self.summary.levels_in_use() {
+            let mut reader = BandReader::new(self, key, groups, band);
+            with_baseline!(|simd| while let Some((bodies, wanted)) = reader.next(simd) {
+                for lane in ones(wanted.to_bitmask()) {
+                    visit(bodies.indices.as_slice()[lane], bodies.position(lane));
+                }
+            });
+        }
+    }
+}

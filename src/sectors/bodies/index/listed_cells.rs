@@ -1,0 +1,116 @@
+//! Bodies in one array by slot, with cells that list their ids. A query copies the slots of many
+//! cells into a buffer, and then gathers their bodies.
+
+use super::cell_layout::World;
+use super::cell_lists::CellLists;
+use super::precise_sector::{INLINE_IDS, PreciseSector};
+use crate::grid::{Coord, Rect};
+use crate::support::arena::slot;
+use crate::support::id_list::IdList;
+use crate::support::simd::{BodyBits, MAX_LANES};
+
+pub(crate) struct ListedCells {
+    /// The public sectors, which are also the base level's cells. They list giants too, which a
+    /// query must leave out, since it finds them in their own level.
+    pub sectors: CellLists,
+    /// By [`LevelKey`], the cells of the other levels, each made when it is first needed.
+    pub other_levels: Vec<Option<CellLists>>,
+    /// By slot.
+    pub records: Vec<Record>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Record {
+    pub body: BodyBits,
+    /// Stands for its sector, so that a move can tell cheaply whether it stays there.
+    pub sector: u32,
+    pub index_in_sector: u32,
+}
+
+impl ListedCells {
+    #[inline(always)]
+    pub fn level(&self, key: usize) -> &CellLists {
+        self.other_levels.get(key).and_then(Option::as_ref).unwrap_or(&self.sectors)
+    }
+}
+
+const CAPACITY: usize = 64;
+
+/// The slots of some of the bodies in a rectangle of cells.
+pub(crate) struct SlotBuffer {
+    /// Padded with slots that exist, so that a whole vector can be gathered.
+    pub slots: [u32; CAPACITY + MAX_LANES],
+    /// The rows that are not done, and the next cell's column in the first of them.
+    rest: Rect,
+    column: i32,
+    /// How many members of that cell have been given.
+    taken: usize,
+}
+
+impl SlotBuffer {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { slots: [0; _], rest: Rect::EMPTY, column: 0, taken: 0 }
+    }
+
+    /// Whether it has given every slot of its rectangle.
+    #[inline(always)]
+    pub fn has_finished(&self) -> bool {
+        self.rest.bottom > self.rest.top
+    }
+
+    /// Replaces the slots with the next ones, and returns how many there are. If it has finished
+    /// its last rectangle, it starts on `rect`.
+    #[inline(always)]
+    pub fn fill(&mut self, lists: &CellLists, rect: Rect) -> usize {
+        if self.has_finished() {
+            (self.rest, self.column) = (rect, rect.left);
+        }
+        let len = match lists {
+            World::Bounded(grid) => {
+                let (layout, sectors) = (grid.layout, grid.as_slice());
+                self.copy_cells(|cell| sectors.get(layout.index_unchecked(cell).get()))
+            }
+            World::Open(grid) => self.copy_cells(|cell| grid.get(cell)),
+        };
+        let padding = self.slots[0];
+        self.slots[len..len + MAX_LANES].fill(padding);
+        len
+    }
+
+    #[inline(always)]
+    fn copy_cells<'a>(&mut self, sector_at: impl Fn(Coord) -> Option<&'a PreciseSector>) -> usize {
+        let (Rect { left, right, bottom, top }, mut len) = (self.rest, 0);
+        let mut cell = Coord::new(self.column, bottom);
+        while cell.y <= top && len + INLINE_IDS <= CAPACITY {
+            if cell.x > right {
+                cell = Coord::new(left, cell.y + 1);
+                continue;
+            }
+            match sector_at(cell) {
+                // Copying the unused ids too spares a loop whose length is hard to predict.
+                Some(PreciseSector(IdList::Inline { len: count, ids })) => {
+                    for (to, &id) in self.slots[len..len + INLINE_IDS].iter_mut().zip(ids) {
+                        *to = slot(id);
+                    }
+                    len += usize::from(*count);
+                }
+                Some(PreciseSector(IdList::Spilled(ids))) => {
+                    let rest = &ids[self.taken..];
+                    for (to, &id) in self.slots[len..CAPACITY].iter_mut().zip(rest) {
+                        *to = slot(id);
+                    }
+                    if len + rest.len() > CAPACITY {
+                        (self.taken, len) = (self.taken + CAPACITY - len, CAPACITY);
+                        break;
+                    }
+                    (self.taken, len) = (0, len + rest.len());
+                }
+                None => {}
+            }
+            cell.x += 1;
+        }
+        (self.column, self.rest.bottom) = (cell.x, cell.y);
+        len
+    }
+}

@@ -1,0 +1,106 @@
+//! Building an index over bodies in one go.
+
+use super::binning::assign_cells;
+use crate::error::Error;
+use crate::geometry::Groups;
+use crate::grid::{Coord, Layout, Rect};
+use crate::sectors::bodies::index::{IndexSummary, SortedCells, World};
+use crate::support::memory::reusing_clone;
+use crate::support::simd::{BodyBits, Lanes, first_lanes, with_simd};
+use fearless_simd::prelude::*;
+
+pub(super) struct SortedIndex {
+    /// The layer's sectors. Each level's cells are sized from them.
+    pub layout: Layout,
+    pub summary: IndexSummary,
+    pub cells: SortedCells,
+}
+
+reusing_clone!([] SortedIndex { layout, summary, cells });
+
+impl SortedIndex {
+    pub fn new(layout: Layout) -> Self {
+        Self {
+            layout,
+            summary: IndexSummary::new(World::Bounded(layout)),
+            cells: SortedCells::default(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.summary.levels_in_use().map(|key| self.summary.levels[key].len).sum()
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.summary.bytes() + self.cells.bytes()
+    }
+
+    pub fn clear(&mut self) {
+        self.summary.in_use = 0;
+        self.summary.group_lists.reset([0; 32]);
+    }
+
+    /// Indexes the good bodies, and gives each bad one a NaN radius and no groups. It counts the
+    /// groups, and leaves their lists to the caller.
+    pub fn build(&mut self, bodies: &mut [BodyBits]) -> Result<(), Error> {
+        self.clear();
+        let (cell_count, outcome) =
+            assign_cells(bodies, &self.layout, &mut self.summary, &mut self.cells);
+        // Refused bodies go into one more cell, after all the others.
+        self.cells.sort.sort(cell_count);
+        self.cells.gather(bodies);
+        with_simd!(|simd| {
+            self.count_groups();
+            self.fill_trees(simd);
+        });
+        outcome
+    }
+
+    /// Plain loops, which the compiler vectorises for the instruction set of the caller.
+    #[inline(always)]
+    fn count_groups(&mut self) {
+        let groups = &self.cells.groups[..self.len()];
+        let (mut any, mut every, mut counts) = (0, u32::MAX, [0; 32]);
+        for &bits in groups {
+            (any, every) = (any | bits, every & bits);
+        }
+        for group in Groups::from_bits(any).numbers() {
+            if every >> group & 1 == 1 {
+                counts[group] = groups.len() as u32;
+                continue;
+            }
+            for &bits in groups {
+                counts[group] += bits >> group & 1;
+            }
+        }
+        self.cells.shared_groups = (any == every).then_some(any);
+        self.summary.group_lists.reset(counts);
+    }
+
+    #[inline(always)]
+    fn fill_trees<S: Simd>(&mut self, simd: S) {
+        let nothing = S::u32s::splat(simd, 0);
+        for key in self.summary.levels_in_use() {
+            let level = &mut self.summary.levels[key];
+            let (cells, all) = (self.cells.level(key, level), level.cells.axes().all_sectors());
+            let last = level.tree.node_of(0, Coord::new(all.right, all.top));
+            for y in 0..last.y + 1 {
+                for x in 0..last.x + 1 {
+                    let (leaf, mut held) = (Coord::new(x, y), nothing);
+                    let rect = level.tree.cells_of(0, leaf).intersection(&all);
+                    for row in rect.bottom..rect.top + 1 {
+                        let (mut at, end) = cells.run(Rect { bottom: row, ..rect });
+                        while at < end {
+                            held |= first_lanes(simd, end - at)
+                                .select(cells.load_groups(simd, at), nothing);
+                            at += Lanes::<S>::LEN;
+                        }
+                    }
+                    let held = held.as_slice().iter().fold(0, |all, bits| all | bits);
+                    level.tree.add(leaf, Groups::from_bits(held));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! The search for the closest bodies, from a point or along a ray.
+//!
+//! It first scans the cells around the start in the fullest level, which is usually enough. If not,
+//! it scans whichever other cells could hold something closer than the collector's limit.
+
+use super::best_first::BestFirst;
+use super::collector::Collector;
+use super::lower_bound::LowerBound;
+use crate::geometry::Groups;
+use crate::grid::Rect;
+use crate::sectors::bodies::index::{BodyIndex, Cursor, IndexSummary, Reader};
+use crate::support::bits::{Ones, ones};
+use crate::support::float::lesser;
+use crate::support::simd::using;
+use fearless_simd::prelude::*;
+
+/// Up to this many leaves' worth of cells, scanning them all is quicker than a best-first search.
+const SMALL_SEARCH: u32 = 3;
+
+/// A wide ray, or a search for very many, skips the first scan if that is this many cells across. A
+/// power of two.
+const WIDEST_FIRST_SCAN: i32 = 128;
+
+/// Hands the collector every body that is within its limit, and some others, each once.
+#[inline(always)]
+pub(super) fn search<S: Simd>(
+    simd: S,
+    index: &BodyIndex,
+    bound: impl LowerBound,
+    groups: Groups,
+    collector: &mut impl Collector<S>,
+) {
+    let (summary, level) = (index.summary, index.summary.fullest_level());
+    let mut first_range = bound.first_range(level);
+    let mut first = level.rect(simd, bound.region(lesser(collector.limit(), first_range)));
+    if (first.right - first.left) | (first.top - first.bottom) >= WIDEST_FIRST_SCAN {
+        (first_range, first) = (-1.0, Rect::EMPTY);
+    }
+    // One loop serves the first scan and the later ones, so that its code is compiled once.
+    let (mut key, mut rect, mut scratch) = (summary.fullest, first, None);
+    let mut remaining: Option<RemainingCells<_>> = None;
+    loop {
+        let (reader, mut cursor) = (index.reader(key, groups), Cursor::new(rect));
+        while let Some((bodies, wanted)) = reader.next(simd, &mut cursor, &mut scratch) {
+            collector.add(&bodies, wanted);
+        }
+        if let Some(part) = remaining.as_mut().and_then(RemainingCells::next_part) {
+            rect = part;
+            continue;
+        }
+        let limit = collector.update_limit();
+        if remaining.is_none() {
+            let levels = summary.in_use & !(u32::from(limit <= first_range) << summary.fullest);
+            if levels == 0 {
+                return;
+            }
+            remaining = Some(RemainingCells::new(summary, bound, groups, levels, first));
+        }
+        let Some(next) = remaining.as_mut().and_then(|cells| cells.next(simd, limit)) else {
+            return;
+        };
+        (key, rect) = next;
+    }
+}
+
+/// The cells that the first scan has left.
+struct RemainingCells<'a, B> {
+    summary: &'a IndexSummary,
+    bound: B,
+    groups: Groups,
+    /// In the fullest level, the cells of the first scan.
+    scanned: Rect,
+    /// The level that is being searched, and those to come.
+    key: usize,
+    later_levels: Ones,
+    best_first: Option<BestFirst>,
+    /// Leaving out `scanned` can cut a rectangle into four. These are the parts still to be given.
+    parts: [Rect; 4],
+    part_count: usize,
+}
+
+impl<'a, B: LowerBound> RemainingCells<'a, B> {
+    #[inline(always)]
+    fn new(
+        summary: &'a IndexSummary,
+        bound: B,
+        groups: Groups,
+        levels: u32,
+        scanned: Rect,
+    ) -> Self {
+        let (later_levels, parts) = (ones(levels.into()), [Rect::EMPTY; 4]);
+        Self {
+            summary,
+            bound,
+            groups,
+            scanned,
+            key: 0,
+            later_levels,
+            best_first: None,
+            parts,
+            part_count: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn next_part(&mut self) -> Option<Rect> {
+        self.part_count = self.part_count.checked_sub(1)?;
+        Some(self.parts[self.part_count % 4])
+    }
+
+    /// A level, and some of its cells that may hold a body within the limit. It is not inlined, so
+    /// that every collector shares it.
+    #[inline(never)]
+    fn next<S: Simd>(&mut self, simd: S, limit: f32) -> Option<(usize, Rect)> {
+        using!(
+            simd,
+            loop {
+                let rect = self.next_rect(simd, limit)?;
+                if self.key != self.summary.fullest || rect.intersection(&self.scanned).is_empty() {
+                    return Some((self.key, rect));
+                }
+                self.cut_out_scanned(rect);
+                if let Some(part) = self.next_part() {
+                    return Some((self.key, part));
+                }
+            }
+        )
+    }
+
+    #[inline(always)]
+    fn next_rect<S: Simd>(&mut self, simd: S, limit: f32) -> Option<Rect> {
+        loop {
+            if let Some(best_first) = &mut self.best_first {
+                let level = &self.summary.levels[self.key];
+                if let Some(leaf) =
+                    best_first.next_leaf(simd, level, &self.bound, self.groups, limit)
+                {
+                    return Some(leaf);
+                }
+                self.best_first = None;
+            }
+            self.key = self.later_levels.next()?;
+            let Some(level) = self.summary.level_with(self.key, self.groups) else { continue };
+            let (needed, [width, height]) =
+                (level.rect(simd, self.bound.region(limit)), level.tree.shifts(0));
+            if needed.area() > u64::from(SMALL_SEARCH << (width + height)) {
+                self.best_first = Some(BestFirst::new(&level.tree, needed));
+            } else if !needed.is_empty() {
+                return Some(needed);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn cut_out_scanned(&mut self, rect: Rect) {
+        let hole = rect.intersection(&self.scanned);
+        let above = Rect { bottom: hole.top + 1, ..rect };
+        let right = Rect { left: hole.right + 1, right: rect.right, ..hole };
+        let left = Rect { left: rect.left, right: hole.left - 1, ..hole };
+        let below = Rect { top: hole.bottom - 1, ..rect };
+        for part in [above, right, left, below] {
+            self.parts[self.part_count % 4] = part;
+            self.part_count += usize::from(!part.is_empty());
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! Layers of shapes that bodies ask about: rays, hazards and zones.
+//!
+//! A shape is *stamped*: its id is written into every sector that a body which touches it could
+//! have its centre in. A body then tests only the shapes that its own sector lists.
+
+mod hazards;
+mod rays;
+#[cfg(feature = "serde")]
+mod save;
+mod sector;
+mod store;
+mod zones;
+
+pub use hazards::{Hazard, HazardGrid, HazardId, HazardSector};
+pub use rays::{Ground, RayGrid, RayGrid3, RayId, RaySector};
+pub use zones::{Zone, ZoneGrid, ZoneId, ZoneSector};

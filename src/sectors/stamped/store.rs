@@ -1,0 +1,322 @@
+//! Shapes with ids and payloads, and the sectors that each is stamped into.
+
+use super::sector::{StampList, StampedSector};
+use crate::error::Error;
+use crate::geometry::{Disc, EXTENT, Hit, Shape, rounding_margin};
+use crate::grid::{Coord, Cover, Grid, LayerStats, Layout, Rect};
+use crate::sectors::sector_size;
+use crate::support::arena::Arena;
+use crate::support::bits::ones;
+use crate::support::id_list::BufferPool;
+use crate::support::memory::bytes;
+use slotmap::Key;
+use std::fmt;
+
+/// Something that can be stamped.
+pub(super) trait Stamp: Copy {
+    type Id: Key;
+    type Sector: StampedSector<Self::Id>;
+
+    /// Row by row, at least the sectors that own the centre of a body of radius `reach` that the
+    /// item touches. They must be the same on every call, so that the stamp can be erased.
+    fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Rect> + Clone;
+}
+
+/// [`Stamp::rows`] for a disc or box.
+pub(super) fn rows_around(
+    shape: Shape,
+    layout: Layout,
+    reach: f32,
+) -> impl Iterator<Item = Rect> + Clone {
+    let widened = match shape {
+        Shape::Aabb(aabb) => aabb.grown_for_culling(reach).into(),
+        Shape::Sphere(disc) => {
+            let rounding_margin = rounding_margin(disc.aabb().magnitude() + reach);
+            Disc::new(disc.centre, disc.radius + reach + rounding_margin).into()
+        }
+    };
+    Cover::new(layout.axes, widened).rows()
+}
+
+pub(super) struct StampStore<M: Stamp, T> {
+    pub grid: Grid<M::Sector>,
+    pub items: Arena<M::Id, (M, T)>,
+    pub reach: f32,
+    /// The layout, with each sector cut into 4 × 4 subcells, unless there would be too many to
+    /// number.
+    subcells: Layout,
+    subcell_shift: u32,
+    /// For each sector, a bit for each subcell that an item reaches, or has reached since the
+    /// sector was last empty. Most bodies find their bit clear, and read nothing else.
+    masks: Vec<u16>,
+    /// Items that reach too many sectors to be worth stamping. Every query tests them.
+    oversize: StampList<M::Id>,
+    pool: BufferPool<M::Id>,
+}
+
+impl<M: Stamp, T> StampStore<M, T> {
+    pub fn new(subject: &'static str, layout: Layout, reach: f32) -> Result<Self, Error> {
+        EXTENT.check(subject, "has reach", reach)?;
+        let (grid, items) = (Grid::new(layout), Arena::new());
+        let count = [layout.columns(), layout.rows()];
+        let subcell_shift = if count.iter().all(|&count| count < 1 << 22) { 2 } else { 0 };
+        // Scaling by a power of two is exact, so a subcell lies within one sector.
+        let size = layout.sector_size().map(|side| side / (1 << subcell_shift) as f32);
+        Ok(Self {
+            grid,
+            items,
+            reach,
+            subcells: Layout::unchecked(
+                layout.origin(),
+                size,
+                count.map(|count| count << subcell_shift),
+            ),
+            subcell_shift,
+            masks: vec![0; layout.sector_count()],
+            oversize: StampList::default(),
+            pool: BufferPool::new(),
+        })
+    }
+
+    pub fn insert(&mut self, item: M, payload: T) -> M::Id {
+        let id = self.items.insert((item, payload));
+        self.stamp(id, item);
+        id
+    }
+
+    /// Does nothing if the id is stale.
+    pub fn replace(&mut self, id: M::Id, item: M) {
+        if let Some((old, _)) = self.items.get_mut(id) {
+            let old = std::mem::replace(old, item);
+            self.erase(id, old);
+            self.stamp(id, item);
+        }
+    }
+
+    pub fn stamp(&mut self, id: M::Id, item: M) {
+        let layout = self.grid.layout();
+        // The limit lets a ray some sectors wide cross the whole layout. The middle row serves as
+        // an estimate of the others.
+        let most = 4096.max(8 * u64::from(layout.columns() + layout.rows()));
+        let mut rows = item.rows(layout, self.reach);
+        let height = rows.size_hint().1.unwrap_or(0);
+        let widest = u64::from(layout.columns());
+        if height as u64 * widest > most
+            && rows.nth(height / 2).map_or(0, |row| row.area()) * height as u64 > most
+        {
+            return self.oversize.insert_sorted(id, &mut self.pool);
+        }
+        self.each_sector(item, |ids, masks, subcells, pool| {
+            ids.insert_sorted(id, pool);
+            *masks |= subcells;
+        });
+    }
+
+    /// Visits an item's sectors, some more than once, with the bits of its subcells there.
+    #[inline(always)]
+    fn each_sector(
+        &mut self,
+        item: M,
+        visit: impl Fn(&mut StampList<M::Id>, &mut u16, u16, &mut BufferPool<M::Id>),
+    ) {
+        let (layout, shift) = (self.grid.layout(), self.subcell_shift);
+        for Rect { left, right, bottom: y, .. } in item.rows(self.subcells, self.reach) {
+            for x in (left >> shift)..(right >> shift) + 1 {
+                let (first, last) = (left.max(x << shift), right.min(((x + 1) << shift) - 1));
+                let subcells =
+                    2 * subcell_bit(Coord::new(last, y)) - subcell_bit(Coord::new(first, y));
+                let index = layout.index_unchecked(Coord::new(x, y >> shift)).get();
+                let ids = self.grid.as_mut_slice()[index].list_mut();
+                visit(ids, &mut self.masks[index], subcells as u16, &mut self.pool);
+            }
+        }
+    }
+
+    pub fn remove(&mut self, id: M::Id) -> Option<T> {
+        let (item, payload) = self.items.remove(id)?;
+        self.erase(id, item);
+        Some(payload)
+    }
+
+    fn erase(&mut self, id: M::Id, item: M) {
+        if !self.oversize.remove_sorted(id, &mut self.pool) {
+            self.each_sector(item, |ids, masks, _, pool| {
+                ids.remove_sorted(id, pool);
+                *masks *= u16::from(!ids.is_empty());
+            });
+        }
+    }
+
+    pub fn clear(&mut self) {
+        // Walking an item's sectors again costs about as much as reading this many masks.
+        if self.items.len() * 1024 < self.masks.len() {
+            while let Some(id) = self.items.last() {
+                self.remove(id);
+            }
+            return;
+        }
+        for (masks, sectors) in
+            self.masks.chunks_mut(64).zip(self.grid.as_mut_slice().chunks_mut(64))
+        {
+            let used = masks.iter().rev().fold(0, |used, &mask| used << 1 | u64::from(mask != 0));
+            ones(used).for_each(|at| sectors[at].list_mut().clear(&mut self.pool));
+            masks.fill(0);
+        }
+        self.oversize.clear(&mut self.pool);
+        self.items.clear();
+    }
+
+    /// `width` says how large a sector suits an item.
+    pub fn stats(&self, width: impl Fn(&M) -> f32) -> LayerStats {
+        let (layout, items) = (&self.grid.layout, self.items.iter().map(|(_, (item, _))| item));
+        let mut lists = self.oversize.bytes() + self.pool.bytes();
+        let stats = self.grid.stats(|sector| {
+            lists += sector.list().bytes();
+            sector.list().len()
+        });
+        let is_outside = |item: &&M| item.rows(*layout, self.reach).all(|row| row.area() == 0);
+        LayerStats {
+            items: self.items.len(),
+            outside: items.clone().filter(is_outside).count(),
+            bytes: stats.bytes + lists + self.items.bytes() + bytes(&self.masks),
+            suggested_sector_size: sector_size::for_stamps(
+                layout.bounds().size(),
+                self.reach,
+                items.map(width),
+            ),
+            ..stats
+        }
+    }
+
+    /// Tests every item that may touch a shape, once, in the order of ids.
+    #[inline(always)]
+    pub fn hits(
+        &self,
+        shape: Shape,
+        test: impl Fn(&M) -> Option<f32>,
+    ) -> impl Iterator<Item = Hit<M::Id>> {
+        let own_subcell = match shape {
+            Shape::Sphere(disc) if disc.radius <= self.reach => self.subcells.coord_of(disc.centre),
+            _ => None,
+        };
+        let (listed, merges) = match own_subcell {
+            Some(subcell) if self.oversize.is_empty() => {
+                let sector =
+                    Coord::new(subcell.x >> self.subcell_shift, subcell.y >> self.subcell_shift);
+                let index = self.grid.layout.index_unchecked(sector).get();
+                let is_reached = u32::from(self.masks[index]) & subcell_bit(subcell) != 0;
+                (if is_reached { &**self.grid.as_slice()[index].list() } else { &[] }, false)
+            }
+            _ if self.is_worth_merging(shape) => (&[][..], true),
+            _ => (self.items.by_slot(), false),
+        };
+        StampHits { stamps: self, test, listed: listed.iter(), shape, merges, last: None }
+    }
+
+    /// For a large or outlying shape: whether its sectors' lists are less work than every item.
+    #[inline(never)]
+    fn is_worth_merging(&self, shape: Shape) -> bool {
+        let (area, population) = (self.rect(shape).area(), self.items.len() as u64);
+        let listed = || self.lists(self.rect(shape)).map(|ids| ids.len() as u64).sum::<u64>();
+        self.grid.layout.bounds().surrounds(&shape.aabb().grown_for_culling(0.0))
+            && area <= population
+            // A shape test costs about as much as this many looks at a sector.
+            && listed().saturating_mul(area) <= 16 * population
+    }
+
+    fn rect(&self, shape: Shape) -> Rect {
+        self.grid.layout.axes.rect(&shape.aabb().grown_for_culling(0.0))
+    }
+
+    fn lists(&self, rect: Rect) -> impl Iterator<Item = &[M::Id]> {
+        rect.coords().map(|coord| &**self.grid[coord].list()).chain([&*self.oversize])
+    }
+
+    /// The next id in a merge of the lists under a shape. Searching them all again for each id
+    /// needs no memory.
+    #[inline(never)]
+    fn lowest_after(&self, last: Option<M::Id>, shape: Shape) -> Option<M::Id> {
+        let next = |ids: &[M::Id]| ids.get(ids.partition_point(|&id| Some(id) <= last)).copied();
+        self.lists(self.rect(shape)).filter_map(next).min()
+    }
+}
+
+impl<M: Stamp, T: Clone> Clone for StampStore<M, T> {
+    fn clone(&self) -> Self {
+        let (grid, items, masks) = (self.grid.clone(), self.items.clone(), self.masks.clone());
+        Self {
+            grid,
+            items,
+            masks,
+            oversize: self.oversize.clone(),
+            pool: BufferPool::new(),
+            ..*self
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let pool = &mut self.pool;
+        self.grid
+            .copy_with(&source.grid, |own, other| own.list_mut().copy_from(other.list(), pool));
+        self.oversize.copy_from(&source.oversize, pool);
+        self.masks.clone_from(&source.masks);
+        (self.reach, self.subcells, self.subcell_shift) =
+            (source.reach, source.subcells, source.subcell_shift);
+        self.items.clone_from(&source.items);
+    }
+}
+
+#[inline(always)]
+fn subcell_bit(subcell: Coord) -> u32 {
+    1 << ((subcell.y & 3) * 4 + (subcell.x & 3))
+}
+
+struct StampHits<'a, M: Stamp, T, F> {
+    test: F,
+    stamps: &'a StampStore<M, T>,
+    listed: std::slice::Iter<'a, M::Id>,
+    shape: Shape,
+    /// Whether the ids come from a merge of several sectors' lists, and the last that it gave.
+    merges: bool,
+    last: Option<M::Id>,
+}
+
+impl<M: Stamp, T, F: Fn(&M) -> Option<f32>> Iterator for StampHits<'_, M, T, F> {
+    type Item = Hit<M::Id>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.listed.len() == 0 && !self.merges { None } else { self.search() }
+    }
+}
+
+impl<M: Stamp, T, F: Fn(&M) -> Option<f32>> StampHits<'_, M, T, F> {
+    /// Not inlined, or the compiler prepares the shape test for every body, even with no item near.
+    #[inline(never)]
+    fn search(&mut self) -> Option<Hit<M::Id>> {
+        loop {
+            let id = match self.listed.next() {
+                Some(&id) => id,
+                None if self.merges => {
+                    *self.last.insert(self.stamps.lowest_after(self.last, self.shape)?)
+                }
+                None => return None,
+            };
+            if let Some(distance) =
+                self.stamps.items.get(id).and_then(|(item, _)| (self.test)(item))
+            {
+                return Some(Hit { id, distance });
+            }
+        }
+    }
+}
+
+impl<M: Stamp + fmt::Debug, T: fmt::Debug> fmt::Debug for StampStore<M, T> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Stamps")
+            .field("layout", &self.grid.layout)
+            .field("reach", &self.reach)
+            .field("items", &fmt::from_fn(|f| f.debug_map().entries(self.items.iter()).finish()))
+            .finish()
+    }
+}

@@ -1,0 +1,291 @@
+//! Zones: who is inside, who entered and who left.
+
+use super::sector::stamped_sector;
+use super::store::{Stamp, StampStore, rows_around};
+use crate::error::{Error, FirstError};
+use crate::geometry::{Aabb2, Body, Disc, Groups, Shape};
+use crate::grid::{Grid, LayerStats, Layout, Rect};
+use crate::support::arena::payload_methods;
+use crate::support::memory::{bytes, reusing_clone};
+use crate::support::pair_tracker::PairTracker;
+use crate::support::save::save_fields;
+use std::fmt;
+
+slotmap::new_key_type! {
+    /// Names a zone in a [`ZoneGrid`], until it is removed.
+    pub struct ZoneId;
+}
+
+/// A disc or box that notices the bodies which touch it: a trap, an aura or a capture point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Zone {
+    shape: Shape,
+    groups: Groups,
+}
+
+save_fields!([] Zone as "Saved" { "shape" => shape, "groups" => groups });
+
+impl Zone {
+    /// A zone that notices every group.
+    pub fn new(shape: impl Into<Shape>) -> Self {
+        Self { shape: shape.into(), groups: Groups::ALL }
+    }
+
+    /// The same zone, noticing only the bodies in any of these groups.
+    #[must_use]
+    pub fn for_groups(self, groups: Groups) -> Self {
+        Self { groups, ..self }
+    }
+
+    /// Where it is.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The groups that it notices.
+    pub fn groups(&self) -> Groups {
+        self.groups
+    }
+}
+
+stamped_sector! {
+    /// The zones that lie in or near a sector.
+    ZoneSector lists ZoneId, "zones"
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct StoredZone {
+    pub zone: Zone,
+    /// A box's size as it was given. Taken from its corners, it would drift with every move.
+    pub half_size: [f32; 2],
+}
+
+impl StoredZone {
+    pub fn new(zone: Zone) -> Result<Self, Error> {
+        zone.shape.check("zone")?;
+        Ok(Self { zone, half_size: zone.shape.aabb().size().map(|side| side * 0.5) })
+    }
+}
+
+impl Stamp for StoredZone {
+    type Id = ZoneId;
+    type Sector = ZoneSector;
+
+    fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Rect> + Clone {
+        rows_around(self.zone.shape, layout, reach)
+    }
+}
+
+/// Zones with payloads `T`, and the bodies in them, which the game names by lasting ids `B` of its
+/// own.
+///
+/// Every entry gets exactly one exit, also when the body dies or changes sides, or the zone is
+/// removed.
+///
+/// ```
+/// use sectorgrid::prelude::*;
+///
+/// let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [16, 16])?;
+/// let mut zones = ZoneGrid::new(layout, 1.0)?;
+/// let trap = zones.insert(Zone::new(Disc::new([50.0, 50.0], 10.0)), "trap")?;
+///
+/// zones.update([(7, Body::new([55.0, 50.0], 0.5)), (8, Body::new([90.0, 50.0], 0.5))])?;
+/// assert_eq!(zones.entered(), [(trap, 7)]);
+/// zones.update([(8, Body::new([90.0, 50.0], 0.5))])?; // 7 has died
+/// assert_eq!(zones.left(), [(trap, 7)]);
+/// # Ok::<(), sectorgrid::Error>(())
+/// ```
+pub struct ZoneGrid<T, B = usize> {
+    pub(super) stamps: StampStore<StoredZone, T>,
+    pub(super) visits: PairTracker<(ZoneId, B)>,
+    pub(super) found: Vec<(ZoneId, B)>,
+}
+
+reusing_clone!([T: Clone, B: Clone] ZoneGrid<T, B> { stamps, visits } scratch { found });
+
+impl<T, B: Copy + Ord> ZoneGrid<T, B> {
+    /// An empty layer. `reach` is the largest radius that most bodies have: stamps are widened by
+    /// it. A larger body looks at more sectors, and is answered just as exactly.
+    ///
+    /// # Errors
+    /// If `reach` is not from 0 to 1e18.
+    pub fn new(layout: Layout, reach: f32) -> Result<Self, Error> {
+        let stamps = StampStore::new("a zone grid", layout, reach)?;
+        Ok(Self { stamps, visits: PairTracker::new(), found: Vec::new() })
+    }
+
+    /// Adds a zone, which may be partly or wholly outside the layout.
+    ///
+    /// # Errors
+    /// If its shape has a NaN, a number beyond ±1e18 or a negative radius.
+    pub fn insert(&mut self, zone: Zone, payload: T) -> Result<ZoneId, Error> {
+        Ok(self.stamps.insert(StoredZone::new(zone)?, payload))
+    }
+
+    /// Moves a zone's centre. Those who are still inside neither leave nor enter.
+    ///
+    /// # Errors
+    /// As [`set_zone`](Self::set_zone).
+    pub fn move_to(&mut self, id: ZoneId, centre: impl Into<[f32; 2]>) -> Result<(), Error> {
+        let StoredZone { zone, half_size } = self.stored(id)?;
+        let shape: Shape = match zone.shape {
+            Shape::Sphere(disc) => Disc::new(centre, disc.radius).into(),
+            Shape::Aabb(_) => Aabb2::around(centre, half_size).into(),
+        };
+        shape.check("zone")?;
+        if shape != zone.shape {
+            self.stamps.replace(id, StoredZone { zone: Zone { shape, ..zone }, half_size });
+        }
+        Ok(())
+    }
+
+    fn stored(&self, id: ZoneId) -> Result<StoredZone, Error> {
+        self.stamps.items.get(id).map(|&(stored, _)| stored).ok_or_else(|| Error::stale("zone", id))
+    }
+
+    /// Gives a zone another shape or other groups, and keeps its id.
+    ///
+    /// # Errors
+    /// If the id is stale, or the shape is one that [`insert`](Self::insert) refuses. The zone then
+    /// stays.
+    pub fn set_zone(&mut self, id: ZoneId, zone: Zone) -> Result<(), Error> {
+        self.stored(id)?;
+        self.stamps.replace(id, StoredZone::new(zone)?);
+        Ok(())
+    }
+
+    /// Removes a zone, and returns its payload. `None` if the id is stale. Those inside leave at
+    /// the next update.
+    pub fn remove(&mut self, id: ZoneId) -> Option<T> {
+        self.stamps.remove(id)
+    }
+
+    /// Removes every zone. Their ids become stale, and those inside leave at the next update.
+    pub fn clear(&mut self) {
+        self.stamps.clear();
+    }
+
+    /// The zones that notice a body now, in the order of ids.
+    #[inline]
+    pub fn touching(&self, body: Body) -> impl Iterator<Item = ZoneId> {
+        zones_touching(&self.stamps, body)
+    }
+
+    /// Takes every body that exists now, and finds who is inside, who entered and who left. Bodies
+    /// with the same id count as one.
+    ///
+    /// # Errors
+    /// Names the first body with a NaN, a number beyond ±1e18 or a negative radius. It is in no
+    /// zone, and all the good ones are taken even so.
+    pub fn update(&mut self, bodies: impl IntoIterator<Item = (B, Body)>) -> Result<(), Error> {
+        let mut error = FirstError::default();
+        self.found.clear();
+        for (index, (id, body)) in bodies.into_iter().enumerate() {
+            if body.is_valid() {
+                zones_touching(&self.stamps, body).for_each(|zone| self.found.push((zone, id)));
+            } else {
+                error.note(index, || body.check());
+            }
+        }
+        self.found.sort_unstable();
+        self.found.dedup();
+        self.visits.replace(&self.found);
+        error.or(())
+    }
+
+    /// Who was in which zone at the last [`update`](Self::update), sorted by zone and then by body.
+    pub fn inside(&self) -> &[(ZoneId, B)] {
+        self.visits.current()
+    }
+
+    /// The part of [`inside`](Self::inside) that is about one zone.
+    pub fn inside_of(&self, id: ZoneId) -> &[(ZoneId, B)] {
+        part_of(self.inside(), id)
+    }
+
+    /// Who was inside at the last update, and not at the one before. Sorted.
+    pub fn entered(&self) -> &[(ZoneId, B)] {
+        &self.visits.began
+    }
+
+    /// Who was inside at the update before the last, and not at the last. Sorted. A zone's id here
+    /// may be stale.
+    pub fn left(&self) -> &[(ZoneId, B)] {
+        &self.visits.ended
+    }
+
+    /// A zone as it is now. `None` if the id is stale.
+    pub fn zone(&self, id: ZoneId) -> Option<Zone> {
+        self.stamps.items.get(id).map(|(stored, _)| stored.zone)
+    }
+
+    /// Every zone with its payload, in the order of ids.
+    pub fn iter(&self) -> impl Iterator<Item = (ZoneId, Zone, &T)> + Clone {
+        self.stamps.items.iter().map(|(id, (stored, payload))| (id, stored.zone, payload))
+    }
+
+    /// [`iter`](Self::iter), for writing to the payloads.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (ZoneId, Zone, &mut T)> {
+        self.stamps.items.iter_mut().map(|(id, (stored, payload))| (id, stored.zone, payload))
+    }
+
+    /// Every zone's payload, for writing, with [its part](Self::inside_of) of those inside: a
+    /// capture point that counts its visitors, say.
+    pub fn iter_mut_with_inside(
+        &mut self,
+    ) -> impl Iterator<Item = (ZoneId, &mut T, &[(ZoneId, B)])> {
+        let inside = self.visits.current();
+        self.stamps
+            .items
+            .iter_mut()
+            .map(move |(id, (_, payload))| (id, payload, part_of(inside, id)))
+    }
+
+    /// The layout.
+    #[inline]
+    pub fn layout(&self) -> Layout {
+        self.stamps.grid.layout()
+    }
+
+    /// Figures for tuning. The items are the zones, each in every sector that it is stamped into.
+    pub fn stats(&self) -> LayerStats {
+        let stats = self.stamps.stats(|stored| stored.zone.shape.aabb().longest_side());
+        LayerStats { bytes: stats.bytes + self.visits.bytes() + bytes(&self.found), ..stats }
+    }
+
+    /// The radius that stamps are widened by.
+    pub fn reach(&self) -> f32 {
+        self.stamps.reach
+    }
+
+    /// The sectors. A zone that covers many thousands of them is listed in none, though it still
+    /// notices bodies.
+    pub fn grid(&self) -> &Grid<ZoneSector> {
+        &self.stamps.grid
+    }
+}
+
+fn part_of<B>(inside: &[(ZoneId, B)], id: ZoneId) -> &[(ZoneId, B)] {
+    let from = &inside[inside.partition_point(|&(zone, _)| zone < id)..];
+    &from[..from.partition_point(|&(zone, _)| zone == id)]
+}
+
+#[inline(always)]
+fn zones_touching<T>(
+    stamps: &StampStore<StoredZone, T>,
+    body: Body,
+) -> impl Iterator<Item = ZoneId> {
+    let notices = move |&StoredZone { zone, .. }: &StoredZone| {
+        zone.groups.intersects(body.groups) && zone.shape.touches(body)
+    };
+    stamps.hits(body.into(), move |stored| notices(stored).then_some(0.0)).map(|hit| hit.id)
+}
+
+impl<T: fmt::Debug, B: fmt::Debug> fmt::Debug for ZoneGrid<T, B> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut text = f.debug_struct("ZoneGrid");
+        text.field("stamps", &self.stamps).field("inside", &self.visits.current()).finish()
+    }
+}
+
+payload_methods!([T, B: Copy + Ord] ZoneGrid<T, B>, ZoneId, "zone", "zones", self.stamps.items[1]);

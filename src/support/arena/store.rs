@@ -1,0 +1,176 @@
+//! The arena, and the layout of its ids.
+
+use crate::support::memory::{bytes, reusing_clone};
+use slotmap::{DefaultKey, Key, KeyData, SlotMap};
+use std::sync::Once;
+
+/// A small number that no other live id of the same arena has, for indexing arrays beside it.
+/// Live ids sort as their slots do.
+#[inline(always)]
+pub(crate) fn slot(id: impl Key) -> u32 {
+    // slotmap keeps its index in the low half, and never issues index 0.
+    (id.data().as_ffi() as u32).wrapping_sub(1)
+}
+
+/// One number that sorts as a pair of slots does.
+#[inline(always)]
+pub(crate) fn pair_key(lower: u32, higher: u32) -> u64 {
+    u64::from(lower) << 32 | u64::from(higher)
+}
+
+/// An id's version is odd, and in the high half.
+const NEXT_VERSION: u64 = 2 << 32;
+
+/// slotmap does not promise the layout of `as_ffi`. If a later version changes it, ids would name
+/// the wrong values, so this panics before the first one is issued.
+fn check_key_layout() {
+    static CHECKED: Once = Once::new();
+    CHECKED.call_once(|| {
+        let mut map = SlotMap::new();
+        let [first, second] = [map.insert(()), map.insert(())];
+        map.remove(first);
+        let keys = [first, second, map.insert(()), DefaultKey::null()];
+        let expected = [1 << 32 | 1, 1 << 32 | 2, 3 << 32 | 1, 1 << 32 | 0xffff_ffff];
+        assert!(
+            keys.map(|key| key.data().as_ffi()) == expected && keys[2] < second,
+            "this version of slotmap lays out its keys in a new way: pin slotmap to 1.1"
+        );
+    });
+}
+
+#[derive(Debug)]
+pub(crate) struct Arena<K: Key, V> {
+    /// By slot.
+    pub(super) values: Vec<Option<V>>,
+    /// The id in each slot, or null. Trailing nulls are dropped, so that iterating costs little
+    /// once most values are gone.
+    ids: Vec<K>,
+    /// The last id of each free slot. The one at the end is used first.
+    pub(super) free: Vec<K>,
+}
+
+reusing_clone!([K: Key, V: Clone] Arena<K, V> { values, ids, free });
+
+impl<K: Key, V> Arena<K, V> {
+    pub fn new() -> Self {
+        check_key_layout();
+        Self { values: Vec::new(), ids: Vec::new(), free: Vec::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.values.len() - self.free.len()
+    }
+
+    pub fn insert(&mut self, value: V) -> K {
+        self.insert_with(|_| value)
+    }
+
+    /// `make` must not panic.
+    pub fn insert_with(&mut self, make: impl FnOnce(K) -> V) -> K {
+        let bits = match self.free.pop() {
+            Some(last) => last.data().as_ffi().wrapping_add(NEXT_VERSION),
+            None => {
+                self.values.push(None);
+                1 << 32 | self.values.len() as u64
+            }
+        };
+        let id = K::from(KeyData::from_ffi(bits));
+        self.occupy(id, make(id));
+        id
+    }
+
+    pub(super) fn occupy(&mut self, id: K, value: V) {
+        let slot = slot(id) as usize;
+        if slot >= self.ids.len() {
+            self.ids.resize(slot + 1, K::null());
+        }
+        (self.ids[slot], self.values[slot]) = (id, Some(value));
+    }
+
+    pub fn remove(&mut self, id: K) -> Option<V> {
+        if !self.contains(id) {
+            return None;
+        }
+        let slot = slot(id) as usize;
+        self.ids[slot] = K::null();
+        self.free.push(id);
+        while self.ids.pop_if(|last| last.is_null()).is_some() {}
+        self.values[slot].take()
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, id: K) -> bool {
+        self.ids.get(slot(id) as usize) == Some(&id)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, id: K) -> Option<&V> {
+        if self.contains(id) { self.values[slot(id) as usize].as_ref() } else { None }
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self, id: K) -> Option<&mut V> {
+        if self.contains(id) { self.values[slot(id) as usize].as_mut() } else { None }
+    }
+
+    /// The id in each slot, with null for a free one.
+    #[inline(always)]
+    pub fn by_slot(&self) -> &[K] {
+        &self.ids
+    }
+
+    pub fn bytes(&self) -> usize {
+        bytes(&self.values) + bytes(&self.ids) + bytes(&self.free)
+    }
+
+    /// The highest id. Removing from here down makes new ids rise from the lowest slot again.
+    pub fn last(&self) -> Option<K> {
+        self.ids.last().copied()
+    }
+
+    /// Removes every value, so that new ids rise from the lowest slot again.
+    pub fn clear(&mut self) {
+        while let Some(id) = self.last() {
+            self.remove(id);
+        }
+    }
+
+    /// The lowest id in slot `from` or a later one, for a loop that removes as it goes. Moves
+    /// `from` past it.
+    pub fn next_from(&self, from: &mut u32) -> Option<K> {
+        let id = self.ids.get(*from as usize..)?.iter().copied().find(|id| !id.is_null())?;
+        *from = slot(id) + 1;
+        Some(id)
+    }
+
+    /// In the order of ids.
+    pub fn iter(&self) -> impl Iterator<Item = (K, &V)> + Clone {
+        self.ids.iter().zip(&self.values).filter_map(|(&id, value)| Some((id, value.as_ref()?)))
+    }
+
+    /// In the order of ids.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (K, &mut V)> {
+        self.ids.iter().zip(&mut self.values).filter_map(|(&id, value)| Some((id, value.as_mut()?)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_are_those_of_a_slot_map_and_sort_as_their_slots_do() {
+        let (mut arena, mut slot_map) = (Arena::<DefaultKey, u32>::new(), SlotMap::new());
+        for step in 0..500u32 {
+            match slot_map.keys().nth((step * step % 23) as usize) {
+                Some(id) => {
+                    assert_eq!(arena.remove(id), slot_map.remove(id));
+                    assert!(!arena.contains(id) && !arena.contains(DefaultKey::null()));
+                }
+                None => assert_eq!(arena.insert(step), slot_map.insert(step)),
+            }
+            assert!(arena.iter().eq(slot_map.iter()) && arena.len() == slot_map.len());
+            assert!(slot_map.keys().is_sorted() && slot_map.keys().map(slot).is_sorted());
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Implementing serde's traits for values and containers.
+
+/// Implements serde's traits for a struct, from the names that it and its fields have in a save.
+///
+/// The parameters before the brackets are those that are saved. A field that is followed by a type
+/// is saved as that type. With `checked by`, a loaded value is handed to a function that may mend
+/// or refuse it.
+macro_rules! save_fields {
+    (
+        $($Payload:ident),* [$($generics:tt)*] $Type:ty as $name:literal {
+            $($key:literal => $field:ident $(as $Saved:ty)?),* $(,)?
+        } $(checked by $check:expr)?
+    ) => {
+        #[cfg(feature = "serde")]
+        #[allow(unused_imports, unused_parens, reason = "it depends on the fields")]
+        const _: () = {
+            use serde::{Deserialize, Deserializer, Serialize, Serializer};
+            use $crate::support::save::{Exact, Names, ReadFields, Tuple, WriteFields, damaged};
+
+            const NAMES: Names = Names { name: $name, fields: &[$($key),*] };
+
+            impl<$($generics)*> Serialize for $Type where $($Payload: Serialize),* {
+                fn serialize<Z: Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
+                    ($(&$(<$Saved>::from)?(self.$field),)*).write(NAMES, serializer)
+                }
+            }
+
+            impl<'de, $($generics)*> Deserialize<'de> for $Type
+            where
+                $($Payload: Deserialize<'de>),*
+            {
+                fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                    let ($($field,)*) = ReadFields::read(NAMES, deserializer)?;
+                    Ok(Self { $($field: $(<$Saved>::into)?($field)),* })
+                        $(.and_then($check).map_err(damaged))?
+                }
+            }
+        };
+    };
+}
+
+/// Implements serde's traits for a container, through its `save` method and the `load` method of
+/// what that returns. The parameters before the brackets are those that are saved.
+///
+/// Mark both methods `#[inline]` where they are not generic, so that only a game that saves the
+/// type compiles them.
+#[cfg(feature = "serde")]
+macro_rules! save_through {
+    ($($Payload:ident),* [$($generics:tt)*] $Type:ty as $Saved:ty) => {
+        impl<$($generics)*> serde::Serialize for $Type where $($Payload: serde::Serialize),* {
+            fn serialize<Z: serde::Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
+                self.save().serialize(serializer)
+            }
+        }
+
+        impl<'de, $($generics)*> serde::Deserialize<'de> for $Type where $($Payload: serde::Deserialize<'de>),* {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                $crate::support::save::load_with(deserializer, <$Saved>::load)
+            }
+        }
+    };
+}
+
+pub(crate) use save_fields;
+#[cfg(feature = "serde")]
+pub(crate) use save_through;

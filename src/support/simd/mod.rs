@@ -1,0 +1,13 @@
+//! SIMD through `fearless_simd`.
+//!
+//! A kernel is a function that is generic over the instruction set. [`with_simd`] compiles it for
+//! each set, and picks one at run time. Each copy adds to a game's build time, so keep whatever
+//! gains nothing from wide vectors out of a kernel.
+
+mod dispatch;
+mod lanes;
+
+#[cfg(test)]
+pub(crate) use dispatch::same_on_every_level;
+pub(crate) use dispatch::{MAX_LANES, best_level, out_of_line, using, with_baseline, with_simd};
+pub(crate) use lanes::{BodyBits, Lanes, count, first_lanes, load, store};
