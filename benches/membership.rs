@@ -5,12 +5,17 @@
 //!
 //!     cargo bench --bench membership -- --units 100000
 
-#[path = "../examples/common/mod.rs"]
-mod common;
-// Some of it is only for drawing and reports.
+// Some of the battle is only for drawing and reports.
 #[allow(dead_code, unused_imports)]
-#[path = "../examples/battle/sim/mod.rs"]
-mod sim;
+#[path = ".."]
+mod root {
+    pub mod common;
+    pub mod examples {
+        pub mod battle {
+            pub mod sim;
+        }
+    }
+}
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -21,6 +26,7 @@ use sectorgrid::{Error, prelude::*};
 use common::failure::Failure;
 use common::map::Map;
 use common::program::{self, Output};
+use root::{common, examples::battle::sim};
 use sim::{Battle, SECTOR_SIZE, Terrain, Threads, Unit};
 
 /// A check warms the caches for the grids, so it is not made in every tick.

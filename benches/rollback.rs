@@ -2,14 +2,17 @@
 //!
 //!     cargo bench --bench rollback
 
-#[path = "../tests/scenes/allocator.rs"]
-mod allocator;
-#[path = "../tests/scenes/mod.rs"]
-mod scenes;
+#[allow(dead_code)]
+#[path = "../common"]
+mod common {
+    pub mod allocator;
+    pub mod random;
+    pub mod scenes;
+}
 
-use allocator::{allocations, live_bytes};
-use scenes::crush::{Crush, TICK};
-use scenes::{Scene, Spread};
+use common::allocator::{allocations, live_bytes};
+use common::scenes::crush::{Crush, TICK};
+use common::scenes::{Scene, Spread};
 use sectorgrid::prelude::*;
 use std::hint::black_box;
 use std::time::{Duration, Instant};

@@ -2,11 +2,15 @@
 //!
 //!     cargo bench --bench scaling
 
-#[path = "../tests/scenes/mod.rs"]
-mod scenes;
+#[allow(dead_code)]
+#[path = "../common"]
+mod common {
+    pub mod random;
+    pub mod scenes;
+}
 
-use scenes::crush::{Crush, TICK};
-use scenes::{SECTOR, Scene, Spread};
+use common::scenes::crush::{Crush, TICK};
+use common::scenes::{SECTOR, Scene, Spread};
 use sectorgrid::prelude::*;
 use std::hint::black_box;
 use std::time::{Duration, Instant};

@@ -2,10 +2,14 @@
 //!
 //!     cargo bench --bench sector_size
 
-#[path = "../tests/scenes/mod.rs"]
-mod scenes;
+#[allow(dead_code)]
+#[path = "../common"]
+mod common {
+    pub mod random;
+    pub mod scenes;
+}
 
-use scenes::{Scene, Spread};
+use common::scenes::{Scene, Spread};
 use sectorgrid::{LayerStats, prelude::*};
 use std::hint::black_box;
 use std::time::{Duration, Instant};

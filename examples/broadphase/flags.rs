@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 
-use crate::boxes::Kind;
+use crate::common::scenes::boxes::Kind;
 
 /// Races the broad phase's algorithms on one scene, and checks that they agree.
 #[derive(clap::Parser, Debug)]

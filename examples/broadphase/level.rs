@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use sectorgrid::prelude::*;
 
-use crate::Random;
 use crate::common::failure::Failure;
 use crate::common::map::Map;
+use crate::common::random::Random;
 use crate::scene::Scene;
 
 /// Movers are this far apart on average, as in the generated scenes, or further.

@@ -8,10 +8,7 @@
 //! cargo run --release --example broadphase -- --scene clustered --boxes 200 --png panels.png
 //! ```
 
-#[path = "../../tests/scenes/boxes.rs"]
-#[allow(dead_code)] // The benchmarks use more of it.
-mod boxes;
-#[path = "../common/mod.rs"]
+#[path = "../../common/mod.rs"]
 mod common;
 mod flags;
 mod level;
@@ -28,10 +25,9 @@ use std::time::{Duration, Instant};
 use sectorgrid::prelude::*;
 use sectorgrid::{BroadPhase, Error};
 
-use boxes::Boxes;
 use common::failure::Failure;
 use common::program::{self, Output};
-use common::random::Random;
+use common::scenes::boxes::Boxes;
 use flags::Flags;
 use level::Level;
 use patience::PATIENCE;

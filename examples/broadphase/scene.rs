@@ -2,8 +2,8 @@
 
 use sectorgrid::{Aabb, Ray};
 
-use crate::Random;
-use crate::boxes::Boxes;
+use crate::common::random::Random;
+use crate::common::scenes::boxes::Boxes;
 
 /// How many box queries are asked, and how many rays.
 pub const QUERIES: u32 = 1000;

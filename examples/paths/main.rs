@@ -2,7 +2,7 @@
 //!
 //!     cargo run --release --example paths -- 16room_000.map 16room_000.map.scen
 
-#[path = "../common/mod.rs"]
+#[path = "../../common/mod.rs"]
 mod common;
 mod picture;
 

@@ -6,11 +6,8 @@
 //! cargo run --release --example pile -- --gif pile.gif --png pile.png
 //! ```
 
-#[path = "../common/mod.rs"]
+#[path = "../../common/mod.rs"]
 mod common;
-#[path = "../../tests/scenes/crush.rs"]
-#[allow(dead_code)] // The benchmarks use more of it.
-mod crush;
 mod drawing;
 mod flags;
 mod picture;
@@ -22,8 +19,7 @@ use sectorgrid::prelude::*;
 
 use common::failure::Failure;
 use common::program::{self, Output};
-use common::random::Random;
-use crush::{Crush, TICK};
+use common::scenes::crush::{Crush, TICK};
 use flags::Flags;
 use picture::Picture;
 

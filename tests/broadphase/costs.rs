@@ -1,7 +1,7 @@
 //! The work that the front spares the algorithms, by its own counts and not by a clock.
 
 use crate::aabb;
-use crate::scenes::boxes::{Boxes, Kind};
+use crate::common::scenes::boxes::{Boxes, Kind};
 use sectorgrid::prelude::*;
 
 fn quick_algorithms() -> impl Iterator<Item = Algorithm> {

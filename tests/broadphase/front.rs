@@ -97,7 +97,7 @@ fn a_new_owner_of_a_slot_begins_its_own_pair() {
 
 #[test]
 fn hundreds_of_filters_are_all_honoured() {
-    let mut random = crate::scenes::Random::new(3);
+    let mut random = crate::common::random::Random::new(3);
     let mut groups = || Groups::bit(random.below(32) as u32) | Groups::bit(random.below(32) as u32);
     let mut broad = BroadPhase2::default();
     for number in 0..900 {

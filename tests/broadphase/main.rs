@@ -4,8 +4,12 @@ mod cases;
 mod costs;
 mod front;
 mod model;
-#[path = "../scenes/mod.rs"]
-mod scenes;
+#[allow(dead_code)]
+#[path = "../../common"]
+mod common {
+    pub mod random;
+    pub mod scenes;
+}
 
 use sectorgrid::prelude::*;
 use sectorgrid::{CellSize, Margin, Regions, TreeLimits};

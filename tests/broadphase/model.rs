@@ -1,7 +1,7 @@
 //! Every algorithm against plain comparisons, under seeded random edits.
 
 use crate::algorithms;
-use crate::scenes::Random;
+use crate::common::random::Random;
 use sectorgrid::prelude::*;
 use sectorgrid::{Aabb, BroadPhase, Ray, Shape, Sphere};
 use std::array::from_fn;

@@ -1,6 +1,6 @@
 //! Bad input is named, and changes nothing.
 
-use crate::scenes::Random;
+use crate::common::random::Random;
 use crate::*;
 use sectorgrid::{Error, ErrorKind, Polygon};
 

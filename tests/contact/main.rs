@@ -3,12 +3,16 @@
 mod bad_input;
 mod mechanics;
 mod narrow;
-#[path = "../scenes/mod.rs"]
-mod scenes;
+#[allow(dead_code)]
+#[path = "../../common"]
+mod common {
+    pub mod random;
+    pub mod scenes;
+}
 mod stages;
 mod world;
 
-use scenes::crush::TICK;
+use common::scenes::crush::TICK;
 use sectorgrid::prelude::*;
 
 const HERE: [f32; 2] = [0.0; 2];

@@ -1,6 +1,6 @@
 //! Results from mechanics.
 
-use crate::scenes::Random;
+use crate::common::random::Random;
 use crate::*;
 
 #[test]

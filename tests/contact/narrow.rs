@@ -1,6 +1,6 @@
 //! The narrow phase and the time of impact.
 
-use crate::scenes::Random;
+use crate::common::random::Random;
 use crate::{HERE, assert_close, ball};
 use sectorgrid::{Ball, Collider, Polygon, prelude::*};
 

@@ -1,7 +1,7 @@
 //! The whole step: piles, bullets, seams and events.
 
-use crate::scenes::Random;
-use crate::scenes::crush::Crush;
+use crate::common::random::Random;
+use crate::common::scenes::crush::Crush;
 use crate::*;
 
 fn settle(crush: &Crush, algorithm: Algorithm, ticks: usize) -> Vec<[f32; 2]> {

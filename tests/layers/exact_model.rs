@@ -1,7 +1,7 @@
 //! The exact layers against plain loops.
 
+use crate::common::scenes::{Scene, Spread};
 use crate::exact::{Exact, Plain, every_layer, sorted};
-use crate::scenes::{Scene, Spread};
 use crate::strategies::*;
 use proptest::collection::vec;
 use proptest::prelude::*;

@@ -1,6 +1,6 @@
 //! The flow field against plain relaxation.
 
-use crate::scenes::Random;
+use crate::common::random::Random;
 use crate::strategies::tens;
 use sectorgrid::prelude::*;
 

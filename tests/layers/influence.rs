@@ -1,6 +1,6 @@
 //! Influence against a plain recomputation.
 
-use crate::scenes::Random;
+use crate::common::random::Random;
 use crate::strategies::tens;
 use sectorgrid::{ErrorKind, prelude::*};
 

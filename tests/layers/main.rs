@@ -11,8 +11,12 @@ mod ids;
 mod influence;
 mod layouts;
 mod rounding;
-#[path = "../scenes/mod.rs"]
-mod scenes;
+#[allow(dead_code)]
+#[path = "../../common"]
+mod common {
+    pub mod random;
+    pub mod scenes;
+}
 mod shapes;
 mod sight;
 mod stamps;

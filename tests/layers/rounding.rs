@@ -1,6 +1,6 @@
 //! Close calls, where a sector's edge as drawn and what it owns differ in the last bits.
 
-use crate::scenes::Random;
+use crate::common::random::Random;
 use sectorgrid::prelude::*;
 
 fn awkward_layouts() -> [Layout; 3] {

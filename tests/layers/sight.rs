@@ -1,6 +1,6 @@
 //! Walls and fog against plain recomputations.
 
-use crate::scenes::Random;
+use crate::common::random::Random;
 use crate::strategies::*;
 use proptest::prelude::*;
 use sectorgrid::{ErrorKind, prelude::*};

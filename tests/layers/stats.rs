@@ -1,6 +1,6 @@
 //! The figures for tuning.
 
-use crate::scenes::{Scene, Spread};
+use crate::common::scenes::{Scene, Spread};
 use crate::strategies::*;
 use proptest::collection::vec;
 use proptest::prelude::*;

@@ -1,6 +1,6 @@
 //! What rings and cones touch. The layers' queries are held to these tests in `exact_model`.
 
-use crate::scenes::Random;
+use crate::common::random::Random;
 use sectorgrid::{Cone, Ring, prelude::*};
 
 #[test]

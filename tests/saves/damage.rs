@@ -1,7 +1,7 @@
 //! A damaged save gives an error, or something sound.
 
-use crate::allocator::live_bytes;
-use crate::plays::{Dice, Play, each_play};
+use crate::common::allocator::live_bytes;
+use crate::common::plays::{Dice, Play, each_play};
 use sectorgrid::prelude::*;
 
 /// A turn checks its answers against plain loops.

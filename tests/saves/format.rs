@@ -1,7 +1,7 @@
 //! The save format. The files in `fixtures/` are what releases wrote, and are never changed: a new
 //! format adds a folder.
 
-use crate::plays::{Dice, Play, each_play};
+use crate::common::plays::{Dice, Play, each_play};
 use crate::{through_json, through_postcard};
 use sectorgrid::prelude::*;
 use sectorgrid::{Collider, Cone, Margin, Polygon, Regions, Ring, TreeLimits};

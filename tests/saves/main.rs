@@ -1,20 +1,21 @@
 //! Saving, loading and rolling back, for every type that holds state.
 #![cfg(feature = "serde")]
 
-#[path = "../scenes/allocator.rs"]
-mod allocator;
+#[allow(dead_code)]
+#[path = "../../common"]
+mod common {
+    pub mod allocator;
+    pub mod checksum;
+    pub mod golden;
+    pub mod plays;
+    pub mod random;
+}
 mod damage;
 mod format;
-#[path = "../scenes/golden.rs"]
-mod golden;
 mod panics;
-#[path = "../scenes/plays.rs"]
-mod plays;
-#[path = "../scenes/mod.rs"]
-mod scenes;
 
-use plays::{Dice, Play, each_play};
-use scenes::Random;
+use common::plays::{Dice, Play, each_play};
+use common::{allocator, golden};
 use sectorgrid::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 

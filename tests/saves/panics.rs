@@ -1,6 +1,6 @@
 //! A callback or an iterator that panics leaves the structure usable.
 
-use crate::plays::{Dice, Play};
+use crate::common::plays::{Dice, Play};
 use sectorgrid::prelude::*;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -44,7 +44,7 @@ fn bulk_calls_survive_an_iterator_that_panics() {
     survives::<ZoneGrid<u8, u8>>(|zones, fuse| _ = zones.update(endless((0, body), fuse)));
     survives::<FlowField>(|field, fuse| _ = field.rebuild(endless(HERE, fuse), |_| 1));
     let contact = Contact2::from_parts(HERE, [1.0, 0.0], 0.1);
-    survives::<crate::plays::Stages>(|state, fuse| {
+    survives::<crate::common::plays::Stages>(|state, fuse| {
         _ = state.0.update(endless((0, 1, contact), fuse))
     });
 }

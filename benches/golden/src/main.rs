@@ -1,16 +1,16 @@
 //! Fails unless the golden scene has its checksum. It prints nothing and reads nothing, so that it
 //! also runs as bare wasm.
 
-#[path = "../../../tests/scenes/golden.rs"]
-mod golden;
 #[allow(dead_code)]
-#[path = "../../../tests/scenes/plays.rs"]
-mod plays;
-#[allow(dead_code)]
-#[path = "../../../examples/common/random.rs"]
-mod random;
+#[path = "../../../common"]
+mod common {
+    pub mod checksum;
+    pub mod golden;
+    pub mod plays;
+    pub mod random;
+}
 
-use random::Random;
+use common::golden;
 use sectorgrid::Batch;
 
 struct Threads;

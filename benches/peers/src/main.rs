@@ -3,13 +3,16 @@
 //!
 //!     cargo run --release --manifest-path benches/peers/Cargo.toml
 
-#[path = "../../../tests/scenes/allocator.rs"]
-mod allocator;
+#[allow(dead_code)]
+#[path = "../../../common"]
+mod common {
+    pub mod allocator;
+    pub mod random;
+    pub mod scenes;
+}
 mod broadphase;
 mod contact;
 mod race;
-#[path = "../../../tests/scenes/mod.rs"]
-mod scenes;
 mod sectors;
 mod strategy;
 

@@ -1,6 +1,6 @@
 //! Running entrants on the same frames, and comparing their answers and times.
 
-use crate::allocator;
+use crate::common::allocator;
 use std::fmt::Display;
 use std::hint::black_box;
 use std::time::{Duration, Instant};

@@ -3,25 +3,37 @@
 
 // The examples use more of their own modules than the testbed does.
 #[allow(dead_code)]
-#[path = "../../common"]
-mod common {
-    pub mod canvas;
-    pub mod checksum;
-    pub mod failure;
-    pub mod map;
-    pub mod random;
-    pub mod text;
+#[path = "../../.."]
+mod root {
+    pub mod common {
+        pub mod canvas;
+        pub mod checksum;
+        pub mod failure;
+        pub mod map;
+        pub mod random;
+        pub mod scenes;
+        pub mod text;
+    }
+    pub mod examples {
+        pub mod battle {
+            pub mod overlay;
+            pub mod picture;
+            pub mod sim;
+        }
+        pub mod crowd {
+            pub mod walking;
+        }
+        pub mod hazards {
+            pub mod harms;
+        }
+        pub mod pile {
+            pub mod drawing;
+        }
+        pub mod strategy {
+            pub mod level;
+        }
+    }
 }
-#[allow(clippy::duplicate_mod)] // It has its own `random`.
-#[path = "../../../tests/scenes/mod.rs"]
-mod generated;
-#[path = "../../battle/overlay.rs"]
-mod overlay;
-#[path = "../../battle/picture.rs"]
-mod picture;
-#[allow(dead_code)]
-#[path = "../../battle/sim/mod.rs"]
-mod sim;
 
 mod scenes;
 mod testbed;
@@ -31,6 +43,8 @@ use std::cell::RefCell;
 
 use serde_json::json;
 
+use root::examples::battle::{overlay, picture, sim};
+use root::{common, examples};
 use testbed::Testbed;
 
 thread_local! {

@@ -4,7 +4,7 @@
 #![no_main]
 
 #[allow(dead_code, unused_imports)]
-#[path = "../../../examples/common"]
+#[path = "../../../common"]
 mod common {
     pub mod editors;
     pub mod failure;

@@ -4,14 +4,14 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../scenes/plays.rs"]
-mod plays;
-#[allow(dead_code)]
-#[path = "../../../examples/common/random.rs"]
-mod random;
+#[path = "../../../common"]
+mod common {
+    pub mod checksum;
+    pub mod plays;
+    pub mod random;
+}
 
-use plays::{Dice, Play, each_play};
-use random::Random;
+use common::plays::{Dice, Play, each_play};
 use sectorgrid::prelude::*;
 
 fn load<P: Play>(bytes: &[u8]) {

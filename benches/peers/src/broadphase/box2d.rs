@@ -3,9 +3,9 @@
 
 use super::hand_written::touch;
 use super::ledger::{Ledger, Pair, ids, pair};
+use crate::common::random::Random;
+use crate::common::scenes::boxes::Boxes;
 use crate::race::{Entrant, Timed, tuned};
-use crate::scenes::Random;
-use crate::scenes::boxes::Boxes;
 use boxdd_sys::ffi;
 use sectorgrid::Aabb2;
 use std::ffi::{c_int, c_void};

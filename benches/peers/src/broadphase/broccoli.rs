@@ -1,8 +1,8 @@
 //! broccoli: a tree built each frame, and one built once for the fixed boxes.
 
 use super::ledger::{Ledger, pair};
+use crate::common::scenes::boxes::Boxes;
 use crate::race::{Entrant, entrant};
-use crate::scenes::boxes::Boxes;
 use broccoli::aabb::pin::AabbPin;
 use broccoli::axgeom::Rect;
 use broccoli::{Tree, TreeData};

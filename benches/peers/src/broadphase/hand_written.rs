@@ -2,8 +2,8 @@
 //! covers, with the fixed boxes in a grid of their own.
 
 use super::ledger::{Ledger, Pair, pair};
+use crate::common::scenes::boxes::Boxes;
 use crate::race::{Entrant, Timed, tuned};
-use crate::scenes::boxes::Boxes;
 use sectorgrid::Aabb;
 use std::array::from_fn;
 use std::fmt;

@@ -9,8 +9,8 @@ mod parry;
 mod questions;
 mod sorter;
 
+use crate::common::scenes::boxes::{Boxes, Kind};
 use crate::race::{Entrant, Frames, Timed, Track};
-use crate::scenes::boxes::{Boxes, Kind};
 use clap::ValueEnum;
 use ours::Make;
 use questions::Questions;

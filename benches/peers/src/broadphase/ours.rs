@@ -2,8 +2,8 @@
 
 use super::ledger::digest;
 use super::questions::Questions;
+use crate::common::scenes::boxes::Boxes;
 use crate::race::{Answer, Entrant, entrant};
-use crate::scenes::boxes::Boxes;
 use sectorgrid::prelude::*;
 use sectorgrid::{Aabb, BroadPhase};
 

@@ -29,8 +29,8 @@ macro_rules! entrants {
             use super::{REBUILD_EVERY, Refit};
             use crate::broadphase::ledger::{Ledger, pair};
             use crate::broadphase::questions::Questions;
+            use crate::common::scenes::boxes::Boxes;
             use crate::race::{Answer, Entrant, Timed, entrant, tuned};
-            use crate::scenes::boxes::Boxes;
             use $parry::bounding_volume::Aabb;
             use $parry::math::Vector;
             use $parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode, BvhWorkspace};

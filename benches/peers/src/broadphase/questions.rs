@@ -1,7 +1,7 @@
 //! The input of the query races: a scene in which a tenth move, and what is asked of it.
 
+use crate::common::scenes::boxes::Boxes;
 use crate::race::Frames;
-use crate::scenes::boxes::Boxes;
 use sectorgrid::Aabb;
 
 /// Half the side of a box query.

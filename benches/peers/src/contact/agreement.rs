@@ -1,8 +1,8 @@
 //! Our depths and normals against parry's, on seeded pairs of shapes.
 
 use super::plain::{Hull, dot, minus};
+use crate::common::random::Random;
 use crate::race::Track;
-use crate::scenes::Random;
 use sectorgrid::prelude::*;
 use sectorgrid::{Ball, Collider, Polygon, Shape};
 use std::array::from_fn;

@@ -1,8 +1,8 @@
 //! The time of a tick and the overlap that it leaves, in a pile and at a door.
 
 use super::worlds::{Ours, Rapier, World};
+use crate::common::scenes::crush::Crush;
 use crate::race::Track;
-use crate::scenes::crush::Crush;
 use std::time::{Duration, Instant};
 
 /// Entrants take turns of this many ticks, so that a slow spell of the machine hits them all. The

@@ -1,6 +1,6 @@
 //! A crush of discs in our `Physics`, and in rapier2d.
 
-use crate::scenes::crush::{Crush, TICK};
+use crate::common::scenes::crush::{Crush, TICK};
 use rapier2d::prelude as rapier;
 use sectorgrid::prelude::*;
 

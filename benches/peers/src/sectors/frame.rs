@@ -1,7 +1,7 @@
 //! What the entrants get each frame.
 
+use crate::common::scenes::Scene;
 use crate::race::Frames;
-use crate::scenes::Scene;
 use sectorgrid::prelude::*;
 use std::ops::Range;
 

@@ -2,8 +2,8 @@
 //! the neighbours for pairs, and one branch a test. It checks nothing, and has no groups.
 
 use super::{Frame, RANGE};
+use crate::common::scenes::SECTOR;
 use crate::race::{Answer, Entrant, entrant};
-use crate::scenes::SECTOR;
 use sectorgrid::{Body, Ray2};
 
 const NAME: &str = "hand-written";

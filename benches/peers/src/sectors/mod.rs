@@ -5,8 +5,8 @@ mod hand_written;
 mod others;
 mod ours;
 
+use crate::common::scenes::{SECTOR, Scene, Spread};
 use crate::race::{Entrant, Timed, Track};
-use crate::scenes::{SECTOR, Scene, Spread};
 use frame::Frame;
 use sectorgrid::prelude::*;
 

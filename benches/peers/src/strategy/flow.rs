@@ -1,8 +1,8 @@
 //! A whole flow field, to a new goal in each frame.
 
 use super::open_spot;
+use crate::common::scenes::{Random, SECTOR};
 use crate::race::{Answer, Entrant, Frames, Timed, Track, entrant};
-use crate::scenes::{Random, SECTOR};
 use pathfinding::prelude::dijkstra_all;
 use sectorgrid::prelude::*;
 use std::collections::HashMap;

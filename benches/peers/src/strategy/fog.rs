@@ -1,8 +1,8 @@
 //! Fog of war for two teams of viewers, who all move in every frame.
 
 use super::{open_spot, redraw};
+use crate::common::scenes::{Random, SECTOR};
 use crate::race::{Answer, Entrant, Frames, Timed, Track, entrant};
-use crate::scenes::{Random, SECTOR};
 use sectorgrid::prelude::*;
 use std::rc::Rc;
 

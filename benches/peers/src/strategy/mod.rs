@@ -5,8 +5,8 @@ mod fog;
 mod open;
 mod redraw;
 
+use crate::common::scenes::{Random, SECTOR};
 use crate::race::Track;
-use crate::scenes::{Random, SECTOR};
 use sectorgrid::prelude::*;
 
 pub fn race(track: &mut Track) {

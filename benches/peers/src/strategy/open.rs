@@ -1,7 +1,7 @@
 //! An `OpenGrid` of clusters spread over ±1e6, against a `PreciseGrid` of them side by side.
 
+use crate::common::scenes::{Random, SECTOR};
 use crate::race::{Answer, Entrant, Frames, Timed, Track, entrant};
-use crate::scenes::{Random, SECTOR};
 use glam::Vec2;
 use sectorgrid::prelude::*;
 

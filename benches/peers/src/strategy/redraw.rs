@@ -2,8 +2,8 @@
 //! advance, and have a margin round the map so that nothing needs clipping.
 
 use super::fog::{Frame, RANGE, answer};
+use crate::common::scenes::SECTOR;
 use crate::race::{Entrant, entrant};
-use crate::scenes::SECTOR;
 use sectorgrid::prelude::*;
 
 const SIDE: usize = 2 * RANGE + 1;

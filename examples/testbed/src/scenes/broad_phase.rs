@@ -5,7 +5,7 @@ use sectorgrid::{Error, prelude::*};
 use super::paint::{self, CELL, GOLD, PLAIN, RED};
 use super::{Dial, Entry, Scene, Settings, Started, Table, losses};
 use crate::common::canvas::Canvas;
-use crate::generated::boxes::{Boxes, Kind};
+use crate::common::scenes::boxes::{Boxes, Kind};
 use crate::weapons::Weapons;
 
 pub const ENTRY: Entry = Entry {

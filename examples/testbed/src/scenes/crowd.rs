@@ -1,15 +1,13 @@
 //! The walkers of the `crowd` example, in two streams that meet.
 
-#[path = "../../../crowd/walking.rs"]
-mod walking;
-
 use glam::Vec2;
 use sectorgrid::{Error, prelude::*};
 
 use super::paint::{self, BLUE, GOLD, GREEN, RED};
 use super::{Dial, Entry, Scene, Settings, Started, Table, losses};
 use crate::common::canvas::Canvas;
-use crate::generated::{self, Spread};
+use crate::common::scenes::{self, Spread};
+use crate::examples::crowd::walking;
 use crate::overlay::shade;
 use crate::weapons::Weapons;
 use walking::{Conduct, LIMIT, walk};
@@ -39,7 +37,7 @@ struct Walker {
 }
 
 fn start(settings: &Settings) -> Started {
-    let blobs = generated::Scene::new(Spread::Clustered, settings.population, 0.0);
+    let blobs = scenes::Scene::new(Spread::Clustered, settings.population, 0.0);
     let walker = |(number, &position): (usize, &[f32; 2])| Walker {
         position: position.into(),
         heading: if number % 4 < 2 { Vec2::X } else { -Vec2::X },

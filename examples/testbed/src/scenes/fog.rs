@@ -1,8 +1,5 @@
 //! Scouts of two teams on the `strategy` example's level, repeated.
 
-#[path = "../../../strategy/level.rs"]
-mod level;
-
 use glam::Vec2;
 use sectorgrid::{Error, prelude::*};
 
@@ -10,6 +7,7 @@ use super::paint::{self, BLUE, GOLD, PLAIN, RED, WALL};
 use super::{Dial, Entry, Scene, Settings, Started, Table, losses};
 use crate::common::canvas::Canvas;
 use crate::common::random::Random;
+use crate::examples::strategy::level;
 use crate::overlay::shade;
 use crate::weapons::Weapons;
 

@@ -1,15 +1,12 @@
 //! The benchmarks' crowd, under a rain of the `hazards` example's slime and bombs.
 
-#[allow(dead_code)] // Only the example prints names.
-#[path = "../../../hazards/harms.rs"]
-mod harms;
-
 use sectorgrid::{Error, Shape, prelude::*};
 
 use super::paint::{self, BLUE, GOLD, GREEN, PLAIN, RED};
 use super::{Dial, Entry, Scene, Settings, Started, Table, losses};
 use crate::common::canvas::Canvas;
-use crate::generated::{self, Spread};
+use crate::common::scenes::{self, Spread};
+use crate::examples::hazards::harms;
 use crate::overlay::shade;
 use crate::weapons::Weapons;
 use harms::{BOMB, Harm, RADIUS, SLIME, damage};
@@ -29,7 +26,7 @@ pub const ENTRY: Entry = Entry {
 const RUNNERS_A_HAZARD: f32 = 6000.0;
 
 struct Rain {
-    crowd: generated::Scene,
+    crowd: scenes::Scene,
     hazards: HazardGrid<Harm>,
     /// By runner: what it has just lost, or `None` if it is dead.
     wounds: Vec<Option<u32>>,
@@ -38,7 +35,7 @@ struct Rain {
 }
 
 fn start(settings: &Settings) -> Started {
-    let crowd = generated::Scene::new(Spread::Uniform, settings.population, RADIUS);
+    let crowd = scenes::Scene::new(Spread::Uniform, settings.population, RADIUS);
     let layout = Layout::covering(crowd.layout.bounds(), settings.sector_size)?;
     let (hazards, wounds) = (HazardGrid::new(layout, RADIUS)?, vec![Some(0); settings.population]);
     Ok(Box::new(Rain { crowd, hazards, wounds, due: 1.0 }))

@@ -1,14 +1,12 @@
 //! The `pile` example.
 
-#[path = "../../../pile/drawing.rs"]
-mod drawing;
-
 use glam::Vec2;
 use sectorgrid::{Error, prelude::*};
 
 use super::{Dial, Entry, Scene, Settings, Started, Table, losses, paint};
 use crate::common::canvas::{Canvas, Colour};
-use crate::generated::crush::{Crush, TICK};
+use crate::common::scenes::crush::{Crush, TICK};
+use crate::examples::pile::drawing;
 use crate::weapons::Weapons;
 
 pub const ENTRY: Entry = Entry {

@@ -1,24 +1,16 @@
 //! The simulation of the `battle` example.
 
-#[path = "../examples/common/mod.rs"]
-mod common;
-#[path = "../examples/battle/save.rs"]
-mod save;
-// Some of it is only for drawing and reports.
-#[allow(dead_code, unused_imports)]
-#[path = "../examples/battle/sim/mod.rs"]
-mod sim;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use glam::{Vec2, vec2};
 
-use common::map::Map;
-use sim::{Army, Battle, Cause, Terrain, Threads, Unit};
+use crate::common::map::Map;
+use crate::save;
+use crate::sim::{Army, Battle, Cause, Terrain, Threads, Unit};
 
 fn forts() -> Map {
-    Map::parse("forts.map", include_str!("../examples/battle/forts.map")).unwrap()
+    Map::parse("forts.map", include_str!("../../examples/battle/forts.map")).unwrap()
 }
 
 fn map(rows: &[&str]) -> Map {

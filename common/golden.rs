@@ -1,6 +1,6 @@
 //! One scene that uses every layer, and the checksum that it has on every machine.
 
-use crate::plays::{Dice, Play, each_play};
+use super::plays::{Dice, Play, each_play};
 use sectorgrid::prelude::*;
 use sectorgrid::{Cone, Ring};
 

@@ -1,11 +1,16 @@
 //! What the layers allocate, seen through a counting allocator.
 
-#[path = "scenes/allocator.rs"]
-mod allocator;
-mod scenes;
+#[allow(dead_code)]
+#[path = "../../common"]
+mod common {
+    pub mod allocator;
+    pub mod random;
+    pub mod scenes;
+}
+mod soak;
 
-use allocator::{allocations, live_bytes};
-use scenes::{Scene, Spread};
+use common::allocator::{allocations, live_bytes};
+use common::scenes::{Scene, Spread};
 use sectorgrid::prelude::*;
 
 const ALL: Groups = Groups::ALL;
@@ -150,7 +155,7 @@ fn a_sparse_grid_gives_memory_back() {
 
 #[test]
 fn a_steady_tick_of_the_broad_phase_allocates_nothing_and_it_knows_its_bytes() {
-    use scenes::boxes::{Boxes, Kind};
+    use common::scenes::boxes::{Boxes, Kind};
     for algorithm in Algorithm::all() {
         let mut scene = Boxes::<2>::new(Kind::Mixed, 1000);
         scene.moving = 800;
@@ -224,12 +229,12 @@ fn a_steady_tick_of_the_strategy_layers_allocates_nothing() {
 
 #[test]
 fn a_steady_step_of_the_physics_allocates_nothing() {
-    let crush = scenes::crush::Crush::pile(200);
+    let crush = common::scenes::crush::Crush::pile(200);
     let (mut world, ids) = crush.world(Algorithm::Auto);
     world.tie(Tether::rope(ids[0], ids[1], 3.0)).unwrap();
     for tick in 0..500 {
         let before = allocations();
-        world.step(scenes::crush::TICK).unwrap();
+        world.step(common::scenes::crush::TICK).unwrap();
         assert!(tick < 400 || allocations() == before, "tick {tick} allocated");
     }
     assert!(world.contacts().current().len() > 300);

@@ -1,14 +1,11 @@
 //! The examples' pictures and random numbers.
 
-#[path = "../examples/common/mod.rs"]
-mod common;
-
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use common::animation::Animation;
-use common::canvas::{Canvas, Colour};
-use common::random::Random;
+use crate::common::animation::Animation;
+use crate::common::canvas::{Canvas, Colour};
+use crate::common::random::Random;
 
 const GROUND: Colour = Colour::hex(0x102030);
 const RED: Colour = Colour::hex(0xff0000);

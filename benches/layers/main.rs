@@ -1,9 +1,13 @@
 //! Times each sector layer on the shared scenes, to compare a change with what came before it.
 //!
-//!     cargo bench --bench layers -- packed/uniform
+//!     cargo bench -p layers -- packed/uniform
 
-#[path = "../tests/scenes/mod.rs"]
-mod scenes;
+#[allow(dead_code)]
+#[path = "../../common"]
+mod common {
+    pub mod random;
+    pub mod scenes;
+}
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -13,7 +17,7 @@ use criterion::{Bencher, BenchmarkGroup, Criterion, SamplingMode};
 use criterion::{criterion_group, criterion_main};
 use sectorgrid::prelude::*;
 
-use scenes::{SECTOR, Scene, Spread};
+use common::scenes::{SECTOR, Scene, Spread};
 
 const BODIES: usize = 100_000;
 const RADIUS: f32 = 1.0;

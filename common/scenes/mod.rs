@@ -1,12 +1,9 @@
-//! Seeded crowds in motion, shared by the tests, the benchmarks and the race against other crates.
-#![allow(dead_code)] // Each user takes what it needs.
+//! Seeded crowds in motion, shared by the examples, the tests, the benchmarks and the race.
 
 pub mod boxes;
 pub mod crush;
-#[path = "../../examples/common/random.rs"]
-mod random;
 
-pub use random::Random;
+pub use super::random::Random;
 use sectorgrid::prelude::*;
 
 pub const SECTOR: f32 = 16.0;

@@ -1,11 +1,8 @@
 //! A million ticks of spawning and dying. It takes a while:
 //!
-//!     cargo test --release --test soak -- --ignored
+//!     cargo test --release --test memory -- --ignored
 
-#[path = "scenes/allocator.rs"]
-mod allocator;
-mod scenes;
-
+use crate::common::{allocator, random::Random};
 use sectorgrid::prelude::*;
 use std::collections::VecDeque;
 
@@ -13,7 +10,7 @@ use std::collections::VecDeque;
 #[ignore = "takes about a minute"]
 fn memory_stays_flat() {
     let layout = Layout::new([0.0, 0.0], [8.0, 8.0], [12, 12]).unwrap();
-    let (mut random, start) = (scenes::Random::new(1), allocator::live_bytes());
+    let (mut random, start) = (Random::new(1), allocator::live_bytes());
     let (mut precise, mut open) =
         (PreciseGrid::new(layout), OpenGrid::with_sector_size([8.0; 2]).unwrap());
     let (mut horde, mut fog) = (PackedGrid::new(layout), Fog::new(layout, 1).unwrap());

@@ -3,12 +3,8 @@
 //! A turn also checks the answers against plain loops, and takes no state for granted, so it serves
 //! to judge whatever a damaged save has loaded.
 
-#[allow(dead_code)] // The battle uses more of it.
-#[path = "../../examples/common/checksum.rs"]
-mod checksum;
-
-use super::Random;
-use checksum::Checksum;
+use super::checksum::Checksum;
+use super::random::Random;
 use sectorgrid::prelude::*;
 use sectorgrid::{Ball, Polygon};
 use serde::{Serialize, de::DeserializeOwned};
@@ -38,7 +34,7 @@ macro_rules! each_play {
         each_play!($run, ($($argument),*), Grid<CrowdSector>, Grid<ArmySector<3>>, Grid<InfluenceSector>,
             SparseGrid<u32>, RayGrid<u8>, RayGrid3<u8>, HazardGrid<u8>, ZoneGrid<u8, u8>, PackedGrid,
             PreciseGrid<u8>, OpenGrid<u8>, Fog, FlowField, BroadPhase2<u8>, BroadPhase3<u8>,
-            $crate::plays::Stages, Physics<u8>)
+            $crate::common::plays::Stages, Physics<u8>)
     };
     ($run:ident, $arguments:tt, $($Type:ty),*) => {{ $($run::<$Type> $arguments;)* }};
 }

@@ -1,5 +1,4 @@
-//! An allocator that counts, for each thread.
-#![allow(dead_code)] // Each user takes what it needs.
+//! An allocator that counts, for each thread. Naming this module installs it.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;

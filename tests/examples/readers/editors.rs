@@ -9,10 +9,10 @@ use flate2::write::{GzEncoder, ZlibEncoder};
 use sectorgrid::prelude::*;
 use serde_json::{Value, json};
 
+use super::{assert_fails, saved_forms};
 use crate::common::editors::{self, Choice, Level};
 use crate::common::failure::Failure;
 use crate::common::text::Text;
-use crate::{assert_fails, saved_forms};
 
 /// 4 × 3, with a wall in column 1 of the top row.
 const CELLS: [u32; 12] = [0, 7, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];

@@ -1,5 +1,8 @@
 //! What the examples share and the library leaves to a game: flags and failures, file readers,
-//! drawing and random numbers. Nothing here knows of sectorgrid.
+//! drawing, random numbers and seeded scenes.
+//!
+//! Tests and benchmarks name the modules of this folder that they need, as docs/checks.md shows.
+//! `allocator`, `golden` and `plays` are only for them, and so are not listed here.
 
 // Each example uses only a part.
 #![allow(dead_code)]
@@ -15,4 +18,5 @@ pub mod program;
 pub mod random;
 pub mod recording;
 pub mod scenario;
+pub mod scenes;
 pub mod text;

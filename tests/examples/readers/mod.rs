@@ -1,17 +1,15 @@
 //! The examples' file readers, on files as people save them and on files that are broken.
 
-#[path = "../../examples/common/mod.rs"]
-mod common;
 mod editors;
 mod scenarios;
 
 use std::fmt::Debug;
 use std::path::Path;
 
-use common::failure::Failure;
-use common::map::Map;
-use common::recording::{Columns, Recording};
-use common::text::{self, Text};
+use crate::common::failure::Failure;
+use crate::common::map::Map;
+use crate::common::recording::{Columns, Recording};
+use crate::common::text::{self, Text};
 
 /// Checks that the message is one short line with all of `parts` in it.
 #[track_caller]
@@ -95,7 +93,7 @@ mod files {
     fn a_bad_flag_gets_one_line_with_its_tip() {
         let command = clap::Command::new("a").arg(clap::arg!(--units <N>));
         let error = command.try_get_matches_from(["a", "--unit"]).unwrap_err();
-        let failure = common::program::bad_flag(&error);
+        let failure = crate::common::program::bad_flag(&error);
         assert!(!failure.to_string().contains("\\n"));
         assert_fails(Err::<(), _>(failure), &["'--unit'", "'--units'", "--help"]);
     }

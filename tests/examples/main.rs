@@ -1,0 +1,24 @@
+//! The examples' own code: the file readers, the drawing and the battle.
+
+// Some of the battle is only for drawing and reports.
+#[allow(dead_code, unused_imports)]
+#[path = "../.."]
+mod root {
+    pub mod common;
+    #[cfg(feature = "serde")]
+    pub mod examples {
+        pub mod battle {
+            pub mod save;
+            pub mod sim;
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+mod battle;
+mod drawing;
+mod readers;
+
+use root::common;
+#[cfg(feature = "serde")]
+use root::examples::battle::{save, sim};
