@@ -332,7 +332,7 @@ play_broad!(
 );
 
 #[derive(Serialize, serde::Deserialize)]
-pub struct Stages(pub Contacts<usize>, Solver);
+pub struct Stages(pub Contacts<usize>, pub Solver);
 
 impl Clone for Stages {
     fn clone(&self) -> Self {

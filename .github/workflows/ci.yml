@@ -10,17 +10,35 @@ permissions:
 
 jobs:
   checks:
+    name: ${{ matrix.job }}
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        # The jobs of .ci/run.
+        job: [quick, tests, targets, members, bevy]
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # .ci/released needs the released commit.
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cargo/registry/cache
+            ~/.cargo/registry/index
+            ~/.cache/sectorgrid
+            target/ci
+          key: ${{ matrix.job }}-${{ hashFiles('Cargo.*', 'examples/bevy/Cargo.*', 'tests/fuzz/Cargo.*', '.ci/*', '.github/workflows/ci.yml') }}
       - uses: actions/setup-node@v4
+        if: matrix.job == 'targets'
         with:
           node-version: 20
       - uses: mamba-org/setup-micromamba@v2
+        if: matrix.job == 'targets'
         with:
           init-shell: none
       # A fixed release, so that a new lint does not fail old code.
       - run: rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt && rustup default 1.95.0
-      # There is no outside data here, so the checks on it are skipped.
-      - run: bash .ci/run
+      # There is no outside data here, so the examples run only on our own inputs.
+      - run: bash .ci/run ${{ matrix.job }}

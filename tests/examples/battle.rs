@@ -235,7 +235,11 @@ fn a_battle_saved_in_format_1_opens_whole_and_plays_on() {
         (save::load(&old, Threads::One).unwrap(), empty_folder("format").join("battle"));
     save::save(&again, &battle).unwrap();
     assert!(fs::read(again).unwrap() == fs::read(old).unwrap());
+    println!("{:?}", (battle.ticks, Army::BOTH.map(|a| battle.survivors(a)), battle.casualties, battle.vips.len(), battle.solids.len(), battle.hazards.len(), battle.checksum()));
+    for u in &battle.units { println!("{:?}", (u.number, u.position, u.army, u.solid)); }
+    println!("{:?} {:?}", battle.horde.iter().collect::<Vec<_>>(), battle.vips.iter().collect::<Vec<_>>());
     play(&mut battle, 20);
+    panic!("{:x} {:?}", battle.checksum(), Army::BOTH.map(|a| battle.survivors(a)));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The save format. The files in `fixtures/` are what releases wrote, and are never changed: a new
 //! format adds a folder.
 
+use crate::answers::Answers;
 use crate::common::plays::{Dice, Play, each_play};
 use crate::{through_json, through_postcard};
 use sectorgrid::prelude::*;
@@ -10,7 +11,7 @@ use std::path::Path;
 
 /// Loads both forms, and requires that nothing was lost. `WRITE_FIXTURES=1` adds those that are
 /// missing.
-fn opens_whole<T: Serialize + DeserializeOwned>(name: &str, make: impl Fn() -> T) -> T {
+fn opens_whole<T: Serialize + DeserializeOwned>(name: &str, make: impl Fn() -> T) -> [T; 2] {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves/fixtures/1").join(name);
     let [binary, text] = ["postcard", "json"].map(|extension| path.with_extension(extension));
     if std::env::var_os("WRITE_FIXTURES").is_some() && !binary.exists() {
@@ -27,13 +28,17 @@ fn opens_whole<T: Serialize + DeserializeOwned>(name: &str, make: impl Fn() -> T
             "{name}"
         );
     }
-    loaded.into_iter().next().unwrap()
+    loaded
 }
 
 #[test]
-fn the_saves_of_format_1_open_whole_and_play_on() {
-    fn check<P: Play>() {
-        opens_whole(P::NAME, || P::played(12, &mut Dice::new(7, 8))).turn(&mut Dice::new(8, 8));
+fn the_saves_of_format_1_open_whole_give_their_answers_and_play_on() {
+    fn check<P: Play + Answers>() {
+        let open = || opens_whole(P::NAME, || P::played(12, &mut Dice::new(7, 8)));
+        open().into_iter().for_each(P::check_answers);
+        for mut state in open() {
+            state.turn(&mut Dice::new(8, 8));
+        }
     }
     each_play!(check());
 }
@@ -79,8 +84,8 @@ fn plain_values_come_back_bit_for_bit() {
             Mover::immovable(point),
         ),
     );
-    for copy in
-        [through_json(&values), through_postcard(&values), opens_whole("values", || values.clone())]
+    let [binary, text] = opens_whole("values", || values.clone());
+    for copy in [through_json(&values), through_postcard(&values), binary, text]
     {
         assert_eq!(format!("{copy:?}"), format!("{values:?}"));
     }

@@ -10,6 +10,7 @@ mod common {
     pub mod plays;
     pub mod random;
 }
+mod answers;
 mod damage;
 mod format;
 mod panics;

@@ -1,0 +1,271 @@
+//! What each fixture of format 1 answers once it is loaded. Writing the same bytes back does not
+//! show that they were understood, since a loader and a saver can be wrong in the same way.
+//!
+//! The values follow from the fixtures' JSON by plain loops and arithmetic. An id reads `7v3`: its
+//! index and its version. The next id is the last free one with 2 added to its version, or else the
+//! first version of a new index.
+
+use crate::common::plays::Stages;
+use sectorgrid::Ball;
+use sectorgrid::prelude::*;
+use slotmap::Key;
+
+const ALL: Groups = Groups::ALL;
+
+pub trait Answers {
+    fn check_answers(self);
+}
+
+fn name(id: impl Key) -> String {
+    format!("{:?}", id.data())
+}
+
+fn names(ids: impl IntoIterator<Item = impl Key>) -> String {
+    ids.into_iter().map(name).collect::<Vec<_>>().join(" ")
+}
+
+fn pairs(pairs: &[(ProxyId, ProxyId)]) -> String {
+    pairs.iter().map(|&(a, b)| format!("{}-{}", name(a), name(b))).collect::<Vec<_>>().join(" ")
+}
+
+/// Each id with its distance, to three decimals.
+fn hits(hits: impl IntoIterator<Item = Hit<impl Key>>) -> String {
+    let hits = hits.into_iter().map(|hit| format!("{} at {:.3}", name(hit.id), hit.distance));
+    hits.collect::<Vec<_>>().join(", ")
+}
+
+impl Answers for Grid<CrowdSector> {
+    fn check_answers(self) {
+        let taken = self.iter().filter(|(_, sector)| sector.count() > 0);
+        let taken: Vec<_> = taken.map(|(at, sector)| (at.x, at.y, sector.count())).collect();
+        assert_eq!(taken, [(1, 1, 1), (1, 2, 1), (2, 2, 1), (3, 2, 1), (0, 3, 1), (3, 3, 1)]);
+        assert_eq!([[8.0, 10.0], [7.9, 10.0], [8.0, 9.9]].map(|at| self.count_at(at)), [1, 0, 0]);
+    }
+}
+
+impl Answers for Grid<ArmySector<3>> {
+    fn check_answers(self) {
+        let led = self.iter().filter_map(|(at, sector)| {
+            sector.leader().map(|army| (at.x, at.y, army, sector.strength(army)))
+        });
+        assert_eq!(
+            led.collect::<Vec<_>>(),
+            [(1, 0, 1, 1), (4, 0, 0, 6), (4, 1, 0, 3), (2, 3, 1, 7), (3, 3, 2, 5)]
+        );
+    }
+}
+
+impl Answers for Grid<InfluenceSector> {
+    fn check_answers(self) {
+        assert_eq!([[12.0, 5.0], [28.0, 25.0]].map(|at| self.influence_at(at)), [121, -73]);
+        assert_eq!(self.highest([20.0, 20.0], 99.0), Some((Coord::new(0, 3), 234)));
+        assert_eq!(self.lowest([20.0, 20.0], 99.0), Some((Coord::new(4, 1), -162)));
+    }
+}
+
+impl Answers for SparseGrid<u32> {
+    fn check_answers(self) {
+        let columns: Vec<_> = self.iter().map(|(at, _)| at.x).collect();
+        assert_eq!(columns, [9074, 8701, 3586, 6032, 11331, 1373, 9174, 14717, 3048, 2085, 13740]);
+        assert_eq!(self.sector_at([9174.5 * 3.0, 5293.5 * 7.0]), Some(&3));
+        assert_eq!((self.get([9074, -298]), self.get([9074, 298])), (Some(&0), None));
+    }
+}
+
+impl Answers for RayGrid<u8> {
+    fn check_answers(mut self) {
+        let body = Disc::new([24.0, 22.0], 4.0);
+        assert_eq!(hits(self.hits(body)), "5v5 at 2.438, 11v3 at 10.929");
+        assert_eq!(self.hits(body).map(|hit| self[hit.id]).collect::<Vec<_>>(), [1, 0]);
+        assert_eq!(name(self.put(Ray2::new([0.0; 2], [1.0; 2]), 0).unwrap()), "12v1");
+    }
+}
+
+impl Answers for RayGrid3<u8> {
+    fn check_answers(mut self) {
+        let body = Ball::new([20.0, 20.0, 28.0], 10.0);
+        assert_eq!(self.ground(), Ground::XZ);
+        assert_eq!(hits(self.hits(body)), "1v9 at 0.000, 8v1 at 13.725, 11v1 at 7.997");
+        assert_eq!(self.hits(body).map(|hit| self[hit.id]).collect::<Vec<_>>(), [1, 2, 3]);
+        assert_eq!(name(self.put(Ray3::new([0.0; 3], [1.0; 3]), 0).unwrap()), "12v1");
+    }
+}
+
+impl Answers for HazardGrid<u8> {
+    fn check_answers(mut self) {
+        let body = Disc::new([17.0, 18.0], 3.0);
+        assert_eq!(names(self.hits(body).map(|hit| hit.id)), "12v5 14v1");
+        assert_eq!(names(self.threats(body).map(|hit| hit.id)), "15v3");
+        assert_eq!(name(self.clone().add(Hazard::bomb(body, 1), 0).unwrap()), "13v3");
+        // The slime of one tick dries, and the bomb's fuse of two ends.
+        (0..2).for_each(|_| self.tick());
+        assert_eq!(names(self.hits(body).map(|hit| hit.id)), "12v5 15v3");
+        assert_eq!(names(self.iter().map(|(id, ..)| id)), "9v3 12v5 15v3");
+    }
+}
+
+impl Answers for ZoneGrid<u8, u8> {
+    fn check_answers(mut self) {
+        fn visits(visits: &[(ZoneId, u8)]) -> String {
+            let visits = visits.iter().map(|&(zone, visitor)| format!("{}-{visitor}", name(zone)));
+            visits.collect::<Vec<_>>().join(" ")
+        }
+        assert_eq!([self.inside(), self.entered()].map(visits), ["3v5-3 7v3-1 7v3-2"; 2]);
+        assert_eq!(visits(self.left()), "2v9-3 3v5-1 3v5-2 5v3-3 7v3-3 8v1-1 8v1-2");
+        let body = Body::new([5.0, 16.0], 0.5);
+        assert_eq!(names(self.touching(body.in_groups(Groups::bit(1)))), "2v9 4v3");
+        assert_eq!(names(self.touching(body.in_groups(Groups::bit(0)))), "");
+
+        self.update([(1, Body::new([20.0, 5.0], 0.5)), (2, Body::new([20.0, 35.0], 0.5))]).unwrap();
+        assert_eq!([self.entered(), self.left()].map(visits), ["1v5-2", "3v5-3 7v3-2"]);
+        assert_eq!(name(self.insert(Zone::new(Disc::new([0.0; 2], 1.0)), 0).unwrap()), "5v5");
+    }
+}
+
+impl Answers for PackedGrid {
+    fn check_answers(self) {
+        let mut near = Vec::new();
+        self.k_nearest([20.0, 20.0], 9, 99.0, ALL, &mut near);
+        assert_eq!(near.iter().map(|hit| hit.id).collect::<Vec<_>>(), [2, 3, 4, 6, 0, 5, 7]);
+        let hit = self.nearest([20.0, 20.0], 99.0, Groups::bit(0)).unwrap();
+        assert_eq!(format!("{} at {:.3}", hit.id, hit.distance), "4 at 20.801");
+        let mut pairs = Vec::new();
+        self.for_each_pair(ALL, ALL, |a, b| pairs.push((a, b)));
+        assert_eq!((pairs, self.body(1)), (vec![(3, 4)], None));
+    }
+}
+
+/// The two precise fixtures hold the same bodies. `order` is that of an unsorted query for them all,
+/// as the release that wrote the fixture gave it.
+fn check_bodies<const OPEN: bool>(mut layer: PreciseGrid<u8, OPEN>, order: &str) {
+    let mut near = Vec::new();
+    layer.k_nearest([20.0, 20.0], 3, 99.0, ALL, &mut near);
+    assert_eq!(near.iter().map(|hit| layer[hit.id]).collect::<Vec<_>>(), [2, 2, 0]);
+    assert_eq!(hits(near), "8v1 at 7.176, 6v1 at 9.042, 7v3 at 14.306");
+    assert_eq!(hits(layer.nearest([20.0, 20.0], 99.0, Groups::bit(0))), "7v3 at 14.306");
+    // Only the giant reaches so far from its centre.
+    assert_eq!(names(layer.touching(Disc::new([33.0, 39.0], 0.0), ALL)), "5v1");
+    assert_eq!(names(layer.touching(Disc::new([20.0, 20.0], 32.0), ALL)), order);
+    let next = [(); 2].map(|()| layer.insert(Body::new([0.0; 2], 1.0), 0).unwrap());
+    assert_eq!(names(next), "2v3 13v1");
+}
+
+impl Answers for PreciseGrid<u8> {
+    fn check_answers(self) {
+        let by_sector = self.grid().iter().flat_map(|(_, sector)| sector.ids());
+        assert_eq!(names(by_sector), "7v3 3v9 8v1 1v3 6v1 10v3");
+        check_bodies(self, "7v3 3v9 8v1 1v3 6v1 10v3 12v1 9v1 11v3 4v5 5v1");
+    }
+}
+
+impl Answers for OpenGrid<u8> {
+    fn check_answers(self) {
+        let by_sector = self.grid().iter().flat_map(|(_, sector)| sector.ids());
+        assert_eq!(names(by_sector), "8v1 5v1 7v3 10v3 6v1 4v5 9v1 1v3 11v3 12v1 3v9");
+        check_bodies(self, "");
+    }
+}
+
+impl Answers for Fog {
+    fn check_answers(mut self) {
+        // From the lowest row up.
+        let picture = |mark: &dyn Fn(Coord) -> char| {
+            [0, 1, 2, 3].map(|y| (0..5).map(|x| mark(Coord::new(x, y))).collect::<String>())
+        };
+        let walls = picture(&|at| if self.is_wall(at) { '#' } else { '.' });
+        assert_eq!(walls, ["#.#..", ".#...", ".....", "#.#.."]);
+        let sight = |team| {
+            picture(&|at| match self.sight_at(self.layout().sector_centre(at), team) {
+                Sight::Visible => 'V',
+                Sight::Explored => 'e',
+                Sight::Unseen => '.',
+            })
+        };
+        assert_eq!(sight(0), ["VVVVV", "eVVVV", "VVVVV", "eeVVV"]);
+        assert_eq!(sight(1), ["VVV..", "VVV..", "VVV..", ".e..e"]);
+        assert_eq!(names(self.iter().map(|(id, _)| id)), "1v5 2v5 3v5 4v9 5v5 7v1 8v1 9v1");
+        assert_eq!(name(self.insert(Viewer::new([0.0; 2], 0, 1.0)).unwrap()), "6v7");
+    }
+}
+
+impl Answers for FlowField {
+    fn check_answers(self) {
+        let distances = [[4.0, 35.0], [12.0, 25.0], [20.0, 15.0], [28.0, 35.0], [36.0, 5.0]]
+            .map(|at| format!("{:.3}", self.distance_at(at).unwrap()));
+        assert_eq!(distances, ["0.000", "20.000", "56.000", "91.000", "106.434"]);
+        assert_eq!(self.next_at([28.0, 15.0]), Some(Coord::new(2, 2)));
+        // A corner that walls cut off, and a wall.
+        assert_eq!([[4.0, 5.0], [12.0, 5.0]].map(|at| self.distance_at(at)), [None; 2]);
+    }
+}
+
+// Both broad phases were saved between some writes and the update that follows them.
+impl Answers for BroadPhase2<u8> {
+    fn check_answers(mut self) {
+        let mut found = Vec::new();
+        self.containing_sorted([60.0, 60.0], ALL, &mut found);
+        assert_eq!((self.algorithm(), &*names(found)), (Algorithm::Auto, "2v1 5v3"));
+        assert_eq!((self.pairs().current().len(), self.pairs().began().len()), (36, 12));
+        assert_eq!(pairs(self.pairs().ended()), "2v1-10v1 3v3-10v1 4v7-10v1 5v3-10v1 5v3-11v1");
+        self.update_pairs();
+        assert_eq!((self.pairs().current().len(), self.pairs().began().len()), (43, 23));
+        assert_eq!(
+            pairs(self.pairs().ended()),
+            "1v3-7v5 1v3-9v3 1v3-11v1 2v1-7v5 2v1-9v3 3v3-7v5 3v3-9v3 4v7-7v5 4v7-9v3 5v3-7v5 \
+             5v3-9v3 6v1-7v5 7v5-8v3 7v5-10v3 8v3-9v3 9v3-10v3"
+        );
+        let proxy = Proxy::moving(Aabb2::new([0.0; 2], [1.0; 2]));
+        assert_eq!(name(self.insert(proxy, 0).unwrap()), "13v1");
+    }
+}
+
+impl Answers for BroadPhase3<u8> {
+    fn check_answers(mut self) {
+        let mut found = Vec::new();
+        self.containing_sorted([45.0, 30.0, 30.0], ALL, &mut found);
+        assert_eq!(names(found), "2v7 4v3");
+        assert_eq!(self.algorithm(), Algorithm::SpatialHash(sectorgrid::CellSize::new(7.5).unwrap()));
+        assert_eq!(pairs(self.pairs().began()), "1v3-12v3 4v3-12v3 7v5-11v3 7v5-12v3 8v1-12v3");
+        assert_eq!(pairs(self.pairs().ended()), "1v3-12v1 2v5-12v1 4v3-12v1 8v1-12v1");
+        self.update_pairs();
+        assert_eq!(pairs(self.pairs().began()), "2v7-8v1 2v7-10v1 2v7-11v3 2v7-12v3");
+        assert_eq!(pairs(self.pairs().ended()), "2v5-7v5");
+        let proxy = Proxy::moving(Aabb3::new([0.0; 3], [1.0; 3]));
+        assert_eq!(names([(); 2].map(|()| self.insert(proxy, 0).unwrap())), "9v3 3v3");
+    }
+}
+
+impl Answers for Stages {
+    fn check_answers(self) {
+        let Stages(contacts, solver) = self;
+        assert_eq!(contacts.current(), [(0, 1), (0, 3), (1, 3), (2, 3)]);
+        assert_eq!((contacts.began(), contacts.ended()), (&[][..], &[(0, 2)][..]));
+        let touch = contacts.get(0, 3).unwrap();
+        assert_eq!((touch.impulse, touch.contact.depth), (8.041_597, 1.618_716_4));
+        assert_eq!((touch.contact.normal, solver.passes()), ([-0.395_812_15, 0.918_331_5], 3));
+    }
+}
+
+impl Answers for Physics<u8> {
+    fn check_answers(mut self) {
+        let ids: Vec<_> = self.iter().map(|(id, ..)| id).collect();
+        assert_eq!(names(ids.clone()), "2v9 3v9 4v7 5v3 6v3 7v1 8v1");
+        assert_eq!(ids.iter().map(|&id| self[id]).collect::<Vec<_>>(), [1, 0, 1, 2, 0, 3, 3]);
+        assert_eq!((self.gravity(), self.substeps()), ([0.0, -10.0], 4));
+        let mover = self.mover(ids[0]).unwrap();
+        assert_eq!((mover.position(), mover.velocity()), ([3.301_628, 0.218_219_7], [0.0, -26.269_587]));
+
+        let contacts = self.contacts();
+        assert_eq!(
+            pairs(contacts.current()),
+            "2v9-3v9 2v9-4v7 2v9-6v3 3v9-6v3 4v7-7v1 4v7-8v1 5v3-7v1 7v1-8v1"
+        );
+        assert_eq!(pairs(contacts.began()), "2v9-6v3 3v9-6v3");
+        assert_eq!(pairs(contacts.ended()), "1v7-2v9 4v7-5v3 5v3-8v1");
+        assert_eq!(contacts.get(ids[0], ids[2]).unwrap().impulse, 191.486_1);
+
+        let rope = self.untie(ids[0], ids[6]).unwrap();
+        assert_eq!((rope.length(), rope.is_rod()), (4.0, false));
+        assert_eq!(name(self.insert(Disc::new([0.0; 2], 1.0), mover, 0).unwrap()), "1v9");
+    }
+}
