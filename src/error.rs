@@ -22,7 +22,7 @@ struct Details {
     kind: ErrorKind,
     subject: &'static str,
     index: Option<usize>,
-    detail: String,
+    complaint: String,
 }
 
 /// The rule that an [`Error`] is about.
@@ -52,18 +52,18 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    /// The message reads `{subject} {detail}`, with the item's index between them if it has one.
+    /// The message reads `{subject} {complaint}`, with the item's index between them if it has one.
     #[cold]
     #[inline(never)]
-    pub(crate) fn new(kind: ErrorKind, subject: &'static str, detail: fmt::Arguments) -> Self {
-        let detail = detail.to_string();
-        Self(Box::new(Details { kind, subject, index: None, detail }))
+    pub(crate) fn new(kind: ErrorKind, subject: &'static str, complaint: fmt::Arguments) -> Self {
+        let complaint = complaint.to_string();
+        Self(Box::new(Details { kind, subject, index: None, complaint }))
     }
 
     #[cold]
     pub(crate) fn stale(subject: &'static str, id: impl fmt::Debug) -> Self {
-        let detail = format_args!("{id:?} is stale: it names nothing in this layer");
-        Self::new(ErrorKind::StaleId, subject, detail)
+        let complaint = format_args!("{id:?} is stale: it names nothing in this layer");
+        Self::new(ErrorKind::StaleId, subject, complaint)
     }
 
     pub(crate) fn at(mut self, index: usize) -> Self {
@@ -84,11 +84,11 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Details { subject, index, detail, .. } = &*self.0;
+        let Details { subject, index, complaint, .. } = &*self.0;
         match index {
-            Some(index) => write!(f, "{subject} {index} {detail}"),
-            None if detail.is_empty() => f.write_str(subject),
-            None => write!(f, "{subject} {detail}"),
+            Some(index) => write!(f, "{subject} {index} {complaint}"),
+            None if complaint.is_empty() => f.write_str(subject),
+            None => write!(f, "{subject} {complaint}"),
         }
     }
 }

@@ -128,7 +128,7 @@ impl<Id: Copy + Ord> Contacts<Id> {
 
     /// Those that touch, sorted by pair.
     pub fn iter(&self) -> impl Iterator<Item = Touch<Id>> + Clone {
-        self.persistent.iter().filter_map(PersistentContact::to_touch)
+        self.persistent.iter().filter_map(PersistentContact::touch)
     }
 
     /// The touch between two bodies, given either way round.
@@ -136,7 +136,7 @@ impl<Id: Copy + Ord> Contacts<Id> {
         let at = self
             .persistent
             .binary_search_by_key(&(a.min(b), a.max(b)), |persistent| persistent.touch.pair);
-        self.persistent[at.ok()?].to_touch()
+        self.persistent[at.ok()?].touch()
     }
 
     /// The pairs that touch. This list and the next two are sorted, with the lower id first.
@@ -156,7 +156,7 @@ impl<Id: Copy + Ord> Contacts<Id> {
 }
 
 impl<Id: Copy> PersistentContact<Id> {
-    fn to_touch(&self) -> Option<Touch<Id>> {
+    fn touch(&self) -> Option<Touch<Id>> {
         let mut touch = self.touch;
         touch.contact.depth = greater(touch.contact.depth, 0.0);
         self.is_touching.then_some(touch)

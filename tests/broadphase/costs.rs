@@ -1,4 +1,4 @@
-//! The work that the front spares the algorithms, by its own counts and not by a clock.
+//! The work that `BroadPhase` spares the algorithms, by its own counts and not by a clock.
 
 use crate::aabb;
 use crate::common::scenes::boxes::{Boxes, Kind};

@@ -1,8 +1,8 @@
 //! The broad phase, through its public API.
 
+mod api;
 mod cases;
 mod costs;
-mod front;
 mod model;
 #[allow(dead_code)]
 #[path = "../../common"]

@@ -235,11 +235,17 @@ fn a_battle_saved_in_format_1_opens_whole_and_plays_on() {
         (save::load(&old, Threads::One).unwrap(), empty_folder("format").join("battle"));
     save::save(&again, &battle).unwrap();
     assert!(fs::read(again).unwrap() == fs::read(old).unwrap());
-    println!("{:?}", (battle.ticks, Army::BOTH.map(|a| battle.survivors(a)), battle.casualties, battle.vips.len(), battle.solids.len(), battle.hazards.len(), battle.checksum()));
-    for u in &battle.units { println!("{:?}", (u.number, u.position, u.army, u.solid)); }
-    println!("{:?} {:?}", battle.horde.iter().collect::<Vec<_>>(), battle.vips.iter().collect::<Vec<_>>());
+
+    // As the release that wrote the file reports it.
+    assert_eq!((battle.ticks, Army::BOTH.map(|army| battle.survivors(army))), (45, [17, 16]));
+    assert_eq!(battle.casualties, [[0, 1, 0, 2], [2, 1, 0, 1]]);
+    let vips: Vec<_> = battle.vips.iter().map(|(_, _, vip)| (vip.army, vip.health)).collect();
+    assert_eq!(vips, [(Army::Red, 744), (Army::Blue, 730)]);
+    let nearest = battle.vips.nearest([22.0, 2.0], 99.0, sectorgrid::Groups::ALL).unwrap();
+    assert_eq!(battle.vips[nearest.id].army, Army::Blue);
+
     play(&mut battle, 20);
-    panic!("{:x} {:?}", battle.checksum(), Army::BOTH.map(|a| battle.survivors(a)));
+    assert_eq!(battle.ticks, 65);
 }
 
 #[test]

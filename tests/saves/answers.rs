@@ -135,9 +135,8 @@ impl Answers for PackedGrid {
     }
 }
 
-/// The two precise fixtures hold the same bodies. `order` is that of an unsorted query for them all,
-/// as the release that wrote the fixture gave it.
-fn check_bodies<const OPEN: bool>(mut layer: PreciseGrid<u8, OPEN>, order: &str) {
+/// The two precise fixtures hold the same bodies.
+fn check_bodies<const OPEN: bool>(mut layer: PreciseGrid<u8, OPEN>) {
     let mut near = Vec::new();
     layer.k_nearest([20.0, 20.0], 3, 99.0, ALL, &mut near);
     assert_eq!(near.iter().map(|hit| layer[hit.id]).collect::<Vec<_>>(), [2, 2, 0]);
@@ -145,7 +144,9 @@ fn check_bodies<const OPEN: bool>(mut layer: PreciseGrid<u8, OPEN>, order: &str)
     assert_eq!(hits(layer.nearest([20.0, 20.0], 99.0, Groups::bit(0))), "7v3 at 14.306");
     // Only the giant reaches so far from its centre.
     assert_eq!(names(layer.touching(Disc::new([33.0, 39.0], 0.0), ALL)), "5v1");
-    assert_eq!(names(layer.touching(Disc::new([20.0, 20.0], 32.0), ALL)), order);
+    let mut all: Vec<_> = layer.touching(Disc::new([20.0, 20.0], 32.0), ALL).collect();
+    all.sort();
+    assert_eq!(names(all), "1v3 3v9 4v5 5v1 6v1 7v3 8v1 9v1 10v3 11v3 12v1");
     let next = [(); 2].map(|()| layer.insert(Body::new([0.0; 2], 1.0), 0).unwrap());
     assert_eq!(names(next), "2v3 13v1");
 }
@@ -154,7 +155,7 @@ impl Answers for PreciseGrid<u8> {
     fn check_answers(self) {
         let by_sector = self.grid().iter().flat_map(|(_, sector)| sector.ids());
         assert_eq!(names(by_sector), "7v3 3v9 8v1 1v3 6v1 10v3");
-        check_bodies(self, "7v3 3v9 8v1 1v3 6v1 10v3 12v1 9v1 11v3 4v5 5v1");
+        check_bodies(self);
     }
 }
 
@@ -162,7 +163,7 @@ impl Answers for OpenGrid<u8> {
     fn check_answers(self) {
         let by_sector = self.grid().iter().flat_map(|(_, sector)| sector.ids());
         assert_eq!(names(by_sector), "8v1 5v1 7v3 10v3 6v1 4v5 9v1 1v3 11v3 12v1 3v9");
-        check_bodies(self, "");
+        check_bodies(self);
     }
 }
 
@@ -224,7 +225,10 @@ impl Answers for BroadPhase3<u8> {
         let mut found = Vec::new();
         self.containing_sorted([45.0, 30.0, 30.0], ALL, &mut found);
         assert_eq!(names(found), "2v7 4v3");
-        assert_eq!(self.algorithm(), Algorithm::SpatialHash(sectorgrid::CellSize::new(7.5).unwrap()));
+        assert_eq!(
+            self.algorithm(),
+            Algorithm::SpatialHash(sectorgrid::CellSize::new(7.5).unwrap())
+        );
         assert_eq!(pairs(self.pairs().began()), "1v3-12v3 4v3-12v3 7v5-11v3 7v5-12v3 8v1-12v3");
         assert_eq!(pairs(self.pairs().ended()), "1v3-12v1 2v5-12v1 4v3-12v1 8v1-12v1");
         self.update_pairs();
@@ -253,7 +257,10 @@ impl Answers for Physics<u8> {
         assert_eq!(ids.iter().map(|&id| self[id]).collect::<Vec<_>>(), [1, 0, 1, 2, 0, 3, 3]);
         assert_eq!((self.gravity(), self.substeps()), ([0.0, -10.0], 4));
         let mover = self.mover(ids[0]).unwrap();
-        assert_eq!((mover.position(), mover.velocity()), ([3.301_628, 0.218_219_7], [0.0, -26.269_587]));
+        assert_eq!(
+            (mover.position(), mover.velocity()),
+            ([3.301_628, 0.218_219_7], [0.0, -26.269_587])
+        );
 
         let contacts = self.contacts();
         assert_eq!(

@@ -85,8 +85,7 @@ fn plain_values_come_back_bit_for_bit() {
         ),
     );
     let [binary, text] = opens_whole("values", || values.clone());
-    for copy in [through_json(&values), through_postcard(&values), binary, text]
-    {
+    for copy in [through_json(&values), through_postcard(&values), binary, text] {
         assert_eq!(format!("{copy:?}"), format!("{values:?}"));
     }
 }

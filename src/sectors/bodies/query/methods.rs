@@ -176,7 +176,7 @@ macro_rules! body_queries {
                     self.context().count_neighbours(query, counts);
                 }
 
-                /// Like [`count_neighbours`](Self::count_neighbours), but each asker's answer is
+                /// Like [`count_neighbours`](Self::count_neighbours), but each body's answer is
                 /// what `visit` makes of its id and its neighbours: a flock's steering, say. The
                 /// others get the default.
                 ///

@@ -87,7 +87,6 @@ impl OverlapScan<'_> {
                     (Some((key, parts, cursor)), later_levels)
                 }
                 ScanState::Start if !shape.is_well_formed() => return 0,
-                ScanState::Start if index.are_listed(groups) => return self.scan_lists(),
                 ScanState::Start => (None, index.summary.levels_in_use()),
                 ScanState::Done => return 0,
             };
@@ -121,16 +120,5 @@ impl OverlapScan<'_> {
                 cursor = Cursor::new(part);
             }
         }
-    }
-
-    /// So few bodies always fit in the buffer.
-    #[inline(never)]
-    fn scan_lists(&mut self) -> usize {
-        let mut len = 0;
-        self.index.for_each_listed(self.groups, |index, body| {
-            self.found[len] = index;
-            len += usize::from(self.shape.touches(&Shape::from(body).into()));
-        });
-        len
     }
 }
