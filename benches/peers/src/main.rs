@@ -1,7 +1,7 @@
 //! Races sectorgrid against other crates and hand-written code, checks that the answers agree, and
 //! prints tables of ratios.
 //!
-//!     cargo run --release --manifest-path benches/peers/Cargo.toml
+//!     cargo run --release -p peers
 
 #[allow(dead_code)]
 #[path = "../../../common"]

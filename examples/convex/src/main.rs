@@ -3,7 +3,7 @@
 //! `Contacts` and `Solver` then keep the bodies apart.
 //!
 //! ```text
-//! cargo run --release --manifest-path examples/convex/Cargo.toml
+//! cargo run --release -p convex
 //! ```
 
 mod plane;

@@ -36,8 +36,8 @@ impl<const N: usize> SpatialIndex<N> for BruteForce<N> {
         found.scan(&Entry::query(query_box), &self.entries, &mut cursor.at)
     }
 
-    fn cast(&self, cull_ray: &CullRay<N>, best: &mut RayCollector) -> bool {
-        best.add_each(cull_ray, &self.entries);
+    fn cast(&self, cull_ray: &CullRay<N>, collector: &mut RayCollector) -> bool {
+        collector.add_each(cull_ray, &self.entries);
         true
     }
 

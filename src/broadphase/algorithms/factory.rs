@@ -31,8 +31,30 @@ impl IndexFactory<3> {
 }
 
 impl<const N: usize> IndexFactory<N> {
-    pub fn make(&self) -> Box<dyn SpatialIndex<N>> {
-        (self.make)(self.algorithm)
+    pub fn make(self) -> BoxedIndex<N> {
+        BoxedIndex { factory: self, index: (self.make)(self.algorithm) }
+    }
+}
+
+/// An index of any algorithm.
+pub(crate) struct BoxedIndex<const N: usize> {
+    factory: IndexFactory<N>,
+    pub index: Box<dyn SpatialIndex<N>>,
+}
+
+/// Both methods go through the index's `clone_from`, so its `clone` is never compiled.
+impl<const N: usize> Clone for BoxedIndex<N> {
+    fn clone(&self) -> Self {
+        let mut copy = self.factory.make();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if self.factory.algorithm != source.factory.algorithm {
+            *self = source.factory.make();
+        }
+        (*self.index).clone_from_any(&*source.index);
     }
 }
 

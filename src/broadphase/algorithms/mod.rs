@@ -18,7 +18,7 @@ mod tree;
 
 pub(crate) use cull_ray::{CullRay, Span};
 pub(crate) use entry::MAX_PROXIES;
-pub(crate) use factory::IndexFactory;
+pub(crate) use factory::{BoxedIndex, IndexFactory};
 pub(crate) use proxy_slice::ProxySlice;
 pub(crate) use spatial_index::{
     Progress, RayCollector, SearchBuffer, SearchCursor, SpatialIndex, widened,

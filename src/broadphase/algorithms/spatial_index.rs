@@ -9,13 +9,13 @@ use crate::support::pair_buffer::{PairBuffer, PairSink};
 use crate::support::simd::MAX_LANES;
 use std::any::Any;
 
-pub(crate) trait SpatialIndex<const N: usize>: CloneIndex<N> + Send + Sync {
+pub(crate) trait SpatialIndex<const N: usize>: CloneFromAny + Send + Sync {
     /// Indexes at least one box, and returns the box around them. Those that it already holds come
     /// first, in the same order.
     fn build(&mut self, items: ProxySlice<N>) -> Aabb<N>;
 
     /// Also reports each overlapping pair once, and returns how many tests that took. It may leave
-    /// out a pair that overlapped [before](Items::before).
+    /// out a pair that overlapped [before](ProxySlice::before).
     fn build_and_pair(&mut self, items: ProxySlice<N>, sink: PairSink) -> (Aabb<N>, u64);
 
     /// Adds the boxes that overlap `query_box`, each once, until there are no more or `found` is
@@ -35,7 +35,7 @@ pub(crate) trait SpatialIndex<const N: usize>: CloneIndex<N> + Send + Sync {
 
     /// Hands over the boxes that a ray may meet within the limit, roughly the nearest first.
     /// Returns false if it has no better way than to [`search`](Self::search) along the ray.
-    fn cast(&self, _beam: &CullRay<N>, _best: &mut RayCollector) -> bool {
+    fn cast(&self, _ray: &CullRay<N>, _collector: &mut RayCollector) -> bool {
         false
     }
 
@@ -83,33 +83,17 @@ impl<const N: usize> dyn SpatialIndex<N> {
     }
 }
 
-/// `Clone` for a boxed index, which keeps the target's buffers if it is of the same algorithm.
-pub(crate) trait CloneIndex<const N: usize>: Any {
-    fn clone_box(&self) -> Box<dyn SpatialIndex<N>>;
-
-    fn copy_to(&self, target: &mut Box<dyn SpatialIndex<N>>);
+/// `clone_from` for a boxed index.
+pub(crate) trait CloneFromAny: Any {
+    /// Does nothing if the source is of another type.
+    fn clone_from_any(&mut self, source: &dyn Any);
 }
 
-impl<const N: usize, F: SpatialIndex<N> + Clone> CloneIndex<N> for F {
-    fn clone_box(&self) -> Box<dyn SpatialIndex<N>> {
-        Box::new(self.clone())
-    }
-
-    fn copy_to(&self, target: &mut Box<dyn SpatialIndex<N>>) {
-        match (&mut **target as &mut dyn Any).downcast_mut::<F>() {
-            Some(target) => target.clone_from(self),
-            None => *target = self.clone_box(),
+impl<T: Any + Clone> CloneFromAny for T {
+    fn clone_from_any(&mut self, source: &dyn Any) {
+        if let Some(source) = source.downcast_ref() {
+            self.clone_from(source);
         }
-    }
-}
-
-impl<const N: usize> Clone for Box<dyn SpatialIndex<N>> {
-    fn clone(&self) -> Self {
-        (**self).clone_box()
-    }
-
-    fn clone_from(&mut self, source: &Self) {
-        (**source).copy_to(self);
     }
 }
 

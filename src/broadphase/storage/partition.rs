@@ -169,15 +169,15 @@ impl<const N: usize> Partition<N> {
         pairs: Option<PairSink>,
     ) -> u64 {
         let segment = &mut self.segments[number];
-        let Some(spatial_index) = segment.spatial_index.as_mut().filter(|_| segment.len > 0) else {
+        let Some(boxed) = segment.spatial_index.as_mut().filter(|_| segment.len > 0) else {
             return 0;
         };
         let slots = std::mem::take(&mut segment.slots);
         let items = records.items(&slots);
         let tests;
         (segment.bounds, tests) = match pairs {
-            Some(sink) => spatial_index.build_and_pair(items, sink),
-            None => (spatial_index.build(items), 0),
+            Some(sink) => boxed.index.build_and_pair(items, sink),
+            None => (boxed.index.build(items), 0),
         };
         segment.measure_cheap_margin(items);
         segment.slots = slots;

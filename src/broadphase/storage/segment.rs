@@ -2,7 +2,7 @@
 
 use super::records::SegmentId;
 use crate::broadphase::algorithms::{
-    Progress, ProxySlice, SearchBuffer, SearchCursor, SpatialIndex,
+    BoxedIndex, Progress, ProxySlice, SearchBuffer, SearchCursor, SpatialIndex,
 };
 use crate::geometry::Aabb;
 use crate::support::float::greater;
@@ -14,7 +14,7 @@ const FEW: usize = 8;
 pub(crate) struct Segment<const N: usize> {
     pub segment_id: SegmentId,
     /// The pending list has none, and is short enough to scan.
-    pub spatial_index: Option<Box<dyn SpatialIndex<N>>>,
+    pub spatial_index: Option<BoxedIndex<N>>,
     /// What was indexed, which includes proxies that have left since.
     pub slots: Vec<u32>,
     /// How many have not left.
@@ -32,14 +32,14 @@ reusing_clone!([const N: usize] Segment<N> {
 });
 
 impl<const N: usize> Segment<N> {
-    pub fn new(segment_id: SegmentId, spatial_index: Option<Box<dyn SpatialIndex<N>>>) -> Self {
+    pub fn new(segment_id: SegmentId, spatial_index: Option<BoxedIndex<N>>) -> Self {
         let (slots, bounds) = (Vec::new(), Aabb::EMPTY);
         Self { segment_id, spatial_index, slots, len: 0, bounds, drift: 0.0, cheap_margin: 0.0 }
     }
 
     #[inline(always)]
     pub fn spatial_index(&self) -> Option<&dyn SpatialIndex<N>> {
-        self.spatial_index.as_deref()
+        self.spatial_index.as_ref().map(|boxed| &*boxed.index)
     }
 
     /// Finds at least the slots whose indexed boxes overlap `query_box`.

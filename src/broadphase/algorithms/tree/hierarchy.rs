@@ -76,11 +76,11 @@ pub(super) trait Hierarchy<const N: usize> {
         Progress::Done
     }
 
-    fn cast_below(&self, node: u32, cull_ray: &CullRay<N>, best: &mut RayCollector) {
-        best.add_each(cull_ray, self.entries(node));
+    fn cast_below(&self, node: u32, cull_ray: &CullRay<N>, collector: &mut RayCollector) {
+        collector.add_each(cull_ray, self.entries(node));
         let (mut met, mut len) = ([(0.0, 0); MAX_CHILDREN], 0);
         for child in self.children(node) {
-            if let Some((enter, _)) = cull_ray.span(self.bounds(child), best.limit) {
+            if let Some((enter, _)) = cull_ray.span(self.bounds(child), collector.limit) {
                 // An insertion sort, since there are so few.
                 let mut at = len;
                 while at > 0 && met[at - 1].0 > enter {
@@ -91,8 +91,8 @@ pub(super) trait Hierarchy<const N: usize> {
         }
 
         for &(enter, child) in &met[..len] {
-            if enter <= CullRay::<N>::up_to(best.limit).1 {
-                self.cast_below(child, cull_ray, best);
+            if enter <= CullRay::<N>::up_to(collector.limit).1 {
+                self.cast_below(child, cull_ray, collector);
             }
         }
     }
@@ -120,8 +120,8 @@ macro_rules! hierarchy_methods {
             $tree.walk(query_box, cursor, found)
         }
 
-        fn cast(&$self, cull_ray: &CullRay<N>, best: &mut RayCollector) -> bool {
-            $tree.cast_below($tree.root(), cull_ray, best);
+        fn cast(&$self, cull_ray: &CullRay<N>, collector: &mut RayCollector) -> bool {
+            $tree.cast_below($tree.root(), cull_ray, collector);
             true
         }
     };

@@ -113,20 +113,20 @@ impl<const N: usize> KdTree<N> {
         node: Node,
         (from, to): Span,
         cull_ray: &CullRay<N>,
-        best: &mut RayCollector,
+        collector: &mut RayCollector,
     ) {
-        if from > to || from > CullRay::<N>::up_to(best.limit).1 {
+        if from > to || from > CullRay::<N>::up_to(collector.limit).1 {
             return;
         }
         if !self.is_branch(node) {
-            return best.add_each(cull_ray, &self.entries[node.start..node.end]);
+            return collector.add_each(cull_ray, &self.entries[node.start..node.end]);
         }
         let (Split { axis, low_ends, high_starts }, [low, high]) =
             (self.splits[node.number], node.halves());
         let low = (low, cull_ray.clip((from, to), axis.into(), f32::NEG_INFINITY, low_ends));
         let high = (high, cull_ray.clip((from, to), axis.into(), high_starts, f32::INFINITY));
         for (half, span) in if low.1 <= high.1 { [low, high] } else { [high, low] } {
-            self.cast_below(half, span, cull_ray, best);
+            self.cast_below(half, span, cull_ray, collector);
         }
     }
 
@@ -178,8 +178,8 @@ impl<const N: usize> SpatialIndex<N> for KdTree<N> {
         })
     }
 
-    fn cast(&self, cull_ray: &CullRay<N>, best: &mut RayCollector) -> bool {
-        self.cast_below(self.root(), CullRay::<N>::up_to(best.limit), cull_ray, best);
+    fn cast(&self, cull_ray: &CullRay<N>, collector: &mut RayCollector) -> bool {
+        self.cast_below(self.root(), CullRay::<N>::up_to(collector.limit), cull_ray, collector);
         true
     }
 

@@ -78,7 +78,8 @@ impl Join {
     ) {
         let mut query_reader =
             BandReader::new(index, self.query_level, self.query_groups, self.band);
-        let (level, mut scratch) = (&index.summary.levels[self.target_level], None);
+        let level = &index.summary.levels[self.target_level];
+        let (mut own_row_scratch, mut scratch) = (None, None);
         while let Some(queries) = &self.next_queries(simd, &mut query_reader, level) {
             for lane in ones(queries.active).map(|lane| lane % Lanes::<S>::LEN) {
                 let bodies = &queries.bodies;
@@ -94,7 +95,8 @@ impl Join {
                         (queries.cells[0].as_slice()[lane], queries.cells[1].as_slice()[lane]);
                     let own_row = Rect { left: column, right: rect.right, bottom: row, top: row };
                     let mut cursor = Cursor::new(own_row);
-                    while let Some((targets, wanted)) = reader.next(simd, &mut cursor, &mut scratch)
+                    while let Some((targets, wanted)) =
+                        reader.next(simd, &mut cursor, &mut own_row_scratch)
                     {
                         let wins_tie =
                             targets.x.simd_eq(position[0]) & targets.indices.simd_gt(own);

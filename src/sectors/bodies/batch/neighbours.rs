@@ -8,7 +8,7 @@ use crate::support::pair_buffer::{PairBuffer, PairSink, PairWriter};
 use crate::support::simd::{Lanes, count, with_simd};
 use fearless_simd::prelude::*;
 
-/// Who asks, who counts as a neighbour, and how far off.
+/// Whose neighbours are wanted, who counts as one, and how far off.
 #[derive(Clone, Copy)]
 pub(crate) struct NeighbourQuery {
     pub askers: Groups,

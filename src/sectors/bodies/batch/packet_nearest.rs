@@ -67,7 +67,14 @@ impl BodyIndex<'_> {
                 }
             }
             for lane in ones(unanswered) {
-                hits[at + lane] = self.nearest(points[at + lane], ranges.as_slice()[lane], groups);
+                let (point, mut range) = (points[at + lane], ranges.as_slice()[lane]);
+                // The last point is close to this one, so its answer bounds a long search well.
+                if let Some(Some(last)) = hits[..at + lane].last()
+                    && last.distance > 8.0 * level.first_range
+                {
+                    range = lesser(self.body(last.id).distance_to(point), range);
+                }
+                hits[at + lane] = self.nearest(point, range, groups);
             }
             at += packet.len;
         }

@@ -32,17 +32,13 @@ impl<I: IdMap> QueryContext<'_, I> {
             let neighbours = I::buffer(buffers);
             self.index.for_each_in_band(query.askers, band, &mut |index, position| {
                 let (id, around) = (self.ids.id(index), Disc::new(position, query.range));
-                neighbours.clear();
-                self.touching(around.into(), query.neighbours).for_each(|other| {
-                    if other != id {
-                        neighbours.push(other);
-                    }
-                });
+                self.others_touching(index, around.into(), query.neighbours, neighbours);
                 sink.push((index, visit(id, neighbours)));
             });
         };
         batch.answer_bodies(self.ids, work, |slot, answer| *slot = answer);
     }
+
     pub fn for_each_pair(self, first: Groups, second: Groups, mut visit: impl FnMut(I::Id, I::Id)) {
         self.index.pairs(first, second, &mut |firsts, seconds| {
             visit_pairs(self.ids, firsts, seconds, &mut visit)

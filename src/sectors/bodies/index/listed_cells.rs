@@ -45,12 +45,16 @@ pub(crate) struct SlotBuffer {
     column: i32,
     /// How many members of that cell have been given.
     taken: usize,
+    /// The level and the cells whose slots it holds in full, and how many those are.
+    held: (usize, Rect),
+    held_len: usize,
 }
 
 impl SlotBuffer {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { slots: [0; _], rest: Rect::EMPTY, column: 0, taken: 0 }
+        let (rest, held) = (Rect::EMPTY, (0, Rect::EMPTY));
+        Self { slots: [0; _], rest, column: 0, taken: 0, held, held_len: 0 }
     }
 
     /// Whether it has given every slot of its rectangle.
@@ -62,19 +66,38 @@ impl SlotBuffer {
     /// Replaces the slots with the next ones, and returns how many there are. If it has finished
     /// its last rectangle, it starts on `rect`.
     #[inline(always)]
-    pub fn fill(&mut self, lists: &CellLists, rect: Rect) -> usize {
-        if self.has_finished() {
+    pub fn fill(&mut self, lists: &CellLists, key: usize, rect: Rect) -> usize {
+        let starts = self.has_finished();
+        if starts {
+            // In a join, the bodies of one cell ask for the same cells in turn.
+            if self.held == (key, rect) {
+                return self.held_len;
+            }
             (self.rest, self.column) = (rect, rect.left);
         }
         let len = match lists {
             World::Bounded(grid) => {
                 let (layout, sectors) = (grid.layout, grid.as_slice());
-                self.copy_cells(|cell| sectors.get(layout.index_unchecked(cell).get()))
+                let sector_at = |cell: Coord| sectors.get(layout.index_unchecked(cell).get());
+                // Safe Rust has no prefetch, but reads that nothing waits for do as well.
+                let Rect { left, right, bottom, top } = self.rest;
+                for row in bottom..top.min(bottom + 3) + 1 {
+                    for column in [left, left.midpoint(right), right] {
+                        let sector = sector_at(Coord::new(column, row));
+                        std::hint::black_box(
+                            sector.map(|sector| matches!(sector.0, IdList::Spilled(_))),
+                        );
+                    }
+                }
+                self.copy_cells(sector_at)
             }
             World::Open(grid) => self.copy_cells(|cell| grid.get(cell)),
         };
         let padding = self.slots[0];
         self.slots[len..len + MAX_LANES].fill(padding);
+        let is_whole = starts && self.has_finished();
+        (self.held, self.held_len) =
+            if is_whole { ((key, rect), len) } else { ((0, Rect::EMPTY), 0) };
         len
     }
 

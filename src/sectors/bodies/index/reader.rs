@@ -80,6 +80,7 @@ impl Reader for SortedReader<'_> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct ListedReader<'a> {
+    pub key: usize,
     pub lists: &'a CellLists,
     pub records: &'a [Record],
     /// A larger body that the cells list belongs to another level.
@@ -100,7 +101,7 @@ impl Reader for ListedReader<'_> {
                 return None;
             }
             // The buffer takes over all the rows.
-            (cursor.at, cursor.end) = (0, fill(scratch, self.lists, cursor.rect));
+            (cursor.at, cursor.end) = (0, fill(scratch, self.lists, self.key, cursor.rect));
             cursor.rect.bottom = cursor.rect.top + 1;
             if cursor.end == 0 {
                 return None;
@@ -115,8 +116,8 @@ impl Reader for ListedReader<'_> {
 
 /// Not inlined: it gains nothing from SIMD, and every kernel would have a copy.
 #[inline(never)]
-fn fill(scratch: &mut Scratch, lists: &CellLists, rect: Rect) -> usize {
-    scratch.get_or_insert_with(SlotBuffer::new).fill(lists, rect)
+fn fill(scratch: &mut Scratch, lists: &CellLists, key: usize, rect: Rect) -> usize {
+    scratch.get_or_insert_with(SlotBuffer::new).fill(lists, key, rect)
 }
 
 /// Either reader. A kernel that takes this is compiled once for both kinds of storage.

@@ -59,6 +59,7 @@ impl<'a> BodyIndex<'a> {
                 AnyReader::Sorted(SortedReader { cells: cells.level(key, level), groups })
             }
             Storage::Listed(cells) => AnyReader::Listed(ListedReader {
+                key,
                 lists: cells.level(key),
                 records: &cells.records,
                 max_radius: level.max_radius,

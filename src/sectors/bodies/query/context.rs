@@ -31,6 +31,15 @@ impl<'a, I: IdMap> QueryContext<'a, I> {
         Overlaps::new(self.index, self.ids, shape, groups)
     }
 
+    /// Replaces `ids` with those that [`Self::touching`] gives, but for the body `own`.
+    #[inline(always)]
+    pub fn others_touching(self, own: u32, shape: Shape, groups: Groups, ids: &mut Vec<I::Id>) {
+        ids.clear();
+        let overlaps = Overlaps::new(self.index, self.ids, shape, groups).without(own);
+        overlaps
+            .fold_chunks((), |(), found| ids.extend(found.iter().map(|&index| self.ids.id(index))));
+    }
+
     #[inline(always)]
     pub fn nearest(self, point: [f32; 2], range: f32, groups: Groups) -> Option<Hit<I::Id>> {
         self.index.nearest(point, range, groups).map(|hit| self.with_id(hit))

@@ -2,7 +2,7 @@
 
 use super::ids::IdMap;
 use crate::geometry::{Groups, RoundedBox, Shape, rounding_margin};
-use crate::sectors::bodies::index::{BodyIndex, Cursor, Reader, RowScan, Scratch};
+use crate::sectors::bodies::index::{AnyReader, BodyIndex, Cursor, Reader, RowScan, Scratch};
 use crate::support::bits::Ones;
 use crate::support::simd::{MAX_LANES, count, store, with_simd};
 use fearless_simd::prelude::*;
@@ -21,8 +21,34 @@ impl<'a, I> Overlaps<'a, I> {
     #[inline(always)]
     pub fn new(index: BodyIndex<'a>, ids: I, shape: Shape, groups: Groups) -> Self {
         let (shape, state) = (shape.into(), ScanState::Start);
-        let scan = OverlapScan { index, shape, groups, state, scratch: None, found: [0; _] };
+        let scan = OverlapScan {
+            index,
+            shape,
+            groups,
+            excluded: u32::MAX,
+            state,
+            scratch: None,
+            found: [0; _],
+        };
         Self { ids, scan, next: 0, len: 0 }
+    }
+
+    #[inline(always)]
+    pub fn without(mut self, index: u32) -> Self {
+        self.scan.excluded = index;
+        self
+    }
+
+    /// Folds over the indices that are left, a buffer at a time.
+    #[inline(always)]
+    pub fn fold_chunks<B>(mut self, mut sum: B, mut add: impl FnMut(B, &[u32]) -> B) -> B {
+        loop {
+            sum = add(sum, &self.scan.found[self.next..self.len]);
+            if matches!(self.scan.state, ScanState::Done) {
+                return sum;
+            }
+            (self.next, self.len) = (0, self.scan.refill());
+        }
     }
 }
 
@@ -42,15 +68,11 @@ impl<I: IdMap> Iterator for Overlaps<'_, I> {
     }
 
     #[inline(always)]
-    fn fold<B, F: FnMut(B, I::Id) -> B>(mut self, mut sum: B, mut add: F) -> B {
-        loop {
-            let found = self.scan.found[self.next..self.len].iter();
-            sum = found.fold(sum, |sum, &index| add(sum, self.ids.id(index)));
-            if matches!(self.scan.state, ScanState::Done) {
-                return sum;
-            }
-            (self.next, self.len) = (0, self.scan.refill());
-        }
+    fn fold<B, F: FnMut(B, I::Id) -> B>(self, sum: B, mut add: F) -> B {
+        let ids = self.ids;
+        self.fold_chunks(sum, |sum, found| {
+            found.iter().fold(sum, |sum, &index| add(sum, ids.id(index)))
+        })
     }
 }
 
@@ -59,6 +81,8 @@ struct OverlapScan<'a> {
     index: BodyIndex<'a>,
     shape: RoundedBox<2>,
     groups: Groups,
+    /// The index of a body to leave out.
+    excluded: u32,
     state: ScanState,
     scratch: Scratch,
     found: [u32; CAPACITY],
@@ -67,8 +91,16 @@ struct OverlapScan<'a> {
 #[derive(Clone, Copy)]
 enum ScanState {
     Start,
-    Paused { key: usize, parts: RowScan, cursor: Cursor, later_levels: Ones },
+    Paused { scan: LevelScan, later_levels: Ones },
     Done,
+}
+
+/// How far the scan of one level has come.
+#[derive(Clone, Copy)]
+struct LevelScan {
+    key: usize,
+    parts: RowScan,
+    cursor: Cursor,
 }
 
 impl OverlapScan<'_> {
@@ -83,42 +115,72 @@ impl OverlapScan<'_> {
         let (index, shape, groups) = (self.index, self.shape, self.groups);
         let (mut paused, mut later_levels) =
             match std::mem::replace(&mut self.state, ScanState::Done) {
-                ScanState::Paused { key, parts, cursor, later_levels } => {
-                    (Some((key, parts, cursor)), later_levels)
-                }
+                ScanState::Paused { scan, later_levels } => (Some(scan), later_levels),
                 ScanState::Start if !shape.is_well_formed() => return 0,
+                ScanState::Start if index.are_listed(groups) => return self.scan_lists(),
                 ScanState::Start => (None, index.summary.levels_in_use()),
                 ScanState::Done => return 0,
             };
         let mut len = 0;
         loop {
-            let (key, mut parts, mut cursor) = match paused.take() {
+            let scan = match paused.take() {
                 Some(paused) => paused,
                 None => {
                     let Some(key) = later_levels.next() else { return len };
                     let Some(level) = index.summary.level_with(key, groups) else { continue };
                     let mut parts = RowScan::new(level.rect(simd, shape.aabb()));
                     let Some(first) = parts.next(level, groups) else { continue };
-                    (key, parts, Cursor::new(first))
+                    LevelScan { key, parts, cursor: Cursor::new(first) }
                 }
             };
-            let (reader, core) = (index.reader(key, groups), [shape.core.min, shape.core.max]);
-            let level = &index.summary.levels[key];
-            let error = rounding_margin(shape.aabb().magnitude() + level.max_radius);
-            loop {
-                while let Some((bodies, wanted)) = reader.next(simd, &mut cursor, &mut self.scratch)
-                {
-                    let touching = bodies.touching(wanted, core, shape.radius, error);
-                    store(bodies.indices.compress(touching), &mut self.found, len);
-                    len += count::<S>(touching);
-                    if len > CAPACITY - MAX_LANES {
-                        self.state = ScanState::Paused { key, parts, cursor, later_levels };
-                        return len;
-                    }
-                }
-                let Some(part) = parts.next(level, groups) else { break };
-                cursor = Cursor::new(part);
+            // With one loop for both, the sorted one would spill its vectors for the other's calls.
+            let rest = match index.reader(scan.key, groups) {
+                AnyReader::Sorted(reader) => self.scan_level(simd, reader, scan, &mut len),
+                AnyReader::Listed(reader) => self.scan_level(simd, reader, scan, &mut len),
+            };
+            if let Some(scan) = rest {
+                self.state = ScanState::Paused { scan, later_levels };
+                return len;
             }
         }
+    }
+
+    /// Adds to the `len` bodies in the buffer. If that fills it, returns where to go on.
+    #[inline(always)]
+    fn scan_level<S: Simd>(
+        &mut self,
+        simd: S,
+        reader: impl Reader,
+        LevelScan { key, mut parts, mut cursor }: LevelScan,
+        len: &mut usize,
+    ) -> Option<LevelScan> {
+        let (shape, level) = (self.shape, &self.index.summary.levels[key]);
+        let core = [shape.core.min, shape.core.max];
+        let error = rounding_margin(shape.aabb().magnitude() + level.max_radius);
+        loop {
+            while let Some((bodies, wanted)) = reader.next(simd, &mut cursor, &mut self.scratch) {
+                let wanted = wanted & bodies.indices.simd_ne(self.excluded);
+                let touching = bodies.touching(wanted, core, shape.radius, error);
+                store(bodies.indices.compress(touching), &mut self.found, *len);
+                *len += count::<S>(touching);
+                if *len > CAPACITY - MAX_LANES {
+                    return Some(LevelScan { key, parts, cursor });
+                }
+            }
+            cursor = Cursor::new(parts.next(level, self.groups)?);
+        }
+    }
+
+    /// So few bodies always fit in the buffer.
+    #[inline(never)]
+    fn scan_lists(&mut self) -> usize {
+        let mut len = 0;
+        self.index.for_each_listed(self.groups, |index, body| {
+            self.found[len] = index;
+            len += usize::from(
+                index != self.excluded && self.shape.touches(&Shape::from(body).into()),
+            );
+        });
+        len
     }
 }

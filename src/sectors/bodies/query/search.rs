@@ -56,9 +56,8 @@ pub(super) fn search<S: Simd>(
             }
             remaining = Some(RemainingCells::new(summary, bound, groups, levels, first));
         }
-        let Some(next) = remaining.as_mut().and_then(|cells| cells.next(simd, limit)) else {
-            return;
-        };
+        let Some(cells) = remaining.as_mut().filter(|cells| !cells.is_empty()) else { return };
+        let Some(next) = cells.next(simd, limit) else { return };
         (key, rect) = next;
     }
 }
@@ -100,6 +99,11 @@ impl<'a, B: LowerBound> RemainingCells<'a, B> {
             parts,
             part_count: 0,
         }
+    }
+
+    #[inline(always)]
+    fn is_empty(&self) -> bool {
+        self.best_first.is_none() && self.later_levels.clone().next().is_none()
     }
 
     #[inline(always)]
