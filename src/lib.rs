@@ -43,10 +43,10 @@ mod error;
 mod geometry;
 mod grid;
 #[cfg(doctest)]
-mod manual;
-#[cfg(test)]
-mod same_bits;
+mod manual_tests;
 mod sectors;
+#[cfg(test)]
+mod simd_tests;
 mod support;
 
 pub use broadphase::{

@@ -114,7 +114,8 @@ fn no_files_import_each_other() {
 #[test]
 fn every_page_with_code_is_a_doctest_and_every_link_leads_to_a_file() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let tested = std::fs::read_to_string(root.join("src/manual.rs")).unwrap() + "docs/bevy.md";
+    let tested =
+        std::fs::read_to_string(root.join("src/manual_tests.rs")).unwrap() + "docs/bevy.md";
     let pages = files(&root.join("docs")).into_iter().chain([root.join("README.md")]);
     for page in pages.filter(|page| page.extension().is_some_and(|end| end == "md")) {
         let text = std::fs::read_to_string(&page).unwrap();

@@ -15,7 +15,8 @@ pub struct Choice {
     /// The level of an LDtk project [default: the first]
     #[arg(long, value_name = "NAME", requires = "map")]
     pub level: Option<String>,
-    /// The Tiled or LDtk layer whose cells are walls [default: one named like "walls" or "collision", or else the first that leaves open ground]
+    /// The Tiled or LDtk layer whose cells are walls [default: one named like "walls" or
+    /// "collision", or else the first that leaves open ground]
     #[arg(long, value_name = "LAYER", requires = "map")]
     pub walls: Option<String>,
 }

@@ -15,8 +15,8 @@ pub struct Crush {
 }
 
 impl Crush {
-    /// Discs of radius 0.5 to 1, falling into a bin whose floor is at 0. 2,000 of them stand over 40
-    /// of the largest deep.
+    /// Discs of radius 0.5 to 1, falling into a bin whose floor is at 0. 2,000 of them stand over
+    /// 40 of the largest deep.
     pub fn pile(count: usize) -> Self {
         let (mut random, columns) =
             (Random::new(count as u64), (count as f32 * 0.28).sqrt().ceil() as usize);

@@ -2,9 +2,9 @@
 //!
 //! They march by `FlowField`, see through `Fog`, find targets in a `PackedGrid`, avoid crowds by
 //! `CrowdSector`s, shoot through a `RayGrid`, throw bombs and slime into a `HazardGrid`, lose where
-//! `ArmySector`s outnumber them, guard VIPs kept in a `PreciseGrid`, and take posts in a `ZoneGrid`.
-//! `Physics` keeps them out of the walls and of each other.
-//! Start reading at `Battle::tick` in sim/mod.rs.
+//! `ArmySector`s outnumber them, guard VIPs kept in a `PreciseGrid`, and take posts in a
+//! `ZoneGrid`. `Physics` keeps them out of the walls and of each other. Start reading at
+//! `Battle::tick` in sim/mod.rs.
 //!
 //!     cargo run --release --example battle -- --gif battle.gif
 
@@ -48,7 +48,8 @@ struct Flags {
     map: Option<PathBuf>,
     #[command(flatten)]
     choice: Choice,
-    /// Units in both armies together, up to one an open tile, and 1000000 [default: one for 3 open tiles, up to 20000]
+    /// Units in both armies together, up to one an open tile, and 1000000 [default: one for 3 open
+    /// tiles, up to 20000]
     #[arg(long, value_name = "N", value_parser = unit_count)]
     units: Option<usize>,
     /// How long to fight

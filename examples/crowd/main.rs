@@ -1,7 +1,7 @@
 //! Teaches `Grid<CrowdSector>`: count everyone, then let each one read the counts.
 //!
-//! With no arguments, walkers look ahead and an overfull sector drains (walking.rs). With a recording,
-//! the same counters measure a real crowd (density.rs) and draw it (heat_map.rs):
+//! With no arguments, walkers look ahead and an overfull sector drains (walking.rs). With a
+//! recording, the same counters measure a real crowd (density.rs) and draw it (heat_map.rs):
 //!
 //! ```text
 //! cargo run --example crowd

@@ -3,11 +3,12 @@
 //! Most pairs persist, and sorting them all would cost more than finding them. So only those that
 //! did not overlap before are sorted, and they are merged with the old ones that still do.
 
-use super::algorithms::{MAX_PROXIES, widened};
+use super::algorithms::{slot_of, widened};
 use super::proxy::ProxyId;
 use super::storage::{MAIN, Partition, ProxyStorage, Records, Segment};
 use crate::geometry::aabb_simd;
-use crate::support::arena::{pair_key, slot};
+use crate::support::arena::slot;
+use crate::support::bits::pack;
 use crate::support::counting_sort::{CountingSort, sort_keys};
 use crate::support::memory::{bytes, reusing_clone};
 use crate::support::pair_buffer::{PairBuffer, PairSink};
@@ -16,24 +17,26 @@ use crate::support::pair_tracker::PairTracker;
 pub(crate) struct PairCache {
     pub tracker: PairTracker<(ProxyId, ProxyId)>,
     /// The slots of pairs that may be new, the lower in the high half.
-    gained: Vec<u64>,
+    new_keys: Vec<u64>,
+    /// The same, sorted.
     sorted: Vec<u64>,
     queries: Vec<u32>,
     sort: CountingSort,
+    /// The same again, as ids and each once.
     found: Vec<(ProxyId, ProxyId)>,
     pub tests: u64,
     pub indexed: usize,
 }
 
 reusing_clone!(
-    [] PairCache { tracker, tests, indexed } scratch { gained, sorted, queries, sort, found }
+    [] PairCache { tracker, tests, indexed } scratch { new_keys, sorted, queries, sort, found }
 );
 
 impl PairCache {
     pub fn new() -> Self {
         Self {
             tracker: PairTracker::new(),
-            gained: Vec::new(),
+            new_keys: Vec::new(),
             sorted: Vec::new(),
             queries: Vec::new(),
             sort: CountingSort::default(),
@@ -50,7 +53,7 @@ impl PairCache {
         {
             return self.tracker.clear_events();
         }
-        self.gained.clear();
+        self.new_keys.clear();
         storage.records.start_update();
         self.search_within_partitions(storage);
         self.search_between_partitions(storage);
@@ -91,9 +94,9 @@ impl PairCache {
             if needs_index {
                 partition.gather(MAIN, records, *factory);
             }
-            let are_sure = needs_full_pass && partition.all_collide();
+            let need_no_check = needs_full_pass && partition.all_collide();
             let sink: PairSink =
-                &mut |a, b| keep_new_pairs(records, [a, b], are_sure, &mut self.gained);
+                &mut |a, b| keep_new_pairs(records, [a, b], need_no_check, &mut self.new_keys);
             if needs_index {
                 self.tests += partition.build_index(
                     MAIN,
@@ -112,7 +115,7 @@ impl PairCache {
     /// changed of both do, whichever takes fewer searches.
     fn search_between_partitions<const N: usize>(&mut self, storage: &ProxyStorage<N>) {
         let ProxyStorage { records, partitions, .. } = storage;
-        let sink: PairSink = &mut |a, b| keep_new_pairs(records, [a, b], false, &mut self.gained);
+        let sink: PairSink = &mut |a, b| keep_new_pairs(records, [a, b], false, &mut self.new_keys);
         let changed = |partition: &Partition<N>| {
             if partition.needs_full_pass() { partition.len } else { partition.changed.len() }
         };
@@ -143,7 +146,7 @@ impl PairCache {
     }
 
     fn merge<const N: usize>(&mut self, records: &mut Records<N>, ids: &[ProxyId]) {
-        self.sort_gained(ids);
+        self.sort_new_pairs(ids);
         self.tests += self.tracker.current().len() as u64;
         // Proxies that were inserted, removed or given another filter have empty boxes here, so
         // their pairs persist only if they were found again.
@@ -151,23 +154,23 @@ impl PairCache {
             let persists = move |&(a, b): &(ProxyId, ProxyId)| {
                 aabb_simd::overlap(&boxes[slot(a) as usize], &boxes[slot(b) as usize])
             };
-            self.tracker.update(&self.found, |&(a, b)| pair_key(slot(a), slot(b)), persists);
+            self.tracker.update(&self.found, |&(a, b)| pack(slot(a), slot(b)), persists);
         });
     }
 
-    /// Fills `found` with the ids of the gained pairs, sorted and each once.
-    fn sort_gained(&mut self, ids: &[ProxyId]) {
-        let Self { gained, sorted, sort, found, .. } = self;
+    /// Fills `found` with the ids of the new pairs, sorted and each once.
+    fn sort_new_pairs(&mut self, ids: &[ProxyId]) {
+        let Self { new_keys, sorted, sort, found, .. } = self;
         // Buckets of about one pair each leave next to nothing for comparisons to do.
-        let shift = (ids.len() / (gained.len() + 1) + 1).ilog2();
-        sort.set_len(gained.len());
+        let shift = (ids.len() / (new_keys.len() + 1) + 1).ilog2();
+        sort.set_len(new_keys.len());
         sort.keys
             .iter_mut()
-            .zip(&*gained)
+            .zip(&*new_keys)
             .for_each(|(bucket, key)| *bucket = (key >> 32 >> shift) as u32);
         sort.sort(ids.len() >> shift);
         sorted.clear();
-        sorted.extend(sort.order[..gained.len()].iter().map(|&at| gained[at as usize]));
+        sorted.extend(sort.order[..new_keys.len()].iter().map(|&at| new_keys[at as usize]));
         let mut at = 1;
         while at < sorted.len() {
             if sorted[at] < sorted[at - 1] {
@@ -187,7 +190,7 @@ impl PairCache {
 
     pub fn bytes(&self) -> usize {
         self.tracker.bytes()
-            + bytes(&self.gained)
+            + bytes(&self.new_keys)
             + bytes(&self.sorted)
             + self.sort.bytes()
             + bytes(&self.found)
@@ -260,18 +263,19 @@ fn join_all<const N: usize>(
     (queries.len() * others.len()) as u64
 }
 
-/// Keeps the pairs that did not overlap before, and truly are pairs now. Unless they `are_sure`, a
-/// segment may have reported a proxy that has drifted or left, or whose groups disagree.
+/// Keeps the pairs that did not overlap before, and truly are pairs now. Unless they
+/// `need_no_check`, a segment may have reported a proxy that has drifted or left, or whose groups
+/// disagree.
 #[inline(never)]
 fn keep_new_pairs<const N: usize>(
     records: &Records<N>,
     [firsts, seconds]: [&[u32]; 2],
-    are_sure: bool,
-    gained: &mut Vec<u64>,
+    need_no_check: bool,
+    new_keys: &mut Vec<u64>,
 ) {
     const CHUNK: usize = 256;
     let Records { boxes, before, filters, .. } = records;
-    let slot = |index: u32| (index % MAX_PROXIES) as usize;
+    let slot = |index: u32| slot_of(index) as usize;
     let (mut are_new, mut keys) = ([false; CHUNK], [0; CHUNK]);
     for (firsts, seconds) in firsts.chunks(CHUNK).zip(seconds.chunks(CHUNK)) {
         // The reads miss the cache, and overlap best in a loop that does nothing else.
@@ -280,10 +284,10 @@ fn keep_new_pairs<const N: usize>(
         }
         let mut len = 0;
         for ((&a, &b), &is_new) in firsts.iter().zip(seconds).zip(&are_new) {
-            keys[len % CHUNK] = pair_key(slot(a).min(slot(b)) as u32, slot(a).max(slot(b)) as u32);
+            keys[len % CHUNK] = pack(slot(a).min(slot(b)) as u32, slot(a).max(slot(b)) as u32);
             len += usize::from(is_new);
         }
-        let to_check = if are_sure { 0 } else { std::mem::take(&mut len) };
+        let to_check = if need_no_check { 0 } else { std::mem::take(&mut len) };
         for at in 0..to_check {
             let (a, b) = ((keys[at] >> 32) as usize, keys[at] as u32 as usize);
             keys[len] = keys[at];
@@ -293,6 +297,6 @@ fn keep_new_pairs<const N: usize>(
                     & (a != b),
             );
         }
-        gained.extend_from_slice(&keys[..len]);
+        new_keys.extend_from_slice(&keys[..len]);
     }
 }

@@ -47,6 +47,7 @@ impl<const N: usize> Proxy<N> {
     }
 
     /// A wall, say. Two fixed proxies never pair. It may still be moved, which only costs more.
+    #[doc(alias = "static")]
     #[inline]
     pub fn fixed(aabb: Aabb<N>) -> Self {
         Self::with_filter(aabb, Filter { is_fixed: true, ..Self::moving(aabb).filter })

@@ -20,7 +20,8 @@ use std::fmt;
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Algorithm {
-    /// The fastest that we know, with its sizes taken from the boxes. It never reads a clock.
+    /// The fastest that we know: sweep and prune within strips, with SIMD. It does not choose among
+    /// the others. Its sizes come from a sample of the boxes and never from a clock.
     #[default]
     Auto,
     /// Cells over the area that the boxes take up. A box is listed in each cell that it covers.
@@ -30,7 +31,7 @@ pub enum Algorithm {
     /// A loose quadtree, and in 3D an octree.
     #[doc(alias = "Octree")]
     Quadtree(TreeLimits),
-    /// Sorts along the axis on which the boxes are most spread out, and sweeps it.
+    /// Sorts along the axis on which the fewest boxes overlap, and sweeps it.
     SweepAndPrune,
     /// Sweep and prune that keeps every axis sorted between updates, and learns of new pairs from
     /// the swaps.

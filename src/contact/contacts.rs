@@ -2,7 +2,7 @@
 
 use super::narrow::Contact2;
 use crate::error::{Error, ErrorKind, FirstError};
-use crate::geometry::{ValidRange, Vector, check_point, is_unit};
+use crate::geometry::{DisplayVector, ValidRange, check_point, is_unit};
 use crate::support::float::greater;
 use crate::support::memory::{bytes, reusing_clone};
 use crate::support::pair_tracker::PairTracker;
@@ -198,7 +198,7 @@ pub(super) fn check_contact(
         depth,
     )?;
     if !is_unit(normal) {
-        let detail = format_args!("has normal {}: it must be a unit vector", Vector(normal));
+        let detail = format_args!("has normal {}: it must be a unit vector", DisplayVector(normal));
         return Err(Error::new(ErrorKind::Direction, "contact", detail));
     }
     Ok(())

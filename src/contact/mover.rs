@@ -22,6 +22,7 @@ const FRICTION: ValidRange<f32> = ValidRange::setting(0.0, 1e6, "from 0 to 1e6")
 /// assert_eq!((stone.position(), stone.velocity()), ([2.0, 97.5], [4.0, -5.0]));
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
+#[doc(alias = "RigidBody")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mover {
     pub(super) position: [f32; 2],
@@ -47,6 +48,7 @@ impl Mover {
     }
 
     /// Of infinite mass: a wall, or with a velocity a lift. Neither gravity nor a push moves it.
+    #[doc(alias = "static", alias = "kinematic")]
     #[inline]
     pub fn immovable(position: impl Into<[f32; 2]>) -> Self {
         Self::new(position, f32::INFINITY)
@@ -75,6 +77,7 @@ impl Mover {
 
     /// The same, keeping this share of its speed in a bounce, from 0 to 1. Two bodies have the
     /// greater of theirs.
+    #[doc(alias = "restitution")]
     #[inline]
     #[must_use]
     pub fn with_bounce(self, bounce: f32) -> Self {

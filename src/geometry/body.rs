@@ -1,12 +1,12 @@
 //! An entity as a disc in some groups.
 
+use super::body_simd::BodyBits;
 use super::groups::Groups;
 use super::limits::{EXTENT, is_valid_point};
 use super::sphere::Disc;
 use crate::error::Error;
 use crate::support::float::greater;
 use crate::support::save::save_fields;
-use crate::support::simd::BodyBits;
 use glam::Vec2;
 
 /// An entity as the body layers see it: a disc that belongs to some groups.

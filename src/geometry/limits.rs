@@ -43,7 +43,7 @@ pub(crate) fn check_point<const N: usize>(
 #[inline(never)]
 fn bad_point<const N: usize>(subject: &'static str, field: &str, point: [f32; N]) -> Error {
     let rule = "coordinates must be finite and within ±1e18";
-    let detail = format_args!("has {field} {}: {rule}", Vector(point));
+    let detail = format_args!("has {field} {}: {rule}", DisplayVector(point));
     Error::new(ErrorKind::Coordinate, subject, detail)
 }
 
@@ -108,9 +108,9 @@ impl<T: fmt::Debug> fmt::Display for Number<T> {
 }
 
 /// Prints a vector as `(1, 2.5)`.
-pub(crate) struct Vector<const N: usize>(pub [f32; N]);
+pub(crate) struct DisplayVector<const N: usize>(pub [f32; N]);
 
-impl<const N: usize> fmt::Display for Vector<N> {
+impl<const N: usize> fmt::Display for DisplayVector<N> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for (axis, &value) in self.0.iter().enumerate() {
             write!(f, "{}{}", if axis == 0 { "(" } else { ", " }, Number(value))?;

@@ -6,6 +6,7 @@
 mod aabb;
 pub(crate) mod aabb_simd;
 mod body;
+mod body_simd;
 mod cone;
 mod groups;
 mod hit;
@@ -21,12 +22,13 @@ mod sphere;
 
 pub use aabb::{Aabb, Aabb2, Aabb3};
 pub use body::Body;
+pub(crate) use body_simd::{BodyBits, BodyLanes};
 pub use cone::Cone;
 pub use groups::Groups;
 pub use hit::Hit;
 pub(crate) use limits::{
-    EXTENT, LIMIT, ROUNDING, SHARE, TIME_STEP, UNDERFLOW, ValidRange, Vector, check_point, is_unit,
-    is_valid_point, rounding_margin,
+    DisplayVector, EXTENT, LIMIT, ROUNDING, SHARE, TIME_STEP, UNDERFLOW, ValidRange, check_point,
+    is_unit, is_valid_point, rounding_margin,
 };
 pub use polygon::Polygon;
 pub use ray::{Ray, Ray2, Ray3};

@@ -1,7 +1,7 @@
 //! Convex polygons.
 
 use super::aabb::Aabb2;
-use super::limits::{ROUNDING, Vector, check_point};
+use super::limits::{DisplayVector, ROUNDING, check_point};
 use crate::error::{Error, ErrorKind};
 use crate::support::vector::to_dvec2;
 use glam::{DVec2, Vec2};
@@ -74,7 +74,7 @@ impl Polygon {
         match polygon.corners().iter().find(is_outside) {
             Some(&corner) => refuse(format_args!(
                 "is not convex near {}: cut it into convex parts",
-                Vector(corner)
+                DisplayVector(corner)
             )),
             None => Ok(polygon),
         }

@@ -1,6 +1,6 @@
 //! Rays and segments.
 
-use super::limits::{EXTENT, ValidRange, Vector, check_point};
+use super::limits::{DisplayVector, EXTENT, ValidRange, check_point};
 use super::ray_cast::{Aim, PreparedRay};
 use super::shape::Shape;
 use crate::error::{Error, ErrorKind};
@@ -127,8 +127,10 @@ impl<const N: usize> Ray<N> {
         }
         self.prepare().ok_or_else(|| {
             let (Aim::Along(aim) | Aim::To(aim)) = self.aim;
-            let detail =
-                format_args!("has direction {}: it must be finite and not zero", Vector(aim));
+            let detail = format_args!(
+                "has direction {}: it must be finite and not zero",
+                DisplayVector(aim)
+            );
             Error::new(ErrorKind::Direction, "ray", detail)
         })
     }

@@ -3,7 +3,7 @@
 use super::coord::Coord;
 use super::rect::Rect;
 use crate::error::{Error, ErrorKind};
-use crate::geometry::{Aabb2, LIMIT, Vector, rounding_margin};
+use crate::geometry::{Aabb2, DisplayVector, LIMIT, rounding_margin};
 use crate::support::float::{greater, lesser};
 use fearless_simd::{SimdCvtTruncate, f32x4, i32x4, prelude::*};
 
@@ -165,7 +165,7 @@ impl Axes {
             return Ok(());
         }
         let rule = "each side must be above 0 and at most 1e18";
-        let detail = format_args!("has sector size {}: {rule}", Vector(size));
+        let detail = format_args!("has sector size {}: {rule}", DisplayVector(size));
         Err(Error::new(ErrorKind::Layout, subject, detail))
     }
 

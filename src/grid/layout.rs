@@ -6,7 +6,7 @@ use super::cover::Cover;
 use super::rect::Rect;
 use super::trace::{Step, Trace};
 use crate::error::{Error, ErrorKind};
-use crate::geometry::{Aabb2, Ray2, Shape, Vector, check_point};
+use crate::geometry::{Aabb2, DisplayVector, Ray2, Shape, check_point};
 use crate::support::simd::{load, with_simd};
 use fearless_simd::prelude::*;
 use std::fmt;
@@ -52,7 +52,7 @@ impl Layout {
         check_point("a layout", "far corner", far)?;
         if far[0] == origin[0] || far[1] == origin[1] {
             let advice = "is too small for f32 to tell its edges apart: use larger sectors";
-            let detail = format_args!("at {} {advice}", Vector(origin));
+            let detail = format_args!("at {} {advice}", DisplayVector(origin));
             return Err(Error::new(ErrorKind::Layout, "a layout", detail));
         }
         Ok(layout)

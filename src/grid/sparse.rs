@@ -7,7 +7,7 @@ use super::sector::Sector;
 use super::stats::LayerStats;
 use super::trace::{Step, Trace};
 use crate::error::{Error, ErrorKind};
-use crate::geometry::{Aabb2, Ray2, Shape, Vector, check_point, is_valid_point};
+use crate::geometry::{Aabb2, DisplayVector, Ray2, Shape, check_point, is_valid_point};
 use crate::support::memory::{ReusedMap, bytes, reusing_clone};
 use std::ops::{Index, IndexMut};
 use std::{fmt, iter, slice, vec};
@@ -132,7 +132,7 @@ impl<S: Sector> SparseGrid<S> {
         check_point("a sector", "position", position)?;
         let Some(coord) = self.coord_of(position) else {
             let advice = "it is over 2^31 sectors from the origin, so use larger sectors";
-            let detail = format_args!("has position {}: {advice}", Vector(position));
+            let detail = format_args!("has position {}: {advice}", DisplayVector(position));
             return Err(Error::new(ErrorKind::Coordinate, "a sector", detail));
         };
         Ok(self.get_or_default(coord))

@@ -1,5 +1,5 @@
-//! The sectors along a ray: row by row, the columns between where it enters the row and where it
-//! leaves.
+//! The sectors along a ray, which is the job of a DDA. Row by row, they are the columns between
+//! where it enters the row and where it leaves.
 
 use super::axis::{Axes, Axis};
 use super::coord::Coord;

@@ -2,6 +2,12 @@
 
 use super::memory::reusing_clone;
 
+/// One number that sorts as the pair does.
+#[inline(always)]
+pub(crate) fn pack(high: u32, low: u32) -> u64 {
+    u64::from(high) << 32 | u64::from(low)
+}
+
 /// The indices of the set bits, rising.
 #[inline(always)]
 pub(crate) fn ones(bits: u64) -> Ones {

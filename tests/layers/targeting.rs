@@ -25,7 +25,8 @@ fn a_ring_or_cone_that_makes_no_sense_touches_nothing() {
     }
 }
 
-/// Against the cone drawn as a fan of 2,000 spokes, leaving out the calls that are too close for it.
+/// Against the cone drawn as a fan of 2,000 spokes, leaving out the calls that are too close for
+/// it.
 #[test]
 fn a_cone_touches_the_discs_that_its_spokes_do() {
     let (mut random, mut counts) = (Random::new(4), [0; 2]);

@@ -26,7 +26,8 @@ impl Battle {
                 if self.terrain.is_in_the_open(unit.position) {
                     way + way.perp() * unit.lean
                 } else {
-                    // Beside a wall it makes for the middle of the next tile, or it would miss doors.
+                    // Beside a wall it makes for the middle of the next tile, or it would miss
+                    // doors.
                     way + (unit.position.floor() + 0.5 - unit.position)
                 }
             });

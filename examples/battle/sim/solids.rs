@@ -5,11 +5,12 @@ use sectorgrid::{Error, prelude::*};
 
 use super::{Battle, Terrain, Unit};
 
-/// A crush squeezes discs a little, so they are wider than the bodies in them. One still fits a door.
+/// A crush squeezes discs a little, so they are wider than the bodies in them. One still fits a
+/// door.
 const ELBOW_ROOM: f32 = 0.44;
 const SUBSTEPS: u32 = 2;
-/// The share of the way to the velocity that it wants by which a body turns in a tick. At 1, a queue
-/// would ram its own head at full speed in every tick.
+/// The share of the way to the velocity that it wants by which a body turns in a tick. At 1, a
+/// queue would ram its own head at full speed in every tick.
 const AGILITY: f32 = 0.4;
 const SLIMED_PACE: f32 = 0.4;
 

@@ -10,6 +10,12 @@ pub(crate) const MAX_PROXIES: u32 = 1 << 29;
 /// both are copies, and only that one reports their pair.
 pub(super) const COPY: [u32; 3] = [1 << 29, 1 << 30, 1 << 31];
 
+/// An entry's index without its flags.
+#[inline(always)]
+pub(crate) fn slot_of(index: u32) -> u32 {
+    index % MAX_PROXIES
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry<const N: usize> {
     pub aabb: Aabb<N>,
@@ -33,7 +39,7 @@ impl<const N: usize> Entry<N> {
 
     #[inline(always)]
     pub fn slot(&self) -> u32 {
-        self.index % MAX_PROXIES
+        slot_of(self.index)
     }
 
     /// Whether they overlap, and this is the one cell that reports it.

@@ -17,7 +17,7 @@ mod sweep;
 mod tree;
 
 pub(crate) use cull_ray::{CullRay, Span};
-pub(crate) use entry::MAX_PROXIES;
+pub(crate) use entry::{MAX_PROXIES, slot_of};
 pub(crate) use factory::{BoxedIndex, IndexFactory};
 pub(crate) use proxy_slice::ProxySlice;
 pub(crate) use spatial_index::{

@@ -15,7 +15,7 @@ pub(crate) trait SpatialIndex<const N: usize>: CloneFromAny + Send + Sync {
     fn build(&mut self, items: ProxySlice<N>) -> Aabb<N>;
 
     /// Also reports each overlapping pair once, and returns how many tests that took. It may leave
-    /// out a pair that overlapped [before](ProxySlice::before).
+    /// out a pair that overlapped [before](ProxySlice::before). The slots may come with flags.
     fn build_and_pair(&mut self, items: ProxySlice<N>, sink: PairSink) -> (Aabb<N>, u64);
 
     /// Adds the boxes that overlap `query_box`, each once, until there are no more or `found` is

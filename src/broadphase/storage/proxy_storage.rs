@@ -33,13 +33,21 @@ pub(crate) fn check_room_for_proxy(len: usize) -> Result<(), Error> {
     Err(Error::new(ErrorKind::Capacity, "the broad phase", detail))
 }
 
-/// A coarse class of filters, which bounds the number of partitions. Those of one kind share a
-/// group, and either all collide with it, and so with each other, or none does. There are 130
-/// kinds.
-fn kind(filter: &Filter) -> (bool, bool, u32) {
+/// A coarse class of filters, which bounds the number of partitions at 2 × (33 + 32). Filters of
+/// one class share a group, and either all collide with it, and so with each other, or none does.
+#[derive(PartialEq)]
+struct FilterClass {
+    is_fixed: bool,
+    avoids_own_kind: bool,
+    /// 32 for a filter that is in no group.
+    lowest_shared_group: u32,
+}
+
+fn class_of(filter: &Filter) -> FilterClass {
     let avoids_own_kind = filter.self_pairing_groups() == Groups::NONE;
     let shared = if avoids_own_kind { filter.groups } else { filter.self_pairing_groups() };
-    (filter.is_fixed, avoids_own_kind, shared.bits().trailing_zeros())
+    let lowest_shared_group = shared.bits().trailing_zeros();
+    FilterClass { is_fixed: filter.is_fixed, avoids_own_kind, lowest_shared_group }
 }
 
 impl<const N: usize> ProxyStorage<N> {
@@ -103,18 +111,20 @@ impl<const N: usize> ProxyStorage<N> {
     fn partition_for(&mut self, filter: &Filter) -> usize {
         let avoids_own_kind = filter.self_pairing_groups() == Groups::NONE;
         let fits = |partition: &Partition<N>| {
-            let (all, is_same_kind) =
-                (partition.filter.union(filter), kind(&partition.first_filter) == kind(filter));
+            let (all, is_same_class) = (
+                partition.filter.union(filter),
+                class_of(&partition.first_filter) == class_of(filter),
+            );
             if avoids_own_kind {
-                return is_same_kind
+                return is_same_class
                     && (all.self_pairing_groups() == Groups::NONE
                         || self.partitions.len() >= MANY_PARTITIONS);
             }
             let all_collide =
                 all.groups & partition.all_collide_with & filter.collides_with == all.groups;
-            let is_alike = kind(&partition.first_filter).0 == filter.is_fixed
-                && !kind(&partition.first_filter).1;
-            is_same_kind || (all_collide && is_alike)
+            let is_alike = class_of(&partition.first_filter).is_fixed == filter.is_fixed
+                && !class_of(&partition.first_filter).avoids_own_kind;
+            is_same_class || (all_collide && is_alike)
         };
         let in_use =
             self.partitions.iter().position(|partition| partition.len > 0 && fits(partition));

@@ -30,7 +30,7 @@ reusing_clone!([const N: usize] Records<N> {
 #[derive(Clone, Copy)]
 pub(crate) struct Location {
     pub segment_id: SegmentId,
-    /// At least how far an edge is from that of the box that its segment has indexed.
+    /// An upper bound on how far any edge has moved since its segment indexed it.
     pub drift: f32,
 }
 
@@ -100,7 +100,7 @@ impl<const N: usize> Records<N> {
 
     pub fn bytes(&self) -> usize {
         let marks = [&self.changed, &self.reset, &self.changed_before]
-            .map(|partition| bytes(&partition.words))
+            .map(|set| bytes(&set.words))
             .iter()
             .sum::<usize>();
         bytes(&self.boxes)

@@ -4,13 +4,13 @@
 //! convex shapes. Bodies never spin, so one point is enough.
 
 mod collider;
-mod contact_point;
+mod contact;
 mod manifold;
 mod time_of_impact;
 
 pub use collider::Collider;
 pub(crate) use collider::ColliderShape;
-pub use contact_point::{Contact, Contact2, Contact3};
+pub use contact::{Contact, Contact2, Contact3};
 pub(crate) use manifold::Manifold;
 pub(crate) use time_of_impact::time_of_impact;
 pub use time_of_impact::{Impact, Impact2, Impact3};

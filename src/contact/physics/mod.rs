@@ -8,4 +8,5 @@ mod simulation;
 mod step;
 
 pub use physics_world::Physics;
+#[cfg(feature = "serde")]
 pub(crate) use simulation::BodyShape;

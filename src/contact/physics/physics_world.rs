@@ -114,7 +114,7 @@ impl<T> Physics<T> {
         let (slot, velocity) = (self.slot(id)?, velocity.into());
         check_point("mover", "velocity", velocity)?;
         self.simulation.movers[slot].velocity = velocity;
-        self.simulation.awake.insert(slot);
+        self.simulation.non_static.insert(slot);
         Ok(())
     }
 

@@ -56,8 +56,9 @@ pub(crate) struct Simulation {
     pub pairs: PairCache,
     pub movers: Vec<Mover>,
     pub shapes: Vec<BodyShape>,
-    /// The bodies that may move. A step reads nothing of the others, unless they are in a pair.
-    pub awake: BitSet,
+    /// The dynamic bodies, and the immovable ones with a velocity. Nothing sleeps. A step reads
+    /// nothing of the others, unless they are in a pair.
+    pub non_static: BitSet,
     /// Sorted by their ends, some of which may have been removed.
     pub tethers: Vec<Tether<ProxyId>>,
     pub contacts: Contacts<ProxyId>,
@@ -66,12 +67,13 @@ pub(crate) struct Simulation {
     pub solver: ContactSolver,
     /// During a step, the bodies that are deep in another.
     pub deeply_overlapping: BitSet,
-    /// During a step, the slots of the awake bodies, each with 1 if it feels gravity and 0 if not.
+    /// During a step, the slots of the non-static bodies, each with 1 if it feels gravity and 0 if
+    /// not.
     pub moving: Vec<(u32, f32)>,
 }
 
 reusing_clone!([] Simulation {
-    proxies, pairs, movers, shapes, awake, tethers, contacts, gravity, substeps, deeply_overlapping
+    proxies, pairs, movers, shapes, non_static, tethers, contacts, gravity, substeps, deeply_overlapping
 } scratch {
     solver, moving
 });
@@ -83,7 +85,7 @@ impl Simulation {
             pairs: PairCache::new(),
             movers: Vec::new(),
             shapes: Vec::new(),
-            awake: BitSet::default(),
+            non_static: BitSet::default(),
             tethers: Vec::new(),
             contacts: Contacts::new(),
             gravity: [0.0; 2],
@@ -105,17 +107,17 @@ impl Simulation {
         if slot >= self.movers.len() {
             self.movers.resize(slot + 1, Mover::immovable([0.0; 2]));
             self.shapes.resize(slot + 1, BodyShape::nothing());
-            self.awake.grow_to(slot);
+            self.non_static.grow_to(slot);
             self.deeply_overlapping.grow_to(slot);
         }
         (self.movers[slot], self.shapes[slot]) = (mover, shape);
-        self.awake.insert(slot);
+        self.non_static.insert(slot);
     }
 
     pub fn remove(&mut self, slot: u32) {
         self.proxies.remove(slot);
         self.shapes[slot as usize] = BodyShape::nothing();
-        self.awake.remove(slot as usize);
+        self.non_static.remove(slot as usize);
     }
 
     /// Those that a body is in, and those that it collides with.
@@ -134,7 +136,7 @@ impl Simulation {
             proxy.aabb(),
             proxy.in_groups(groups).colliding_with(collides_with).filter,
         );
-        self.awake.insert(slot as usize);
+        self.non_static.insert(slot as usize);
     }
 
     /// Not counting the broad phase.
@@ -143,7 +145,7 @@ impl Simulation {
         let polygons =
             self.shapes.iter().filter(|body| matches!(body.shape, ColliderShape::Polygon(_)));
         let bodies = bytes(&self.movers) + bytes(&self.shapes) + bytes(&self.moving);
-        let flags = bytes(&self.awake.words) + bytes(&self.deeply_overlapping.words);
+        let flags = bytes(&self.non_static.words) + bytes(&self.deeply_overlapping.words);
         let solver = bytes(&self.tethers) + self.contacts.bytes() + self.solver.bytes();
         polygons.count() * size_of::<Polygon>() + bodies + flags + solver
     }

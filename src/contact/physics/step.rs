@@ -7,12 +7,13 @@ use crate::contact::mover::{Mover, clamp_to_limit};
 use crate::contact::narrow::{ColliderShape, Contact2, Manifold, time_of_impact};
 use crate::contact::solver::{BodyState, Softness};
 use crate::geometry::Disc;
-use crate::support::arena::{pair_key, slot};
+use crate::support::arena::slot;
+use crate::support::bits::pack;
 use crate::support::float::lesser;
 use crate::support::vector::{to_dvec2, to_f32};
 use glam::{DVec2, Vec2};
 
-/// As stiff as one pass a substep can keep steady.
+/// The stiffest spring that stays stable with one pass in each substep.
 const SOFTNESS: Softness = Softness::new(2.0, 4.0);
 
 /// The linear slop, as a share of a body's inner radius. A graze that is no deeper does not catch
@@ -35,19 +36,20 @@ impl Simulation {
         self.move_bodies();
     }
 
-    /// Gives each awake body the box around where it would go if nothing were in its way. Until the
-    /// solver starts, its state's displacement is that motion.
+    /// Gives each non-static body the box around where it would go if nothing were in its way.
+    /// Until the solver starts, its state's displacement is that motion.
     fn sweep_proxies(&mut self, time_step: f32) {
         let states = &mut self.solver.states;
         states.resize(self.movers.len(), BodyState::default());
-        // Only awake bodies are written below, and after a rollback these may be asleep.
+        // Zero the last step's states. `clone_from` does not copy the solver, so a body that is
+        // static now could keep an old velocity.
         for (slot, _) in self.moving.drain(..) {
             if let Some(state) = states.get_mut(slot as usize) {
                 *state = BodyState::default();
             }
         }
         let gravity_scale = |slot: usize| f32::from(!self.movers[slot].is_immovable());
-        self.moving.extend(self.awake.iter().map(|slot| (slot as u32, gravity_scale(slot))));
+        self.moving.extend(self.non_static.iter().map(|slot| (slot as u32, gravity_scale(slot))));
         self.moving.retain(|&(slot, gravity_scale)| {
             let Mover { position, velocity, .. } = self.movers[slot as usize];
             let velocity = Vec2::from(velocity);
@@ -55,11 +57,11 @@ impl Simulation {
                 (velocity + Vec2::from(self.gravity) * (gravity_scale * time_step)) * time_step;
             states[slot as usize] = BodyState { velocity, displacement };
             self.proxies.set_aabb(slot, self.shapes[slot as usize].swept(position, displacement));
-            let is_awake = gravity_scale > 0.0 || velocity != Vec2::ZERO;
-            if !is_awake {
-                self.awake.remove(slot as usize);
+            let may_move = gravity_scale > 0.0 || velocity != Vec2::ZERO;
+            if !may_move {
+                self.non_static.remove(slot as usize);
             }
-            is_awake
+            may_move
         });
     }
 
@@ -70,7 +72,7 @@ impl Simulation {
         next.clear();
         self.deeply_overlapping.clear();
         for &pair in self.pairs.tracker.current() {
-            let key = |(a, b): (ProxyId, ProxyId)| pair_key(slot(a), slot(b));
+            let key = |(a, b): (ProxyId, ProxyId)| pack(slot(a), slot(b));
             let old = skip_to(&mut old, |&other| key(other).cmp(&key(pair)))
                 .filter(|old| old.touch.pair == pair);
             let (warm_start, was_touching) =
@@ -82,7 +84,10 @@ impl Simulation {
             let offset = to_dvec2(self.movers[b].position) - origin;
             let slop = f64::from(SLOP * lesser(first.inner_radius, second.inner_radius));
             let mut manifold = first.shape.manifold(&second.shape, offset);
-            let is_near = manifold.separation <= slop * f64::from(2.0 * MARGIN / SLOP);
+            let speculative_distance = slop * f64::from(2.0 * MARGIN / SLOP);
+            let is_near = manifold.separation <= speculative_distance;
+            // A new, shallow contact with a corner may be a ghost collision at a seam between
+            // tiles, so the time of impact has to confirm it.
             let may_be_seam =
                 manifold.face_width < slop && manifold.separation > -slop && warm_start[0] == 0.0;
             if !is_near || may_be_seam {
@@ -136,7 +141,7 @@ impl Simulation {
                 state.displacement += state.velocity * substep;
             }
             solver.solve(Softness::RELAX);
-            solver.end_time_step();
+            solver.end_substep();
         }
         solver.finish(movers, &mut contacts.persistent, tethers);
     }

@@ -15,8 +15,9 @@ pub(crate) struct BodyState {
 #[derive(Clone, Copy)]
 pub(super) struct BodyPair {
     pub indices: [u32; 2],
-    /// The share of a change in their relative velocity that each takes.
-    pub shares: [f32; 2],
+    /// Each one's inverse mass times the effective mass: its part of a change in their relative
+    /// velocity. They add up to 1, unless both are immovable.
+    pub mass_ratios: [f32; 2],
 }
 
 impl BodyPair {
@@ -26,7 +27,7 @@ impl BodyPair {
         let effective_mass = if a + b > 0.0 { (a + b).recip() } else { 0.0 };
         Self {
             indices: [first as u32, second as u32],
-            shares: [a * effective_mass, b * effective_mass],
+            mass_ratios: [a * effective_mass, b * effective_mass],
         }
     }
 
@@ -40,11 +41,11 @@ impl BodyPair {
         }
     }
 
-    /// Makes them part faster along a normal, by `impulse`.
+    /// Makes them part faster along a normal. `impulse` is the change of their relative speed.
     #[inline(always)]
     pub fn apply(&self, states: &mut [BodyState], normal: Vec2, impulse: f32) {
         let change = normal.rotate(Vec2::new(impulse, 0.0));
-        states[self.indices[0] as usize].velocity -= change * self.shares[0];
-        states[self.indices[1] as usize].velocity += change * self.shares[1];
+        states[self.indices[0] as usize].velocity -= change * self.mass_ratios[0];
+        states[self.indices[1] as usize].velocity += change * self.mass_ratios[1];
     }
 }

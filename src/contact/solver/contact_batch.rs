@@ -13,14 +13,14 @@ pub(super) const LANES: usize = 4;
 #[derive(Clone, Copy, Default)]
 pub(super) struct ContactBatch {
     indices: [[u32; LANES]; 2],
-    shares: [[f32; LANES]; 2],
+    mass_ratios: [[f32; LANES]; 2],
     normal: [[f32; LANES]; 2],
     separation: [f32; LANES],
     friction: [f32; LANES],
-    /// The impulses of the current time step, as changes of relative speed.
+    /// The impulses of the current substep, as changes of relative speed.
     pub normal_impulse: [f32; LANES],
     pub tangent_impulse: [f32; LANES],
-    /// The normal impulses of the time steps that are done.
+    /// The normal impulses of the substeps that are done.
     pub total_impulse: [f32; LANES],
     /// The index of each among the contacts.
     pub source: [u32; LANES],
@@ -39,17 +39,17 @@ impl ContactBatch {
         friction: f32,
     ) {
         [self.indices[0][lane], self.indices[1][lane]] = bodies.indices;
-        [self.shares[0][lane], self.shares[1][lane]] = bodies.shares;
+        [self.mass_ratios[0][lane], self.mass_ratios[1][lane]] = bodies.mass_ratios;
         [self.normal[0][lane], self.normal[1][lane]] = normal;
         (self.separation[lane], self.friction[lane]) = (separation, friction);
     }
 
     #[inline(always)]
     pub fn bodies(&self, lane: usize) -> BodyPair {
-        let Self { indices, shares, .. } = self;
+        let Self { indices, mass_ratios, .. } = self;
         BodyPair {
             indices: [indices[0][lane], indices[1][lane]],
-            shares: [shares[0][lane], shares[1][lane]],
+            mass_ratios: [mass_ratios[0][lane], mass_ratios[1][lane]],
         }
     }
 
@@ -75,7 +75,7 @@ impl ContactBatch {
         simd: S,
         states: &mut [BodyState],
         softness: Softness,
-        inverse_step: f32,
+        inverse_substep: f32,
     ) {
         let (x, y) = (load_lanes(simd, self.normal[0]), load_lanes(simd, self.normal[1]));
         let (old_normal, old_tangent) =
@@ -87,12 +87,12 @@ impl ContactBatch {
         // A speculative contact lets its bodies close the gap, and no more.
         let is_apart = separation.simd_gt(zero);
         let bias_rate = is_apart.select(
-            f32x4::splat(simd, inverse_step),
-            f32x4::splat(simd, softness.bias_rate * inverse_step),
+            f32x4::splat(simd, inverse_substep),
+            f32x4::splat(simd, softness.bias_factor * inverse_substep),
         );
-        let kept = is_apart.select(one, f32x4::splat(simd, 1.0 - softness.impulse_scale));
+        let mass_scale = is_apart.select(one, f32x4::splat(simd, 1.0 - softness.impulse_scale));
         let normal_impulse =
-            (old_normal - (speed_x * x + speed_y * y) - separation * bias_rate) * kept;
+            (old_normal - (speed_x * x + speed_y * y) - separation * bias_rate) * mass_scale;
         let normal_impulse = normal_impulse.simd_gt(zero).select(normal_impulse, zero);
 
         // Not `min` and `max`, which treat zeros and NaNs differently from CPU to CPU.
@@ -133,9 +133,10 @@ impl ContactBatch {
         let (x, y) = (load_lanes(simd, self.normal[0]), load_lanes(simd, self.normal[1]));
         let (x, y) =
             (x * normal_impulse - y * tangent_impulse, y * normal_impulse + x * tangent_impulse);
-        let shares = [-load_lanes(simd, self.shares[0]), load_lanes(simd, self.shares[1])];
-        for (indices, shares) in self.indices.iter().zip(shares) {
-            let (low, high) = (x * shares).interleave(y * shares);
+        let mass_ratios =
+            [-load_lanes(simd, self.mass_ratios[0]), load_lanes(simd, self.mass_ratios[1])];
+        for (indices, mass_ratios) in self.indices.iter().zip(mass_ratios) {
+            let (low, high) = (x * mass_ratios).interleave(y * mass_ratios);
             let zero = f32x4::splat(simd, 0.0);
             // A whole state is stored at once: a load that spans two stores has to wait for them.
             let (low, high) = (halves(low, zero), halves(high, zero));

@@ -1,7 +1,7 @@
 //! The passes of the solver over all contacts and tethers.
 //!
-//! A tick is `prepare`; then for each time step `warm_start`, some calls of `solve`, and
-//! `end_time_step`; and last `finish`.
+//! A tick is `prepare`; then for each substep `warm_start`, some calls of `solve`, and
+//! `end_substep`; and last `finish`.
 
 use super::body_pair::{BodyPair, BodyState};
 use super::contact_batch::{ContactBatch, LANES};
@@ -27,12 +27,12 @@ pub(crate) struct ContactSolver {
     /// By the index of a mover. The caller fills them in.
     pub states: Vec<BodyState>,
     batches: Vec<ContactBatch>,
-    /// By the index of a mover, the number of batches when it was last put in one. Between ticks it
-    /// is 0, so that no tick has to visit every wall.
-    last_batches: Vec<u32>,
+    /// By the index of a mover, 1 more than the index of its latest batch, or 0. `finish` zeroes
+    /// only the entries that were used, so that no tick has to visit every wall.
+    last_batch_of: Vec<u32>,
     bounces: Vec<Bounce>,
     tethers: Vec<TetherConstraint>,
-    time_step: f32,
+    substep: f32,
 }
 
 /// A contact with restitution.
@@ -50,11 +50,11 @@ impl ContactSolver {
         contacts: &[PersistentContact<Id>],
         tethers: &[Tether<Id>],
         index: impl Fn(Id) -> usize,
-        time_step: f32,
+        substep: f32,
     ) {
-        self.time_step = time_step;
+        self.substep = substep;
         self.batches.clear();
-        self.last_batches.resize(movers.len(), 0);
+        self.last_batch_of.resize(movers.len(), 0);
         self.bounces.clear();
         // Neighbours in the sorted list tend to share a body, which would end a batch. Taking one
         // contact from each quarter of the list in turn fills the lanes.
@@ -71,7 +71,7 @@ impl ContactSolver {
                 tether,
                 [index(tether.ends.0), index(tether.ends.1)],
                 movers,
-                time_step,
+                substep,
             )
         }));
     }
@@ -85,7 +85,8 @@ impl ContactSolver {
         source: usize,
     ) {
         let (a, b) = (&movers[indices[0]], &movers[indices[1]]);
-        let is_in_last_batch = |index: usize| self.last_batches[index] == self.batches.len() as u32;
+        let is_in_last_batch =
+            |index: usize| self.last_batch_of[index] == self.batches.len() as u32;
         if self.batches.last().is_none_or(|batch| batch.len as usize == LANES)
             || is_in_last_batch(indices[0])
             || is_in_last_batch(indices[1])
@@ -95,7 +96,7 @@ impl ContactSolver {
         let last = self.batches.len() - 1;
         for (index, mover) in [(indices[0], a), (indices[1], b)] {
             // No impulse changes an immovable body, so it may be in several lanes.
-            self.last_batches[index] = if mover.is_immovable() { 0 } else { last as u32 + 1 };
+            self.last_batch_of[index] = if mover.is_immovable() { 0 } else { last as u32 + 1 };
         }
         let (batch, Contact2 { normal, depth, .. }) =
             (&mut self.batches[last], contact.touch.contact);
@@ -119,13 +120,13 @@ impl ContactSolver {
             -depth,
             (a.friction * b.friction).sqrt(),
         );
-        batch.normal_impulse[lane] = contact.warm_start[0] * self.time_step;
-        batch.tangent_impulse[lane] = contact.warm_start[1] * self.time_step;
+        batch.normal_impulse[lane] = contact.warm_start[0] * self.substep;
+        batch.tangent_impulse[lane] = contact.warm_start[1] * self.substep;
         batch.source[lane] = source as u32;
         batch.len += 1;
     }
 
-    /// Begins a time step with the impulses that the last one ended with.
+    /// Begins a substep with the impulses that the last one ended with.
     pub fn warm_start(&mut self) {
         let states = &mut self.states[..];
         for tether in &self.tethers {
@@ -138,16 +139,16 @@ impl ContactSolver {
 
     /// One pass over every constraint.
     pub fn solve(&mut self, softness: Softness) {
-        let (states, inverse_step) = (&mut self.states[..], self.time_step.recip());
+        let (states, inverse_substep) = (&mut self.states[..], self.substep.recip());
         for tether in &mut self.tethers {
-            tether.solve(states, softness, inverse_step);
+            tether.solve(states, softness, inverse_substep);
         }
         with_simd!(|simd| for batch in &mut self.batches {
-            batch.solve(simd, states, softness, inverse_step);
+            batch.solve(simd, states, softness, inverse_substep);
         });
     }
 
-    pub fn end_time_step(&mut self) {
+    pub fn end_substep(&mut self) {
         for ContactBatch { total_impulse, normal_impulse, .. } in &mut self.batches {
             *total_impulse = per_axis(|lane| total_impulse[lane] + normal_impulse[lane]);
         }
@@ -161,25 +162,25 @@ impl ContactSolver {
         tethers: &mut [Tether<Id>],
     ) {
         self.apply_restitution();
-        let inverse_step = self.time_step.recip();
+        let inverse_substep = self.substep.recip();
         for batch in &self.batches {
             for lane in 0..LANES.min(batch.len as usize) {
                 let contact = &mut contacts[batch.source[lane] as usize];
-                let BodyPair { indices, shares } = batch.bodies(lane);
-                let lighter = usize::from(shares[1] > shares[0]);
+                let BodyPair { indices, mass_ratios } = batch.bodies(lane);
+                let lighter = usize::from(mass_ratios[1] > mass_ratios[0]);
                 let effective_mass =
-                    lesser(movers[indices[lighter] as usize].mass, f32::MAX) * shares[lighter];
+                    lesser(movers[indices[lighter] as usize].mass, f32::MAX) * mass_ratios[lighter];
                 contact.touch.impulse =
                     lesser(batch.total_impulse[lane] * effective_mass, f32::MAX);
                 let impulses = Vec2::new(batch.normal_impulse[lane], batch.tangent_impulse[lane]);
-                contact.warm_start = clamp_to_limit(impulses * inverse_step);
+                contact.warm_start = clamp_to_limit(impulses * inverse_substep);
                 for index in indices {
-                    self.last_batches[index as usize] = 0;
+                    self.last_batch_of[index as usize] = 0;
                 }
             }
         }
         for (tether, constraint) in tethers.iter_mut().zip(&self.tethers) {
-            tether.load = lesser(greater(constraint.impulse * inverse_step, -LIMIT), LIMIT);
+            tether.load = lesser(greater(constraint.impulse * inverse_substep, -LIMIT), LIMIT);
         }
     }
 
@@ -199,7 +200,7 @@ impl ContactSolver {
 
     #[inline]
     pub fn bytes(&self) -> usize {
-        let by_mover = bytes(&self.states) + bytes(&self.last_batches);
+        let by_mover = bytes(&self.states) + bytes(&self.last_batch_of);
         by_mover + bytes(&self.batches) + bytes(&self.bounces) + bytes(&self.tethers)
     }
 }

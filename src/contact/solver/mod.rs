@@ -1,9 +1,12 @@
-//! The contact solver: sequential impulses (projected Gauss-Seidel) with warm starting and soft
-//! constraints.
+//! The contact solver: sequential impulses with warm starting and soft constraints, as in Box2D
+//! v3's soft step, but without rotation. The loop over substeps is in `physics/step.rs`.
 //!
-//! Each contact and tether in turn corrects the velocities of its two bodies. Nothing spins, so an
-//! impulse is kept as the change of relative speed that it causes, which the two share by their
-//! inverse masses. `contact_solver` runs the passes, over `contact_batch`es of four contacts and
+//! Each contact and tether in turn corrects the velocities of its two bodies. Nothing spins, so
+//! every impulse here is divided by the pair's effective mass: it is the change of relative speed
+//! that it causes. Between ticks it is also divided by the substep, and so is an acceleration. Only
+//! the public `Touch::impulse` is a true impulse.
+//!
+//! `contact_solver` runs the passes, over `contact_batch`es of four contacts and
 //! `tether_constraint`s. `standalone` is the public [`Solver`].
 
 mod body_pair;

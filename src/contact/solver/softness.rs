@@ -3,8 +3,8 @@
 /// How a pass treats overlap.
 #[derive(Clone, Copy)]
 pub(crate) struct Softness {
-    /// The share of the overlap that it aims to undo in one time step.
-    pub bias_rate: f32,
+    /// The share of the overlap that it aims to undo in one substep.
+    pub bias_factor: f32,
     /// The share of the accumulated impulse that it lets go of.
     pub impulse_scale: f32,
 }
@@ -12,14 +12,14 @@ pub(crate) struct Softness {
 impl Softness {
     /// Stops bodies from closing, and leaves their overlap. A pass with this takes back the speed
     /// that a soft pass gave them.
-    pub const RELAX: Self = Self { bias_rate: 0.0, impulse_scale: 0.0 };
+    pub const RELAX: Self = Self { bias_factor: 0.0, impulse_scale: 0.0 };
 
-    /// For bodies that are still apart: they may close the gap in one time step, and no more.
-    pub const SPECULATIVE: Self = Self { bias_rate: 1.0, impulse_scale: 0.0 };
+    /// For bodies that are still apart: they may close the gap in one substep, and no more.
+    pub const SPECULATIVE: Self = Self { bias_factor: 1.0, impulse_scale: 0.0 };
 
-    /// An implicit spring that oscillates through `angle` radians in a time step.
-    pub const fn new(angle: f32, damping_ratio: f32) -> Self {
-        let sum = 2.0 * damping_ratio + angle;
-        Self { bias_rate: angle / sum, impulse_scale: 1.0 / (1.0 + angle * sum) }
+    /// An implicit spring whose angular frequency times the substep is `omega_h`.
+    pub const fn new(omega_h: f32, damping_ratio: f32) -> Self {
+        let sum = 2.0 * damping_ratio + omega_h;
+        Self { bias_factor: omega_h / sum, impulse_scale: 1.0 / (1.0 + omega_h * sum) }
     }
 }

@@ -104,7 +104,7 @@ impl Solver {
         for _ in 0..self.passes {
             solver.solve(SOFTNESS);
         }
-        solver.end_time_step();
+        solver.end_substep();
         solver.finish(movers, &mut contacts.persistent, tethers);
         for (mover, state) in movers.iter_mut().zip(&solver.states) {
             mover.velocity = clamp_to_limit(state.velocity);

@@ -5,6 +5,7 @@ use crate::geometry::EXTENT;
 use crate::support::save::save_fields;
 
 /// Holds two bodies' positions at a distance, or within it. `Id` names the bodies.
+#[doc(alias = "DistanceJoint")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tether<Id> {
     pub(crate) ends: (Id, Id),

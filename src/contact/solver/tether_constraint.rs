@@ -15,7 +15,7 @@ pub(super) struct TetherConstraint {
     span: DVec2,
     length: f32,
     is_rod: bool,
-    /// Negative for a pull.
+    /// As a change of relative speed. It is negative for a pull.
     pub impulse: f32,
 }
 
@@ -24,14 +24,14 @@ impl TetherConstraint {
         tether: &Tether<Id>,
         indices: [usize; 2],
         movers: &[Mover],
-        time_step: f32,
+        substep: f32,
     ) -> Self {
         Self {
             bodies: BodyPair::new(indices, movers),
             span: to_dvec2(movers[indices[1]].position) - to_dvec2(movers[indices[0]].position),
             length: tether.length,
             is_rod: tether.is_rod,
-            impulse: tether.load * time_step,
+            impulse: tether.load * substep,
         }
     }
 
@@ -39,14 +39,14 @@ impl TetherConstraint {
         self.bodies.apply(states, self.direction_and_stretch(states).0, self.impulse);
     }
 
-    pub fn solve(&mut self, states: &mut [BodyState], softness: Softness, inverse_step: f32) {
+    pub fn solve(&mut self, states: &mut [BodyState], softness: Softness, inverse_substep: f32) {
         let (direction, stretch) = self.direction_and_stretch(states);
         let speed = self.bodies.relative(states).velocity.dot(direction);
         let is_taut = self.is_rod || stretch > 0.0;
-        let Softness { bias_rate, impulse_scale } =
+        let Softness { bias_factor, impulse_scale } =
             if is_taut { softness } else { Softness::SPECULATIVE };
-        let impulse =
-            (self.impulse - speed - stretch * bias_rate * inverse_step) * (1.0 - impulse_scale);
+        let impulse = (self.impulse - speed - stretch * bias_factor * inverse_substep)
+            * (1.0 - impulse_scale);
         let impulse = if self.is_rod { impulse } else { lesser(impulse, 0.0) };
         self.bodies.apply(states, direction, impulse - self.impulse);
         self.impulse = impulse;

@@ -2,7 +2,7 @@
 
 use super::bucket_queue::BucketQueue;
 use crate::error::{Error, ErrorKind, FirstError};
-use crate::geometry::{Ray2, Vector, check_point};
+use crate::geometry::{DisplayVector, Ray2, check_point};
 use crate::grid::{Coord, LayerStats, Layout, NEIGHBOUR_OFFSETS};
 use crate::support::memory::{bytes, reusing_clone};
 use std::fmt;
@@ -84,8 +84,8 @@ impl FlowField {
         error.or(())
     }
 
-    /// A bucket is no wider than the cheapest step, so no sector in it can improve on another in
-    /// it, and it needs no order.
+    /// A bucket is normally no wider than the cheapest step, so no sector in it can improve on
+    /// another in it, and it needs no order.
     pub(super) fn run_dijkstra(&mut self) {
         let Self { layout, costs, distances, steps, goals, queue } = self;
         let [width, height] = layout.sector_size().map(f64::from);
@@ -186,7 +186,7 @@ impl FlowField {
 
 fn goal_error(goal: [f32; 2]) -> Result<(), Error> {
     check_point("goal", "position", goal)?;
-    let detail = format_args!("has position {}: it must be inside the layout", Vector(goal));
+    let detail = format_args!("has position {}: it must be inside the layout", DisplayVector(goal));
     Err(Error::new(ErrorKind::Coordinate, "goal", detail))
 }
 

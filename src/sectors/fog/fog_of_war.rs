@@ -10,9 +10,9 @@ use crate::support::arena::{Arena, id_methods, slot};
 use crate::support::memory::reusing_clone;
 use std::fmt;
 
-/// Fog of war for some teams. Viewers are counted, so only one that changes sector costs any work.
+/// Fog of war for some teams. Each sector counts its viewers, so a move within one costs nothing.
 ///
-/// A viewer sees an open sector just if there is a [line of sight](Grid::line_of_sight) between
+/// A viewer sees an open sector exactly if there is a [line of sight](Grid::line_of_sight) between
 /// their centres. So sight is symmetric, and does not slip between walls that meet at a corner. It
 /// sees a wall that is the next sector outwards from an open one that it sees. Its own sector never
 /// blocks its view.

@@ -1,7 +1,8 @@
 //! Layers of shapes that bodies ask about: rays, hazards and zones.
 //!
 //! A shape is *stamped*: its id is written into every sector that a body which touches it could
-//! have its centre in. A body then tests only the shapes that its own sector lists.
+//! have its centre in. That is a conservative rasterisation. A body then tests only the shapes
+//! that its own sector lists.
 
 mod hazards;
 mod rays;

@@ -15,4 +15,4 @@ mod store;
 pub(crate) use methods::{id_methods, payload_methods};
 #[cfg(feature = "serde")]
 pub(crate) use save::SavedArena;
-pub(crate) use store::{Arena, pair_key, slot};
+pub(crate) use store::{Arena, slot};

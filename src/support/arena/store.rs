@@ -12,12 +12,6 @@ pub(crate) fn slot(id: impl Key) -> u32 {
     (id.data().as_ffi() as u32).wrapping_sub(1)
 }
 
-/// One number that sorts as a pair of slots does.
-#[inline(always)]
-pub(crate) fn pair_key(lower: u32, higher: u32) -> u64 {
-    u64::from(lower) << 32 | u64::from(higher)
-}
-
 /// An id's version is odd, and in the high half.
 const NEXT_VERSION: u64 = 2 << 32;
 

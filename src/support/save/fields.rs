@@ -1,8 +1,7 @@
 //! Writing and reading a struct as a tuple of named fields.
 //!
 //! serde's derive would do the same, but it writes a visitor for each of some forty structs, and
-//! checking those took a quarter of the compiler's front end. This has one for each length of
-//! tuple.
+//! those are slow to compile. This has one for each length of tuple.
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::ser::SerializeStruct;

@@ -39,7 +39,8 @@ impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for Tuple<T, N> 
     }
 }
 
-/// A list whose items may take no bytes, so that the end of the input would not stop a damaged one.
+/// A `Vec` whose length is capped on loading. With items of no size, a damaged length would never
+/// run into the end of the input.
 pub(crate) struct AtMost<T, const MOST: usize>(pub Vec<T>);
 
 impl<T: Serialize, const MOST: usize> Serialize for AtMost<T, MOST> {

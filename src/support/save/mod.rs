@@ -24,7 +24,9 @@ pub(crate) use fields::{Names, ReadFields, WriteFields};
 pub(crate) use float::Exact;
 #[cfg(feature = "serde")]
 pub(crate) use list::{AtMost, Tuple};
-pub(crate) use macros::{save_fields, save_through};
+pub(crate) use macros::save_fields;
+#[cfg(feature = "serde")]
+pub(crate) use macros::save_through;
 #[cfg(feature = "serde")]
 pub(crate) use pairs::SavedPairs;
 #[cfg(feature = "serde")]

@@ -13,12 +13,12 @@ pub(crate) const MAX_LANES: usize = 16;
 macro_rules! with_simd {
     (|$simd:ident| $work:expr) => {{
         use fearless_simd::Level;
-        use $crate::support::simd::using;
+        use $crate::support::simd::with_chosen_simd;
         match $crate::support::simd::best_level() {
-            Level::Avx512($simd) => using!($simd, $work),
-            Level::Avx2($simd) => using!($simd, $work),
+            Level::Avx512($simd) => with_chosen_simd!($simd, $work),
+            Level::Avx2($simd) => with_chosen_simd!($simd, $work),
             #[cfg(test)]
-            Level::Fallback($simd) => using!($simd, $work),
+            Level::Fallback($simd) => with_chosen_simd!($simd, $work),
             _ => $crate::support::simd::out_of_line(
                 #[inline(always)]
                 || $crate::support::simd::with_baseline!(|$simd| $work),
@@ -35,7 +35,7 @@ macro_rules! with_simd {
 }
 
 /// Compiles an expression as a function of its own, for an instruction set that is already chosen.
-macro_rules! using {
+macro_rules! with_chosen_simd {
     ($simd:ident, $work:expr) => {
         fearless_simd::Simd::vectorize(
             $simd,
@@ -60,7 +60,7 @@ macro_rules! with_baseline {
     }};
 }
 
-pub(crate) use {using, with_baseline, with_simd};
+pub(crate) use {with_baseline, with_chosen_simd, with_simd};
 
 /// Keeps a rarely used copy of a kernel out of its caller, whose every call would otherwise set up
 /// that copy's registers and stack.
@@ -87,7 +87,7 @@ pub(crate) fn best_level() -> Level {
 /// Runs `work` as scalar code, and then on each instruction set that the CPU has.
 #[cfg(test)]
 #[track_caller]
-pub(crate) fn same_on_every_level<T: PartialEq>(work: impl Fn() -> T) -> T {
+pub(crate) fn same_on_every_instruction_set<T: PartialEq>(work: impl Fn() -> T) -> T {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]
     let lower = [best.as_sse2().map(Level::Sse2), best.as_avx2().map(Level::Avx2)];

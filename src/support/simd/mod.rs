@@ -7,7 +7,9 @@
 mod dispatch;
 mod lanes;
 
+#[cfg(target_arch = "x86_64")]
+pub(crate) use dispatch::out_of_line;
 #[cfg(test)]
-pub(crate) use dispatch::same_on_every_level;
-pub(crate) use dispatch::{MAX_LANES, best_level, out_of_line, using, with_baseline, with_simd};
-pub(crate) use lanes::{BodyBits, Lanes, count, first_lanes, load, store};
+pub(crate) use dispatch::same_on_every_instruction_set;
+pub(crate) use dispatch::{MAX_LANES, best_level, with_baseline, with_chosen_simd, with_simd};
+pub(crate) use lanes::{count, first_lanes, load, store};

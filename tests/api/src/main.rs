@@ -1,5 +1,6 @@
-//! Prints the public items in a file of rustdoc's JSON, one to a line. The lines are sorted and hold
-//! only what a program can rely on, so they stay the same when the library's code is rearranged.
+//! Prints the public items in a file of rustdoc's JSON, one to a line. The lines are sorted and
+//! hold only what a program can rely on, so they stay the same when the library's code is
+//! rearranged.
 
 mod private;
 

@@ -76,7 +76,8 @@ impl Names {
         fn parameter(predicate: &Value) -> Option<&str> {
             predicate["bound_predicate"]["type"]["generic"].as_str()
         }
-        // Such a clause lists the types of private fields. Only its bounds on parameters bind a user.
+        // Such a clause lists the types of private fields. Only its bounds on parameters bind a
+        // user.
         if clause.iter().any(|predicate| self.mentions_private(predicate)) {
             clause.retain(|predicate| parameter(predicate).is_some());
         }

@@ -1,6 +1,6 @@
 //! Boxes as one array for each coordinate, and the overlap kernel on them.
 
-use crate::broadphase::algorithms::entry::MAX_PROXIES;
+use crate::broadphase::algorithms::entry::slot_of;
 use crate::geometry::{Aabb, aabb_simd};
 use crate::support::memory::{bytes, reusing_clone, set_len};
 use crate::support::simd::{MAX_LANES, load, store, with_baseline};
@@ -81,7 +81,7 @@ fn transpose<S: Simd, const N: usize>(
     columns: &mut [&mut [f32]; 6],
     at: usize,
 ) {
-    let aabb = |i: usize| &boxes[(indices[i] % MAX_PROXIES) as usize];
+    let aabb = |i: usize| &boxes[slot_of(indices[i]) as usize];
     let [a, b, c, d] = [aabb(0), aabb(1), aabb(2), aabb(3)];
     for first in (0..=2 * N - 4).step_by(2) {
         let [a, b, c, d] = [

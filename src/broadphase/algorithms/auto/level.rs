@@ -11,8 +11,8 @@ use crate::support::simd::{MAX_LANES, count, first_lanes, load, store, with_simd
 use crate::support::vector::per_axis;
 use fearless_simd::prelude::*;
 
-/// Flags a box that has moved more than its level's `max_displacement`. Nothing is a copy along x
-/// here, which leaves that bit of an index free.
+/// Flags a box that has moved more than its level's `slow_limit`. Strips never list a box twice
+/// along x, so the flag for that is free to reuse.
 pub(super) const MOVED_FAR: u32 = COPY[0];
 
 /// Few enough boxes to stay in the fastest cache.
@@ -26,18 +26,18 @@ pub(super) struct StripLevel<const N: usize> {
     /// bucket of the low edge.
     pub sort: CountingSort,
     pub columns: Columns<N>,
-    pub listings: usize,
+    pub listing_count: usize,
     /// The most buckets that a box ends after its first.
-    pub widest: u32,
+    pub widest_span: u32,
     /// The slots for the next level.
     pub oversize: Vec<u32>,
     /// No edge has moved further since the last update, but for the boxes flagged [`MOVED_FAR`].
-    pub max_displacement: f32,
+    pub slow_limit: f32,
     unsorted_indices: Vec<u32>,
 }
 
 reusing_clone!([const N: usize] StripLevel<N> {
-    plan, planned, sort, columns, listings, widest, oversize, max_displacement
+    plan, planned, sort, columns, listing_count, widest_span, oversize, slow_limit
 } scratch {
     unsorted_indices
 });
@@ -72,10 +72,10 @@ impl<const N: usize> StripLevel<N> {
             planned: PlanFit::default(),
             sort: CountingSort::default(),
             columns: Columns::default(),
-            listings: 0,
-            widest: 0,
+            listing_count: 0,
+            widest_span: 0,
             oversize: Vec::new(),
-            max_displacement: f32::INFINITY,
+            slow_limit: f32::INFINITY,
             unsorted_indices: Vec::new(),
         }
     }
@@ -85,20 +85,20 @@ impl<const N: usize> StripLevel<N> {
         &mut self,
         items: ProxySlice<N>,
         is_last: bool,
-        max_displacement: f32,
+        slow_limit: f32,
         planner: &mut Planner<N>,
     ) -> Aabb<N> {
-        self.max_displacement = max_displacement;
+        self.slow_limit = slow_limit;
         let mut is_fresh = items.len().abs_diff(self.planned.len) > items.len() / 4;
         loop {
             if is_fresh {
                 planner.plan(&mut self.plan, items, is_last);
             }
             let bounds = with_simd!(|simd| self.list(simd, items));
-            self.sort.set_len(self.listings);
+            self.sort.set_len(self.listing_count);
             let buckets = self.plan.strides().1 as usize;
             self.sort.sort_values(buckets - 1, self.unsorted_indices.iter().copied());
-            let fit = self.fit(items.len());
+            let fit = self.measure_fit(items.len());
             if is_fresh {
                 self.planned = fit;
                 // For as many listings as this plan will be kept for.
@@ -110,16 +110,17 @@ impl<const N: usize> StripLevel<N> {
                 is_fresh = true;
                 continue;
             }
-            self.columns.gather(items.boxes, &self.sort.order[..self.listings]);
+            self.columns.gather(items.boxes, &self.sort.order[..self.listing_count]);
             return bounds;
         }
     }
 
-    fn fit(&self, len: usize) -> PlanFit {
-        let keys = self.sort.keys[..self.listings].iter().step_by(self.listings / 128 + 1);
+    fn measure_fit(&self, len: usize) -> PlanFit {
+        let keys =
+            self.sort.keys[..self.listing_count].iter().step_by(self.listing_count / 128 + 1);
         let sharers = keys.map(|&key| self.sort.run(key as usize, key as usize).len() as u64);
         let crowding = (sharers.clone().sum::<u64>() / sharers.len().max(1) as u64) as usize;
-        PlanFit { len, listings: self.listings, oversize: self.oversize.len(), crowding }
+        PlanFit { len, listings: self.listing_count, oversize: self.oversize.len(), crowding }
     }
 
     /// Writes each listing's bucket and index, and returns the box around the items.
@@ -128,7 +129,7 @@ impl<const N: usize> StripLevel<N> {
         let (quantisers, (strides, _)) = (&self.plan.quantisers, self.plan.strides());
         let mut least = [S::f32s::splat(simd, f32::INFINITY); N];
         let mut most = [S::f32s::splat(simd, f32::NEG_INFINITY); N];
-        let (mut widest, mut len) = (S::u32s::splat(simd, 0), 0);
+        let (mut widest_span, mut len) = (S::u32s::splat(simd, 0), 0);
         let mut padded = [0; CHUNK + MAX_LANES];
         let (mut keys, mut indices) = ([padded; 4], [padded; 4]);
         self.oversize.clear();
@@ -136,13 +137,13 @@ impl<const N: usize> StripLevel<N> {
             self.columns.gather(items.boxes, slots);
             let boxes = self.columns.view(slots.len() + MAX_LANES);
             padded[..slots.len()].copy_from_slice(slots);
-            if self.max_displacement < f32::INFINITY {
-                flag_moved_far(&mut padded[..slots.len()], items, self.max_displacement);
+            if self.slow_limit < f32::INFINITY {
+                flag_moved_far(&mut padded[..slots.len()], items, self.slow_limit);
             }
             let mut lens = [0; 4];
             for at in (0..slots.len()).step_by(S::u32s::LEN) {
                 let is_real = first_lanes(simd, slots.len() - at);
-                let (mut key, mut spans) = (S::u32s::splat(simd, 0), [widest; N]);
+                let (mut key, mut spans) = (S::u32s::splat(simd, 0), [widest_span; N]);
                 let mut fits = is_real;
                 for axis in 0..N {
                     let (min, max): (S::f32s, S::f32s) =
@@ -150,10 +151,11 @@ impl<const N: usize> StripLevel<N> {
                     (least[axis], most[axis]) = (least[axis].min(min), most[axis].max(max));
                     let first = quantisers[axis].step_lanes::<S>(min);
                     spans[axis] = quantisers[axis].step_lanes::<S>(max) - first;
-                    fits &= spans[axis].simd_le(if axis == 0 { self.plan.widest } else { 1 });
+                    fits &=
+                        spans[axis].simd_le(if axis == 0 { self.plan.max_bucket_span } else { 1 });
                     key += first * strides[axis];
                 }
-                widest = fits.select(spans[0], widest).max(widest);
+                widest_span = fits.select(spans[0], widest_span).max(widest_span);
                 let index: S::u32s = load(simd, &padded, at);
                 // Bit `i` of `copy` says that it is in the second strip along axis `i + 1`.
                 for copy in 0..1 << (N - 1) {
@@ -181,7 +183,7 @@ impl<const N: usize> StripLevel<N> {
                 len += lens[copy];
             }
         }
-        (self.listings, self.widest) = (len, widest.reduce_max());
+        (self.listing_count, self.widest_span) = (len, widest_span.reduce_max());
         let mut bounds = Aabb::EMPTY;
         for axis in 0..N {
             (bounds.min[axis], bounds.max[axis]) =
@@ -220,11 +222,11 @@ impl<const N: usize> StripLevel<N> {
 }
 
 #[inline(never)]
-fn flag_moved_far<const N: usize>(slots: &mut [u32], items: ProxySlice<N>, max_displacement: f32) {
+fn flag_moved_far<const N: usize>(slots: &mut [u32], items: ProxySlice<N>, slow_limit: f32) {
     for slot in slots {
         let moved =
             aabb_simd::displacement(&items.boxes[*slot as usize], &items.before[*slot as usize]);
-        *slot |= MOVED_FAR * u32::from(moved > max_displacement);
+        *slot |= MOVED_FAR * u32::from(moved > slow_limit);
     }
 }
 

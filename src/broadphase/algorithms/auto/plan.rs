@@ -11,9 +11,9 @@ use crate::support::vector::per_axis;
 /// What a build and a sweep cost, in about nanoseconds: for listing a box in a strip, for each box
 /// that it must then be tested against, and for a bucket. They are the same on every CPU, since
 /// they decide the order of results.
-const LISTING: f32 = 16.0;
-const CANDIDATE: f32 = 1.1;
-const BUCKET: f32 = 1.2;
+const COST_PER_LISTING: f32 = 16.0;
+const COST_PER_TEST: f32 = 1.1;
+const COST_PER_BUCKET: f32 = 1.2;
 
 /// Up to this many boxes share one bucket.
 const ONE_BUCKET_BOXES: usize = 24;
@@ -25,14 +25,17 @@ const WIDTH_ALLOWANCE: f32 = 3.0;
 pub(super) struct Plan<const N: usize> {
     pub quantisers: [AxisQuantiser; N],
     /// A box that ends more buckets than this after its first is too large.
-    pub widest: u32,
+    pub max_bucket_span: u32,
 }
 
-reusing_clone!([const N: usize] Plan<N> { quantisers, widest });
+reusing_clone!([const N: usize] Plan<N> { quantisers, max_bucket_span });
 
 impl<const N: usize> Plan<N> {
     pub fn new() -> Self {
-        Self { quantisers: std::array::from_fn(|_| AxisQuantiser::default()), widest: u32::MAX }
+        Self {
+            quantisers: std::array::from_fn(|_| AxisQuantiser::default()),
+            max_bucket_span: u32::MAX,
+        }
     }
 
     /// How far apart the numbers of neighbouring buckets are along each axis, and how many there
@@ -63,14 +66,15 @@ impl<const N: usize> Planner<N> {
     #[inline(never)]
     pub fn plan(&mut self, plan: &mut Plan<N>, items: ProxySlice<N>, is_last: bool) {
         let len = items.len();
-        plan.widest = u32::MAX;
+        plan.max_bucket_span = u32::MAX;
         if len <= ONE_BUCKET_BOXES {
             return plan.quantisers.iter_mut().for_each(|quantiser| quantiser.cut(1));
         }
-        // The number of close pairs in a sample of this size does not depend on the population.
+        // Close pairs in a sample grow as its square over the population, so this keeps them
+        // steady.
         self.sample.clear();
         self.sample.extend(items.sample(5 * len.isqrt()));
-        let sizes: [_; N] = per_axis(|axis| self.fit(&mut plan.quantisers[axis], axis));
+        let sizes: [_; N] = per_axis(|axis| self.fit_axis(&mut plan.quantisers[axis], axis));
         let (mut counts, mut best) = ([1; N], (f32::INFINITY, [1; N]));
         loop {
             let (cost, buckets, candidates) =
@@ -102,13 +106,14 @@ impl<const N: usize> Planner<N> {
         plan.quantisers.iter_mut().zip(best.1).for_each(|(quantiser, count)| quantiser.cut(count));
         if !is_last {
             let bucket = plan.quantisers[0].length / best.1[0] as f32;
-            plan.widest = ((WIDTH_ALLOWANCE * sizes[0].1 / bucket) as u32).saturating_add(2);
+            plan.max_bucket_span =
+                ((WIDTH_ALLOWANCE * sizes[0].1 / bucket) as u32).saturating_add(2);
         }
     }
 
     /// Fits a quantiser to the sample. Returns the median size along its axis, and that which nine
     /// in ten are within.
-    fn fit(&mut self, quantiser: &mut AxisQuantiser, axis: usize) -> (f32, f32) {
+    fn fit_axis(&mut self, quantiser: &mut AxisQuantiser, axis: usize) -> (f32, f32) {
         let Self { sample, values, gaps, keys } = self;
         values.clear();
         values.extend(sample.iter().map(|aabb| aabb.size()[axis]));
@@ -120,7 +125,7 @@ impl<const N: usize> Planner<N> {
         sort_keys(keys);
         values.clear();
         values.extend(keys.iter().map(|&key| from_sort_key(key as u32)));
-        quantiser.fit(values, large, gaps);
+        quantiser.find_intervals(values, large, gaps);
         (usual, large)
     }
 
@@ -162,8 +167,8 @@ impl<const N: usize> Planner<N> {
         let options = [1, 4].map(|width: u32| {
             let (buckets, candidates) =
                 (counts[0] / width, density * (in_steps(0) + 0.5 * width as f32));
-            let cost = listings * (LISTING + CANDIDATE * candidates)
-                + BUCKET * (buckets * strips) as f32 / len as f32;
+            let cost = listings * (COST_PER_LISTING + COST_PER_TEST * candidates)
+                + COST_PER_BUCKET * (buckets * strips) as f32 / len as f32;
             (cost, buckets, candidates)
         });
         options[usize::from(options[1].0 < options[0].0)]

@@ -1,4 +1,4 @@
-//! Cuts one axis into equal steps, and skips the voids between far-apart clusters.
+//! Cuts one axis into equal steps, and skips the gaps between far-apart clusters.
 //!
 //! Only one thing matters for the answers: the step never falls as the coordinate rises.
 
@@ -7,39 +7,40 @@ use crate::support::memory::{bytes, reusing_clone};
 use crate::support::simd::with_baseline;
 use fearless_simd::{f32x4, i32x4, prelude::*};
 
-const MAX_STRETCHES: usize = 64;
+const MAX_INTERVALS: usize = 64;
 
 #[derive(Default)]
 pub(super) struct AxisQuantiser {
-    /// The stretches that hold boxes, from and to.
+    /// The intervals that hold boxes, from and to.
     first: (f32, f32),
     others: Vec<(f32, f32)>,
+    /// The sum of their lengths.
     pub length: f32,
     scale: f32,
-    last: f32,
+    last_step: f32,
 }
 
-reusing_clone!([] AxisQuantiser { first, others, length, scale, last });
+reusing_clone!([] AxisQuantiser { first, others, length, scale, last_step });
 
 impl AxisQuantiser {
-    /// Fits the stretches to the low edges of a sample of boxes of about this size. `edges` is
+    /// Fits the intervals to the low edges of a sample of boxes of about this size. `edges` is
     /// sorted, and `gaps` is scratch.
-    pub fn fit(&mut self, edges: &[f32], size: f32, gaps: &mut Vec<f32>) {
+    pub fn find_intervals(&mut self, edges: &[f32], size: f32, gaps: &mut Vec<f32>) {
         gaps.clear();
         gaps.extend(edges.windows(2).map(|pair| pair[1] - pair[0]));
         let mut widest_kept = f32::INFINITY;
-        if let Some(voids) = (gaps.len() / 4).min(MAX_STRETCHES).checked_sub(1) {
-            let narrow = gaps.len() - voids - 1;
+        if let Some(wide_gaps) = (gaps.len() / 4).min(MAX_INTERVALS).checked_sub(1) {
+            let narrow = gaps.len() - wide_gaps - 1;
             let widest_narrow = *gaps.select_nth_unstable_by(narrow, f32::total_cmp).1;
             let gaps = edges.windows(2).map(|pair| pair[1] - pair[0]);
             let occupied: f32 = gaps.filter(|&gap| gap <= widest_narrow).sum();
             widest_kept = greater(greater(occupied * 0.25, 8.0 * size), widest_narrow);
         }
         let clusters = edges.chunk_by(|a, b| b - a <= widest_kept);
-        let mut stretches = clusters.map(|edges| (edges[0], edges[edges.len() - 1] + size));
-        self.first = stretches.next().unwrap_or_default();
+        let mut intervals = clusters.map(|edges| (edges[0], edges[edges.len() - 1] + size));
+        self.first = intervals.next().unwrap_or_default();
         self.others.clear();
-        self.others.extend(stretches);
+        self.others.extend(intervals);
         self.length = [self.first].iter().chain(&self.others).map(|(from, to)| to - from).sum();
         self.cut(1);
     }
@@ -47,12 +48,12 @@ impl AxisQuantiser {
     /// At most 2^24, which `f32` counts exactly.
     pub fn cut(&mut self, steps: u32) {
         self.scale = lesser(steps as f32 / self.length, f32::MAX);
-        self.last = (steps - 1) as f32;
+        self.last_step = (steps - 1) as f32;
     }
 
     #[inline(always)]
     pub fn steps(&self) -> u32 {
-        self.last as u32 + 1
+        self.last_step as u32 + 1
     }
 
     #[inline(always)]
@@ -82,7 +83,7 @@ impl AxisQuantiser {
         for &(from, to) in &self.others {
             along += positions.max(from).min(to) - from;
         }
-        (along * self.scale).min(self.last)
+        (along * self.scale).min(self.last_step)
     }
 
     /// About where a step starts.

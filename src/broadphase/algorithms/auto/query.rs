@@ -3,7 +3,7 @@
 use super::columns::BoxLanes;
 use super::level::{MOVED_FAR, StripLevel};
 use super::sweep::{JoinCounts, QueryBoxes};
-use crate::broadphase::algorithms::entry::{COPY, MAX_PROXIES};
+use crate::broadphase::algorithms::entry::{COPY, MAX_PROXIES, slot_of};
 use crate::broadphase::algorithms::proxy_slice::ProxySlice;
 use crate::broadphase::algorithms::spatial_index::{Progress, SearchBuffer, SearchCursor, widened};
 use crate::geometry::{Aabb, aabb_simd};
@@ -38,7 +38,7 @@ impl<const N: usize> StripLevel<N> {
     fn range(&self, aabb: &Aabb<N>, strides: [u32; N]) -> StripRange {
         let quantisers = &self.plan.quantisers;
         let [low, high] = quantisers[0].steps_of(aabb.min[0], aabb.max[0]);
-        let first = low.saturating_sub(self.widest);
+        let first = low.saturating_sub(self.widest_span);
         let mut range = StripRange { first, width: high - first, further: [0; 2] };
         for axis in 1..N {
             let [low, high] = quantisers[axis].steps_of(aabb.min[axis], aabb.max[axis]);
@@ -96,13 +96,13 @@ impl<const N: usize> StripLevel<N> {
 
     /// Reports the overlaps with other boxes, which are grown by `margin`.
     ///
-    /// `max_displacement` is this level's own if it was built for this update, and otherwise
+    /// `slow_limit` is this level's own if it was built for this update, and otherwise
     /// infinite.
     pub fn join(
         &self,
         queries: ProxySlice<N>,
         margin: f32,
-        max_displacement: f32,
+        slow_limit: f32,
         pair_buffer: &mut PairBuffer,
         counts: &mut JoinCounts,
     ) {
@@ -112,15 +112,15 @@ impl<const N: usize> StripLevel<N> {
             with_simd!(|simd| self.run_scans(
                 simd,
                 scans,
-                (queries.boxes, margin, max_displacement),
+                (queries.boxes, margin, slow_limit),
                 pair_buffer,
                 counts
             ));
         };
         for &slot in queries.slots {
             let aabb = &queries.boxes[slot as usize];
-            let moved_far = max_displacement < f32::INFINITY
-                && aabb_simd::displacement(aabb, &queries.before[slot as usize]) > max_displacement;
+            let moved_far = slow_limit < f32::INFINITY
+                && aabb_simd::displacement(aabb, &queries.before[slot as usize]) > slow_limit;
             let (range, index) = (
                 self.range(&widened(aabb, margin), strides),
                 slot + MOVED_FAR * u32::from(moved_far),
@@ -149,7 +149,7 @@ impl<const N: usize> StripLevel<N> {
         &self,
         simd: S,
         scans: &mut [StripScan],
-        (boxes, margin, max_displacement): (&[Aabb<N>], f32, f32),
+        (boxes, margin, slow_limit): (&[Aabb<N>], f32, f32),
         pair_buffer: &mut PairBuffer,
         counts: &mut JoinCounts,
     ) {
@@ -170,11 +170,9 @@ impl<const N: usize> StripLevel<N> {
         std::hint::black_box(touched);
         let (mut tests, mut overlaps) = (0, 0);
         for &StripScan { index, start, end } in &*scans {
-            let (aabb, own) = (
-                widened(&boxes[(index % MAX_PROXIES) as usize], margin),
-                S::u32s::splat(simd, index),
-            );
-            let queries = QueryBoxes::new(BoxLanes::splat(simd, &aabb), own, max_displacement);
+            let (aabb, own) =
+                (widened(&boxes[slot_of(index) as usize], margin), S::u32s::splat(simd, index));
+            let queries = QueryBoxes::new(BoxLanes::splat(simd, &aabb), own, slow_limit);
             let (mut at, end) = (start as usize, end as usize);
             tests += (end - at) as u64;
             loop {

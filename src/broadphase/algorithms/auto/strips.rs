@@ -3,7 +3,7 @@
 use super::level::StripLevel;
 use super::plan::Planner;
 use super::sweep::JoinCounts;
-use crate::broadphase::algorithms::entry::{COPY, MAX_PROXIES};
+use crate::broadphase::algorithms::entry::{COPY, slot_of};
 use crate::broadphase::algorithms::proxy_slice::ProxySlice;
 use crate::broadphase::algorithms::spatial_index::{
     Progress, SearchBuffer, SearchCursor, SpatialIndex,
@@ -17,22 +17,22 @@ use crate::support::simd::with_simd;
 const MAX_LEVELS: usize = 4;
 
 pub(crate) struct Strips<const N: usize> {
-    /// Only the first `height` hold anything.
+    /// Only the first `level_count` hold anything.
     levels: Vec<StripLevel<N>>,
-    height: usize,
+    level_count: usize,
     planner: Planner<N>,
     /// How many pairs overlapped last time.
     overlaps: usize,
 }
 
-reusing_clone!([const N: usize] Strips<N> { levels, height, overlaps } scratch { planner });
+reusing_clone!([const N: usize] Strips<N> { levels, level_count, overlaps } scratch { planner });
 
 impl<const N: usize> Strips<N> {
     pub fn new() -> Self {
-        Self { levels: Vec::new(), height: 0, planner: Planner::default(), overlaps: 0 }
+        Self { levels: Vec::new(), level_count: 0, planner: Planner::default(), overlaps: 0 }
     }
 
-    fn build_levels(&mut self, items: ProxySlice<N>, max_displacement: f32) -> Aabb<N> {
+    fn build_levels(&mut self, items: ProxySlice<N>, slow_limit: f32) -> Aabb<N> {
         let mut bounds = Aabb::EMPTY;
         for number in 0..MAX_LEVELS {
             if number == self.levels.len() {
@@ -41,9 +41,8 @@ impl<const N: usize> Strips<N> {
             let (earlier, later) = self.levels.split_at_mut(number);
             let slots = earlier.last().map_or(items.slots, |level| &level.oversize);
             let (items, is_last) = (ProxySlice { slots, ..items }, number + 1 == MAX_LEVELS);
-            bounds =
-                bounds.union(&later[0].build(items, is_last, max_displacement, &mut self.planner));
-            self.height = number + 1;
+            bounds = bounds.union(&later[0].build(items, is_last, slow_limit, &mut self.planner));
+            self.level_count = number + 1;
             if later[0].oversize.is_empty() {
                 break;
             }
@@ -51,20 +50,20 @@ impl<const N: usize> Strips<N> {
         bounds
     }
 
-    /// How far nearly every box has moved at most since the last update. Two such boxes that
-    /// overlap by more than twice that overlapped before, and need not be reported. It is infinite
-    /// where flagging the other boxes would cost more than it saves.
-    fn max_displacement(&self, items: ProxySlice<N>) -> f32 {
+    /// A displacement since the last update that about seven boxes in eight stay within. Two such
+    /// boxes that overlap by more than twice that overlapped before, and need not be reported. It
+    /// is infinite where flagging the faster boxes would cost more than it saves.
+    fn slow_limit(&self, items: ProxySlice<N>) -> f32 {
         let (mut shifts, mut len) = ([0.0; 32], 0);
         for (now, before) in
             items.sample(32).zip(ProxySlice { boxes: items.before, ..items }.sample(32))
         {
             (shifts[len], len) = (aabb_simd::displacement(&now, &before), len + 1);
         }
-        let max_displacement =
+        let slow_limit =
             *shifts[..len].select_nth_unstable_by(len * 7 / 8, f32::total_cmp).1 * 1.125;
-        let pays = self.overlaps > items.len() / 4 && 5.0 * max_displacement < items.median_size();
-        if pays { max_displacement } else { f32::INFINITY }
+        let pays = self.overlaps > items.len() / 4 && 5.0 * slow_limit < items.median_size();
+        if pays { slow_limit } else { f32::INFINITY }
     }
 }
 
@@ -74,12 +73,12 @@ impl<const N: usize> SpatialIndex<N> for Strips<N> {
     }
 
     fn build_and_pair(&mut self, items: ProxySlice<N>, sink: PairSink) -> (Aabb<N>, u64) {
-        let bounds = self.build_levels(items, self.max_displacement(items));
+        let bounds = self.build_levels(items, self.slow_limit(items));
         let (pair_buffer, mut counts) = (&mut PairBuffer::new(sink), JoinCounts::default());
-        for level in &mut self.levels[..self.height] {
+        for level in &mut self.levels[..self.level_count] {
             with_simd!(|simd| level.sweep(simd, pair_buffer, &mut counts));
             let larger = ProxySlice { slots: &level.oversize, ..items };
-            level.join(larger, 0.0, level.max_displacement, pair_buffer, &mut counts);
+            level.join(larger, 0.0, level.slow_limit, pair_buffer, &mut counts);
         }
         self.overlaps = counts.overlaps;
         (bounds, counts.tests)
@@ -92,7 +91,7 @@ impl<const N: usize> SpatialIndex<N> for Strips<N> {
         found: &mut SearchBuffer,
     ) -> Progress {
         with_simd!(|simd| {
-            for level in &self.levels[cursor.part as usize..self.height] {
+            for level in &self.levels[cursor.part as usize..self.level_count] {
                 if level.search(simd, query_box, cursor, found) == Progress::Paused {
                     return Progress::Paused;
                 }
@@ -104,18 +103,18 @@ impl<const N: usize> SpatialIndex<N> for Strips<N> {
 
     fn join(&self, queries: ProxySlice<N>, margin: f32, sink: PairSink) -> Option<u64> {
         let (pair_buffer, mut counts) = (&mut PairBuffer::new(sink), JoinCounts::default());
-        for level in &self.levels[..self.height] {
+        for level in &self.levels[..self.level_count] {
             level.join(queries, margin, f32::INFINITY, pair_buffer, &mut counts);
         }
         Some(counts.tests)
     }
 
     fn list_in_spatial_order(&self, _: &[u32], slots: &mut Vec<u32>) {
-        for level in &self.levels[..self.height] {
-            let (indices, mut len) = (&level.sort.order[..level.listings], slots.len());
+        for level in &self.levels[..self.level_count] {
+            let (indices, mut len) = (&level.sort.order[..level.listing_count], slots.len());
             slots.extend_from_slice(indices);
             for &index in indices {
-                slots[len] = index % MAX_PROXIES;
+                slots[len] = slot_of(index);
                 len += usize::from(index < COPY[1]);
             }
             slots.truncate(len);
@@ -123,7 +122,7 @@ impl<const N: usize> SpatialIndex<N> for Strips<N> {
     }
 
     fn outline(&self, bounds: &Aabb<N>, visit: &mut dyn FnMut(Aabb<N>)) {
-        self.levels[..self.height].iter().for_each(|level| level.outline(bounds, visit));
+        self.levels[..self.level_count].iter().for_each(|level| level.outline(bounds, visit));
     }
 
     fn bytes(&self) -> usize {

@@ -33,8 +33,8 @@ pub(super) struct QueryBoxes<S: Simd, const N: usize> {
 
 impl<S: Simd, const N: usize> QueryBoxes<S, N> {
     #[inline(always)]
-    pub fn new(boxes: BoxLanes<S, N>, indices: S::u32s, max_displacement: f32) -> Self {
-        let [always, shallow] = [f32::NEG_INFINITY, -2.0 * max_displacement * (1.0 + ROUNDING)];
+    pub fn new(boxes: BoxLanes<S, N>, indices: S::u32s, slow_limit: f32) -> Self {
+        let [always, shallow] = [f32::NEG_INFINITY, -2.0 * slow_limit * (1.0 + ROUNDING)];
         let (moved_little, simd) = ((indices & MOVED_FAR).simd_eq(0), indices.token());
         let maybe_new_from =
             moved_little.select(S::f32s::splat(simd, shallow), S::f32s::splat(simd, always));
@@ -65,7 +65,7 @@ impl<const N: usize> Listings<'_, N> {
 impl<const N: usize> StripLevel<N> {
     #[inline(always)]
     pub fn listings(&self) -> Listings<'_, N> {
-        let len = self.listings + MAX_LANES;
+        let len = self.listing_count + MAX_LANES;
         Listings { boxes: self.columns.view(len), indices: &self.sort.order[..len] }
     }
 
@@ -75,7 +75,7 @@ impl<const N: usize> StripLevel<N> {
     fn recompute_keys<S: Simd>(&mut self, simd: S) {
         let mut keys = std::mem::take(&mut self.sort.keys);
         let (listings, (strides, _)) = (self.listings(), self.plan.strides());
-        for at in (0..self.listings).step_by(S::u32s::LEN) {
+        for at in (0..self.listing_count).step_by(S::u32s::LEN) {
             let (indices, mut key): (S::u32s, _) =
                 (load(simd, listings.indices, at), S::u32s::splat(simd, 0));
             for axis in 0..N {
@@ -92,7 +92,7 @@ impl<const N: usize> StripLevel<N> {
             }
             store(key, &mut keys, at);
         }
-        keys[self.listings..].fill(i32::MAX as u32);
+        keys[self.listing_count..].fill(i32::MAX as u32);
         self.sort.keys = keys;
     }
 
@@ -110,11 +110,10 @@ impl<const N: usize> StripLevel<N> {
         let (mut masks, mut len) = ([PairMask::default(); MAX_MASKS], 0);
         let keys = &self.sort.keys[..listings.indices.len()];
         let (mut tests, mut overlaps) = (0, 0);
-        for first in (0..self.listings).step_by(S::u32s::LEN) {
+        for first in (0..self.listing_count).step_by(S::u32s::LEN) {
             let (own, key): (S::u32s, S::u32s) =
                 (load(simd, listings.indices, first), load(simd, keys, first));
-            let queries =
-                QueryBoxes::new(listings.boxes.load(simd, first), own, self.max_displacement);
+            let queries = QueryBoxes::new(listings.boxes.load(simd, first), own, self.slow_limit);
             let width = quantiser.step_lanes::<S>(queries.boxes.max[0])
                 - quantiser.step_lanes::<S>(queries.boxes.min[0]);
             let end = key

@@ -10,7 +10,7 @@ use crate::broadphase::algorithms::spatial_index::{
     Progress, SearchBuffer, SearchCursor, SpatialIndex,
 };
 use crate::geometry::Aabb;
-use crate::support::arena::pair_key;
+use crate::support::bits::pack;
 use crate::support::counting_sort::sort_keys;
 use crate::support::float::{from_sort_key, sort_key};
 use crate::support::memory::{bytes, reusing_clone};
@@ -58,7 +58,7 @@ impl Endpoint {
 
     /// Sorts by [rank](Self::rank), and then by number.
     fn to_key(self) -> u64 {
-        pair_key(sort_key(self.value), u32::from(self.is_high) << 31 | self.number)
+        pack(sort_key(self.value), u32::from(self.is_high) << 31 | self.number)
     }
 
     fn from_key(key: u64) -> Self {
@@ -246,8 +246,8 @@ impl<const N: usize> SpatialIndex<N> for IncrementalSweep<N> {
     ) -> Progress {
         let first = found.len;
         let progress = self.sorted.search(query_box, cursor, found);
-        let names = &mut found.slots[first..found.len];
-        names.iter_mut().for_each(|number| *number = self.entries[*number as usize].index);
+        let numbers = &mut found.slots[first..found.len];
+        numbers.iter_mut().for_each(|number| *number = self.entries[*number as usize].index);
         progress
     }
 

@@ -5,7 +5,7 @@ use crate::broadphase::algorithms::pair_tester::PairTester;
 use crate::broadphase::algorithms::proxy_slice::ProxySlice;
 use crate::broadphase::algorithms::spatial_index::{Progress, SearchBuffer};
 use crate::geometry::Aabb;
-use crate::support::arena::pair_key;
+use crate::support::bits::pack;
 use crate::support::counting_sort::sort_keys;
 use crate::support::float::{greater, sort_key};
 use crate::support::memory::bytes;
@@ -44,7 +44,7 @@ impl<const N: usize> Sorter<N> {
     pub fn sort(&mut self, entries: &mut [Entry<N>], axis: usize) {
         self.keys.clear();
         self.keys.extend(
-            entries.iter().zip(0..).map(|(entry, at)| pair_key(sort_key(entry.aabb.min[axis]), at)),
+            entries.iter().zip(0..).map(|(entry, at)| pack(sort_key(entry.aabb.min[axis]), at)),
         );
         sort_keys(&mut self.keys);
         self.unsorted.clear();

@@ -1,6 +1,6 @@
 //! A kd-tree of boxes. Each node halves its boxes along one axis, and keeps two planes: where the
 //! low half ends, and where the high half starts. A box across the middle moves a plane, so no box
-//! is listed twice.
+//! is listed twice. This is also known as a bounding interval hierarchy.
 
 use crate::broadphase::algorithms::cull_ray::{CullRay, Span};
 use crate::broadphase::algorithms::entry::Entry;

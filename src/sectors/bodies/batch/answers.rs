@@ -3,7 +3,7 @@
 use super::band::Band;
 use crate::geometry::Ray2;
 use crate::grid::Coord;
-use crate::sectors::bodies::index::{CellLayout, World};
+use crate::sectors::bodies::index::{BoundedOrOpen, CellLayout};
 use crate::sectors::bodies::query::{IdBuffers, IdMap};
 use crate::support::counting_sort::CountingSort;
 use crate::support::simd::MAX_LANES;
@@ -85,7 +85,7 @@ impl<R: Default + Send> Batch<R> {
 
     /// Answers each of `points`, or its ray. Each thread takes consecutive points and sorts them by
     /// cell, so that it has a slice of the answers to itself.
-    pub(super) fn answer_each(&mut self, cells: &CellLayout, work: impl Fn(Share<R>) + Sync) {
+    pub(super) fn answer_each(&mut self, cells: &CellLayout, work: impl Fn(WorkChunk<R>) + Sync) {
         let threads = self.prepare(self.points.len());
         let share_len = self.len.div_ceil(threads).max(1);
         self.points.resize(self.len + MAX_LANES, [0.0; 2]);
@@ -96,7 +96,7 @@ impl<R: Default + Send> Batch<R> {
             let (first, len) = (part * share_len, answers.len());
             let points = &self.points[first..];
             sort_by_cell(cells, points, len, sort);
-            work(Share { first, order: &sort.order[..len], points, answers });
+            work(WorkChunk { first, order: &sort.order[..len], points, answers });
         });
     }
 
@@ -141,7 +141,7 @@ impl<R: Default + Send> Batch<R> {
 /// Sorts the first `len` points, so that neighbours in the order are neighbours in the world.
 fn sort_by_cell(cells: &CellLayout, points: &[[f32; 2]], len: usize, sort: &mut CountingSort) {
     sort.set_len(len);
-    if let World::Bounded(layout) = cells {
+    if let BoundedOrOpen::Bounded(layout) = cells {
         let (buckets, padded) = (layout.coarsened(len), len.next_multiple_of(MAX_LANES));
         buckets.index_each(&points[..padded], &mut sort.keys[..padded]);
         return sort.sort(buckets.sector_count());
@@ -158,7 +158,7 @@ fn sort_by_cell(cells: &CellLayout, points: &[[f32; 2]], len: usize, sort: &mut 
 }
 
 /// One thread's share of the points.
-pub(super) struct Share<'a, R> {
+pub(super) struct WorkChunk<'a, R> {
     /// Where it starts among all of them.
     pub first: usize,
     /// The indices into `points` and `answers`, cell by cell.

@@ -1,12 +1,12 @@
 //! Going through a level's bodies in the order of its cells, or through one thread's share of them.
 
-use crate::geometry::Groups;
+use crate::geometry::{BodyLanes, Groups};
 use crate::grid::Rect;
 use crate::sectors::bodies::index::{
-    AnyReader, BodyIndex, Cursor, Reader, RowScan, Scratch, SizeLevel, World,
+    AnyReader, BoundedOrOpen, Cursor, IndexView, Reader, RowScan, Scratch, SizeLevel,
 };
 use crate::support::bits::ones;
-use crate::support::simd::{Lanes, with_baseline};
+use crate::support::simd::with_baseline;
 use fearless_simd::prelude::*;
 
 /// One of `count` sets of rows, which between them hold every body once.
@@ -33,10 +33,10 @@ pub(super) struct BandReader<'a> {
 }
 
 impl<'a> BandReader<'a> {
-    pub fn new(index: &BodyIndex<'a>, key: usize, groups: Groups, band: Band) -> Self {
+    pub fn new(index: &IndexView<'a>, key: usize, groups: Groups, band: Band) -> Self {
         let (reader, level) = (index.reader(key, groups), &index.summary.levels[key]);
         let mut rect = level.cells.axes().all_sectors();
-        if let World::Bounded(layout) = level.cells {
+        if let BoundedOrOpen::Bounded(layout) = level.cells {
             let first_row = |number: usize| {
                 (u64::from(layout.rows()) * number as u64 / band.count as u64) as i32
             };
@@ -48,7 +48,7 @@ impl<'a> BandReader<'a> {
 
     /// As [`Reader::next`].
     #[inline(always)]
-    pub fn next<S: Simd>(&mut self, simd: S) -> Option<(Lanes<S>, S::mask32s)> {
+    pub fn next<S: Simd>(&mut self, simd: S) -> Option<(BodyLanes<S>, S::mask32s)> {
         loop {
             if let Some(bodies) = self.reader.next(simd, &mut self.cursor, &mut self.scratch) {
                 return Some(bodies);
@@ -62,9 +62,9 @@ impl<'a> BandReader<'a> {
         loop {
             let row = self.rows.next(self.level, self.groups)?;
             let is_in_band = match self.level.cells {
-                World::Bounded(_) => true,
+                BoundedOrOpen::Bounded(_) => true,
                 // All the bodies would fall in one stretch of rows, so the bands take turns.
-                World::Open(_) => {
+                BoundedOrOpen::Open(_) => {
                     (row.bottom >> 4).rem_euclid(self.band.count as i32) as usize
                         == self.band.number
                 }
@@ -76,7 +76,7 @@ impl<'a> BandReader<'a> {
     }
 }
 
-impl BodyIndex<'_> {
+impl IndexView<'_> {
     /// Visits each body of these groups in a band, with its position.
     #[inline(never)]
     pub(super) fn for_each_in_band(

@@ -5,13 +5,13 @@
 //! read stay in the cache.
 
 use super::band::{Band, BandReader};
-use crate::geometry::Groups;
+use crate::geometry::{BodyLanes, Groups};
 use crate::grid::Rect;
 use crate::sectors::bodies::index::{
-    AnyReader, BodyIndex, Cursor, Reader, Rects, RowScan, SizeLevel,
+    AnyReader, Cursor, IndexView, Reader, Rects, RowScan, SizeLevel,
 };
 use crate::support::bits::ones;
-use crate::support::simd::{Lanes, using};
+use crate::support::simd::with_chosen_simd;
 use fearless_simd::prelude::*;
 
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ pub(super) trait JoinVisitor<S: Simd> {
     const LOOKS_FORWARD_ONLY: bool = false;
 
     /// The `touching` lanes of `targets` touch the query body.
-    fn visit(&mut self, index: u32, groups: Groups, targets: &Lanes<S>, touching: S::mask32s);
+    fn visit(&mut self, index: u32, groups: Groups, targets: &BodyLanes<S>, touching: S::mask32s);
 
     /// The query body has seen all its targets.
     fn finish(&mut self, _index: u32, _groups: Groups) {}
@@ -44,7 +44,7 @@ pub(super) trait JoinVisitor<S: Simd> {
 
 /// A vector of query bodies, with the cells that each must read.
 struct QueryBodies<S: Simd> {
-    bodies: Lanes<S>,
+    bodies: BodyLanes<S>,
     /// A bit for each lane that has anything to read.
     active: u64,
     rects: Rects<S>,
@@ -55,13 +55,13 @@ struct QueryBodies<S: Simd> {
 
 impl Join {
     #[inline(always)]
-    pub fn run<S: Simd, V: JoinVisitor<S>>(&self, simd: S, index: &BodyIndex, visitor: V) {
+    pub fn run<S: Simd, V: JoinVisitor<S>>(&self, simd: S, index: &IndexView, visitor: V) {
         if index.summary.level_with(self.query_level, self.query_groups).is_none()
             || index.summary.level_with(self.target_level, self.target_groups).is_none()
         {
             return;
         }
-        // A query body reads so few cells that asking which storage it is each time costs a fifth.
+        // Matching on the storage for each query body would cost about 20%.
         match index.reader(self.target_level, self.target_groups) {
             AnyReader::Sorted(reader) => self.run_on(simd, index, reader, visitor),
             AnyReader::Listed(reader) => self.run_on(simd, index, reader, visitor),
@@ -72,7 +72,7 @@ impl Join {
     fn run_on<S: Simd, V: JoinVisitor<S>>(
         &self,
         simd: S,
-        index: &BodyIndex,
+        index: &IndexView,
         reader: impl Reader,
         mut visitor: V,
     ) {
@@ -81,7 +81,7 @@ impl Join {
         let level = &index.summary.levels[self.target_level];
         let (mut own_row_scratch, mut scratch) = (None, None);
         while let Some(queries) = &self.next_queries(simd, &mut query_reader, level) {
-            for lane in ones(queries.active).map(|lane| lane % Lanes::<S>::LEN) {
+            for lane in ones(queries.active).map(|lane| lane % BodyLanes::<S>::LEN) {
                 let bodies = &queries.bodies;
                 let (position, radius) = (bodies.position(lane), bodies.radius.as_slice()[lane]);
                 let (own, groups) = (
@@ -133,7 +133,7 @@ impl Join {
         reader: &mut BandReader,
         targets: &SizeLevel,
     ) -> Option<QueryBodies<S>> {
-        using!(simd, {
+        with_chosen_simd!(simd, {
             let (mut bodies, wanted) = reader.next(simd)?;
             if let Some(range) = self.range {
                 bodies.radius = S::f32s::splat(simd, range);

@@ -2,10 +2,10 @@
 
 use super::band::Band;
 use super::join::{Join, JoinVisitor};
-use crate::geometry::Groups;
-use crate::sectors::bodies::index::BodyIndex;
+use crate::geometry::{BodyLanes, Groups};
+use crate::sectors::bodies::index::IndexView;
 use crate::support::pair_buffer::{PairBuffer, PairSink, PairWriter};
-use crate::support::simd::{Lanes, count, with_simd};
+use crate::support::simd::{count, with_simd};
 use fearless_simd::prelude::*;
 
 /// Whose neighbours are wanted, who counts as one, and how far off.
@@ -16,7 +16,7 @@ pub(crate) struct NeighbourQuery {
     pub range: f32,
 }
 
-impl BodyIndex<'_> {
+impl IndexView<'_> {
     /// Sends indices with counts. A body gets one count for each level, and they are to be added
     /// up.
     #[inline(never)]
@@ -50,7 +50,7 @@ struct NeighbourCounter<'a, 'b> {
 
 impl<S: Simd> JoinVisitor<S> for NeighbourCounter<'_, '_> {
     #[inline(always)]
-    fn visit(&mut self, _: u32, _: Groups, _: &Lanes<S>, touching: S::mask32s) {
+    fn visit(&mut self, _: u32, _: Groups, _: &BodyLanes<S>, touching: S::mask32s) {
         self.count += count::<S>(touching) as u32;
     }
 

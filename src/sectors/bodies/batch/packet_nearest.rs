@@ -1,11 +1,11 @@
 //! A packet query for the nearest body: points that lie close together each get a lane, and the
 //! bodies around them are tested against all lanes at once.
 
-use crate::geometry::{Aabb2, Groups, Hit, LIMIT, ROUNDING};
-use crate::sectors::bodies::index::{AnyReader, BodyIndex, Cursor, Reader, SizeLevel};
+use crate::geometry::{Aabb2, BodyLanes, Groups, Hit, LIMIT, ROUNDING};
+use crate::sectors::bodies::index::{AnyReader, Cursor, IndexView, Reader, SizeLevel};
 use crate::support::bits::ones;
 use crate::support::float::lesser;
-use crate::support::simd::{Lanes, first_lanes, load, with_simd};
+use crate::support::simd::{first_lanes, load, with_simd};
 use fearless_simd::prelude::*;
 
 /// A packet's points are within this many cell heights of its first, along x and y.
@@ -14,7 +14,7 @@ const MAX_SPREAD: [f32; 2] = [24.0, 2.0];
 /// Fewer points than this are quicker one by one.
 const MIN_PACKET: usize = 3;
 
-impl BodyIndex<'_> {
+impl IndexView<'_> {
     /// `nearest` for as many points as there are `hits`. `points` is padded, and sorted by cell.
     #[inline(never)]
     pub(super) fn nearest_for_each(
@@ -24,7 +24,7 @@ impl BodyIndex<'_> {
         groups: Groups,
         hits: &mut [Option<Hit<u32>>],
     ) {
-        if range < 0.0 || range.is_nan() || self.are_listed(groups) {
+        if range < 0.0 || range.is_nan() || self.are_small_groups(groups) {
             return hits
                 .iter_mut()
                 .zip(points)
@@ -99,7 +99,7 @@ impl<S: Simd> Packet<S> {
     #[inline(always)]
     fn new(simd: S, points: &[[f32; 2]], most: usize, level: &SizeLevel) -> Self {
         let low: S::f32s = load(simd, points.as_flattened(), 0);
-        let high: S::f32s = load(simd, points.as_flattened(), Lanes::<S>::LEN);
+        let high: S::f32s = load(simd, points.as_flattened(), BodyLanes::<S>::LEN);
         let ((x, y), [first_x, first_y]) = (low.deinterleave(high), points[0]);
         let height = level.cells.axes().y.size;
         let is_close = (x - first_x).abs().simd_le(MAX_SPREAD[0] * height)
@@ -148,8 +148,8 @@ impl<S: Simd> Packet<S> {
     }
 
     #[inline(always)]
-    fn add(&mut self, simd: S, bodies: &Lanes<S>, wanted: S::mask32s) {
-        for lane in ones(wanted.to_bitmask()).map(|lane| lane % Lanes::<S>::LEN) {
+    fn add(&mut self, simd: S, bodies: &BodyLanes<S>, wanted: S::mask32s) {
+        for lane in ones(wanted.to_bitmask()).map(|lane| lane % BodyLanes::<S>::LEN) {
             let [x, y] = bodies.position(lane);
             let (dx, dy) = (self.x - x, self.y - y);
             let squared = dx * dx + dy * dy;

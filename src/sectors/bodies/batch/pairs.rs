@@ -2,13 +2,13 @@
 
 use super::band::Band;
 use super::join::{Join, JoinVisitor};
-use crate::geometry::Groups;
-use crate::sectors::bodies::index::BodyIndex;
+use crate::geometry::{BodyLanes, Groups};
+use crate::sectors::bodies::index::IndexView;
 use crate::support::pair_buffer::{PairBuffer, PairSink, PairWriter};
-use crate::support::simd::{Lanes, count, with_simd};
+use crate::support::simd::{count, with_simd};
 use fearless_simd::prelude::*;
 
-impl BodyIndex<'_> {
+impl IndexView<'_> {
     /// Sends the indices of each pair, in the order that `for_each_pair` promises.
     #[inline(never)]
     pub(super) fn pairs(&self, first: Groups, second: Groups, sink: PairSink) {
@@ -46,7 +46,7 @@ impl<S: Simd> JoinVisitor<S> for PairsWithin<'_, '_> {
     const LOOKS_FORWARD_ONLY: bool = true;
 
     #[inline(always)]
-    fn visit(&mut self, index: u32, _: Groups, targets: &Lanes<S>, touching: S::mask32s) {
+    fn visit(&mut self, index: u32, _: Groups, targets: &BodyLanes<S>, touching: S::mask32s) {
         let others = targets.indices.compress(touching);
         self.0.push_lanes::<S>(others.min(index), others.max(index), count::<S>(touching));
     }
@@ -67,7 +67,13 @@ struct PairsBetween<'a, 'b> {
 
 impl<S: Simd> JoinVisitor<S> for PairsBetween<'_, '_> {
     #[inline(always)]
-    fn visit(&mut self, index: u32, groups: Groups, targets: &Lanes<S>, mut touching: S::mask32s) {
+    fn visit(
+        &mut self,
+        index: u32,
+        groups: Groups,
+        targets: &BodyLanes<S>,
+        mut touching: S::mask32s,
+    ) {
         let own = S::u32s::splat(targets.indices.token(), index);
         let (mut first, mut second) =
             if self.queries_are_first { (own, targets.indices) } else { (targets.indices, own) };

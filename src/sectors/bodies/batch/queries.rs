@@ -1,6 +1,6 @@
 //! The queries that fill a [`Batch`] or visit pairs, in terms of a layer's own ids.
 
-use super::answers::{Batch, BodyAnswers, Share};
+use super::answers::{Batch, BodyAnswers, WorkChunk};
 use super::neighbours::NeighbourQuery;
 use crate::geometry::{Disc, Groups, Hit, Ray2};
 use crate::sectors::bodies::index::CellLayout;
@@ -57,7 +57,7 @@ impl<I: IdMap> QueryContext<'_, I> {
         batch: &mut Batch<Option<Hit<I::Id>>>,
     ) {
         batch.set_points(points);
-        batch.answer_each(self.cells(), |Share { order, points, answers, .. }| {
+        batch.answer_each(self.cells(), |WorkChunk { order, points, answers, .. }| {
             let (mut sorted, mut hits) = ([[0.0; 2]; CHUNK + MAX_LANES], [None; CHUNK]);
             for order in order.chunks(CHUNK) {
                 sorted.iter_mut().zip(order).for_each(|(point, &at)| *point = points[at as usize]);
@@ -76,7 +76,7 @@ impl<I: IdMap> QueryContext<'_, I> {
         batch: &mut Batch<Vec<Hit<I::Id>>>,
     ) {
         batch.set_points(points);
-        batch.answer_each(self.cells(), |Share { order, points, answers, .. }| {
+        batch.answer_each(self.cells(), |WorkChunk { order, points, answers, .. }| {
             let NearQuery { range, k, .. } = near;
             if !NearestList::can_hold(k) {
                 for at in order.iter().map(|&at| at as usize) {
@@ -125,7 +125,7 @@ impl<I: IdMap> QueryContext<'_, I> {
         all.clear();
         all.extend(rays);
         batch.set_points(all.iter().map(Ray2::origin));
-        batch.answer_each(self.cells(), |Share { first, order, answers, .. }| {
+        batch.answer_each(self.cells(), |WorkChunk { first, order, answers, .. }| {
             for at in order.iter().map(|&at| at as usize) {
                 answers[at] = self.first_hit_where(&all[first + at], groups, |_| true);
             }

@@ -4,13 +4,13 @@ use crate::grid::{Axes, Axis, Coord, Layout};
 
 /// Something that has one form in a world with a layout, and another in an open world.
 #[derive(Copy)]
-pub(crate) enum World<B, O> {
+pub(crate) enum BoundedOrOpen<B, O> {
     Bounded(B),
     Open(O),
 }
 
 #[allow(clippy::non_canonical_clone_impl, reason = "`clone_from` keeps buffers")]
-impl<B: Clone, O: Clone> Clone for World<B, O> {
+impl<B: Clone, O: Clone> Clone for BoundedOrOpen<B, O> {
     fn clone(&self) -> Self {
         match self {
             Self::Bounded(bounded) => Self::Bounded(bounded.clone()),
@@ -28,7 +28,7 @@ impl<B: Clone, O: Clone> Clone for World<B, O> {
 }
 
 /// An open world has too many cells to number, so it has axes and no [`Layout`].
-pub(crate) type CellLayout = World<Layout, Axes>;
+pub(crate) type CellLayout = BoundedOrOpen<Layout, Axes>;
 
 impl CellLayout {
     /// 2^26 cells each way from the origin.

@@ -1,19 +1,19 @@
 //! Cells that each list the ids of their members.
 
-use super::cell_layout::{CellLayout, World};
+use super::cell_layout::{BoundedOrOpen, CellLayout};
 use super::precise_sector::{BodyId, PreciseSector};
 use crate::grid::{Coord, Grid, LayerStats, SparseGrid};
 use crate::support::arena::slot;
 use crate::support::id_list::BufferPool;
 
 /// In an open world, only the cells that have a member exist.
-pub(crate) type CellLists = World<Grid<PreciseSector>, SparseGrid<PreciseSector>>;
+pub(crate) type CellLists = BoundedOrOpen<Grid<PreciseSector>, SparseGrid<PreciseSector>>;
 
 impl CellLists {
     pub fn new(cells: CellLayout) -> Self {
         match cells {
-            World::Bounded(layout) => Self::Bounded(Grid::new(layout)),
-            World::Open(axes) => Self::Open(SparseGrid::unchecked(axes.sector_size())),
+            BoundedOrOpen::Bounded(layout) => Self::Bounded(Grid::new(layout)),
+            BoundedOrOpen::Open(axes) => Self::Open(SparseGrid::unchecked(axes.sector_size())),
         }
     }
 

@@ -5,9 +5,9 @@ use crate::geometry::Groups;
 use crate::support::memory::{bytes, reusing_clone};
 
 /// Testing this many bodies is as quick as a search across the map.
-pub(crate) const MAX_LISTED: u32 = 48;
+pub(crate) const MAX_SMALL_GROUP: u32 = 48;
 
-/// A list is dropped only well above [`MAX_LISTED`], because making it again takes a scan.
+/// A list is dropped only well above [`MAX_SMALL_GROUP`], because making it again takes a scan.
 const LONGEST_LIST: u32 = 256;
 
 pub(crate) struct GroupLists {
@@ -16,7 +16,7 @@ pub(crate) struct GroupLists {
     lists: Vec<Vec<u32>>,
     listed: Groups,
     present: Groups,
-    /// The groups with more than [`MAX_LISTED`] bodies.
+    /// The groups with more than [`MAX_SMALL_GROUP`] bodies.
     many: Groups,
 }
 
@@ -40,10 +40,11 @@ impl GroupLists {
         (groups & self.present).numbers().map(|group| u64::from(self.counts[group])).sum()
     }
 
-    /// Whether these groups have at most [`MAX_LISTED`] bodies between them, and so are all listed.
+    /// Whether these groups have at most [`MAX_SMALL_GROUP`] bodies between them, and so are all
+    /// listed.
     #[inline(always)]
     pub fn are_few(&self, groups: Groups) -> bool {
-        !groups.intersects(self.many) && self.count(groups) <= MAX_LISTED.into()
+        !groups.intersects(self.many) && self.count(groups) <= MAX_SMALL_GROUP.into()
     }
 
     /// The lists of groups that [are few](Self::are_few), each with the groups of the lists before
@@ -90,7 +91,7 @@ impl GroupLists {
         let bit = |is_set: bool| Groups::from_bits(u32::from(is_set) << group);
         self.counts[group] = count;
         self.present = self.present & !bit(true) | bit(count > 0);
-        self.many = self.many & !bit(true) | bit(count > MAX_LISTED);
+        self.many = self.many & !bit(true) | bit(count > MAX_SMALL_GROUP);
     }
 
     /// Makes the lists of the groups that have become few, from the groups of every index in turn.
@@ -106,7 +107,7 @@ impl GroupLists {
         {
             for group in (groups & missing).numbers() {
                 let list = &mut self.lists[group];
-                list.reserve((MAX_LISTED as usize).saturating_sub(list.len()));
+                list.reserve((MAX_SMALL_GROUP as usize).saturating_sub(list.len()));
                 list.push(index as u32);
             }
         }

@@ -1,19 +1,21 @@
 //! Bodies in one array by slot, with cells that list their ids. A query copies the slots of many
 //! cells into a buffer, and then gathers their bodies.
 
-use super::cell_layout::World;
+use super::cell_layout::BoundedOrOpen;
 use super::cell_lists::CellLists;
 use super::precise_sector::{INLINE_IDS, PreciseSector};
+use crate::geometry::BodyBits;
 use crate::grid::{Coord, Rect};
 use crate::support::arena::slot;
 use crate::support::id_list::IdList;
-use crate::support::simd::{BodyBits, MAX_LANES};
+use crate::support::simd::MAX_LANES;
 
 pub(crate) struct ListedCells {
     /// The public sectors, which are also the base level's cells. They list giants too, which a
     /// query must leave out, since it finds them in their own level.
     pub sectors: CellLists,
-    /// By [`LevelKey`], the cells of the other levels, each made when it is first needed.
+    /// By [`LevelKey`](super::LevelKey), the cells of the other levels, each made when it is first
+    /// needed.
     pub other_levels: Vec<Option<CellLists>>,
     /// By slot.
     pub records: Vec<Record>,
@@ -76,7 +78,7 @@ impl SlotBuffer {
             (self.rest, self.column) = (rect, rect.left);
         }
         let len = match lists {
-            World::Bounded(grid) => {
+            BoundedOrOpen::Bounded(grid) => {
                 let (layout, sectors) = (grid.layout, grid.as_slice());
                 let sector_at = |cell: Coord| sectors.get(layout.index_unchecked(cell).get());
                 // Safe Rust has no prefetch, but reads that nothing waits for do as well.
@@ -91,7 +93,7 @@ impl SlotBuffer {
                 }
                 self.copy_cells(sector_at)
             }
-            World::Open(grid) => self.copy_cells(|cell| grid.get(cell)),
+            BoundedOrOpen::Open(grid) => self.copy_cells(|cell| grid.get(cell)),
         };
         let padding = self.slots[0];
         self.slots[len..len + MAX_LANES].fill(padding);

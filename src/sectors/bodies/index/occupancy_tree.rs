@@ -1,6 +1,6 @@
 //! Which groups are where, at ever coarser scales, so that a wide search skips what is empty.
 
-use super::cell_layout::{CellLayout, World};
+use super::cell_layout::{BoundedOrOpen, CellLayout};
 use crate::geometry::Groups;
 use crate::grid::{Coord, Rect};
 use crate::support::memory::{ReusedMap, bytes, reusing_clone};
@@ -19,7 +19,7 @@ const OPEN_BIAS: i32 = 0x555_5555;
 /// height 0, are small rectangles of cells. A mask may have a group that has left, but never lacks
 /// one that is there.
 pub(crate) struct OccupancyTree {
-    nodes: World<DenseNodes, HashedNodes>,
+    nodes: BoundedOrOpen<DenseNodes, HashedNodes>,
     /// The height of the root.
     height: usize,
     /// A leaf is `1 << leaf_shift` cells wide, and 4 high.
@@ -67,30 +67,35 @@ impl DenseNodes {
 impl OccupancyTree {
     /// Call [`Self::reset`] before adding to it.
     pub fn new() -> Self {
-        Self { nodes: World::Bounded(DenseNodes::default()), height: 0, leaf_shift: 2, groups: 0 }
+        Self {
+            nodes: BoundedOrOpen::Bounded(DenseNodes::default()),
+            height: 0,
+            leaf_shift: 2,
+            groups: 0,
+        }
     }
 
     /// Makes it empty, for these cells. `leaf_width` is a power of two.
     pub fn reset(&mut self, cells: &CellLayout, leaf_width: u32) {
         (self.leaf_shift, self.groups) = (leaf_width.ilog2(), 0);
-        let World::Bounded(layout) = cells else {
-            (self.nodes, self.height) = (World::Open(ReusedMap::default()), MAX_HEIGHT - 1);
+        let BoundedOrOpen::Bounded(layout) = cells else {
+            (self.nodes, self.height) = (BoundedOrOpen::Open(ReusedMap::default()), MAX_HEIGHT - 1);
             return;
         };
         let mut nodes = match &mut self.nodes {
-            World::Bounded(nodes) => std::mem::take(nodes),
-            World::Open(_) => DenseNodes::default(),
+            BoundedOrOpen::Bounded(nodes) => std::mem::take(nodes),
+            BoundedOrOpen::Open(_) => DenseNodes::default(),
         };
         self.height = nodes.reset(layout.columns().div_ceil(leaf_width), layout.rows().div_ceil(4));
-        self.nodes = World::Bounded(nodes);
+        self.nodes = BoundedOrOpen::Bounded(nodes);
     }
 
     /// What is added to a cell's coordinates before they are shifted into a node's.
     #[inline(always)]
     pub fn bias(&self) -> i32 {
         match self.nodes {
-            World::Bounded(_) => 0,
-            World::Open(_) => OPEN_BIAS,
+            BoundedOrOpen::Bounded(_) => 0,
+            BoundedOrOpen::Open(_) => OPEN_BIAS,
         }
     }
 
@@ -118,7 +123,7 @@ impl OccupancyTree {
         Coord::new((cell.x + self.bias()) >> x, (cell.y + self.bias()) >> y)
     }
 
-    /// The lowest node that holds a whole rectangle, after the height of its children.
+    /// For the lowest node that holds a whole rectangle: its children's height, and the node.
     #[inline(always)]
     pub fn node_over(&self, rect: &Rect) -> (usize, Coord) {
         let parent = |height: usize, x: i32, y: i32| self.node_of(height + 1, Coord::new(x, y));
@@ -160,26 +165,26 @@ impl OccupancyTree {
     #[inline(always)]
     pub fn children(&self, height: usize, parent: Coord) -> &Children {
         match &self.nodes {
-            World::Bounded(nodes) => &nodes.children[nodes.index(height, parent)],
-            World::Open(nodes) => look_up(nodes, height, parent),
+            BoundedOrOpen::Bounded(nodes) => &nodes.children[nodes.index(height, parent)],
+            BoundedOrOpen::Open(nodes) => look_up(nodes, height, parent),
         }
     }
 
     #[inline(always)]
     fn children_mut(&mut self, height: usize, parent: Coord) -> &mut Children {
         match &mut self.nodes {
-            World::Bounded(nodes) => {
+            BoundedOrOpen::Bounded(nodes) => {
                 let index = nodes.index(height, parent);
                 &mut nodes.children[index]
             }
-            World::Open(nodes) => look_up_or_insert(nodes, height, parent),
+            BoundedOrOpen::Open(nodes) => look_up_or_insert(nodes, height, parent),
         }
     }
 
     /// An open world keeps no empty node, so that its memory follows the population.
     #[inline(never)]
     fn drop_empty(&mut self, height: usize, parent: Coord) {
-        let World::Open(nodes) = &mut self.nodes else { return };
+        let BoundedOrOpen::Open(nodes) = &mut self.nodes else { return };
         nodes.remove(&(height as u8, parent));
         let wanted = 2 * nodes.len().max(64);
         if nodes.capacity() > 4 * wanted {
@@ -194,8 +199,8 @@ impl OccupancyTree {
 
     pub fn bytes(&self) -> usize {
         match &self.nodes {
-            World::Bounded(nodes) => bytes(&nodes.children),
-            World::Open(nodes) => nodes.allocation_size(),
+            BoundedOrOpen::Bounded(nodes) => bytes(&nodes.children),
+            BoundedOrOpen::Open(nodes) => nodes.allocation_size(),
         }
     }
 

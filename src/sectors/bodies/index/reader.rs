@@ -3,9 +3,9 @@
 use super::cell_lists::CellLists;
 use super::listed_cells::{Record, SlotBuffer};
 use super::sorted_cells::SortedLevel;
-use crate::geometry::Groups;
+use crate::geometry::{BodyLanes, Groups};
 use crate::grid::Rect;
-use crate::support::simd::{Lanes, first_lanes};
+use crate::support::simd::first_lanes;
 use fearless_simd::prelude::*;
 
 pub(crate) trait Reader {
@@ -15,7 +15,7 @@ pub(crate) trait Reader {
         simd: S,
         cursor: &mut Cursor,
         scratch: &mut Scratch,
-    ) -> Option<(Lanes<S>, S::mask32s)>;
+    ) -> Option<(BodyLanes<S>, S::mask32s)>;
 }
 
 /// How far a [`Reader`] has come.
@@ -43,7 +43,7 @@ impl Cursor {
     #[inline(always)]
     fn advance<S: Simd>(&mut self, simd: S) -> S::mask32s {
         let are_in_run = first_lanes(simd, self.end - self.at);
-        self.at += Lanes::<S>::LEN;
+        self.at += BodyLanes::<S>::LEN;
         are_in_run
     }
 }
@@ -65,7 +65,7 @@ impl Reader for SortedReader<'_> {
         simd: S,
         cursor: &mut Cursor,
         _: &mut Scratch,
-    ) -> Option<(Lanes<S>, S::mask32s)> {
+    ) -> Option<(BodyLanes<S>, S::mask32s)> {
         while cursor.at >= cursor.end {
             if !cursor.has_rows() {
                 return None;
@@ -83,7 +83,8 @@ pub(crate) struct ListedReader<'a> {
     pub key: usize,
     pub lists: &'a CellLists,
     pub records: &'a [Record],
-    /// A larger body that the cells list belongs to another level.
+    /// Larger bodies are skipped. The public sectors hold them too, but their own level reports
+    /// them.
     pub max_radius: f32,
     pub groups: Groups,
 }
@@ -95,7 +96,7 @@ impl Reader for ListedReader<'_> {
         simd: S,
         cursor: &mut Cursor,
         scratch: &mut Scratch,
-    ) -> Option<(Lanes<S>, S::mask32s)> {
+    ) -> Option<(BodyLanes<S>, S::mask32s)> {
         if cursor.at >= cursor.end {
             if !cursor.has_rows() && scratch.as_ref().is_none_or(SlotBuffer::has_finished) {
                 return None;
@@ -108,7 +109,7 @@ impl Reader for ListedReader<'_> {
             }
         }
         let slots = &scratch.as_ref()?.slots[cursor.at..];
-        let bodies = Lanes::gathered(simd, slots, |slot| self.records[slot as usize].body);
+        let bodies = BodyLanes::gathered(simd, slots, |slot| self.records[slot as usize].body);
         let wanted = bodies.in_groups(self.groups.bits()) & bodies.radius.simd_le(self.max_radius);
         Some((bodies, wanted & cursor.advance(simd)))
     }
@@ -134,7 +135,7 @@ impl Reader for AnyReader<'_> {
         simd: S,
         cursor: &mut Cursor,
         scratch: &mut Scratch,
-    ) -> Option<(Lanes<S>, S::mask32s)> {
+    ) -> Option<(BodyLanes<S>, S::mask32s)> {
         match self {
             Self::Sorted(reader) => reader.next(simd, cursor, scratch),
             Self::Listed(reader) => reader.next(simd, cursor, scratch),

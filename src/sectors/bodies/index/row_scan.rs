@@ -1,7 +1,7 @@
 //! The parts of a rectangle of cells that are worth reading: all of a small one, and of a large one
 //! the stretches of rows that hold the wanted groups.
 
-use super::cell_layout::World;
+use super::cell_layout::BoundedOrOpen;
 use super::occupancy_tree::OccupancyTree;
 use super::size_level::{SMALL_SIDES, SizeLevel};
 use crate::geometry::Groups;
@@ -60,8 +60,8 @@ impl RowScan {
     #[inline(never)]
     fn seek(&mut self, level: &SizeLevel, groups: Groups) -> Option<Rect> {
         match level.cells {
-            World::Bounded(_) => self.seek_by_row(&level.tree, groups),
-            World::Open(_) => self.seek_by_leaf(&level.tree, groups),
+            BoundedOrOpen::Bounded(_) => self.seek_by_row(&level.tree, groups),
+            BoundedOrOpen::Open(_) => self.seek_by_leaf(&level.tree, groups),
         }
     }
 

@@ -1,13 +1,12 @@
 //! Size levels. Giants and bodies outside the layout get cells of their own, so that they widen
 //! nobody else's search.
 
-use super::cell_layout::{CellLayout, World};
+use super::cell_layout::{BoundedOrOpen, CellLayout};
 use super::occupancy_tree::OccupancyTree;
-use crate::geometry::{Aabb2, Body, ROUNDING, UNDERFLOW, rounding_margin};
+use crate::geometry::{Aabb2, Body, BodyLanes, ROUNDING, UNDERFLOW, rounding_margin};
 use crate::grid::{Axes, Rect, SimdAxes};
 use crate::support::float::{greater, lesser};
 use crate::support::memory::reusing_clone;
-use crate::support::simd::Lanes;
 use fearless_simd::{f32x4, prelude::*};
 
 /// Which level a body belongs in: its size class, and whether it is outside the layout.
@@ -62,12 +61,13 @@ pub(crate) struct SizeLevel {
     pub centres: Aabb2,
     /// No radius is larger.
     pub max_radius: f32,
-    /// Holds no centre: the layer's bounds for a level of bodies outside them, and otherwise empty.
+    /// A region that is known to hold no centre. For a level of bodies outside the layout it is
+    /// the layout, and otherwise it is empty.
     pub hole: Aabb2,
     /// How far a search for the nearest body looks at first: one row of cells up, and one down.
     pub first_range: f32,
-    /// For [`Self::rect`], where one margin suits every query: the cells, and how far to move the
-    /// corners of a box.
+    /// The axes, and the largest radius plus rounding, ready for [`Self::rect`]. `None` outside the
+    /// layout and in an open world, where the rounding depends on the query.
     fixed_margin: Option<(SimdAxes, [f32; 4])>,
 }
 
@@ -109,7 +109,7 @@ impl SizeLevel {
         self.hole = if key.is_outside() { sectors.extent() } else { Aabb2::EMPTY };
         // Elsewhere one far-off body would make the margin for rounding vast for everyone.
         self.fixed_margin = match &self.cells {
-            World::Bounded(layout) if !key.is_outside() => {
+            BoundedOrOpen::Bounded(layout) if !key.is_outside() => {
                 let margin =
                     self.max_radius + rounding_margin(self.centres.magnitude() + self.max_radius);
                 Some((SimdAxes::new(&layout.axes), [-margin, -margin, margin, margin]))
@@ -141,7 +141,7 @@ impl SizeLevel {
 
     /// [`Self::rect`] for the box of each body.
     #[inline(always)]
-    pub fn rects<S: Simd>(&self, bodies: &Lanes<S>) -> Rects<S> {
+    pub fn rects<S: Simd>(&self, bodies: &BodyLanes<S>) -> Rects<S> {
         let (simd, axes) = (bodies.x.token(), self.cells.axes());
         let reach = bodies.radius + self.max_radius;
         let errors = (bodies.x.abs() + bodies.y.abs() + reach) * ROUNDING + UNDERFLOW;

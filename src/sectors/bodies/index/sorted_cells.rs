@@ -1,10 +1,11 @@
 //! Bodies in one array for each field, sorted by level and cell, so that a row of cells is one run.
 
 use super::size_level::{LevelKey, SizeLevel};
+use crate::geometry::{BodyBits, BodyLanes};
 use crate::grid::Rect;
 use crate::support::counting_sort::CountingSort;
 use crate::support::memory::{bytes, reusing_clone, set_len};
-use crate::support::simd::{BodyBits, Lanes, MAX_LANES, load};
+use crate::support::simd::{MAX_LANES, load};
 use fearless_simd::prelude::*;
 
 #[derive(Default)]
@@ -91,8 +92,8 @@ impl SortedLevel<'_> {
 
     /// The bodies from `at` on, of which any past the end of the run are to be masked.
     #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S, at: usize) -> Lanes<S> {
-        Lanes {
+    pub fn load<S: Simd>(&self, simd: S, at: usize) -> BodyLanes<S> {
+        BodyLanes {
             x: load(simd, self.x, at),
             y: load(simd, self.y, at),
             radius: load(simd, self.radius, at),

@@ -4,12 +4,11 @@ use super::listed_cells::ListedCells;
 use super::reader::{AnyReader, ListedReader, SortedReader};
 use super::sorted_cells::SortedCells;
 use super::summary::IndexSummary;
-use crate::geometry::{Body, Groups};
-use crate::support::simd::BodyBits;
+use crate::geometry::{Body, BodyBits, Groups};
 
 /// All that a query needs of a layer.
 #[derive(Clone, Copy)]
-pub(crate) struct BodyIndex<'a> {
+pub(crate) struct IndexView<'a> {
     pub summary: &'a IndexSummary,
     pub storage: Storage<'a>,
 }
@@ -21,7 +20,7 @@ pub(crate) enum Storage<'a> {
     Listed(&'a ListedCells),
 }
 
-impl<'a> BodyIndex<'a> {
+impl<'a> IndexView<'a> {
     #[inline(always)]
     pub fn body(&self, index: u32) -> Body {
         Body::from_bits(match self.storage {
@@ -31,15 +30,15 @@ impl<'a> BodyIndex<'a> {
     }
 
     /// Whether these groups have so few bodies that a query should go through
-    /// [`Self::for_each_listed`], and read no cells.
+    /// [`Self::for_each_in_small_groups`], and read no cells.
     #[inline(always)]
-    pub fn are_listed(&self, groups: Groups) -> bool {
+    pub fn are_small_groups(&self, groups: Groups) -> bool {
         self.summary.group_lists.are_few(groups)
     }
 
-    /// Visits each body of groups that [are listed](Self::are_listed), once.
+    /// Visits each body of groups that [are small](Self::are_small_groups), once.
     #[inline(always)]
-    pub fn for_each_listed(&self, groups: Groups, mut visit: impl FnMut(u32, Body)) {
+    pub fn for_each_in_small_groups(&self, groups: Groups, mut visit: impl FnMut(u32, Body)) {
         for (list, earlier) in self.summary.group_lists.lists(groups) {
             for &index in list {
                 let body = self.body(index);

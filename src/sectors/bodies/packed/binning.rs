@@ -5,12 +5,14 @@
 //! layout or bad, are binned one by one.
 
 use crate::error::{Error, FirstError};
-use crate::geometry::{Aabb2, Body, Groups};
+use crate::geometry::{Aabb2, Body, BodyBits, BodyLanes, Groups};
 use crate::grid::Layout;
-use crate::sectors::bodies::index::{IndexSummary, LevelKey, SizeLevel, SortedCells, World};
+use crate::sectors::bodies::index::{
+    BoundedOrOpen, IndexSummary, LevelKey, SizeLevel, SortedCells,
+};
 use crate::support::float::greater;
 use crate::support::memory::reserve;
-use crate::support::simd::{BodyBits, Lanes, MAX_LANES, count, first_lanes, store, with_simd};
+use crate::support::simd::{MAX_LANES, count, first_lanes, store, with_simd};
 use crate::support::vector::per_axis;
 use fearless_simd::prelude::*;
 
@@ -141,23 +143,23 @@ fn lay_out(level: &mut SizeLevel, mut size: [f32; 2]) -> Layout {
     }
     let origin = if span[0] >= 0.0 { level.centres.min } else { [0.0; 2] };
     let layout = Layout::unchecked(origin, size, per_axis(|axis| count(size, axis) as u32));
-    level.cells = World::Bounded(layout);
+    level.cells = BoundedOrOpen::Bounded(layout);
     level.tree.reset(&level.cells, 4 * split);
     layout
 }
 
-/// The bodies from `at` on. Lanes past the end repeat the last body.
+/// The bodies from `at` on. BodyLanes past the end repeat the last body.
 #[inline(always)]
-fn lanes_at<S: Simd>(simd: S, bodies: &[BodyBits], at: usize) -> Lanes<S> {
+fn lanes_at<S: Simd>(simd: S, bodies: &[BodyBits], at: usize) -> BodyLanes<S> {
     let padded;
-    let bodies = match bodies.get(at..at + Lanes::<S>::LEN) {
+    let bodies = match bodies.get(at..at + BodyLanes::<S>::LEN) {
         Some(bodies) => bodies,
         None => {
             padded = pad(&bodies[at..]);
             &padded
         }
     };
-    Lanes::transposed(simd, bodies, S::u32s::splat(simd, 0))
+    BodyLanes::transposed(simd, bodies, S::u32s::splat(simd, 0))
 }
 
 #[cold]
@@ -170,7 +172,7 @@ fn pad(bodies: &[BodyBits]) -> [BodyBits; MAX_LANES] {
 
 /// The lanes that belong in the base level. No bad body does.
 #[inline(always)]
-fn base_lanes<S: Simd>(lanes: &Lanes<S>, layout: &Layout) -> S::mask32s {
+fn base_lanes<S: Simd>(lanes: &BodyLanes<S>, layout: &Layout) -> S::mask32s {
     layout.axes.contains_lanes::<S>(lanes.x, lanes.y)
         & lanes.radius.simd_ge(0.0)
         & lanes.radius.simd_le(LevelKey::base_radius(&layout.axes))
@@ -181,7 +183,7 @@ fn base_lanes<S: Simd>(lanes: &Lanes<S>, layout: &Layout) -> S::mask32s {
 fn base_bounds<S: Simd>(simd: S, bodies: &[BodyBits], layout: &Layout) -> Aabb2 {
     let mut min = [S::f32s::splat(simd, f32::INFINITY); 2];
     let mut max = [S::f32s::splat(simd, f32::NEG_INFINITY); 2];
-    for at in (0..bodies.len()).step_by(Lanes::<S>::LEN) {
+    for at in (0..bodies.len()).step_by(BodyLanes::<S>::LEN) {
         let lanes = lanes_at(simd, bodies, at);
         let (is_base, centres) = (base_lanes(&lanes, layout), [lanes.x, lanes.y]);
         for i in 0..2 {
@@ -206,7 +208,7 @@ fn bin_base_level<S: Simd>(
     keys: &mut [u32],
 ) -> (usize, f32) {
     let (mut max_radius, mut unbinned) = (S::f32s::splat(simd, 0.0), 0);
-    for at in (0..bodies.len()).step_by(Lanes::<S>::LEN) {
+    for at in (0..bodies.len()).step_by(BodyLanes::<S>::LEN) {
         let lanes = lanes_at(simd, bodies, at);
         let is_base = base_lanes(&lanes, &layout);
         let cell = cells.clamped_lanes(simd, lanes.x, lanes.y);

@@ -3,13 +3,12 @@
 use super::rare_groups::RareGroups;
 use super::sorted_index::SortedIndex;
 use crate::error::{Error, ErrorKind};
-use crate::geometry::{Body, Groups};
+use crate::geometry::{Body, BodyBits, Groups};
 use crate::grid::{LayerStats, Layout};
-use crate::sectors::bodies::index::{BodyIndex, Storage};
-use crate::sectors::bodies::query::{Indices, QueryContext, body_queries};
+use crate::sectors::bodies::index::{IndexView, Storage};
+use crate::sectors::bodies::query::{IdentityIds, QueryContext, body_queries};
 use crate::sectors::sector_size;
 use crate::support::memory::{bytes, reserve, reusing_clone};
-use crate::support::simd::BodyBits;
 use std::fmt;
 
 /// Exact positions for a horde, sorted by sector afresh each tick.
@@ -38,7 +37,7 @@ pub struct PackedGrid {
 
 reusing_clone!([] PackedGrid { bodies, main, rare });
 
-/// Indices are `u32`, with room for padding and for special values.
+/// IdentityIds are `u32`, with room for padding and for special values.
 const MAX_BODIES: usize = 1 << 30;
 
 impl PackedGrid {
@@ -133,26 +132,27 @@ impl PackedGrid {
     }
 
     #[inline(always)]
-    fn context(&self) -> QueryContext<'_, Indices> {
+    fn context(&self) -> QueryContext<'_, IdentityIds> {
         self.context_of(&self.main)
     }
 
     #[inline(always)]
-    fn context_for(&self, groups: Groups) -> QueryContext<'_, Indices> {
+    fn context_for(&self, groups: Groups) -> QueryContext<'_, IdentityIds> {
         let groups = groups & self.main.summary.group_lists.present();
-        self.context_of(self.rare.index_of(groups).unwrap_or(&self.main))
+        self.context_of(self.rare.view_for(groups).unwrap_or(&self.main))
     }
 
     #[inline(always)]
-    fn context_of<'a>(&'a self, index: &'a SortedIndex) -> QueryContext<'a, Indices> {
-        let index = BodyIndex {
+    fn context_of<'a>(&'a self, index: &'a SortedIndex) -> QueryContext<'a, IdentityIds> {
+        let index = IndexView {
             summary: &index.summary,
             storage: Storage::Sorted(&index.cells, &self.bodies),
         };
-        QueryContext { index, ids: Indices { count: self.bodies.len() } }
+        QueryContext { index, ids: IdentityIds { count: self.bodies.len() } }
     }
 }
 
+// `nearest`, `touching`, `first_hit` and the batch queries are defined in `query/methods.rs`.
 body_queries!([] PackedGrid, usize);
 
 impl fmt::Debug for PackedGrid {

@@ -2,12 +2,11 @@
 //! members are far apart, so a search for the closest would read many other bodies on the way.
 
 use super::sorted_index::SortedIndex;
-use crate::geometry::{Aabb2, Body, Groups};
+use crate::geometry::{Aabb2, Body, BodyBits, Groups};
 use crate::grid::Layout;
 use crate::sectors::bodies::index::LevelKey;
 use crate::support::float::greater;
 use crate::support::memory::{bytes, reusing_clone};
-use crate::support::simd::BodyBits;
 
 /// A group is rare with at most one body in this many.
 const RARITY: u64 = 64;
@@ -73,7 +72,7 @@ impl RareGroups {
 
     /// The index of `groups`, if that is one rare group.
     #[inline(always)]
-    pub fn index_of(&self, groups: Groups) -> Option<&SortedIndex> {
+    pub fn view_for(&self, groups: Groups) -> Option<&SortedIndex> {
         if self.in_use & groups.bits() == 0 || !groups.bits().is_power_of_two() {
             return None;
         }

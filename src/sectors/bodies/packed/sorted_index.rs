@@ -2,11 +2,11 @@
 
 use super::binning::assign_cells;
 use crate::error::Error;
-use crate::geometry::Groups;
+use crate::geometry::{BodyBits, BodyLanes, Groups};
 use crate::grid::{Coord, Layout, Rect};
-use crate::sectors::bodies::index::{IndexSummary, SortedCells, World};
+use crate::sectors::bodies::index::{BoundedOrOpen, IndexSummary, SortedCells};
 use crate::support::memory::reusing_clone;
-use crate::support::simd::{BodyBits, Lanes, first_lanes, with_simd};
+use crate::support::simd::{first_lanes, with_simd};
 use fearless_simd::prelude::*;
 
 pub(super) struct SortedIndex {
@@ -22,7 +22,7 @@ impl SortedIndex {
     pub fn new(layout: Layout) -> Self {
         Self {
             layout,
-            summary: IndexSummary::new(World::Bounded(layout)),
+            summary: IndexSummary::new(BoundedOrOpen::Bounded(layout)),
             cells: SortedCells::default(),
         }
     }
@@ -94,7 +94,7 @@ impl SortedIndex {
                         while at < end {
                             held |= first_lanes(simd, end - at)
                                 .select(cells.load_groups(simd, at), nothing);
-                            at += Lanes::<S>::LEN;
+                            at += BodyLanes::<S>::LEN;
                         }
                     }
                     let held = held.as_slice().iter().fold(0, |all, bits| all | bits);

@@ -5,8 +5,8 @@ use crate::error::Error;
 use crate::geometry::{Body, Groups, check_point, is_valid_point};
 use crate::grid::{Coord, LayerStats, Layout, SectorIndex};
 use crate::sectors::bodies::index::{
-    BodyId, BodyIndex, CellLayout, CellLists, IndexSummary, LevelKey, ListedCells, Record, Storage,
-    World,
+    BodyId, BoundedOrOpen, CellLayout, CellLists, IndexSummary, IndexView, LevelKey, ListedCells,
+    Record, Storage,
 };
 use crate::support::arena::slot;
 use crate::support::id_list::BufferPool;
@@ -63,8 +63,8 @@ impl Membership {
     }
 
     #[inline(always)]
-    pub fn index(&self) -> BodyIndex<'_> {
-        BodyIndex { summary: &self.summary, storage: Storage::Listed(&self.cells) }
+    pub fn index(&self) -> IndexView<'_> {
+        IndexView { summary: &self.summary, storage: Storage::Listed(&self.cells) }
     }
 
     #[inline]
@@ -116,8 +116,10 @@ impl Membership {
         let old = Body::from_bits(record.body);
         let stays = match &self.sectors {
             // A position inside the layout needs no other check.
-            World::Bounded(layout) => layout.index_of(position) == Some(SectorIndex(record.sector)),
-            World::Open(axes) => {
+            BoundedOrOpen::Bounded(layout) => {
+                layout.index_of(position) == Some(SectorIndex(record.sector))
+            }
+            BoundedOrOpen::Open(axes) => {
                 is_valid_point(position)
                     && (position[0] - old.position[0]).abs() <= axes.x.size
                     && (position[1] - old.position[1]).abs() <= axes.y.size
@@ -206,8 +208,8 @@ impl Membership {
         );
         records[slot(id) as usize].sector = match (from_to[1], &self.sectors) {
             (None, _) => NO_SECTOR,
-            (Some(coord), World::Bounded(layout)) => layout.index_unchecked(coord).0,
-            (Some(coord), World::Open(_)) => low_bits(coord),
+            (Some(coord), BoundedOrOpen::Bounded(layout)) => layout.index_unchecked(coord).0,
+            (Some(coord), BoundedOrOpen::Open(_)) => low_bits(coord),
         };
         // Enough for the whole population to pass from sector to sector.
         self.pool.trim(4 * self.len + 256);
@@ -238,15 +240,15 @@ impl Membership {
         let size = per_axis(|i| self.sectors.axes().sector_size()[i] * scale as f32);
         let level = &mut self.summary.levels[key.0];
         level.cells = match self.sectors {
-            World::Bounded(layout) => {
+            BoundedOrOpen::Bounded(layout) => {
                 let count = [layout.columns().div_ceil(scale), layout.rows().div_ceil(scale)];
-                World::Bounded(Layout::unchecked(layout.origin(), size, count))
+                BoundedOrOpen::Bounded(Layout::unchecked(layout.origin(), size, count))
             }
             // One cell, since a body of this level could span millions.
-            World::Open(_) if key.is_largest() => {
-                World::Bounded(Layout::unchecked([0.0; 2], size, [1; 2]))
+            BoundedOrOpen::Open(_) if key.is_largest() => {
+                BoundedOrOpen::Bounded(Layout::unchecked([0.0; 2], size, [1; 2]))
             }
-            World::Open(_) => CellLayout::open(size),
+            BoundedOrOpen::Open(_) => CellLayout::open(size),
         };
         level.tree.reset(&level.cells, 4);
         all[key.0] = Some(CellLists::new(level.cells));

@@ -4,7 +4,7 @@ use super::membership::Membership;
 use crate::error::Error;
 use crate::geometry::{Body, EXTENT, Groups};
 use crate::grid::{Axes, Coord, Grid, LayerStats, Layout, SectorIndex, SparseGrid};
-use crate::sectors::bodies::index::{BodyId, CellLayout, PreciseSector, World};
+use crate::sectors::bodies::index::{BodyId, BoundedOrOpen, CellLayout, PreciseSector};
 use crate::sectors::bodies::query::{QueryContext, body_queries};
 use crate::sectors::sector_size;
 use crate::support::arena::{Arena, payload_methods};
@@ -59,7 +59,7 @@ pub type OpenGrid<T> = PreciseGrid<T, true>;
 impl<T> PreciseGrid<T, false> {
     /// An empty layer.
     pub fn new(layout: Layout) -> Self {
-        Self { payloads: Arena::new(), members: Membership::new(World::Bounded(layout)) }
+        Self { payloads: Arena::new(), members: Membership::new(BoundedOrOpen::Bounded(layout)) }
     }
 
     /// The layout.
@@ -70,7 +70,7 @@ impl<T> PreciseGrid<T, false> {
 
     /// The sectors. A body outside the layout is in none, though queries still find it.
     pub fn grid(&self) -> &Grid<PreciseSector> {
-        let World::Bounded(grid) = &self.members.cells.sectors else {
+        let BoundedOrOpen::Bounded(grid) = &self.members.cells.sectors else {
             unreachable!("it has a layout")
         };
         grid
@@ -96,7 +96,7 @@ impl<T> PreciseGrid<T, true> {
 
     /// The sectors that have a member.
     pub fn grid(&self) -> &SparseGrid<PreciseSector> {
-        let World::Open(grid) = &self.members.cells.sectors else {
+        let BoundedOrOpen::Open(grid) = &self.members.cells.sectors else {
             unreachable!("it has no layout")
         };
         grid
@@ -205,8 +205,8 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
     pub fn stats(&self) -> LayerStats {
         let (stats, bodies) = (self.members.stats(), self.iter().map(|(_, body, _)| body));
         let area = match self.members.sectors {
-            World::Bounded(layout) => layout.bounds().size(),
-            World::Open(_) => [0.0; 2],
+            BoundedOrOpen::Bounded(layout) => layout.bounds().size(),
+            BoundedOrOpen::Open(_) => [0.0; 2],
         };
         let suggested_sector_size = sector_size::for_bodies(area, bodies);
         LayerStats { bytes: stats.bytes + self.payloads.bytes(), suggested_sector_size, ..stats }
@@ -228,13 +228,14 @@ impl<T: fmt::Debug, const OPEN: bool> fmt::Debug for PreciseGrid<T, OPEN> {
         let bodies = self.iter().map(|(id, body, payload)| (id, (body, payload)));
         let mut text = f.debug_struct(if OPEN { "OpenGrid" } else { "PreciseGrid" });
         match &self.members.sectors {
-            World::Bounded(layout) => text.field("layout", layout),
-            World::Open(axes) => text.field("sector_size", &axes.sector_size()),
+            BoundedOrOpen::Bounded(layout) => text.field("layout", layout),
+            BoundedOrOpen::Open(axes) => text.field("sector_size", &axes.sector_size()),
         }
         .field("bodies", &fmt::from_fn(|f| f.debug_map().entries(bodies.clone()).finish()))
         .finish()
     }
 }
 
+// `nearest`, `touching`, `first_hit` and the batch queries are defined in `query/methods.rs`.
 body_queries!([T, const OPEN: bool] PreciseGrid<T, OPEN>, BodyId);
 payload_methods!([T, const OPEN: bool] PreciseGrid<T, OPEN>, BodyId, "body", "bodies", self.payloads);

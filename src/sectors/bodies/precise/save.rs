@@ -6,7 +6,7 @@ use super::precise_grid::{OpenGrid, PreciseGrid};
 use crate::error::Error;
 use crate::geometry::Body;
 use crate::grid::{Axes, Layout};
-use crate::sectors::bodies::index::{BodyId, LevelKey, World};
+use crate::sectors::bodies::index::{BodyId, BoundedOrOpen, LevelKey};
 use crate::support::arena::{SavedArena, slot};
 use crate::support::float::{greater, lesser};
 use crate::support::save::{Exact, Version, require, save_fields, save_through};
@@ -113,7 +113,9 @@ impl Membership {
     fn saved_order(&self, id: BodyId) -> SavedOrder {
         let (body, slot) = (self.get(id), slot(id) as usize);
         let sector = match (&self.cells.sectors, self.sectors.coord_of(body.position)) {
-            (World::Open(grid), Some(coord)) => grid.iteration_index(coord).unwrap_or(0) as u32,
+            (BoundedOrOpen::Open(grid), Some(coord)) => {
+                grid.iteration_index(coord).unwrap_or(0) as u32
+            }
             _ => 0,
         };
         let in_level =

@@ -1,5 +1,6 @@
-//! A depth-first walk of an occupancy tree that visits each node's children nearest first, and
-//! skips those beyond a limit that shrinks as bodies are found. One vector ranks all 16 children.
+//! Branch and bound on an occupancy tree. It takes each node's best child first, and skips those
+//! beyond a limit that shrinks as bodies are found. One vector ranks all 16 children, and the way
+//! down is a stack, so it needs no priority queue.
 
 use super::lower_bound::LowerBound;
 use crate::geometry::{Aabb2, Groups, ROUNDING, UNDERFLOW};

@@ -1,15 +1,15 @@
 //! What a search does with the bodies that it finds.
 
 use super::lower_bound::LowerBound;
-use crate::geometry::{Body, Hit};
-use crate::sectors::bodies::index::{BodyIndex, MAX_LISTED};
+use crate::geometry::{Body, BodyLanes, Hit};
+use crate::sectors::bodies::index::{IndexView, MAX_SMALL_GROUP};
 use crate::support::float::take_nearest;
-use crate::support::simd::{Lanes, MAX_LANES, count, store};
+use crate::support::simd::{MAX_LANES, count, store};
 use fearless_simd::prelude::*;
 
 pub(super) trait Collector<S: Simd> {
     /// Takes the bodies in the `wanted` lanes.
-    fn add(&mut self, bodies: &Lanes<S>, wanted: S::mask32s);
+    fn add(&mut self, bodies: &BodyLanes<S>, wanted: S::mask32s);
 
     /// No body further away than this can change the result.
     fn limit(&self) -> f32;
@@ -46,7 +46,7 @@ impl<S: Simd> NearestCollector<S> {
 
 impl<S: Simd> Collector<S> for NearestCollector<S> {
     #[inline(always)]
-    fn add(&mut self, bodies: &Lanes<S>, wanted: S::mask32s) {
+    fn add(&mut self, bodies: &BodyLanes<S>, wanted: S::mask32s) {
         let distances = bodies.distances_to(self.point);
         let wins_tie = distances.simd_eq(self.distances) & bodies.indices.simd_lt(self.indices);
         let better = wanted & (distances.simd_lt(self.distances) | wins_tie);
@@ -70,15 +70,15 @@ impl<S: Simd> Collector<S> for NearestCollector<S> {
 /// Takes a body that is within the limit, and returns the new limit.
 pub(crate) type HitCallback<'a> = &'a mut dyn FnMut(Hit<u32>) -> f32;
 
-/// Room for all the bodies of groups that are listed.
-const CAPACITY: usize = MAX_LISTED as usize;
+/// Room for all the bodies of small groups.
+const CAPACITY: usize = MAX_SMALL_GROUP as usize;
 
 /// Hands each body within the limit to a callback, for a caller's filter to decide on.
 ///
 /// Candidates wait in a buffer and go out nearest first, so the limit soon rules out the rest. They
 /// then need neither an exact test nor a call of the filter.
 pub(super) struct CallbackCollector<'a, B> {
-    index: &'a BodyIndex<'a>,
+    index: &'a IndexView<'a>,
     bound: B,
     limit: f32,
     callback: HitCallback<'a>,
@@ -89,11 +89,11 @@ pub(super) struct CallbackCollector<'a, B> {
 
 impl<'a, B: LowerBound> CallbackCollector<'a, B> {
     #[inline(always)]
-    pub fn new(index: &'a BodyIndex<'a>, bound: B, limit: f32, callback: HitCallback<'a>) -> Self {
+    pub fn new(index: &'a IndexView<'a>, bound: B, limit: f32, callback: HitCallback<'a>) -> Self {
         Self { index, bound, limit, callback, bounds: [0.0; _], indices: [0; _], len: 0 }
     }
 
-    /// Takes a listed body. Call [`Self::flush`] after the last.
+    /// Takes a body of a small group. Call [`Self::flush`] after the last.
     #[inline(always)]
     pub fn add_one(&mut self, index: u32, body: Body) {
         if let Some(distance) = self.bound.distance(body) {
@@ -120,7 +120,7 @@ impl<'a, B: LowerBound> CallbackCollector<'a, B> {
 
 impl<S: Simd, B: LowerBound> Collector<S> for CallbackCollector<'_, B> {
     #[inline(always)]
-    fn add(&mut self, bodies: &Lanes<S>, wanted: S::mask32s) {
+    fn add(&mut self, bodies: &BodyLanes<S>, wanted: S::mask32s) {
         let (bounds, may_count) = self.bound.for_bodies(bodies);
         let kept = wanted & may_count & bounds.simd_le(self.limit);
         store(bounds.compress(kept), &mut self.bounds, self.len);

@@ -7,12 +7,12 @@ use super::kernels::NearQuery;
 use super::lower_bound::FirstRange;
 use super::overlap::Overlaps;
 use crate::geometry::{Groups, Hit, Ray2, Shape};
-use crate::sectors::bodies::index::BodyIndex;
+use crate::sectors::bodies::index::IndexView;
 
 /// A layer's index, and the ids that its answers stand for.
 #[derive(Clone, Copy)]
 pub(crate) struct QueryContext<'a, I> {
-    pub index: BodyIndex<'a>,
+    pub index: IndexView<'a>,
     pub ids: I,
 }
 

@@ -26,11 +26,11 @@ pub(crate) struct IdBuffers {
 
 /// For a layer whose ids are the indices themselves.
 #[derive(Clone, Copy)]
-pub(crate) struct Indices {
+pub(crate) struct IdentityIds {
     pub count: usize,
 }
 
-impl IdMap for Indices {
+impl IdMap for IdentityIds {
     type Id = usize;
 
     #[inline(always)]

@@ -2,8 +2,8 @@
 //! takes no branch which depends on a distance, as a heap or a quicksort would.
 
 use super::collector::Collector;
-use crate::geometry::Hit;
-use crate::support::simd::{Lanes, MAX_LANES, count, load, store, using};
+use crate::geometry::{BodyLanes, Hit};
+use crate::support::simd::{MAX_LANES, count, load, store, with_chosen_simd};
 use fearless_simd::prelude::*;
 
 /// A rank sort is quadratic, so it is for short lists only.
@@ -50,10 +50,10 @@ impl NearestList {
     /// Sorts the candidates, and keeps the first `k`.
     #[inline(never)]
     pub fn keep_nearest<S: Simd>(&mut self, simd: S, k: usize) {
-        using!(simd, {
+        with_chosen_simd!(simd, {
             let Self { distances, indices, len } = *self;
             let mut ranks = [0; CAPACITY + MAX_LANES];
-            for at in (0..len).step_by(Lanes::<S>::LEN) {
+            for at in (0..len).step_by(BodyLanes::<S>::LEN) {
                 let own: S::f32s = load(simd, &distances, at);
                 let own_indices: S::u32s = load(simd, &indices, at);
                 let mut rank = S::u32s::splat(simd, 0);
@@ -92,7 +92,7 @@ impl<'a, S: Simd> KNearestCollector<'a, S> {
 
 impl<S: Simd> Collector<S> for KNearestCollector<'_, S> {
     #[inline(always)]
-    fn add(&mut self, bodies: &Lanes<S>, wanted: S::mask32s) {
+    fn add(&mut self, bodies: &BodyLanes<S>, wanted: S::mask32s) {
         let distances = bodies.distances_to(self.point);
         let kept = wanted & distances.simd_le(self.limit);
         store(distances.compress(kept), &mut self.list.distances, self.len % CAPACITY);

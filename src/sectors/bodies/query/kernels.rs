@@ -9,8 +9,8 @@ use super::k_nearest::{KNearestCollector, NearestList};
 use super::lower_bound::{AlongRay, FirstRange, FromPoint, LowerBound};
 use super::search::search;
 use crate::geometry::{Groups, Hit, Ray2};
-use crate::sectors::bodies::index::BodyIndex;
-use crate::support::arena::pair_key;
+use crate::sectors::bodies::index::IndexView;
+use crate::support::bits::pack;
 use crate::support::simd::with_simd;
 
 /// Where to look for the `k` nearest bodies.
@@ -22,11 +22,11 @@ pub(crate) struct NearQuery {
     pub k: usize,
 }
 
-impl BodyIndex<'_> {
+impl IndexView<'_> {
     #[inline(never)]
     pub fn nearest(&self, point: [f32; 2], range: f32, groups: Groups) -> Option<Hit<u32>> {
-        if self.are_listed(groups) {
-            return self.nearest_listed(point, range, groups);
+        if self.are_small_groups(groups) {
+            return self.nearest_in_small_groups(point, range, groups);
         }
         with_simd!(|simd| {
             let (bound, range) = FromPoint::new(point, range, 1, FirstRange::Usual)?;
@@ -37,12 +37,17 @@ impl BodyIndex<'_> {
     }
 
     #[inline(always)]
-    fn nearest_listed(&self, point: [f32; 2], range: f32, groups: Groups) -> Option<Hit<u32>> {
+    fn nearest_in_small_groups(
+        &self,
+        point: [f32; 2],
+        range: f32,
+        groups: Groups,
+    ) -> Option<Hit<u32>> {
         // The bits of a distance sort as it does, and those of a NaN after all others.
         let mut best = u64::MAX;
         for (list, _) in self.summary.group_lists.lists(groups) {
             for &index in list {
-                best = best.min(pair_key(self.body(index).distance_to(point).to_bits(), index));
+                best = best.min(pack(self.body(index).distance_to(point).to_bits(), index));
             }
         }
         let distance = f32::from_bits((best >> 32) as u32);
@@ -56,8 +61,8 @@ impl BodyIndex<'_> {
         let NearQuery { point, range, groups, k } = near;
         list.clear();
         let Some((bound, range)) = FromPoint::new(point, range, k, first_range) else { return };
-        if self.are_listed(groups) {
-            self.for_each_listed(groups, |index, body| {
+        if self.are_small_groups(groups) {
+            self.for_each_in_small_groups(groups, |index, body| {
                 list.push_within(index, body.distance_to(point), range)
             });
             return with_simd!(|simd| list.keep_nearest(simd, k));
@@ -100,8 +105,8 @@ impl BodyIndex<'_> {
         callback: HitCallback,
     ) {
         let mut collector = CallbackCollector::new(self, bound, limit, callback);
-        if self.are_listed(groups) {
-            self.for_each_listed(groups, |index, body| collector.add_one(index, body));
+        if self.are_small_groups(groups) {
+            self.for_each_in_small_groups(groups, |index, body| collector.add_one(index, body));
             return collector.flush();
         }
         with_simd!(|simd| search(simd, self, bound, groups, &mut collector));

@@ -2,10 +2,9 @@
 //!
 //! A lower bound serves culling, so it errs on the near side by more than rounding can.
 
-use crate::geometry::{Aabb2, Body, PreparedRay, ROUNDING, UNDERFLOW, rounding_margin};
+use crate::geometry::{Aabb2, Body, BodyLanes, PreparedRay, ROUNDING, UNDERFLOW, rounding_margin};
 use crate::sectors::bodies::index::SizeLevel;
 use crate::support::float::lesser;
-use crate::support::simd::Lanes;
 use crate::support::vector::per_axis;
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 use glam::Vec2;
@@ -27,7 +26,7 @@ pub(super) trait LowerBound: Copy {
     ) -> (f32x16<S>, mask32x16<S>);
 
     /// A bound on the distance of each body, and whether it can be found at all.
-    fn for_bodies<S: Simd>(&self, bodies: &Lanes<S>) -> (S::f32s, S::mask32s);
+    fn for_bodies<S: Simd>(&self, bodies: &BodyLanes<S>) -> (S::f32s, S::mask32s);
 
     /// A body's true distance, if it has one.
     fn distance(&self, body: Body) -> Option<f32>;
@@ -41,7 +40,7 @@ pub(super) trait LowerBound: Copy {
 pub(crate) enum FirstRange {
     /// As far as suits the cells and the number wanted.
     Usual,
-    /// The whole range, which the caller knows to be short.
+    /// Eight times as far, which covers the whole of a range that the caller knows to be short.
     Whole,
 }
 
@@ -49,7 +48,7 @@ pub(crate) enum FirstRange {
 pub(super) struct FromPoint {
     point: [f32; 2],
     /// The first range, as a multiple of the level's.
-    stretch: f32,
+    range_scale: f32,
 }
 
 impl FromPoint {
@@ -66,12 +65,12 @@ impl FromPoint {
         // Every distance from the largest finite point overflows, as from an infinite one, and no
         // NaN comes of it.
         let point = per_axis(|i| point[i].clamp(f32::MIN, f32::MAX));
-        let stretch = match first_range {
+        let range_scale = match first_range {
             FirstRange::Usual if k <= 2 => 1.0,
             FirstRange::Usual => (k as f32 * 0.25).sqrt(),
             FirstRange::Whole => 8.0,
         };
-        is_valid.then_some((Self { point, stretch }, range.abs()))
+        is_valid.then_some((Self { point, range_scale }, range.abs()))
     }
 }
 
@@ -85,7 +84,7 @@ impl LowerBound for FromPoint {
 
     #[inline(always)]
     fn first_range(&self, level: &SizeLevel) -> f32 {
-        level.first_range * self.stretch
+        level.first_range * self.range_scale
     }
 
     #[inline(always)]
@@ -102,7 +101,7 @@ impl LowerBound for FromPoint {
     }
 
     #[inline(always)]
-    fn for_bodies<S: Simd>(&self, bodies: &Lanes<S>) -> (S::f32s, S::mask32s) {
+    fn for_bodies<S: Simd>(&self, bodies: &BodyLanes<S>) -> (S::f32s, S::mask32s) {
         (bodies.distances_to(self.point), S::mask32s::splat(bodies.x.token(), true))
     }
 
@@ -181,7 +180,7 @@ impl LowerBound for AlongRay<'_> {
     }
 
     #[inline(always)]
-    fn for_bodies<S: Simd>(&self, bodies: &Lanes<S>) -> (S::f32s, S::mask32s) {
+    fn for_bodies<S: Simd>(&self, bodies: &BodyLanes<S>) -> (S::f32s, S::mask32s) {
         self.bounds([bodies.x, bodies.y], bodies.radius, None)
     }
 

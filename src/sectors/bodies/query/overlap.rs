@@ -2,7 +2,7 @@
 
 use super::ids::IdMap;
 use crate::geometry::{Groups, RoundedBox, Shape, rounding_margin};
-use crate::sectors::bodies::index::{AnyReader, BodyIndex, Cursor, Reader, RowScan, Scratch};
+use crate::sectors::bodies::index::{AnyReader, Cursor, IndexView, Reader, RowScan, Scratch};
 use crate::support::bits::Ones;
 use crate::support::simd::{MAX_LANES, count, store, with_simd};
 use fearless_simd::prelude::*;
@@ -19,7 +19,7 @@ pub(super) struct Overlaps<'a, I> {
 
 impl<'a, I> Overlaps<'a, I> {
     #[inline(always)]
-    pub fn new(index: BodyIndex<'a>, ids: I, shape: Shape, groups: Groups) -> Self {
+    pub fn new(index: IndexView<'a>, ids: I, shape: Shape, groups: Groups) -> Self {
         let (shape, state) = (shape.into(), ScanState::Start);
         let scan = OverlapScan {
             index,
@@ -78,7 +78,7 @@ impl<I: IdMap> Iterator for Overlaps<'_, I> {
 
 /// A scan of every level's cells under a shape, which pauses when its buffer is full.
 struct OverlapScan<'a> {
-    index: BodyIndex<'a>,
+    index: IndexView<'a>,
     shape: RoundedBox<2>,
     groups: Groups,
     /// The index of a body to leave out.
@@ -117,7 +117,9 @@ impl OverlapScan<'_> {
             match std::mem::replace(&mut self.state, ScanState::Done) {
                 ScanState::Paused { scan, later_levels } => (Some(scan), later_levels),
                 ScanState::Start if !shape.is_well_formed() => return 0,
-                ScanState::Start if index.are_listed(groups) => return self.scan_lists(),
+                ScanState::Start if index.are_small_groups(groups) => {
+                    return self.scan_small_groups();
+                }
                 ScanState::Start => (None, index.summary.levels_in_use()),
                 ScanState::Done => return 0,
             };
@@ -173,9 +175,9 @@ impl OverlapScan<'_> {
 
     /// So few bodies always fit in the buffer.
     #[inline(never)]
-    fn scan_lists(&mut self) -> usize {
+    fn scan_small_groups(&mut self) -> usize {
         let mut len = 0;
-        self.index.for_each_listed(self.groups, |index, body| {
+        self.index.for_each_in_small_groups(self.groups, |index, body| {
             self.found[len] = index;
             len += usize::from(
                 index != self.excluded && self.shape.touches(&Shape::from(body).into()),

@@ -8,24 +8,24 @@ use super::collector::Collector;
 use super::lower_bound::LowerBound;
 use crate::geometry::Groups;
 use crate::grid::Rect;
-use crate::sectors::bodies::index::{BodyIndex, Cursor, IndexSummary, Reader};
+use crate::sectors::bodies::index::{Cursor, IndexSummary, IndexView, Reader};
 use crate::support::bits::{Ones, ones};
 use crate::support::float::lesser;
-use crate::support::simd::using;
+use crate::support::simd::with_chosen_simd;
 use fearless_simd::prelude::*;
 
 /// Up to this many leaves' worth of cells, scanning them all is quicker than a best-first search.
 const SMALL_SEARCH: u32 = 3;
 
-/// A wide ray, or a search for very many, skips the first scan if that is this many cells across. A
-/// power of two.
+/// The first scan is skipped if it spans this many cells, as for a wide ray or a large `k`. A power
+/// of two.
 const WIDEST_FIRST_SCAN: i32 = 128;
 
 /// Hands the collector every body that is within its limit, and some others, each once.
 #[inline(always)]
 pub(super) fn search<S: Simd>(
     simd: S,
-    index: &BodyIndex,
+    index: &IndexView,
     bound: impl LowerBound,
     groups: Groups,
     collector: &mut impl Collector<S>,
@@ -34,6 +34,7 @@ pub(super) fn search<S: Simd>(
     let mut first_range = bound.first_range(level);
     let mut first = level.rect(simd, bound.region(lesser(collector.limit(), first_range)));
     if (first.right - first.left) | (first.top - first.bottom) >= WIDEST_FIRST_SCAN {
+        // No limit is below this, so the fullest level is searched like any other.
         (first_range, first) = (-1.0, Rect::EMPTY);
     }
     // One loop serves the first scan and the later ones, so that its code is compiled once.
@@ -50,6 +51,7 @@ pub(super) fn search<S: Simd>(
         }
         let limit = collector.update_limit();
         if remaining.is_none() {
+            // The fullest level is done if the first scan reached as far as the limit.
             let levels = summary.in_use & !(u32::from(limit <= first_range) << summary.fullest);
             if levels == 0 {
                 return;
@@ -116,7 +118,7 @@ impl<'a, B: LowerBound> RemainingCells<'a, B> {
     /// that every collector shares it.
     #[inline(never)]
     fn next<S: Simd>(&mut self, simd: S, limit: f32) -> Option<(usize, Rect)> {
-        using!(
+        with_chosen_simd!(
             simd,
             loop {
                 let rect = self.next_rect(simd, limit)?;

@@ -3,8 +3,8 @@
 
 use crate::prelude::*;
 
-use crate::geometry::{RoundedBox, Shape, rounding_margin};
-use crate::support::simd::{Lanes, MAX_LANES, same_on_every_level, with_simd};
+use crate::geometry::{BodyLanes, RoundedBox, Shape, rounding_margin};
+use crate::support::simd::{MAX_LANES, same_on_every_instruction_set, with_simd};
 use fearless_simd::prelude::*;
 
 /// Scattered over and around a square of 100, on a lattice so that there are ties, with some giants
@@ -53,9 +53,9 @@ macro_rules! transcript {
 }
 
 #[test]
-fn the_packed_layer_is_the_same_on_every_level() {
+fn the_packed_layer_is_the_same_on_every_instruction_set() {
     let bodies = bodies(4300);
-    let text = same_on_every_level(|| {
+    let text = same_on_every_instruction_set(|| {
         let mut layer = PackedGrid::new(layout());
         layer.rebuild(bodies[..4001].iter().copied()).unwrap();
         transcript!(layer, bodies[4001..])
@@ -64,21 +64,21 @@ fn the_packed_layer_is_the_same_on_every_level() {
 }
 
 #[test]
-fn the_precise_layer_is_the_same_on_every_level() {
+fn the_precise_layer_is_the_same_on_every_instruction_set() {
     let (bodies, mut layer) = (bodies(1800), PreciseGrid::new(layout()));
     for &body in &bodies[..1500] {
         layer.insert(body, ()).unwrap();
     }
-    assert!(same_on_every_level(|| transcript!(layer, bodies[1500..])).contains("Hit"));
+    assert!(same_on_every_instruction_set(|| transcript!(layer, bodies[1500..])).contains("Hit"));
 }
 
 #[test]
-fn the_open_layer_is_the_same_on_every_level() {
+fn the_open_layer_is_the_same_on_every_instruction_set() {
     let (bodies, mut layer) = (bodies(900), OpenGrid::with_sector_size([0.4, 0.7]).unwrap());
     for &body in &bodies[..800] {
         layer.insert(body, ()).unwrap();
     }
-    assert!(same_on_every_level(|| transcript!(layer, bodies[800..])).contains("Hit"));
+    assert!(same_on_every_instruction_set(|| transcript!(layer, bodies[800..])).contains("Hit"));
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn the_index_kernel_means_index_of() {
         [99.299995, 100.0],
         [0.3, -0.0],
     ]);
-    let indices = same_on_every_level(|| {
+    let indices = same_on_every_instruction_set(|| {
         let mut indices = vec![0; positions.len()];
         layout().index_each(&positions, &mut indices);
         indices
@@ -105,12 +105,13 @@ fn kernels<S: Simd>(simd: S, bodies: &[Body], shape: Shape, disc: Disc) -> Vec<(
     let (RoundedBox { core, radius }, mut answers) = (shape.into(), Vec::new());
     let (all, error) = (S::mask32s::splat(simd, true), rounding_margin(600.0));
     let indices: Vec<_> = (0..bodies.len() as u32).chain([0; MAX_LANES]).collect();
-    for at in (0..bodies.len()).step_by(Lanes::<S>::LEN) {
-        let lanes = Lanes::gathered(simd, &indices[at..], |index| bodies[index as usize].to_bits());
+    for at in (0..bodies.len()).step_by(BodyLanes::<S>::LEN) {
+        let lanes =
+            BodyLanes::gathered(simd, &indices[at..], |index| bodies[index as usize].to_bits());
         let touching = lanes.touching(all, [core.min, core.max], radius, error);
         let touching_disc = lanes.touching_disc(all, disc.centre, disc.radius, error);
         let distances = lanes.distances_to(disc.centre);
-        for lane in 0..Lanes::<S>::LEN.min(bodies.len() - at) {
+        for lane in 0..BodyLanes::<S>::LEN.min(bodies.len() - at) {
             answers.push((
                 touching.test(lane),
                 touching_disc.test(lane),
@@ -131,15 +132,16 @@ fn the_shape_kernels_mean_the_public_tests() {
             assert_eq!(body.distance_to(disc.centre), body.disc().distance_to(disc.centre));
             (shape.touches(*body), disc.touches(*body), body.disc().distance_to(disc.centre))
         };
-        let answers =
-            same_on_every_level(|| with_simd!(|simd| kernels(simd, &bodies, shape, disc)));
+        let answers = same_on_every_instruction_set(|| {
+            with_simd!(|simd| kernels(simd, &bodies, shape, disc))
+        });
         assert_eq!(answers, bodies.iter().map(plain).collect::<Vec<_>>());
     }
 }
 
 #[test]
-fn the_broad_phase_is_the_same_on_every_level() {
-    let text = same_on_every_level(|| {
+fn the_broad_phase_is_the_same_on_every_instruction_set() {
+    let text = same_on_every_instruction_set(|| {
         let (mut flat, mut solid) = (BroadPhase2::default(), BroadPhase3::default());
         for (body, number) in bodies(3000).into_iter().zip(0..) {
             let ([x, y], radius) = (body.position(), body.radius());
