@@ -182,7 +182,7 @@ impl Answers for Fog {
                 Sight::Unseen => '.',
             })
         };
-        assert_eq!(sight(0), ["VVVVV", "eVVVV", "VVVVV", "eeVVV"]);
+        assert_eq!(sight(0), ["VVVVV", "eVVVV", "VVVVV", "VVVVV"]);
         assert_eq!(sight(1), ["VVV..", "VVV..", "VVV..", ".e..e"]);
         assert_eq!(names(self.iter().map(|(id, _)| id)), "1v5 2v5 3v5 4v9 5v5 7v1 8v1 9v1");
         assert_eq!(name(self.insert(Viewer::new([0.0; 2], 0, 1.0)).unwrap()), "6v7");
