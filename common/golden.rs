@@ -4,20 +4,28 @@ use super::plays::{Dice, Play, each_play};
 use sectorgrid::prelude::*;
 use sectorgrid::{Cone, Ring};
 
-/// It covers the order of unsorted answers, so tuning may change it. Nothing else may.
-pub const CHECKSUM: u64 = 0xa652_764d_e769_d560;
+/// Of the layers of the first release, and of the movement module. They cover the order of unsorted
+/// answers, so tuning may change them. Nothing else may.
+pub const CHECKSUM: [u64; 2] = [0xa652_764d_e769_d560, 0];
 
 /// Makes the batches, which may be parallel ones.
 pub trait Batches {
     fn batch<R>() -> Batch<R>;
 }
 
-pub fn checksum<B: Batches>() -> u64 {
-    fn play<P: Play>(dice: &mut Dice) {
-        P::played(12, dice);
-    }
+pub fn checksum<B: Batches>() -> [u64; 2] {
+    let mut dice = Dice::new(2027, 120);
+    each_play!(release 2: play(&mut dice));
+    [layers::<B>(), dice.log.0]
+}
+
+fn play<P: Play>(dice: &mut Dice) {
+    P::played(12, dice);
+}
+
+fn layers<B: Batches>() -> u64 {
     let mut dice = Dice::new(2026, 120);
-    each_play!(play(&mut dice));
+    each_play!(release 1: play(&mut dice));
 
     dice.population = 1500;
     let (horde, all) = (PackedGrid::played(1, &mut dice), Groups::ALL);

@@ -33,6 +33,19 @@ impl Map {
 
     pub fn from_text(text: &Text) -> Result<Self, Failure> {
         let mut lines = text.lines();
+        let map = Self::from_lines(text, &mut lines)?;
+        if let Some(line) = lines.next() {
+            let cause = format!("there are more rows than the header's height of {}", map.height);
+            return Err(text.failure_at(line.number, cause));
+        }
+        Ok(map)
+    }
+
+    /// Takes one map from the lines of `text`, and leaves whatever follows it.
+    pub fn from_lines<'a>(
+        text: &Text,
+        mut lines: impl Iterator<Item = Line<'a>>,
+    ) -> Result<Self, Failure> {
         let ([width, height], mut last_line) = read_header(text, &mut lines)?;
         // Grown a row at a time, so that memory follows the file and not its header's claim.
         let mut walls = Vec::new();
@@ -44,10 +57,6 @@ impl Map {
             read_row(line.text.trim_start(), width, &mut walls)
                 .map_err(|cause| text.failure_at(line.number, cause))?;
             last_line = line.number;
-        }
-        if let Some(line) = lines.next() {
-            let cause = format!("there are more rows than the header's height of {height}");
-            return Err(text.failure_at(line.number, cause));
         }
         Ok(Self { width, height, walls })
     }

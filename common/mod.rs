@@ -9,6 +9,7 @@
 
 pub mod animation;
 pub mod canvas;
+pub mod changing;
 pub mod checksum;
 pub mod editors;
 pub mod failure;

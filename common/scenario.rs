@@ -38,10 +38,8 @@ impl Scenario {
                 // Joined files have one at the start of each part.
                 [key, version] if key.eq_ignore_ascii_case("version") => {
                     if version.parse() != Ok(1.0) {
-                        return Err(fail(format!(
-                            "the version is {}: it must be 1",
-                            quote(version)
-                        )));
+                        let rule = "it must be 1, or 2 with --changing";
+                        return Err(fail(format!("the version is {}: {rule}", quote(version))));
                     }
                 }
                 _ => journeys.push(read_row(&fields, map).map_err(fail)?),
@@ -62,21 +60,33 @@ fn read_row(fields: &[&str], map: &Map) -> Result<Journey, String> {
         let size = format!("{} × {}", map.width(), map.height());
         return Err(format!("the row is for a map of {width} × {height}, but the map is {size}"));
     }
-    let cell = |name: &str, x, y| {
-        let (x, y) = (whole(&format!("{name}_x"), x)?, whole(&format!("{name}_y"), y)?);
-        if x >= width || y >= height {
-            return Err(format!("the {name} ({x}, {y}) is outside the map of {width} × {height}"));
-        }
-        Ok([x, y])
-    };
-    let (start, goal) = (cell("start", start_x, start_y)?, cell("goal", goal_x, goal_y)?);
+    read_journey([start_x, start_y, goal_x, goal_y, length], [width, height])
+}
+
+/// From the last five fields of a row, on a map of this size.
+pub fn read_journey(fields: [&str; 5], size: [u32; 2]) -> Result<Journey, String> {
+    let [start_x, start_y, goal_x, goal_y, length] = fields;
+    let (start, goal) =
+        (read_cell("start", [start_x, start_y], size)?, read_cell("goal", [goal_x, goal_y], size)?);
     let length = length
         .parse()
         .map_err(|_| format!("the length is {}: it must be a number", quote(length)))?;
     Ok(Journey { start, goal, length })
 }
 
-fn whole(name: &str, field: &str) -> Result<u32, String> {
+pub fn read_cell(
+    name: &str,
+    [x, y]: [&str; 2],
+    [width, height]: [u32; 2],
+) -> Result<[u32; 2], String> {
+    let (x, y) = (whole(&format!("{name}_x"), x)?, whole(&format!("{name}_y"), y)?);
+    if x >= width || y >= height {
+        return Err(format!("the {name} ({x}, {y}) is outside the map of {width} × {height}"));
+    }
+    Ok([x, y])
+}
+
+pub fn whole(name: &str, field: &str) -> Result<u32, String> {
     field.parse().map_err(|_| {
         format!("the {name} is {}: it must be a whole number from 0 to 2^32 - 1", quote(field))
     })

@@ -20,6 +20,7 @@
 //! | Who entered, and who left? | [`ZoneGrid`] |
 //! | Is it crowded, who is winning, and is it safe? | [`CrowdSector`], [`ArmySector`], [`InfluenceSector`] |
 //! | What can be seen, and which way is the goal? | [`Grid::line_of_sight`], [`Fog`], [`FlowField`] |
+//! | How do I get there, and can I? | [`movement`] |
 //! | Anything else about a place | your own [`Sector`], in a [`Grid`] or a [`SparseGrid`] |
 //! | Which boxes overlap? | [`BroadPhase`] |
 //! | Where do shapes touch, and how are they kept apart? | [`Contact`], [`Physics`] |
@@ -44,6 +45,7 @@ mod geometry;
 mod grid;
 #[cfg(doctest)]
 mod manual_tests;
+pub mod movement;
 mod sectors;
 #[cfg(test)]
 mod simd_tests;

@@ -23,6 +23,7 @@ pages! {
     hazards: "docs/layers/hazards.md",
     influence: "docs/layers/influence.md",
     open_worlds: "docs/layers/open-worlds.md",
+    paths: "docs/layers/paths.md",
     rays: "docs/layers/rays.md",
     targeting: "docs/layers/targeting.md",
     walls: "docs/layers/walls.md",

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// Imports may point only to a lower number. The order is that of docs/architecture.md.
-const ROOMS: [(&str, u8); 7] = [
+const ROOMS: [(&str, u8); 8] = [
     ("error", 0),
     ("support", 1),
     ("geometry", 2),
@@ -12,6 +12,7 @@ const ROOMS: [(&str, u8); 7] = [
     ("sectors", 4),
     ("broadphase", 4),
     ("contact", 5),
+    ("movement", 6),
 ];
 
 fn files(folder: &Path) -> Vec<PathBuf> {

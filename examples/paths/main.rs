@@ -1,34 +1,55 @@
-//! Teaches the flow field on real maps: prints the length of each journey in a MovingAI scenario.
+//! Teaches flow fields and path finding on real maps: prints the length of each journey in a
+//! scenario.
 //!
-//!     cargo run --release --example paths -- 16room_000.map 16room_000.map.scen
+//!     cargo run --release --example paths -- 16room_000.map 16room_000.map.scen --search
+//!     cargo run --release --example paths -- --changing dao_arena2.scen
 
 #[path = "../../common/mod.rs"]
 mod common;
 mod picture;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::thread;
 
-use sectorgrid::{Error, prelude::*};
+use sectorgrid::{
+    Error,
+    movement::{NavGrid, PathFinder},
+    prelude::*,
+};
 
+use common::changing::{ChangingScenario, Command};
 use common::failure::Failure;
 use common::map::Map;
 use common::program::{self, Output, png_path};
 use common::scenario::{Journey, Scenario};
 
-/// Each thread has a field of its own, so a large map gets fewer threads.
+/// Each thread has a field or a finder of its own, so a large map gets fewer threads.
 const MOST_CELLS_AT_ONCE: usize = 1 << 26;
+
+/// A unit as wide as a cell.
+const DEFAULT_RADIUS: f32 = 0.5;
 
 /// Prints the length of the shortest way for each row of a scenario, or `inf` where there is none.
 #[derive(clap::Parser)]
 #[command(name = "paths")]
 struct Flags {
     /// A map in the MovingAI format
-    map: PathBuf,
+    #[arg(required_unless_present = "changing")]
+    map: Option<PathBuf>,
     /// Its scenario file
-    scen: PathBuf,
-    /// Draw the field and the way of the longest journey
+    #[arg(required_unless_present = "changing")]
+    scen: Option<PathBuf>,
+    /// Search for each path, instead of building a flow field to its goal
+    #[arg(long)]
+    search: bool,
+    /// Search for a unit of this radius, in cells [default: 0.5]
+    #[arg(long, allow_negative_numbers = true)]
+    radius: Option<f32>,
+    /// Search through a GPPC scenario, whose map changes between its queries
+    #[arg(long, value_name = "SCEN", conflicts_with_all = ["map", "scen"])]
+    changing: Option<PathBuf>,
+    /// Draw the longest journey
     #[arg(long, value_name = "FILE", value_parser = png_path)]
     png: Option<PathBuf>,
 }
@@ -38,25 +59,95 @@ fn main() -> ExitCode {
 }
 
 fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
-    let map = Map::read(&flags.map)?;
-    let Scenario { journeys } = Scenario::read(&flags.scen, &map)?;
+    let (radius, png) = (flags.radius.unwrap_or(DEFAULT_RADIUS), flags.png.as_deref());
+    let (Some(map), Some(scen)) = (&flags.map, &flags.scen) else {
+        return replay(&flags.changing.unwrap_or_default(), radius, png, out);
+    };
+    let map = Map::read(map)?;
+    let Scenario { journeys } = Scenario::read(scen, &map)?;
     let cells = Layout::new([0.0, 0.0], [1.0, 1.0], [map.width(), map.height()])?;
     let walls = Grid::from_rows(cells, map.rows().map(|row| row.iter().copied()))?;
+    let cost = |cell: Coord| u8::from(!walls[cell]);
+    let drawn =
+        png.map(|png| longest(journeys.iter(), scen).map(|journey| (png, journey))).transpose()?;
 
-    if let Some(path) = &flags.png {
-        let longest = journeys.iter().max_by(|a, b| a.length.total_cmp(&b.length));
-        let nothing = || Failure::in_file(flags.scen.display(), "it has no journey to draw");
-        let (journey, mut field) = (longest.ok_or_else(nothing)?, FlowField::new(cells));
-        travel(&mut field, &walls, journey)?;
-        picture::draw(&field, &walls, centre(cells, journey.start)).save_png(path)?;
+    if flags.search || flags.radius.is_some() {
+        let map = NavGrid::from_fn(cells, radius, cost)?;
+        if let Some((png, journey)) = drawn {
+            picture::path(&map, ends(cells, journey), radius).save_png(png)?;
+        }
+        // The threads share the map.
+        print_lengths(&journeys, cells, out, |share| {
+            let mut finder = PathFinder::new();
+            Ok(share.iter().map(|journey| search(&mut finder, &map, journey, radius)).collect())
+        })
+    } else {
+        if let Some((png, journey)) = drawn {
+            let mut field = FlowField::new(cells);
+            flow(&mut field, cost, journey)?;
+            picture::field(&field, &walls, ends(cells, journey)[0]).save_png(png)?;
+        }
+        print_lengths(&journeys, cells, out, |share| {
+            let mut field = FlowField::new(cells);
+            share.iter().map(|journey| flow(&mut field, cost, journey)).collect()
+        })
     }
+}
 
+/// Lays each patch on one map, and answers each query as the map then is.
+fn replay(scen: &Path, radius: f32, png: Option<&Path>, out: &mut Output) -> Result<(), Failure> {
+    let scenario = ChangingScenario::read(scen)?;
+    let cells = Layout::new([0.0, 0.0], [1.0, 1.0], scenario.size)?;
+    let (mut map, mut finder) = (NavGrid::new(cells, radius)?, PathFinder::new());
+    let journeys = scenario.commands.iter().filter_map(|command| match command {
+        Command::Query(journey) => Some(journey),
+        Command::Patch { .. } => None,
+    });
+    let drawn = png.map(|png| longest(journeys, scen).map(|journey| (png, journey))).transpose()?;
+    for command in &scenario.commands {
+        match command {
+            &Command::Patch { number, corner } => {
+                let patch = scenario.cells(number, corner);
+                map.set_costs(
+                    patch.map(|(cell, is_wall)| (coord(cells, cell), u8::from(!is_wall))),
+                )?;
+            }
+            Command::Query(journey) => {
+                writeln!(out, "{}", search(&mut finder, &map, journey, radius))?;
+                if let Some((png, _)) = drawn.filter(|&(_, drawn)| std::ptr::eq(drawn, journey)) {
+                    picture::path(&map, ends(cells, journey), radius).save_png(png)?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn search(finder: &mut PathFinder, map: &NavGrid, journey: &Journey, radius: f32) -> f32 {
+    let [start, goal] = ends(map.layout(), journey);
+    finder.find(map, start, goal, radius).map_or(f32::INFINITY, |path| path.cost())
+}
+
+/// Makes the field lead to a journey's goal, and returns the length of the way from its start.
+fn flow(
+    field: &mut FlowField,
+    cost: impl Fn(Coord) -> u8,
+    journey: &Journey,
+) -> Result<f32, Error> {
+    let [start, goal] = ends(field.layout(), journey);
+    field.rebuild([goal], cost)?;
+    Ok(field.distance_at(start).unwrap_or(f32::INFINITY))
+}
+
+/// Shares the journeys out among threads.
+fn print_lengths(
+    journeys: &[Journey],
+    cells: Layout,
+    out: &mut Output,
+    lengths_of: impl Fn(&[Journey]) -> Result<Vec<f32>, Error> + Sync,
+) -> Result<(), Failure> {
     let threads = thread::available_parallelism().map_or(1, usize::from);
     let threads = threads.min(MOST_CELLS_AT_ONCE / cells.sector_count()).max(1);
-    let lengths_of = |share: &[Journey]| -> Result<Vec<f32>, Error> {
-        let mut field = FlowField::new(cells);
-        share.iter().map(|journey| travel(&mut field, &walls, journey)).collect()
-    };
     thread::scope(|scope| {
         let shares = journeys.chunks(journeys.len().div_ceil(threads).max(1));
         let workers: Vec<_> = shares.map(|share| scope.spawn(|| lengths_of(share))).collect();
@@ -69,14 +160,19 @@ fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
     })
 }
 
-/// Makes the field lead to a journey's goal, and returns the length of the way from its start.
-fn travel(field: &mut FlowField, walls: &Grid<bool>, journey: &Journey) -> Result<f32, Error> {
-    let cells = walls.layout();
-    field.rebuild([centre(cells, journey.goal)], |cell| if walls[cell] { 0 } else { 1 })?;
-    Ok(field.distance_at(centre(cells, journey.start)).unwrap_or(f32::INFINITY))
+fn longest<'a>(
+    journeys: impl Iterator<Item = &'a Journey>,
+    scen: &Path,
+) -> Result<&'a Journey, Failure> {
+    let longest = journeys.max_by(|a, b| a.length.total_cmp(&b.length));
+    longest.ok_or_else(|| Failure::in_file(scen.display(), "it has no journey to draw"))
+}
+
+fn ends(cells: Layout, journey: &Journey) -> [[f32; 2]; 2] {
+    [journey.start, journey.goal].map(|cell| cells.sector_centre(coord(cells, cell)))
 }
 
 /// The files count rows from the top, and a layout from the bottom.
-fn centre(cells: Layout, [column, row]: [u32; 2]) -> [f32; 2] {
-    cells.sector_centre([column as i32, (cells.rows() - 1 - row) as i32])
+fn coord(cells: Layout, [column, row]: [u32; 2]) -> Coord {
+    Coord::new(column as i32, (cells.rows() - 1 - row) as i32)
 }

@@ -1,6 +1,10 @@
-//! Draws a flow field as bands of distance, with one way through it.
+//! Draws one journey: through a flow field as bands of distance, or as a path that was searched
+//! for.
 
-use sectorgrid::prelude::*;
+use sectorgrid::{
+    movement::{NavGrid, PathFinder},
+    prelude::*,
+};
 
 use crate::common::canvas::{Canvas, Colour};
 
@@ -8,9 +12,10 @@ const GROUND: Colour = Colour::hex(0x14171d);
 const WALL: Colour = Colour::hex(0x4a515e);
 const NEAR: Colour = Colour::hex(0x2f8fe0);
 const WAY: Colour = Colour::hex(0xffb43c);
+const GOAL: Colour = Colour::hex(0xffffff);
 const BANDS: f32 = 16.0;
 
-pub fn draw(field: &FlowField, walls: &Grid<bool>, start: [f32; 2]) -> Canvas {
+pub fn field(field: &FlowField, walls: &Grid<bool>, start: [f32; 2]) -> Canvas {
     let cells = field.layout();
     let mut canvas = Canvas::new(cells.bounds().min(), cells.bounds().max(), 1024, GROUND);
     let distance = |cell: Coord| field.distance_at(cells.sector_centre(cell));
@@ -30,6 +35,31 @@ pub fn draw(field: &FlowField, walls: &Grid<bool>, start: [f32; 2]) -> Canvas {
         here = cells.sector_centre(next);
     }
     canvas.dot(start, 8, WAY);
-    canvas.dot(here, 12, Colour::hex(0xffffff));
+    canvas.dot(here, 12, GOAL);
+    canvas
+}
+
+/// What the unit can reach is tinted, and the band along its path is as wide as it is.
+pub fn path(map: &NavGrid, [start, goal]: [[f32; 2]; 2], radius: f32) -> Canvas {
+    let cells = map.layout();
+    let mut canvas = Canvas::new(cells.bounds().min(), cells.bounds().max(), 1024, GROUND);
+    for (cell, &cost) in map.grid() {
+        let square = cells.sector_bounds(cell);
+        if cost == 0 {
+            canvas.rectangle(square.min(), square.max(), WALL);
+        } else if map.is_reachable(start, square.centre(), radius) {
+            canvas.rectangle(square.min(), square.max(), NEAR.with_opacity(0.15));
+        }
+    }
+    let mut finder = PathFinder::new();
+    let points = finder.find(map, start, goal, radius).map_or(&[][..], |path| path.points());
+    let width = 2.0 * radius * canvas.width() as f32 / cells.columns() as f32;
+    for leg in points.windows(2) {
+        canvas.line(leg[0], leg[1], width, WAY.with_opacity(0.25));
+        canvas.line(leg[0], leg[1], 2.0, WAY);
+    }
+    points.iter().for_each(|&point| canvas.dot(point, 4, WAY));
+    canvas.dot(start, 8, WAY);
+    canvas.dot(goal, 12, GOAL);
     canvas
 }

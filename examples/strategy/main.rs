@@ -1,5 +1,5 @@
-//! Teaches the strategy layers, each in a few lines: zones, walls, fog, influence, flow, open
-//! worlds and targeting. It draws the pictures of docs/layers.
+//! Teaches the strategy layers, each in a few lines: zones, walls, fog, influence, flow, paths,
+//! open worlds and targeting. It draws the pictures of docs/layers.
 //!
 //!     cargo run --release --example strategy -- --pictures docs/images
 
@@ -11,7 +11,11 @@ mod picture;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use sectorgrid::{Cone, Error, Ring, prelude::*};
+use sectorgrid::{
+    Cone, Error, Ring,
+    movement::{NavGrid, PathFinder},
+    prelude::*,
+};
 
 use common::canvas::Canvas;
 use common::failure::Failure;
@@ -43,6 +47,7 @@ fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
         ("fog", fog(&level)),
         ("influence", influence(layout)),
         ("flow", flow(&level)),
+        ("paths", paths(&level)),
         ("open-worlds", open_worlds()),
         ("targeting", targeting(layout)),
     ] {
@@ -124,6 +129,26 @@ fn flow(level: &Grid<bool>) -> Lesson {
     let [corner, hut] = [[31.5, 0.5], [24.5, 12.5]].map(|at| field.distance_at(at));
     let moral = format!("the way from the far corner costs {corner:?}, and from the hut {hut:?}");
     Ok((moral, picture::flow(&field, cost, goal)))
+}
+
+fn paths(level: &Grid<bool>) -> Lesson {
+    let mut map = NavGrid::from_fn(level.layout(), 1.0, |at| u8::from(!level[at]))?;
+    map.fill(Disc::new([16.0, 10.0], 1.9), 5)?; // a swamp
+
+    // The click is on the hut, which has no door.
+    let (home, click, mut finder) = ([2.0, 5.0], [25.7, 12.4], PathFinder::new());
+    let mut ways = Vec::new();
+    for radius in [0.4, 0.9] {
+        let goal = map.nearest_reachable(home, click, radius).expect("the unit is in no wall");
+        ways.push((
+            radius,
+            finder.find(&map, home, goal, radius).expect("it is reachable").clone(),
+        ));
+    }
+
+    let [scout, tank] = [0, 1].map(|unit| ways[unit].1.cost());
+    let moral = format!("the way to the hut costs a scout {scout:.1}, and a tank {tank:.1}");
+    Ok((moral, picture::paths(&map, &ways, click)))
 }
 
 fn open_worlds() -> Lesson {

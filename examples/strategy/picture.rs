@@ -1,7 +1,11 @@
 //! A picture for each lesson.
 
 use glam::Vec2;
-use sectorgrid::{Cone, Ring, Shape, Step, prelude::*};
+use sectorgrid::{
+    Cone, Ring, Shape, Step,
+    movement::{NavGrid, Path},
+    prelude::*,
+};
 
 use crate::common::canvas::{Canvas, Colour};
 
@@ -98,6 +102,22 @@ pub fn flow(field: &FlowField, cost: impl Fn(Coord) -> u8, goal: [f32; 2]) -> Ca
         }
     }
     canvas.dot(goal, 20, GOLD);
+    canvas
+}
+
+pub fn paths(map: &NavGrid, ways: &[(f32, Path)], click: [f32; 2]) -> Canvas {
+    let legend = [("/ scout  ", GOLD), ("/ tank  ", BLUE), ("■ swamp  ", GREEN), ("■ click", RED)];
+    let mut canvas = sheet(map.layout(), &legend);
+    paint(&mut canvas, map.layout(), |at| match map.grid()[at] {
+        0 => Some(WALL),
+        1 => None,
+        _ => Some(GREEN.with_opacity(0.3)),
+    });
+    for ((radius, path), (_, colour)) in ways.iter().zip(legend) {
+        path.points().windows(2).for_each(|leg| canvas.line(leg[0], leg[1], 2.0, colour));
+        path.points().iter().for_each(|&point| canvas.ring(point, *radius, 1.0, colour));
+    }
+    canvas.dot(click, 10, RED);
     canvas
 }
 

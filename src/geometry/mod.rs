@@ -27,8 +27,8 @@ pub use cone::Cone;
 pub use groups::Groups;
 pub use hit::Hit;
 pub(crate) use limits::{
-    DisplayVector, EXTENT, LIMIT, ROUNDING, SHARE, TIME_STEP, UNDERFLOW, ValidRange, check_point,
-    is_unit, is_valid_point, rounding_margin,
+    DisplayVector, EXTENT, LIMIT, Number, ROUNDING, SHARE, TIME_STEP, UNDERFLOW, ValidRange,
+    check_point, is_unit, is_valid_point, rounding_margin,
 };
 pub use polygon::Polygon;
 pub use ray::{Ray, Ray2, Ray3};

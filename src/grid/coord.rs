@@ -41,6 +41,13 @@ impl Coord {
         self.around(&NEIGHBOUR_OFFSETS)
     }
 
+    /// So many steps away in the direction of `NEIGHBOUR_OFFSETS[way]`.
+    #[inline(always)]
+    pub(crate) fn stepped(self, way: usize, steps: i32) -> Self {
+        let [x, y] = NEIGHBOUR_OFFSETS[way];
+        Self::new(self.x + x * steps, self.y + y * steps)
+    }
+
     #[inline]
     fn around(self, steps: &'static [[i32; 2]]) -> impl Iterator<Item = Self> + Clone {
         steps.iter().filter_map(move |&[x, y]| {

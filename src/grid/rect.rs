@@ -14,6 +14,33 @@ pub(crate) struct Rect {
 impl Rect {
     pub const EMPTY: Self = Self { left: 0, right: -1, bottom: 0, top: -1 };
 
+    /// One sector.
+    #[inline(always)]
+    pub fn of(Coord { x, y }: Coord) -> Self {
+        Self { left: x, right: x, bottom: y, top: y }
+    }
+
+    /// With this many more sectors on every side.
+    #[inline(always)]
+    pub fn grown(self, by: i32) -> Self {
+        Self {
+            left: self.left - by,
+            right: self.right + by,
+            bottom: self.bottom - by,
+            top: self.top + by,
+        }
+    }
+
+    /// The smallest that holds this one and a sector.
+    #[inline(always)]
+    pub fn including(self, at: Coord) -> Self {
+        if self.is_empty() {
+            return Self::of(at);
+        }
+        let (left, right) = (self.left.min(at.x), self.right.max(at.x));
+        Self { left, right, bottom: self.bottom.min(at.y), top: self.top.max(at.y) }
+    }
+
     /// The number of sectors.
     #[inline(always)]
     pub fn area(&self) -> u64 {

@@ -108,3 +108,48 @@ fn a_bad_goal_is_named_and_the_others_are_taken() {
         [Some(20.0), Some(10.0), None, None]
     );
 }
+
+#[test]
+fn a_bounded_rebuild_gives_the_same_ways_as_far_as_it_goes_and_asks_no_further() {
+    let (mut random, layout) =
+        (Random::new(3), Layout::new([0.0, 0.0], [2.0, 3.0], [23, 17]).unwrap());
+    let mut field = FlowField::new(layout);
+    for _ in 0..60 {
+        let costs = Grid::from_fn(layout, |_| [0, 1, 1, 1, 2, 200][random.below(6)]);
+        let goals = [(); 2].map(|()| Coord::new(random.below(23) as i32, random.below(17) as i32));
+        let (best, limit) =
+            (relax(&costs, &goals), [0.0, 6.0, 25.0, f32::INFINITY][random.below(4)]);
+        let (points, mut asked) =
+            (goals.map(|at| layout.sector_centre(at)), Grid::<u8>::new(layout));
+        if random.chance(0.3) {
+            field.rebuild(points, |_| 1).unwrap();
+        }
+        let cost = |at| {
+            asked[at] += 1;
+            costs[at]
+        };
+        field.rebuild_within(points, limit, cost).unwrap();
+
+        let is_reached = |at: Coord| best[at].is_finite() && best[at] <= f64::from(limit);
+        for at in layout.coords() {
+            let distance = field.distance_at(layout.sector_centre(at));
+            assert_eq!(distance, is_reached(at).then_some(best[at] as f32));
+            if let Some(next) = field.next_at(layout.sector_centre(at)).filter(|&next| next != at) {
+                assert!(
+                    (best[next] + step_cost(&costs, at, next).unwrap() - best[at]).abs() < 1e-9
+                );
+            }
+            let is_needed = goals.contains(&at) || layout.neighbours8(at).any(is_reached);
+            assert_eq!(asked[at], u8::from(is_needed));
+        }
+    }
+}
+
+#[test]
+fn a_bad_largest_distance_changes_nothing() {
+    let mut field = FlowField::new(tens());
+    field.rebuild([[5.0, 5.0]], |_| 1).unwrap();
+    let error = field.rebuild_within([[95.0, 5.0]], f32::NAN, |_| 1).unwrap_err();
+    assert_eq!(error.to_string(), "the field has largest distance NaN: it must be at least 0");
+    assert_eq!(field.distance_at([25.0, 5.0]), Some(20.0));
+}

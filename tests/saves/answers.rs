@@ -5,8 +5,9 @@
 //! index and its version. The next id is the last free one with 2 added to its version, or else the
 //! first version of a new index.
 
-use crate::common::plays::Stages;
+use crate::common::plays::{Stages, movement::BoundedField};
 use sectorgrid::Ball;
+use sectorgrid::movement::*;
 use sectorgrid::prelude::*;
 use slotmap::Key;
 
@@ -274,5 +275,27 @@ impl Answers for Physics<u8> {
         let rope = self.untie(ids[0], ids[6]).unwrap();
         assert_eq!((rope.length(), rope.is_rod()), (4.0, false));
         assert_eq!(name(self.insert(Disc::new([0.0; 2], 1.0), mover, 0).unwrap()), "1v9");
+    }
+}
+
+impl Answers for BoundedField {
+    fn check_answers(self) {
+        let distance = |at: [f32; 2]| self.0.distance_at(at).map(|far| format!("{far:.3}"));
+        // The limit is 51.402. The last two would be 54 and 56.016.
+        let distances = [[12.0, 35.0], [36.0, 35.0], [20.0, 15.0], [36.0, 25.0]].map(distance);
+        assert_eq!(distances, [Some("19.209".into()), Some("51.209".into()), None, None]);
+    }
+}
+
+impl Answers for NavGrid {
+    fn check_answers(self) {
+        let cost = |from: [i32; 2], to: [i32; 2], radius: f32, nudge: f32| {
+            let [from, to] = [from, to].map(|at| self.layout().sector_centre(at).map(|x| x + nudge));
+            PathFinder::new().find(&self, from, to, radius).map(|path| format!("{:.3}", path.cost()))
+        };
+        assert_eq!(cost([0, 0], [17, 0], 1.0, 0.0).unwrap(), "53.261");
+        assert_eq!(cost([0, 0], [17, 6], 1.0, 0.0).unwrap(), "47.511");
+        assert_eq!(cost([1, 4], [16, 0], 2.3, 1.15).unwrap(), "67.061");
+        assert_eq!(cost([1, 4], [16, 3], 2.3, 1.15), None);
     }
 }

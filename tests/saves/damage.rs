@@ -60,6 +60,7 @@ fn a_count_that_the_file_does_not_back_takes_no_memory() {
     assert!(postcard::from_bytes::<Grid<u64>>(&claim).is_err());
     assert!(postcard::from_bytes::<PackedGrid>(&claim).is_err());
     assert!(postcard::from_bytes::<FlowField>(&claim).is_err());
+    assert!(postcard::from_bytes::<sectorgrid::movement::NavGrid>(&claim).is_err());
 }
 
 #[test]

@@ -1,9 +1,10 @@
-//! The save format. The files in `fixtures/` are what releases wrote, and are never changed: a new
-//! format adds a folder.
+//! The save format. The files in `fixtures/` are what releases wrote, and are never changed. A
+//! release that changes or adds a save adds a folder.
 
 use crate::answers::Answers;
 use crate::common::plays::{Dice, Play, each_play};
 use crate::{through_json, through_postcard};
+use sectorgrid::movement::*;
 use sectorgrid::prelude::*;
 use sectorgrid::{Collider, Cone, Margin, Polygon, Regions, Ring, TreeLimits};
 use serde::{Serialize, de::DeserializeOwned};
@@ -11,8 +12,13 @@ use std::path::Path;
 
 /// Loads both forms, and requires that nothing was lost. `WRITE_FIXTURES=1` adds those that are
 /// missing.
-fn opens_whole<T: Serialize + DeserializeOwned>(name: &str, make: impl Fn() -> T) -> [T; 2] {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves/fixtures/1").join(name);
+fn opens_whole<T: Serialize + DeserializeOwned>(
+    release: u32,
+    name: &str,
+    make: impl Fn() -> T,
+) -> [T; 2] {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join(format!("tests/saves/fixtures/{release}/{name}"));
     let [binary, text] = ["postcard", "json"].map(|extension| path.with_extension(extension));
     if std::env::var_os("WRITE_FIXTURES").is_some() && !binary.exists() {
         std::fs::write(&binary, postcard::to_stdvec(&make()).unwrap()).unwrap();
@@ -32,15 +38,16 @@ fn opens_whole<T: Serialize + DeserializeOwned>(name: &str, make: impl Fn() -> T
 }
 
 #[test]
-fn the_saves_of_format_1_open_whole_give_their_answers_and_play_on() {
-    fn check<P: Play + Answers>() {
-        let open = || opens_whole(P::NAME, || P::played(12, &mut Dice::new(7, 8)));
+fn the_saves_of_every_release_open_whole_give_their_answers_and_play_on() {
+    fn check<P: Play + Answers>(release: u32) {
+        let open = || opens_whole(release, P::NAME, || P::played(12, &mut Dice::new(7, 8)));
         open().into_iter().for_each(P::check_answers);
         for mut state in open() {
             state.turn(&mut Dice::new(8, 8));
         }
     }
-    each_play!(check());
+    each_play!(release 1: check(1));
+    each_play!(release 2: check(2));
 }
 
 #[test]
@@ -84,27 +91,37 @@ fn plain_values_come_back_bit_for_bit() {
             Mover::immovable(point),
         ),
     );
-    let [binary, text] = opens_whole("values", || values.clone());
+    let [binary, text] = opens_whole(1, "values", || values.clone());
     for copy in [through_json(&values), through_postcard(&values), binary, text] {
         assert_eq!(format!("{copy:?}"), format!("{values:?}"));
     }
 }
 
 #[test]
+fn a_path_and_a_wall_hit_come_back_bit_for_bit() {
+    let layout = Layout::new([0.0, 0.0], [0.3, 0.3], [9, 9]).unwrap();
+    let map = NavGrid::from_fn(layout, 0.1, |at| u8::from(at.x != 4 || at.y == 7)).unwrap();
+    let (from, to) = ([0.2, 0.2], [2.5, 0.4]);
+    let path = PathFinder::new().find(&map, from, to, 0.1).unwrap().clone();
+    let values = (path, map.first_wall(Ray2::between(from, to)).unwrap());
+    assert_eq!(opens_whole(2, "values", || values.clone()), [values.clone(), values]);
+}
+
+#[test]
 fn a_newer_format_is_refused_with_a_message_that_says_so() {
     fn check<P: Play>() {
+        let (known, next) = (P::FORMAT, P::FORMAT + 1);
         let newer = serde_json::to_string(&P::start()).unwrap().replacen(
             r#""version":1"#,
-            r#""version":2,"novelty":0"#,
+            &format!(r#""version":{next},"novelty":0"#),
             1,
         );
         let message = serde_json::from_str::<P>(&newer).err().unwrap().to_string();
-        assert!(
-            message.starts_with("the save has format 2, which is newer than this sectorgrid's 1"),
-            "{message}"
-        );
+        let expected =
+            format!("the save has format {next}, which is newer than this sectorgrid's {known}");
+        assert!(message.starts_with(&expected), "{message}");
         let mut newer = postcard::to_stdvec(&P::start()).unwrap();
-        newer[0] += 1;
+        newer[0] = next as u8;
         assert!(postcard::from_bytes::<P>(&newer).is_err());
     }
     each_play!(check());
@@ -122,6 +139,16 @@ fn a_save_whose_parts_do_not_fit_is_refused() {
     for (from, to) in [(r#""walls":[0,0]"#, r#""walls":[0]"#), ("[[0,0]]", "[[0,0,0]]")] {
         assert!(complaint(&fog, from, to).contains("the fog's maps do not fit its layout"));
     }
+    let mut field = FlowField::new(layout);
+    assert!(
+        complaint(&field, r#""version":1"#, r#""version":2"#)
+            .contains("missing field `max_distance`")
+    );
+    field.rebuild_within([[5.0, 5.0]], 9.0, |_| 1).unwrap();
+    assert!(
+        complaint(&field, r#""version":2"#, r#""version":1"#)
+            .contains("unknown field `max_distance`")
+    );
     let mut vips = PreciseGrid::new(layout);
     vips.insert(Body::new([5.0, 5.0], 2.0), ()).unwrap();
     for reach in ["1.0", "500.0", "1e30"] {

@@ -1,7 +1,7 @@
 //! A callback or an iterator that panics leaves the structure usable.
 
-use crate::common::plays::{Dice, Play};
-use sectorgrid::prelude::*;
+use crate::common::plays::{Dice, Play, movement::BoundedField};
+use sectorgrid::{movement::NavGrid, prelude::*};
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -43,6 +43,7 @@ fn bulk_calls_survive_an_iterator_that_panics() {
     survives::<PackedGrid>(|horde, fuse| _ = horde.rebuild(endless(body, fuse).filter(|_| true)));
     survives::<ZoneGrid<u8, u8>>(|zones, fuse| _ = zones.update(endless((0, body), fuse)));
     survives::<FlowField>(|field, fuse| _ = field.rebuild(endless(HERE, fuse), |_| 1));
+    survives::<NavGrid>(|map, fuse| _ = map.set_costs(endless(([3, 3], 0), fuse)));
     let contact = Contact2::from_parts(HERE, [1.0, 0.0], 0.1);
     survives::<crate::common::plays::Stages>(|state, fuse| {
         _ = state.0.update(endless((0, 1, contact), fuse))
@@ -59,6 +60,9 @@ fn edits_survive_a_callback_that_panics() {
     survives::<BroadPhase2<u8>>(|layer, fuse| layer.retain(|_, _| fuse()));
     survives::<Fog>(|fog, fuse| fog.set_walls(|_| fuse()));
     survives::<FlowField>(|field, fuse| _ = field.rebuild([HERE], |_| u8::from(fuse())));
+    survives::<BoundedField>(|field, fuse| {
+        _ = field.0.rebuild_within([HERE], 99.0, |_| 1 + u8::from(fuse()))
+    });
 }
 
 #[test]

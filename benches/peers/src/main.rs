@@ -7,17 +7,24 @@
 #[path = "../../../common"]
 mod common {
     pub mod allocator;
+    pub mod changing;
+    pub mod failure;
+    pub mod map;
     pub mod random;
+    pub mod scenario;
     pub mod scenes;
+    pub mod text;
 }
 mod broadphase;
 mod contact;
+mod movement;
 mod race;
 mod sectors;
 mod strategy;
 
 use clap::Parser;
 use race::Track;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -32,6 +39,8 @@ enum Part {
     Strategy,
     /// Contacts against parry, and the solver against rapier2d
     Contacts,
+    /// Paths against A*, and edits of the map
+    Paths,
 }
 
 #[derive(Parser)]
@@ -48,7 +57,7 @@ struct Flags {
     #[arg(
         long,
         value_delimiter = ',',
-        default_value = "sectors,broad,algorithms,strategy,contacts"
+        default_value = "sectors,broad,algorithms,strategy,contacts,paths"
     )]
     parts: Vec<Part>,
     /// Only the races whose title has one of these in it
@@ -57,13 +66,16 @@ struct Flags {
     /// Only the entrants with these names
     #[arg(long, value_delimiter = ',')]
     entrants: Vec<String>,
+    /// The folder of outside data, for the races on real maps
+    #[arg(long, env = "SECTORGRID_DATA", default_value = "../shared/data")]
+    data: PathBuf,
     /// Check that the answers agree on a small scene, and print no times
     #[arg(long)]
     check: bool,
 }
 
 fn main() -> ExitCode {
-    let Flags { mut bodies, mut frames, parts, only, entrants, check } = Flags::parse();
+    let Flags { mut bodies, mut frames, parts, only, entrants, data, check } = Flags::parse();
     if check {
         (bodies, frames) = (vec![3000], 4);
     }
@@ -75,7 +87,7 @@ fn main() -> ExitCode {
                 Part::Sectors => sectors::race,
                 Part::Broad => broadphase::race,
                 Part::Algorithms => broadphase::race_algorithms,
-                Part::Strategy | Part::Contacts => continue,
+                Part::Strategy | Part::Contacts | Part::Paths => continue,
             };
             race(&mut track, count as usize);
         }
@@ -85,6 +97,12 @@ fn main() -> ExitCode {
     }
     if parts.contains(&Part::Contacts) {
         contact::race(&mut track);
+    }
+    if parts.contains(&Part::Paths)
+        && let Err(failure) = movement::race_paths(&mut track, &data)
+    {
+        eprintln!("error: {failure}");
+        return ExitCode::FAILURE;
     }
     println!("\nagreement: {} passed, {} failed", track.passed, track.failed);
     if track.failed == 0 && track.passed > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }

@@ -1,14 +1,14 @@
-//! The field, and the search that fills it.
+//! The field, its goals and its answers.
 
 use super::bucket_queue::BucketQueue;
 use crate::error::{Error, ErrorKind, FirstError};
-use crate::geometry::{DisplayVector, Ray2, check_point};
+use crate::geometry::{DisplayVector, Ray2, ValidRange, check_point};
 use crate::grid::{Coord, LayerStats, Layout, NEIGHBOUR_OFFSETS};
 use crate::support::memory::{bytes, reusing_clone};
 use std::fmt;
 
-/// The step of a goal. Any other is an index into [`NEIGHBOUR_OFFSETS`].
-const ARRIVED: u8 = 8;
+pub(super) const MAX_DISTANCE: ValidRange<f32> =
+    ValidRange::new(ErrorKind::Extent, 0.0, f32::INFINITY, "at least 0");
 
 /// The cheapest way from every sector to the nearest of some goals, for any number of units to
 /// follow.
@@ -35,21 +35,26 @@ pub struct FlowField {
     // These have a rim of walls, so that no step needs a test for the edge.
     pub(super) costs: Vec<u8>,
     /// In `f32`, the sums along a long maze would drift.
-    distances: Vec<f64>,
-    steps: Vec<u8>,
+    pub(super) distances: Vec<f64>,
+    pub(super) steps: Vec<u8>,
     /// The indices of the goals.
     pub(super) goals: Vec<u32>,
-    queue: BucketQueue,
+    /// That of a bounded rebuild.
+    pub(super) max_distance: Option<f32>,
+    /// After a bounded rebuild, the indices of all the sectors whose costs it asked for.
+    pub(super) asked: Vec<u32>,
+    pub(super) queue: BucketQueue,
 }
 
-reusing_clone!([] FlowField { layout, costs, distances, steps, goals } scratch { queue });
+reusing_clone!([] FlowField { layout, costs, distances, steps, goals, max_distance, asked } scratch { queue });
 
 impl FlowField {
     /// A field with no goals, and so no ways.
     pub fn new(layout: Layout) -> Self {
         let len = (layout.columns() as usize + 2) * (layout.rows() as usize + 2);
         let (costs, distances, steps) = (vec![0; len], vec![f64::INFINITY; len], vec![0; len]);
-        Self { layout, costs, distances, steps, goals: Vec::new(), queue: BucketQueue::default() }
+        let (goals, asked, queue) = Default::default();
+        Self { layout, costs, distances, steps, goals, max_distance: None, asked, queue }
     }
 
     /// Finds the ways afresh. `cost` is asked once about each sector: 1 is open ground, 2 takes
@@ -62,17 +67,56 @@ impl FlowField {
         goals: impl IntoIterator<Item = impl Into<[f32; 2]>>,
         mut cost: impl FnMut(Coord) -> u8,
     ) -> Result<(), Error> {
-        // Taken out, so that a callback which panics leaves a field with no goals.
-        let mut indices = std::mem::take(&mut self.goals);
-        indices.clear();
+        // Until the goals are in, a callback that panics leaves a field with none.
+        self.goals.clear();
         self.distances.fill(f64::INFINITY);
+        self.asked.clear();
+        self.max_distance = None;
         let columns = self.layout.columns() as usize;
         for y in 0..self.layout.rows() as i32 {
             let first = self.index(Coord::new(0, y));
             let row = self.costs[first..first + columns].iter_mut().zip(0..);
             row.for_each(|(own, x)| *own = cost(Coord::new(x, y)));
         }
-        let mut error = FirstError::default();
+        let outcome = self.set_goals(goals);
+        self.search_everywhere();
+        outcome
+    }
+
+    /// [`rebuild`](Self::rebuild), for the sectors whose ways cost at most `max_distance`. From all
+    /// others there is no way. It takes time only for what it reaches, and asks `cost` only about
+    /// those sectors and their neighbours, so it can follow a player in every tick.
+    ///
+    /// ```
+    /// # use sectorgrid::prelude::*;
+    /// let mut field = FlowField::new(Layout::new([0.0, 0.0], [1.0, 1.0], [512, 512])?);
+    /// field.rebuild_within([[100.5, 100.5]], 30.0, |_| 1)?;
+    /// assert_eq!(field.distance_at([130.5, 100.5]), Some(30.0));
+    /// assert_eq!(field.distance_at([131.5, 100.5]), None);
+    /// # Ok::<(), sectorgrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for `rebuild`. If `max_distance` is NaN or negative, nothing changes.
+    pub fn rebuild_within(
+        &mut self,
+        goals: impl IntoIterator<Item = impl Into<[f32; 2]>>,
+        max_distance: f32,
+        mut cost: impl FnMut(Coord) -> u8,
+    ) -> Result<(), Error> {
+        MAX_DISTANCE.check("the field", "has largest distance", max_distance)?;
+        self.forget_ways(max_distance);
+        let outcome = self.set_goals(goals);
+        self.search_within(max_distance, &mut cost);
+        outcome
+    }
+
+    /// The field has no goals yet.
+    fn set_goals(
+        &mut self,
+        goals: impl IntoIterator<Item = impl Into<[f32; 2]>>,
+    ) -> Result<(), Error> {
+        let (mut indices, mut error) = (std::mem::take(&mut self.goals), FirstError::default());
         for (index, goal) in goals.into_iter().map(Into::into).enumerate() {
             match self.layout.coord_of(goal) {
                 Some(coord) => indices.push(self.index(coord) as u32),
@@ -80,46 +124,7 @@ impl FlowField {
             }
         }
         self.goals = indices;
-        self.run_dijkstra();
         error.or(())
-    }
-
-    /// A bucket is normally no wider than the cheapest step, so no sector in it can improve on
-    /// another in it, and it needs no order.
-    pub(super) fn run_dijkstra(&mut self) {
-        let Self { layout, costs, distances, steps, goals, queue } = self;
-        let [width, height] = layout.sector_size().map(f64::from);
-        let diagonal = (width * width + height * height).sqrt();
-        let half_lengths = [width, height, width, height, diagonal, diagonal, diagonal, diagonal]
-            .map(|length| length * 0.5);
-        let offsets =
-            NEIGHBOUR_OFFSETS.map(|[x, y]| (x + y * (layout.columns() as i32 + 2)) as isize);
-        let cheapest = costs.iter().fold(u8::MAX, |least, cost| least.min(cost.wrapping_sub(1)));
-        let dearest = costs.iter().fold(1, |most, &cost| most.max(cost));
-        queue.reset((f64::from(cheapest) + 1.0) * width.min(height), f64::from(dearest) * diagonal);
-        for &goal in &*goals {
-            if costs[goal as usize] > 0 && distances[goal as usize] > 0.0 {
-                (distances[goal as usize], steps[goal as usize]) = (0.0, ARRIVED);
-                queue.push(goal, 0.0);
-            }
-        }
-        while let Some((index, distance)) = queue.pop() {
-            let index = index as usize;
-            if distance > distances[index] {
-                continue;
-            }
-            let around = offsets.map(|offset| costs[index.wrapping_add_signed(offset)]);
-            for way in 0..8 {
-                let next = index.wrapping_add_signed(offsets[way]);
-                let cost = u16::from(costs[index]) + u16::from(around[way]);
-                let further = distance + half_lengths[way] * f64::from(cost);
-                let clears_corner = way < 4 || (around[way - 4] > 0) & (around[(way + 1) % 4] > 0);
-                if (around[way] > 0) & clears_corner & (further < distances[next]) {
-                    (distances[next], steps[next]) = (further, way as u8 ^ 2);
-                    queue.push(next as u32, further);
-                }
-            }
-        }
     }
 
     #[inline]
@@ -127,11 +132,14 @@ impl FlowField {
         (y as usize + 1) * (self.layout.columns() as usize + 2) + x as usize + 1
     }
 
-    pub(super) fn goals(&self) -> impl Iterator<Item = Coord> {
+    #[inline]
+    pub(super) fn coord(&self, index: u32) -> Coord {
         let width = self.layout.columns() + 2;
-        let coord =
-            move |index: &u32| [index % width, index / width].map(|at| at as i32 - 1).into();
-        self.goals.iter().map(coord)
+        Coord::new((index % width) as i32 - 1, (index / width) as i32 - 1)
+    }
+
+    pub(super) fn goals(&self) -> impl Iterator<Item = Coord> {
+        self.goals.iter().map(|&index| self.coord(index))
     }
 
     /// The sector of a position, and its index, if it has a way.
@@ -173,7 +181,7 @@ impl FlowField {
     #[inline]
     pub fn stats(&self) -> LayerStats {
         let sectors = bytes(&self.costs) + bytes(&self.distances) + bytes(&self.steps);
-        let bytes = sectors + bytes(&self.goals) + self.queue.bytes();
+        let bytes = sectors + bytes(&self.goals) + bytes(&self.asked) + self.queue.bytes();
         LayerStats::of_items(&self.layout, self.goals().map(Some), bytes)
     }
 

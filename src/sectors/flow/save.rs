@@ -1,16 +1,18 @@
 //! Saving a flow field.
 
-use super::flow_field::FlowField;
+use super::flow_field::{FlowField, MAX_DISTANCE};
 use crate::error::Error;
 use crate::grid::{Coord, Layout};
-use crate::support::save::{Version, require, save_fields, save_through};
+use crate::support::save::{Exact, Format, require, save_fields, save_through};
 
 /// The ways are found again.
 struct SavedFlowField {
-    version: Version,
+    version: Format<2>,
     layout: Layout,
     costs: Vec<u8>,
     goals: Vec<Coord>,
+    /// Since format 2. A cost that a bounded rebuild did not ask for is 0.
+    max_distance: Option<Exact<f32>>,
 }
 
 save_fields!([] SavedFlowField as "Saved" {
@@ -18,7 +20,8 @@ save_fields!([] SavedFlowField as "Saved" {
     "layout" => layout,
     "costs" => costs,
     "goals" => goals,
-});
+    "max_distance" => max_distance,
+} counts [4, 5]);
 
 save_through!([] FlowField as SavedFlowField);
 
@@ -27,10 +30,11 @@ impl FlowField {
     fn save(&self) -> SavedFlowField {
         let costs = self.layout.coords().map(|coord| self.costs[self.index(coord)]).collect();
         SavedFlowField {
-            version: Version,
+            version: Format(if self.max_distance.is_some() { 2 } else { 1 }),
             layout: self.layout,
             costs,
             goals: self.goals().collect(),
+            max_distance: self.max_distance.map(Exact),
         }
     }
 }
@@ -38,17 +42,25 @@ impl FlowField {
 impl SavedFlowField {
     #[inline]
     fn load(self) -> Result<FlowField, Error> {
-        let Self { layout, costs, goals, .. } = self;
+        let Self { layout, costs, goals, max_distance, .. } = self;
         let fits = costs.len() == layout.sector_count()
             && goals.iter().all(|&goal| layout.index(goal).is_some());
         require(fits, "the field's costs or goals do not fit its layout")?;
         let mut field = FlowField::new(layout);
-        for (coord, cost) in layout.coords().zip(costs) {
-            let index = field.index(coord);
-            field.costs[index] = cost;
+        let goals = goals.iter().map(|&goal| field.index(goal) as u32).collect();
+        if let Some(Exact(max_distance)) = max_distance {
+            MAX_DISTANCE.check("the field", "has largest distance", max_distance)?;
+            field.forget_ways(max_distance);
+            field.goals = goals;
+            field.search_within(max_distance, &mut |at| costs[layout.index_unchecked(at).get()]);
+        } else {
+            for (coord, cost) in layout.coords().zip(costs) {
+                let index = field.index(coord);
+                field.costs[index] = cost;
+            }
+            field.goals = goals;
+            field.search_everywhere();
         }
-        field.goals = goals.iter().map(|&goal| field.index(goal) as u32).collect();
-        field.run_dijkstra();
         Ok(field)
     }
 }

@@ -3,11 +3,11 @@
 //! serde's derive would do the same, but it writes a visitor for each of some forty structs, and
 //! those are slow to compile. This has one for each length of tuple.
 
+use serde::de::value::UnitDeserializer;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
-use std::marker::PhantomData;
 
 /// What a struct and its fields are called in a save.
 #[derive(Clone, Copy)]
@@ -18,53 +18,90 @@ pub(crate) struct Names {
 
 /// A tuple of references to a struct's fields.
 pub(crate) trait WriteFields {
-    fn write<S: Serializer>(self, names: Names, serializer: S) -> Result<S::Ok, S::Error>;
+    /// Writes the first `count` of them.
+    fn write<S: Serializer>(
+        self,
+        names: Names,
+        count: usize,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error>;
 }
 
 /// A tuple of a struct's fields. One that is unknown, missing or there twice is an error.
 pub(crate) trait ReadFields<'de>: Sized {
-    fn read<D: Deserializer<'de>>(names: Names, deserializer: D) -> Result<Self, D::Error>;
+    type First;
+
+    /// `count` says from the first field how many the save has. The others are options, and come
+    /// out as `None`.
+    fn read<D: Deserializer<'de>>(
+        names: Names,
+        count: fn(&Self::First) -> usize,
+        deserializer: D,
+    ) -> Result<Self, D::Error>;
 }
 
-struct StructVisitor<T>(Names, PhantomData<T>);
+struct StructVisitor<'de, T: ReadFields<'de>> {
+    names: Names,
+    count: fn(&T::First) -> usize,
+}
 
 macro_rules! tuples {
-    ($(($($T:ident $i:tt),*))*) => {$(
-        impl<$($T: Serialize),*> WriteFields for ($(&$T,)*) {
-            fn write<S: Serializer>(self, names: Names, serializer: S) -> Result<S::Ok, S::Error> {
-                let mut fields = serializer.serialize_struct(names.name, names.fields.len())?;
-                $(fields.serialize_field(names.fields[$i], self.$i)?;)*
+    ($((A 0 $(, $T:ident $i:tt)*))*) => {$(
+        impl<A: Serialize, $($T: Serialize),*> WriteFields for (&A, $(&$T,)*) {
+            fn write<S: Serializer>(self, names: Names, count: usize, writer: S) -> Result<S::Ok, S::Error> {
+                let mut fields = writer.serialize_struct(names.name, count)?;
+                fields.serialize_field(names.fields[0], self.0)?;
+                $(if $i < count {
+                    fields.serialize_field(names.fields[$i], self.$i)?;
+                })*
                 fields.end()
             }
         }
 
-        impl<'de, $($T: Deserialize<'de>),*> ReadFields<'de> for ($($T,)*) {
-            fn read<R: Deserializer<'de>>(names: Names, reader: R) -> Result<Self, R::Error> {
-                let visitor = StructVisitor::<Self>(names, PhantomData);
+        impl<'de, A: Deserialize<'de>, $($T: Deserialize<'de>),*> ReadFields<'de> for (A, $($T,)*) {
+            type First = A;
+
+            fn read<R: Deserializer<'de>>(
+                names: Names,
+                count: fn(&A) -> usize,
+                reader: R,
+            ) -> Result<Self, R::Error> {
+                let visitor = StructVisitor::<Self> { names, count };
                 reader.deserialize_struct(names.name, names.fields, visitor)
             }
         }
 
-        impl<'de, $($T: Deserialize<'de>),*> Visitor<'de> for StructVisitor<($($T,)*)> {
-            type Value = ($($T,)*);
+        #[allow(unused_variables, reason = "a tuple of one has no use for the count")]
+        impl<'de, A: Deserialize<'de>, $($T: Deserialize<'de>),*> Visitor<'de>
+            for StructVisitor<'de, (A, $($T,)*)>
+        {
+            type Value = (A, $($T,)*);
 
             fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                write!(f, "a struct with the fields {:?}", self.0.fields)
+                write!(f, "a struct with the fields {:?}", self.names.fields)
             }
 
             fn visit_seq<S: SeqAccess<'de>>(self, mut list: S) -> Result<Self::Value, S::Error> {
-                Ok(($(self.0.require($i, list.next_element::<$T>())?,)*))
+                let first = self.names.take::<_, S::Error>(0, 1, list.next_element()?)?;
+                let count = (self.count)(&first);
+                Ok((first, $({
+                    let field = if $i < count { list.next_element::<$T>()? } else { None };
+                    self.names.take::<_, S::Error>($i, count, field)?
+                },)*))
             }
 
             fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Self::Value, M::Error> {
-                let mut fields = ($(None::<$T>,)*);
-                while let Some(index) = map.next_key_seed(self.0)? {
+                let mut fields = (None::<A>, $(None::<$T>,)*);
+                while let Some(index) = map.next_key_seed(self.names)? {
                     match index {
+                        0 if fields.0.is_none() => fields.0 = Some(map.next_value()?),
                         $($i if fields.$i.is_none() => fields.$i = Some(map.next_value()?),)*
-                        _ => return Err(de::Error::duplicate_field(self.0.fields[index])),
+                        _ => return Err(de::Error::duplicate_field(self.names.fields[index])),
                     }
                 }
-                Ok(($(self.0.require::<_, M::Error>($i, Ok(fields.$i))?,)*))
+                let first = self.names.take::<_, M::Error>(0, 1, fields.0)?;
+                let count = (self.count)(&first);
+                Ok((first, $(self.names.take::<_, M::Error>($i, count, fields.$i)?,)*))
             }
         }
     )*};
@@ -80,8 +117,19 @@ tuples! {
 }
 
 impl Names {
-    fn require<T, E: de::Error>(self, index: usize, field: Result<Option<T>, E>) -> Result<T, E> {
-        field?.ok_or_else(|| E::missing_field(self.fields[index]))
+    /// A field must be there exactly if it is among the first `count`.
+    fn take<'de, T: Deserialize<'de>, E: de::Error>(
+        self,
+        index: usize,
+        count: usize,
+        field: Option<T>,
+    ) -> Result<T, E> {
+        match (field, index < count) {
+            (Some(field), true) => Ok(field),
+            (None, true) => Err(E::missing_field(self.fields[index])),
+            (Some(_), false) => Err(E::unknown_field(self.fields[index], &self.fields[..count])),
+            (None, false) => T::deserialize(UnitDeserializer::new()),
+        }
     }
 }
 

@@ -5,23 +5,27 @@
 /// The parameters before the brackets are those that are saved. A field that is followed by a type
 /// is saved as that type. With `checked by`, a loaded value is handed to a function that may mend
 /// or refuse it.
+///
+/// `counts` gives the number of fields in each format, from 1 up. The first field is then a
+/// `Format` called `version`, and those that later formats added are options.
 macro_rules! save_fields {
     (
         $($Payload:ident),* [$($generics:tt)*] $Type:ty as $name:literal {
             $($key:literal => $field:ident $(as $Saved:ty)?),* $(,)?
-        } $(checked by $check:expr)?
+        } $(counts [$($count:literal),*])? $(checked by $check:expr)?
     ) => {
         #[cfg(feature = "serde")]
         #[allow(unused_imports, unused_parens, reason = "it depends on the fields")]
         const _: () = {
             use serde::{Deserialize, Deserializer, Serialize, Serializer};
-            use $crate::support::save::{Exact, Names, ReadFields, Tuple, WriteFields, damaged};
+            use $crate::support::save::{Exact, Format, Names, ReadFields, Tuple, WriteFields, damaged};
 
             const NAMES: Names = Names { name: $name, fields: &[$($key),*] };
 
             impl<$($generics)*> Serialize for $Type where $($Payload: Serialize),* {
                 fn serialize<Z: Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
-                    ($(&$(<$Saved>::from)?(self.$field),)*).write(NAMES, serializer)
+                    let count = NAMES.fields.len() $(.min([$($count),*][self.version.index()]))?;
+                    ($(&$(<$Saved>::from)?(self.$field),)*).write(NAMES, count, serializer)
                 }
             }
 
@@ -30,7 +34,10 @@ macro_rules! save_fields {
                 $($Payload: Deserialize<'de>),*
             {
                 fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                    let ($($field,)*) = ReadFields::read(NAMES, deserializer)?;
+                    let count: fn(&_) -> usize = |_first| {
+                        NAMES.fields.len() $(.min([$($count),*][Format::index(_first)]))?
+                    };
+                    let ($($field,)*) = ReadFields::read(NAMES, count, deserializer)?;
                     Ok(Self { $($field: $(<$Saved>::into)?($field)),* })
                         $(.and_then($check).map_err(damaged))?
                 }

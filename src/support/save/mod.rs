@@ -32,4 +32,4 @@ pub(crate) use pairs::SavedPairs;
 #[cfg(feature = "serde")]
 pub(crate) use validate::{damaged, load_with, require};
 #[cfg(feature = "serde")]
-pub(crate) use version::Version;
+pub(crate) use version::{Format, Version};

@@ -1,5 +1,6 @@
 //! The examples' file readers, on files as people save them and on files that are broken.
 
+mod changing;
 mod editors;
 mod scenarios;
 

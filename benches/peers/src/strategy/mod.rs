@@ -21,7 +21,7 @@ pub fn race(track: &mut Track) {
 }
 
 /// Rooms 16 sectors wide, with a door in most walls.
-fn rooms(layout: Layout) -> Grid<bool> {
+pub fn rooms(layout: Layout) -> Grid<bool> {
     let mut walls = Grid::from_fn(layout, |at| at.x % 16 == 0 || at.y % 16 == 0);
     let mut random = Random::new(1);
     for corner in layout.coords().filter(|at| at.x % 16 == 0 && at.y % 16 == 0) {
@@ -34,7 +34,7 @@ fn rooms(layout: Layout) -> Grid<bool> {
 }
 
 /// The centre of a sector that is no wall.
-fn open_spot(walls: &Grid<bool>, random: &mut Random) -> [f32; 2] {
+pub fn open_spot(walls: &Grid<bool>, random: &mut Random) -> [f32; 2] {
     let side = walls.layout().columns() as usize;
     let mut coords = std::iter::repeat_with(|| [(); 2].map(|()| random.below(side) as i32));
     walls.layout().sector_centre(coords.find(|&at| !walls[at]).expect("it is endless"))

@@ -3,6 +3,8 @@
 //! A turn also checks the answers against plain loops, and takes no state for granted, so it serves
 //! to judge whatever a damaged save has loaded.
 
+pub mod movement;
+
 use super::checksum::Checksum;
 use super::random::Random;
 use sectorgrid::prelude::*;
@@ -14,6 +16,8 @@ const ALL: Groups = Groups::ALL;
 
 pub trait Play: Clone + Serialize + DeserializeOwned {
     const NAME: &str;
+    /// The newest format that the type reads.
+    const FORMAT: u32 = 1;
 
     fn start() -> Self;
 
@@ -27,15 +31,23 @@ pub trait Play: Clone + Serialize + DeserializeOwned {
     }
 }
 
-/// Calls a generic function with each type.
+/// Calls a generic function with each type, or with those whose saves a given release began.
 #[allow(unused_macros)]
 macro_rules! each_play {
-    ($run:ident($($argument:expr),*)) => {
+    (release 1: $run:ident($($argument:expr),*)) => {
         each_play!($run, ($($argument),*), Grid<CrowdSector>, Grid<ArmySector<3>>, Grid<InfluenceSector>,
             SparseGrid<u32>, RayGrid<u8>, RayGrid3<u8>, HazardGrid<u8>, ZoneGrid<u8, u8>, PackedGrid,
             PreciseGrid<u8>, OpenGrid<u8>, Fog, FlowField, BroadPhase2<u8>, BroadPhase3<u8>,
             $crate::common::plays::Stages, Physics<u8>)
     };
+    (release 2: $run:ident($($argument:expr),*)) => {
+        each_play!($run, ($($argument),*), $crate::common::plays::movement::BoundedField,
+            sectorgrid::movement::NavGrid)
+    };
+    ($run:ident($($argument:expr),*)) => {{
+        each_play!(release 1: $run($($argument),*));
+        each_play!(release 2: $run($($argument),*));
+    }};
     ($run:ident, $arguments:tt, $($Type:ty),*) => {{ $($run::<$Type> $arguments;)* }};
 }
 #[allow(unused_imports)]
@@ -114,9 +126,10 @@ fn layout() -> Layout {
 }
 
 macro_rules! play {
-    ($Type:ty, $name:literal, $start:expr, |$layer:ident, $dice:ident| $turn:block) => {
+    ($Type:ty, $name:literal, $start:expr, $(format $format:literal,)? |$layer:ident, $dice:ident| $turn:block) => {
         impl Play for $Type {
             const NAME: &str = $name;
+            $(const FORMAT: u32 = $format;)?
 
             fn start() -> Self {
                 $start
@@ -129,6 +142,7 @@ macro_rules! play {
         }
     };
 }
+use play;
 
 play!(Grid<CrowdSector>, "crowd", Grid::new(layout()), |crowd, dice| {
     let (from, to) = (dice.point(), dice.point());
@@ -278,7 +292,7 @@ play!(Fog, "fog", Fog::new(layout(), 2).unwrap(), |fog, dice| {
     dice.log((fog.grid(0), fog.grid(1)));
 });
 
-play!(FlowField, "flow", FlowField::new(layout()), |field, dice| {
+play!(FlowField, "flow", FlowField::new(layout()), format 2, |field, dice| {
     for at in dice.points() {
         dice.log((field.distance_at(at), field.direction_at(at)));
     }

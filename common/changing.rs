@@ -1,0 +1,177 @@
+//! Scenarios of the Grid-based Path Planning Competition whose map changes: a header, and then
+//! commands that lay a patch or ask for a path. The patches are small maps in a file of their own.
+
+use std::path::Path;
+
+use super::failure::{Failure, quote};
+use super::map::{MAX_CELLS, Map};
+use super::scenario::{Journey, read_cell, read_journey, whole};
+use super::text::{Line, Text};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    /// Lays one of the patches, with its top left on this cell. It lies within the map.
+    Patch { number: usize, corner: [u32; 2] },
+    /// Its length is negative if there is no way.
+    Query(Journey),
+}
+
+/// The map starts all open.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChangingScenario {
+    /// The width and the height.
+    pub size: [u32; 2],
+    pub patches: Vec<Map>,
+    pub commands: Vec<Command>,
+}
+
+impl ChangingScenario {
+    /// The file of patches is looked for from the scenario's folder.
+    pub fn read(path: &Path) -> Result<Self, Failure> {
+        Self::from_text(&Text::read(path)?, |name| Text::read(&path.with_file_name("").join(name)))
+    }
+
+    pub fn from_text(
+        text: &Text,
+        open: impl FnOnce(&str) -> Result<Text, Failure>,
+    ) -> Result<Self, Failure> {
+        let mut lines = content_lines(text);
+        let (size, patch_file) = read_header(text, &mut lines)?;
+        let patches = read_patches(&open(patch_file)?)?;
+        let read = |line: Line| {
+            read_command(line.text, size, &patches)
+                .map_err(|cause| text.failure_at(line.number, cause))
+        };
+        Ok(Self { size, commands: lines.map(read).collect::<Result<_, _>>()?, patches })
+    }
+
+    /// The cells that a patch sets, each with whether it becomes a wall.
+    pub fn cells(
+        &self,
+        number: usize,
+        [left, top]: [u32; 2],
+    ) -> impl Iterator<Item = ([u32; 2], bool)> {
+        let rows = (top..).zip(self.patches[number].rows());
+        rows.flat_map(move |(y, row)| (left..).zip(row).map(move |(x, &is_wall)| ([x, y], is_wall)))
+    }
+}
+
+fn content_lines(text: &Text) -> impl Iterator<Item = Line<'_>> {
+    text.lines().filter(|line| !line.text.trim_start().starts_with('#'))
+}
+
+/// A line's first word in lower case, and the rest.
+fn key_and_value(line: &str) -> (String, &str) {
+    let (key, value) =
+        line.trim_start().split_once(char::is_whitespace).unwrap_or((line.trim_start(), ""));
+    (key.to_ascii_lowercase(), value.trim_start())
+}
+
+/// The map's size, and the name of the file of patches.
+fn read_header<'a>(
+    text: &Text,
+    lines: impl Iterator<Item = Line<'a>>,
+) -> Result<([u32; 2], &'a str), Failure> {
+    let (mut width, mut height, mut patch_file) = (None, None, None);
+    for line in lines {
+        let fail = |cause: String| text.failure_at(line.number, cause);
+        let (key, value) = key_and_value(line.text);
+        let is_repeated = match key.as_str() {
+            "version" if value.parse() == Ok(2.0) => false,
+            "version" => {
+                return Err(fail(format!(
+                    "the version is {}: a map that changes has 2",
+                    quote(value)
+                )));
+            }
+            "cost" if value.split_whitespace().any(|name| name.eq_ignore_ascii_case("octile")) => {
+                false
+            }
+            "cost" => return Err(fail(format!("the cost is {}: it must be octile", quote(value)))),
+            "width" => width.replace(whole("width", value).map_err(fail)?).is_some(),
+            "height" => height.replace(whole("height", value).map_err(fail)?).is_some(),
+            "patch" if !value.is_empty() => patch_file.replace(value).is_some(),
+            "commands" => {
+                let missing = |what: &str| fail(format!("the header gives no {what}"));
+                let (width, height) = (
+                    width.ok_or_else(|| missing("width"))?,
+                    height.ok_or_else(|| missing("height"))?,
+                );
+                if !(1..=MAX_CELLS).contains(&(u64::from(width) * u64::from(height))) {
+                    return Err(fail(format!(
+                        "a map of {width} × {height} cells must have from 1 to the limit of 2^26"
+                    )));
+                }
+                return Ok((
+                    [width, height],
+                    patch_file.ok_or_else(|| missing("file of patches"))?,
+                ));
+            }
+            _ => {
+                let expected = "a version, height, width, cost, patch or commands line";
+                return Err(fail(format!("expected {expected}, found {}", quote(line.text))));
+            }
+        };
+        if is_repeated {
+            return Err(fail(format!("the header gives the {key} twice")));
+        }
+    }
+    Err(text.failure("the file is cut: it ends before its commands line"))
+}
+
+fn read_patches(text: &Text) -> Result<Vec<Map>, Failure> {
+    let (mut lines, mut patches, mut promised) = (content_lines(text), Vec::new(), None);
+    while let Some(line) = lines.next() {
+        let fail = |cause: String| text.failure_at(line.number, cause);
+        let (key, value) = key_and_value(line.text);
+        match key.as_str() {
+            "type" => {}
+            "patches" => promised = Some(whole("number of patches", value).map_err(fail)?),
+            "patch" if value.parse() == Ok(patches.len()) => {
+                patches.push(Map::from_lines(text, &mut lines)?)
+            }
+            _ => {
+                return Err(fail(format!(
+                    "expected \"patch {}\", found {}",
+                    patches.len(),
+                    quote(line.text)
+                )));
+            }
+        }
+    }
+    match promised {
+        Some(count) if count as usize != patches.len() => {
+            Err(text
+                .failure(format!("it has {} patches, but its header says {count}", patches.len())))
+        }
+        _ => Ok(patches),
+    }
+}
+
+fn read_command(line: &str, size: [u32; 2], patches: &[Map]) -> Result<Command, String> {
+    match line.split_whitespace().collect::<Vec<_>>()[..] {
+        ["P" | "p", bucket, number, x, y] => {
+            let (_, number) = (whole("bucket", bucket)?, whole("patch", number)? as usize);
+            let count = patches.len();
+            let patch = patches
+                .get(number)
+                .ok_or(format!("there is no patch {number}: there are {count}, from 0"))?;
+            let corner @ [x, y] = read_cell("corner", [x, y], size)?;
+            if x + patch.width() > size[0] || y + patch.height() > size[1] {
+                let [width, height] = size;
+                return Err(format!(
+                    "patch {number} at ({x}, {y}) sticks out of the map of {width} × {height}"
+                ));
+            }
+            Ok(Command::Patch { number, corner })
+        }
+        ["Q" | "q", bucket, start_x, start_y, goal_x, goal_y, length] => {
+            whole("bucket", bucket)?;
+            read_journey([start_x, start_y, goal_x, goal_y, length], size).map(Command::Query)
+        }
+        _ => Err(format!(
+            "expected \"P bucket patch x y\" or \"Q bucket start_x start_y goal_x goal_y length\", found {}",
+            quote(line)
+        )),
+    }
+}

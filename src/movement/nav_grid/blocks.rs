@@ -1,0 +1,104 @@
+//! The map for units of one width.
+
+use super::components::{ComponentSearch, Components};
+use super::jump_table::JumpTable;
+use super::padded_grid::PaddedGrid;
+use crate::grid::{Coord, Grid, Rect};
+use crate::support::memory::{bytes, reusing_clone};
+
+pub(crate) struct Blocks {
+    /// The side of a block, in sectors.
+    pub width: i32,
+    /// That of each block's dearest sector, or 0 if any is a wall.
+    pub costs: PaddedGrid,
+    pub jumps: JumpTable,
+    pub components: Components,
+}
+
+reusing_clone!([] Blocks { width, costs, jumps, components });
+
+/// The buffers of a repair.
+#[derive(Default)]
+pub(super) struct Repair {
+    /// Rectangles that hold every change: of the sectors at first, and then of each width's blocks.
+    pub changed: Vec<Rect>,
+    /// The blocks that have become free, or have ceased to be.
+    flipped: Vec<Coord>,
+    search: ComponentSearch,
+}
+
+/// After a large edit, each buffer gives back what it has beyond this many items.
+pub(super) const KEPT_CAPACITY: usize = 512;
+
+impl Repair {
+    /// Brings every width up to date with the sectors in `changed`.
+    pub fn run(&mut self, sectors: &Grid<u8>, widths: &mut [Blocks]) {
+        for index in 0..widths.len() {
+            let (narrower, [blocks, ..]) = widths.split_at_mut(index) else { break };
+            self.flipped.clear();
+            for rect in &mut self.changed {
+                *rect = blocks.update_costs(sectors, narrower.last(), *rect, &mut self.flipped);
+            }
+            self.changed.retain(|rect| !rect.is_empty());
+            blocks.jumps.repair(&blocks.costs, &self.changed);
+            blocks.components.repair(&blocks.costs, &self.flipped, &mut self.search);
+        }
+        self.changed.clear();
+        self.changed.shrink_to(KEPT_CAPACITY);
+        self.flipped.clear();
+        self.flipped.shrink_to(KEPT_CAPACITY);
+        self.search.shrink_to(KEPT_CAPACITY);
+    }
+
+    pub fn bytes(&self) -> usize {
+        bytes(&self.changed) + bytes(&self.flipped) + self.search.bytes()
+    }
+}
+
+impl Blocks {
+    /// All walls.
+    pub fn new(rect: Rect, width: i32) -> Self {
+        let (jumps, components) = (JumpTable::new(rect), Components::new(rect));
+        Self { width, costs: PaddedGrid::new(rect, 0), jumps, components }
+    }
+
+    /// A block is four of the next narrower ones, which overlap. `changed` is where those, or else
+    /// the sectors, have changed. Returns where these have.
+    fn update_costs(
+        &mut self,
+        sectors: &Grid<u8>,
+        narrower: Option<&Self>,
+        changed: Rect,
+        flipped: &mut Vec<Coord>,
+    ) -> Rect {
+        let reach = i32::from(narrower.is_some());
+        let rect = Rect { left: changed.left - reach, bottom: changed.bottom - reach, ..changed };
+        let (rect, mut changed) = (rect.intersection(&self.costs.rect), Rect::EMPTY);
+        for y in rect.bottom..rect.top + 1 {
+            for x in rect.left..rect.right + 1 {
+                let at = Coord::new(x, y);
+                let cost = match narrower {
+                    None => sectors[at],
+                    Some(Self { costs, .. }) => {
+                        // Less 1, a wall wraps round to be the dearest.
+                        let part = |x: i32, y: i32| costs[Coord::new(x, y)].wrapping_sub(1);
+                        let (low, high) = (part(x, y), part(x, y + 1));
+                        low.max(part(x + 1, y)).max(high.max(part(x + 1, y + 1))).wrapping_add(1)
+                    }
+                };
+                let old = std::mem::replace(&mut self.costs[at], cost);
+                if old != cost {
+                    changed = changed.including(at);
+                }
+                if (old == 0) != (cost == 0) {
+                    flipped.push(at);
+                }
+            }
+        }
+        changed
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.costs.bytes() + self.jumps.bytes() + self.components.bytes()
+    }
+}

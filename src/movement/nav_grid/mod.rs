@@ -1,0 +1,32 @@
+//! The map, and what is derived from it for each width of unit.
+//!
+//! A unit that is k sectors wide stands on a *block* of k × k sectors, which is named by its low
+//! corner. So each width has a grid of its own, `blocks`, on which the unit is a point. Each also
+//! has a `jump_table` for the search, and connected `components` for reachability. An edit repairs
+//! all three around the sectors that it changes.
+//!
+//! Discs are tested against the `walls` themselves, in `f64` and in `units` of one sector.
+//! `config_space` joins the two views for one radius, and `nearest_fit`, `endpoints` and `slide`
+//! build on it.
+
+mod blocks;
+mod components;
+mod config_space;
+mod endpoints;
+mod jump_table;
+mod map;
+mod nearest_fit;
+mod padded_grid;
+mod regions;
+mod ring_search;
+#[cfg(feature = "serde")]
+mod save;
+mod slide;
+mod units;
+mod walls;
+
+pub(super) use blocks::Blocks;
+pub(super) use config_space::ConfigSpace;
+pub(super) use endpoints::Endpoint;
+pub(super) use jump_table::{Flags, sides_of};
+pub use map::{NavGrid, WallHit};

@@ -1,0 +1,138 @@
+//! The public face of the search.
+
+use super::search::Search;
+use super::shortcuts::{Waypoint, take_shortcuts};
+use super::string_pulling::StringPuller;
+use crate::grid::Coord;
+use crate::movement::nav_grid::NavGrid;
+use crate::support::memory::{bytes, reusing_clone};
+use std::fmt;
+
+/// Finds the cheapest paths on any [`NavGrid`].
+///
+/// It holds only buffers, so a steady search allocates nothing, and no answer depends on an earlier
+/// one. Give each thread its own, and let them share the map.
+///
+/// ```
+/// use sectorgrid::{movement::*, prelude::*};
+///
+/// let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [8, 8])?;
+/// let map = NavGrid::from_fn(layout, 5.0, |at| u8::from(at.x != 3 || at.y > 5))?;
+/// let mut finder = PathFinder::new();
+///
+/// let path = finder.find(&map, [25.0, 5.0], [45.0, 5.0], 4.0).unwrap();
+/// assert_eq!(path.points(), [[25.0, 5.0], [25.0, 65.0], [45.0, 65.0], [45.0, 5.0]]);
+/// assert_eq!(path.cost(), 140.0);
+/// # Ok::<(), sectorgrid::Error>(())
+/// ```
+#[derive(Default)]
+pub struct PathFinder {
+    search: Search,
+    puller: StringPuller,
+    blocks: Vec<Coord>,
+    waypoints: Vec<Waypoint>,
+    path: Path,
+}
+
+/// A way across a map. To keep one beyond the next search, clone it. The default has no points.
+#[derive(Debug, Default, PartialEq)]
+pub struct Path {
+    pub(super) cost: f32,
+    pub(super) points: Vec<[f32; 2]>,
+}
+
+reusing_clone!([] Path { cost, points });
+
+impl PathFinder {
+    /// A finder that has no buffers yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The cheapest path for a disc of this radius. Where there is none it makes no search.
+    ///
+    /// `to` must be in a free block: [`NavGrid::nearest_reachable`] turns a click into such a
+    /// point. A disc beside a corner may be in a block that is not free, and then starts from the
+    /// nearest free one that it can walk to. With a NaN, or a radius over the map's largest, there
+    /// is no path.
+    pub fn find(
+        &mut self,
+        map: &NavGrid,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+        radius: f32,
+    ) -> Option<&Path> {
+        self.find_between(map, from.into(), to.into(), radius)
+    }
+
+    fn find_between(
+        &mut self,
+        map: &NavGrid,
+        from: [f32; 2],
+        to: [f32; 2],
+        radius: f32,
+    ) -> Option<&Path> {
+        let space = &map.config_space(radius)?;
+        let ends @ [start, goal] = [space.start(from)?, space.goal(to)?];
+        if space.blocks.components.of(start.block) != space.blocks.components.of(goal.block) {
+            return None;
+        }
+        let steps = self.search.run(
+            space.blocks,
+            [start.block, goal.block],
+            space.cheapest,
+            &mut self.blocks,
+        )?;
+        self.puller.pull(space.blocks, &mut self.blocks);
+        take_shortcuts(space, ends, &self.blocks, &mut self.waypoints);
+
+        let Path { cost, points } = &mut self.path;
+        *cost = (steps * space.units.size) as f32;
+        let bends = &self.waypoints[1..self.waypoints.len() - 1];
+        points.clear();
+        points.push(start.point);
+        points.extend(bends.iter().map(|bend| space.units.to_world(bend.position)));
+        points.push(goal.point);
+        Some(&self.path)
+    }
+
+    /// What its buffers take: 8 bytes for each sector of the largest map that it has searched, and
+    /// about 30 for each block that its longest search reached.
+    pub fn bytes(&self) -> usize {
+        let lists = bytes(&self.blocks) + bytes(&self.waypoints) + bytes(&self.path.points);
+        self.search.bytes() + self.puller.bytes() + lists
+    }
+}
+
+/// A new finder, since there is nothing in one to copy.
+impl Clone for PathFinder {
+    fn clone(&self) -> Self {
+        Self::new()
+    }
+
+    fn clone_from(&mut self, _: &Self) {}
+}
+
+impl fmt::Debug for PathFinder {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("PathFinder").finish_non_exhaustive()
+    }
+}
+
+impl Path {
+    /// That of the cheapest chain of steps between the two ends' blocks. A step costs its length
+    /// times the mean of its two blocks' costs, so on open ground this is the chain's length.
+    #[inline]
+    pub fn cost(&self) -> f32 {
+        self.cost
+    }
+
+    /// From the start to the goal, pulled taut: the disc can walk each leg without entering a wall,
+    /// and no leg cuts across dearer ground. On open, even ground there are two.
+    ///
+    /// If the disc does not fit at an end, the nearest point of that block where it does stands in.
+    #[inline]
+    pub fn points(&self) -> &[[f32; 2]] {
+        &self.points
+    }
+}

@@ -1,0 +1,114 @@
+//! The search that fills a field, over the whole layout or out to a distance.
+
+use super::flow_field::FlowField;
+use crate::grid::{Coord, NEIGHBOUR_OFFSETS};
+use crate::support::vector::per_axis;
+
+/// The step of a goal. Any other is an index into [`NEIGHBOUR_OFFSETS`].
+const ARRIVED: u8 = 8;
+
+/// The step of a sector whose cost a bounded rebuild has not asked for.
+const UNASKED: u8 = 9;
+
+impl FlowField {
+    /// Leaves a bounded field with no goals, which has asked about nothing.
+    pub(super) fn forget_ways(&mut self, max_distance: f32) {
+        if self.max_distance.replace(max_distance).is_none() {
+            self.costs.fill(0);
+            self.distances.fill(f64::INFINITY);
+            for y in 0..self.layout.rows() as i32 {
+                let first = self.index(Coord::new(0, y));
+                self.steps[first..first + self.layout.columns() as usize].fill(UNASKED);
+            }
+        }
+        for index in self.asked.drain(..).map(|index| index as usize) {
+            (self.costs[index], self.distances[index], self.steps[index]) =
+                (0, f64::INFINITY, UNASKED);
+        }
+        self.goals.clear();
+    }
+
+    pub(super) fn search_everywhere(&mut self) {
+        let cheapest =
+            self.costs.iter().fold(u8::MAX, |least, cost| least.min(cost.wrapping_sub(1)));
+        let dearest = self.costs.iter().fold(1, |most, &cost| most.max(cost));
+        self.run_dijkstra([f64::from(cheapest) + 1.0, dearest.into()], f64::INFINITY, |_, _| {});
+    }
+
+    pub(super) fn search_within(&mut self, max_distance: f32, cost: &mut dyn FnMut(Coord) -> u8) {
+        /// If `cost` panics, this leaves a field with no goals, and not half a search.
+        struct Guard<'a>(&'a mut FlowField, Option<f32>);
+
+        impl Drop for Guard<'_> {
+            fn drop(&mut self) {
+                if let Some(max_distance) = self.1 {
+                    self.0.forget_ways(max_distance);
+                }
+            }
+        }
+
+        // The greatest distance that `distance_at` rounds to the limit or below it.
+        let limit = f64::from(max_distance).midpoint(max_distance.next_up().into()).next_down();
+        let mut guard = Guard(self, Some(max_distance));
+        guard.0.run_dijkstra([1.0, 255.0], limit, |field, index| {
+            if field.steps[index] == UNASKED {
+                field.asked.push(index as u32);
+                field.steps[index] = ARRIVED;
+                field.costs[index] = cost(field.coord(index as u32));
+            }
+        });
+        guard.1 = None;
+    }
+
+    /// `ask` is called for a sector before its cost is read.
+    ///
+    /// A bucket is normally no wider than the cheapest step, so no sector in it can improve on
+    /// another in it, and it needs no order.
+    #[inline(always)]
+    fn run_dijkstra(
+        &mut self,
+        [cheapest, dearest]: [f64; 2],
+        limit: f64,
+        mut ask: impl FnMut(&mut Self, usize),
+    ) {
+        let [width, height] = self.layout.sector_size().map(f64::from);
+        let diagonal = (width * width + height * height).sqrt();
+        let half_lengths: [f64; 8] =
+            per_axis(|way| 0.5 * if way < 4 { [width, height][way % 2] } else { diagonal });
+        let stride = self.layout.columns() as i32 + 2;
+        let offsets: [isize; 8] = per_axis(|way| {
+            (NEIGHBOUR_OFFSETS[way][0] + NEIGHBOUR_OFFSETS[way][1] * stride) as isize
+        });
+        self.queue.reset(cheapest * width.min(height), dearest * diagonal);
+        for number in 0..self.goals.len() {
+            let goal = self.goals[number] as usize;
+            ask(self, goal);
+            if self.costs[goal] > 0 && self.distances[goal] > 0.0 {
+                (self.distances[goal], self.steps[goal]) = (0.0, ARRIVED);
+                self.queue.push(goal as u32, 0.0);
+            }
+        }
+        while let Some((index, distance)) = self.queue.pop() {
+            let index = index as usize;
+            if distance > self.distances[index] {
+                continue;
+            }
+            offsets.iter().for_each(|&offset| ask(self, index.wrapping_add_signed(offset)));
+            let (costs, distances, steps) =
+                (&self.costs[..], &mut self.distances[..], &mut self.steps[..]);
+            let around: [u8; 8] = per_axis(|way| costs[index.wrapping_add_signed(offsets[way])]);
+            for way in 0..8 {
+                let next = index.wrapping_add_signed(offsets[way]);
+                let cost = u16::from(costs[index]) + u16::from(around[way]);
+                let further = distance + half_lengths[way] * f64::from(cost);
+                let clears_corner = way < 4 || (around[way - 4] > 0) & (around[(way + 1) % 4] > 0);
+                if (around[way] > 0) & clears_corner & (further < distances[next])
+                    && further <= limit
+                {
+                    (distances[next], steps[next]) = (further, way as u8 ^ 2);
+                    self.queue.push(next as u32, further);
+                }
+            }
+        }
+    }
+}

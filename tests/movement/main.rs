@@ -1,0 +1,13 @@
+//! The movement module. Expected values come from a plain model of the map, and from arithmetic.
+
+#[allow(dead_code)]
+#[path = "../../common"]
+mod common {
+    pub mod allocator;
+    pub mod random;
+}
+mod bad_input;
+mod model;
+mod paths;
+mod reach;
+mod walls;
