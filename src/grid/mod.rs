@@ -21,6 +21,7 @@ mod save;
 mod sector;
 mod sparse;
 mod stats;
+mod steps;
 mod trace;
 
 pub(crate) use accumulate::clear_and_accumulate;
@@ -37,5 +38,6 @@ pub(crate) use rect::Rect;
 pub use sector::Sector;
 pub use sparse::SparseGrid;
 pub use stats::LayerStats;
+pub(crate) use steps::{around, neighbour_strides, without_corner_cuts};
 pub(crate) use trace::Line;
 pub use trace::Step;

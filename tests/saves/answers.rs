@@ -290,8 +290,11 @@ impl Answers for BoundedField {
 impl Answers for NavGrid {
     fn check_answers(self) {
         let cost = |from: [i32; 2], to: [i32; 2], radius: f32, nudge: f32| {
-            let [from, to] = [from, to].map(|at| self.layout().sector_centre(at).map(|x| x + nudge));
-            PathFinder::new().find(&self, from, to, radius).map(|path| format!("{:.3}", path.cost()))
+            let [from, to] =
+                [from, to].map(|at| self.layout().sector_centre(at).map(|x| x + nudge));
+            PathFinder::new()
+                .find(&self, from, to, radius)
+                .map(|path| format!("{:.3}", path.cost()))
         };
         assert_eq!(cost([0, 0], [17, 0], 1.0, 0.0).unwrap(), "53.261");
         assert_eq!(cost([0, 0], [17, 6], 1.0, 0.0).unwrap(), "47.511");

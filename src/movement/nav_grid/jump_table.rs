@@ -26,7 +26,15 @@ pub(crate) const fn sides_of(diagonal: usize) -> [usize; 2] {
 pub(crate) struct Flags(u8);
 
 impl Flags {
+    /// A block that stops every jump is expanded by single steps, so its low half is free to tell a
+    /// wall from the others.
     const ALL_STOPS: u8 = 0xf0;
+    const WALL: u8 = 0xff;
+
+    #[inline(always)]
+    pub fn is_wall(self) -> bool {
+        self.0 == Self::WALL
+    }
 
     /// A bit for each straight direction in which a jump finds a jump point.
     #[inline(always)]
@@ -88,7 +96,7 @@ impl BitOrder {
 impl JumpTable {
     /// All walls.
     pub fn new(rect: Rect) -> Self {
-        let (flags, mut bends) = (PaddedGrid::new(rect, Flags::ALL_STOPS), BitGrid::new());
+        let (flags, mut bends) = (PaddedGrid::new(rect, Flags::WALL), BitGrid::new());
         bends.reset(rect);
         let stops = vec![u8::MAX; flags.values.len() + 8];
         let orders = per_axis(|way| BitOrder::new(rect, NEIGHBOUR_OFFSETS[way]));
@@ -137,7 +145,7 @@ impl JumpTable {
             around(rect).coords().for_each(|at| self.update_stops(costs, at));
         }
         for rect in changed {
-            (0..4).for_each(|way| self.update_jumps(costs, around(rect), way));
+            (0..4).for_each(|way| self.update_jumps(around(rect), way));
         }
     }
 
@@ -157,7 +165,11 @@ impl JumpTable {
             }
         }
         let old = self.flags(index);
-        self.flags.values[index] = stops | old.jumps();
+        self.flags.values[index] = match stops {
+            _ if own == 0 => Flags::WALL,
+            Flags::ALL_STOPS => stops,
+            _ => stops | old.jumps(),
+        };
         for way in ones(u64::from((old.0 ^ stops) >> 4)) {
             self.set_stop(at, way, !old.stops(way));
         }
@@ -165,48 +177,49 @@ impl JumpTable {
             self.bends.flip(at);
         }
         for diagonal in 4..8 {
-            self.update_diagonal(at, self.flags(index), &around, diagonal);
+            let [a, b] = sides_of(diagonal);
+            self.update_diagonal(at, index, diagonal, (around[a ^ 2] == 0) | (around[b ^ 2] == 0));
         }
     }
 
+    /// `cuts_corner` says whether the diagonal step into the block does.
     #[inline(always)]
-    fn update_diagonal(&mut self, at: Coord, flags: Flags, around: &[u8; 8], diagonal: usize) {
-        let [a, b] = sides_of(diagonal);
-        let cuts_corner = (around[a ^ 2] == 0) | (around[b ^ 2] == 0);
+    fn update_diagonal(&mut self, at: Coord, index: usize, diagonal: usize, cuts_corner: bool) {
+        let ([a, b], flags) = (sides_of(diagonal), self.flags(index));
         let finds_jump_point = flags.jumps() & (1 << a | 1 << b) != 0;
         self.set_stop(at, diagonal, flags.stops_all() | cuts_corner | finds_jump_point);
     }
 
     /// Whether a straight jump finds a jump point depends on the block ahead. So each line through
     /// the rectangle is walked backwards, and on beyond it for as long as the answer changes.
-    fn update_jumps(&mut self, costs: &PaddedGrid, rect: Rect, way: usize) {
+    fn update_jumps(&mut self, rect: Rect, way: usize) {
         let (front, depth) = match way {
             0 => (Rect { left: rect.right, ..rect }, rect.right - rect.left),
             1 => (Rect { bottom: rect.top, ..rect }, rect.top - rect.bottom),
             2 => (Rect { right: rect.left, ..rect }, rect.right - rect.left),
             _ => (Rect { top: rect.bottom, ..rect }, rect.top - rect.bottom),
         };
-        let offset = costs.offsets()[way];
+        let offsets = self.flags.offsets();
+        let [offset, to_left] = [offsets[way], offsets[(way + 1) % 4]];
+        let leads_on = |flags: Flags| !flags.is_wall() & (flags.0 & 0x11 << way != 0);
         for mut at in front.coords() {
+            let mut index = self.flags.index_of(at);
+            let mut finds = leads_on(self.flags(index.wrapping_add_signed(offset)));
             for walked in 0.. {
-                if !costs.rect.contains(at) {
-                    break;
-                }
-                let index = costs.index_of(at);
-                let ahead = index.wrapping_add_signed(offset);
-                let finds = costs.values[index] != 0
-                    && costs.values[ahead] != 0
-                    && self.flags(ahead).0 & 0x11 << way != 0;
-                if finds != (self.flags(index).jumps() & 1 << way != 0) {
-                    self.flags.values[index] ^= 1 << way;
-                    let around = costs.around(index);
-                    for diagonal in [4 + way, 4 + (way + 3) % 4] {
-                        self.update_diagonal(at, self.flags(index), &around, diagonal);
-                    }
+                let mut flags = self.flags(index);
+                if !flags.stops_all() && finds != (flags.jumps() & 1 << way != 0) {
+                    flags.0 ^= 1 << way;
+                    self.flags.values[index] = flags.0;
+                    let is_wall = |offset| self.flags(index.wrapping_add_signed(offset)).is_wall();
+                    let (behind, left, right) =
+                        (is_wall(-offset), is_wall(to_left), is_wall(-to_left));
+                    self.update_diagonal(at, index, 4 + way, behind | right);
+                    self.update_diagonal(at, index, 4 + (way + 3) % 4, behind | left);
                 } else if walked > depth {
                     break;
                 }
-                at = at.stepped(way, -1);
+                finds = leads_on(flags);
+                (at, index) = (at.stepped(way, -1), index.wrapping_add_signed(-offset));
             }
         }
     }

@@ -1,8 +1,7 @@
 //! A byte for each sector, with a rim one sector wide, so that no step needs a test for the edge.
 
-use crate::grid::{Coord, NEIGHBOUR_OFFSETS, Rect};
+use crate::grid::{Coord, Rect, around, neighbour_strides};
 use crate::support::memory::{bytes, reusing_clone};
-use crate::support::vector::per_axis;
 use std::ops::{Index, IndexMut};
 
 pub(crate) struct PaddedGrid {
@@ -25,20 +24,16 @@ impl PaddedGrid {
         ((y + 1) * (self.rect.right + 3) + x + 1) as usize
     }
 
-    /// How far each of [`NEIGHBOUR_OFFSETS`] goes among the values.
+    /// How far each of `NEIGHBOUR_OFFSETS` goes among the values.
     #[inline(always)]
     pub fn offsets(&self) -> [isize; 8] {
-        let stride = self.rect.right + 3;
-        per_axis(|way| (NEIGHBOUR_OFFSETS[way][0] + NEIGHBOUR_OFFSETS[way][1] * stride) as isize)
+        neighbour_strides(self.rect.right as usize + 3)
     }
 
-    /// The neighbours of a sector within the rim, in the order of [`NEIGHBOUR_OFFSETS`].
+    /// The neighbours of a sector within the rim, in the order of `NEIGHBOUR_OFFSETS`.
     #[inline(always)]
     pub fn around(&self, index: usize) -> [u8; 8] {
-        let stride = self.rect.right as usize + 3;
-        let row = |middle: usize| &self.values[middle - 1..middle + 2];
-        let (below, own, above) = (row(index - stride), row(index), row(index + stride));
-        [own[2], above[1], own[0], below[1], above[2], above[0], below[0], below[2]]
+        around(&self.values, index, self.rect.right as usize + 3)
     }
 
     /// 0 anywhere outside the rectangle.

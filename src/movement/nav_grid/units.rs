@@ -1,7 +1,7 @@
 //! Between the world's coordinates and those in which a sector is the unit square at its `Coord`.
 
 use crate::grid::{Coord, Layout};
-use crate::support::float::lesser;
+use crate::support::float::{greater, lesser};
 use crate::support::vector::to_dvec2;
 use glam::DVec2;
 
@@ -56,6 +56,9 @@ pub(crate) fn sector_of(position: DVec2) -> Coord {
 /// `f64::floor` is a library call on baseline x86-64.
 #[inline(always)]
 pub(crate) fn floor(value: f64) -> i32 {
-    let value = value.clamp(-1_073_741_824.0, 1_073_741_824.0);
-    value as i32 - i32::from(value < f64::from(value as i32))
+    // Adding this rounds to a whole number, and leaves that in the low bits.
+    const ROUNDER: f64 = (3u64 << 51) as f64;
+    let value = lesser(greater(value, -1_073_741_824.0), 1_073_741_824.0);
+    let sum = value + ROUNDER;
+    sum.to_bits() as i32 - i32::from(sum - ROUNDER > value)
 }

@@ -7,6 +7,7 @@
 use crate::support::memory::bytes;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 
 const RING: usize = 64 * 64;
 
@@ -58,7 +59,7 @@ impl OpenList {
     fn enter(&mut self, key: u64, item: u32) -> u32 {
         let bucket = key as usize % RING;
         let (word, bit) = (&mut self.in_use[bucket / 64], 1 << (bucket % 64));
-        let link = if *word & bit != 0 { self.heads[bucket] } else { END };
+        let link = select_unpredictable(*word & bit != 0, self.heads[bucket], END);
         *word |= bit;
         self.words_in_use |= 1 << (bucket / 64);
         self.heads[bucket] = item;
@@ -72,19 +73,23 @@ impl OpenList {
         END
     }
 
+    /// Takes some items of the lowest key, as many as `batch` holds at most. Those that `is_live`
+    /// accepts go in it, and their number is returned. `None` if the list is empty.
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<u32> {
-        let mut bucket = self.key as usize % RING;
-        if self.in_use[bucket / 64] & 1 << (bucket % 64) == 0 {
-            self.advance()?;
-            bucket = self.key as usize % RING;
+    pub fn pop_batch(&mut self, batch: &mut [u32], is_live: impl Fn(u32) -> bool) -> Option<usize> {
+        self.advance()?;
+        let bucket = self.key as usize % RING;
+        let (mut item, mut len) = (self.heads[bucket], 0);
+        while item != END && len < batch.len() {
+            batch[len] = item;
+            len += usize::from(is_live(item));
+            item = self.links[item as usize];
         }
-        let item = self.heads[bucket];
-        self.heads[bucket] = self.links[item as usize];
+        self.heads[bucket] = item;
         let word = &mut self.in_use[bucket / 64];
-        *word &= !(u64::from(self.heads[bucket] == END) << (bucket % 64));
+        *word &= !(u64::from(item == END) << (bucket % 64));
         self.words_in_use &= !(u64::from(*word == 0) << (bucket / 64));
-        Some(item)
+        Some(len)
     }
 
     /// Moves on to the lowest key that it holds.

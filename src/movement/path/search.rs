@@ -5,7 +5,7 @@
 //! the border of a swamp is slow.
 
 use super::open_list::OpenList;
-use crate::grid::{Coord, NEIGHBOUR_OFFSETS};
+use crate::grid::{Coord, NEIGHBOUR_OFFSETS, around, without_corner_cuts};
 use crate::movement::nav_grid::{Blocks, Flags, sides_of};
 use crate::support::bits::ones;
 use crate::support::memory::bytes;
@@ -18,6 +18,10 @@ const HALF_STEPS: [u64; 2] = [15_994_428, 22_619_537];
 /// of that is expanded again when it is reached more cheaply.
 const KEY_SHIFT: u32 = 23;
 
+/// Nodes leave the open list this many at a time, so that the cache misses and the branches of
+/// dropping those that have since been improved on overlap.
+const BATCH: usize = 16;
+
 /// In place of a direction, for the start.
 const NO_WAY: u8 = 8;
 
@@ -29,6 +33,8 @@ struct Node {
     parent: u32,
     /// The direction of the jump that led here.
     way: u8,
+    /// The cost of its block.
+    ground: u8,
 }
 
 #[derive(Default)]
@@ -71,9 +77,13 @@ impl Search {
             next = (way != NO_WAY).then(|| self.nodes[parent as usize]);
         }
         chain.reverse();
-        for node in self.nodes.drain(..) {
-            self.best[blocks.costs.index_of(node.block)] = 0;
+        // Past this many nodes, wiping all is quicker than finding each.
+        if self.nodes.len() > blocks.costs.values.len() / 8 {
+            self.best[..blocks.costs.values.len()].fill(0);
+        } else {
+            self.nodes.iter().for_each(|node| self.best[blocks.costs.index_of(node.block)] = 0);
         }
+        self.nodes.clear();
         found.map(|node| node.cost as f64 / (2 * HALF_STEPS[0]) as f64)
     }
 
@@ -109,21 +119,34 @@ impl Expansion<'_> {
     fn find(&mut self, start: Coord) -> Option<Node> {
         let costs = &self.blocks.costs;
         self.state.open.reset(self.estimate(start) >> KEY_SHIFT);
-        self.relax(costs.index_of(start), Node { cost: 0, block: start, parent: 0, way: NO_WAY });
+        self.relax(
+            costs.index_of(start),
+            Node { cost: 0, block: start, parent: 0, way: NO_WAY, ground: costs[start] },
+        );
         let (goal_index, mut found) = (costs.index_of(self.goal), None);
-        while let Some(number) = self.state.open.pop() {
-            let node @ Node { cost, block, way, .. } = self.state.nodes[number as usize];
-            let (index, limit) = (costs.index_of(block), !self.state.best[goal_index]);
-            if self.state.open.key > limit >> KEY_SHIFT {
+        let mut batch = [0; BATCH];
+        loop {
+            let Search { nodes, open, best } = &mut *self.state;
+            let is_live = |number: u32| {
+                let node = &nodes[number as usize];
+                node.cost == !best[costs.index_of(node.block)]
+            };
+            let len = open.pop_batch(&mut batch, is_live);
+            let Some(len) = len.filter(|_| open.key <= !best[goal_index] >> KEY_SHIFT) else {
                 break;
-            } else if cost != !self.state.best[index] {
-                continue;
-            } else if index == goal_index {
-                found = Some(node);
-            } else if limit == u64::MAX || cost + self.estimate(block) < limit {
-                let parent =
-                    Parent { number, cost, block, index, ground: costs.values[index].into() };
-                self.expand(parent, usize::from(way));
+            };
+            for &number in &batch[..len] {
+                let node @ Node { cost, block, way, ground, .. } =
+                    self.state.nodes[number as usize];
+                let (index, limit) = (costs.index_of(block), !self.state.best[goal_index]);
+                if index == goal_index {
+                    found = Some(node).filter(|_| cost == limit).or(found);
+                } else if limit == u64::MAX || cost + self.estimate(block) < limit {
+                    self.expand(
+                        Parent { number, cost, block, index, ground: ground.into() },
+                        way.into(),
+                    );
+                }
             }
         }
         found
@@ -138,25 +161,28 @@ impl Expansion<'_> {
     #[inline(always)]
     fn relax(&mut self, index: usize, node: Node) {
         if !node.cost > self.state.best[index] {
-            self.state.best[index] = !node.cost;
-            self.state.nodes.push(node);
-            self.state.open.push((node.cost + self.estimate(node.block)) >> KEY_SHIFT);
+            self.push(index, node);
         }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, index: usize, node: Node) {
+        self.state.best[index] = !node.cost;
+        self.state.nodes.push(node);
+        self.state.open.push((node.cost + self.estimate(node.block)) >> KEY_SHIFT);
     }
 
     #[inline(always)]
     fn expand(&mut self, parent: Parent, way: usize) {
         let flags = self.blocks.jumps.flags(parent.index);
-        let mut ways = if flags.stops_all() || way == usize::from(NO_WAY) {
-            self.step_to_uneven_neighbours(parent)
-        } else if way >= 4 {
-            let [a, b] = sides_of(way);
-            1 << way | 1 << a | 1 << b
-        } else {
-            self.straight_and_forced(parent.index, way)
+        if flags.stops_all() || way == usize::from(NO_WAY) {
+            return self.step_everywhere(parent);
+        }
+        let ways = match way {
+            0..4 => self.straight_and_forced(parent.index, way),
+            _ => 1 << way | 1 << sides_of(way)[0] | 1 << sides_of(way)[1],
         };
-        ways &= 0xf0 | self.worthwhile_straight_ways(parent.block, flags);
-        for way in ones((ways & 0x0f).into()) {
+        for way in ones((ways & self.worthwhile_straight_ways(parent.block, flags)).into()) {
             self.jump_straight(parent, way % 4);
         }
         for way in ones((ways >> 4).into()) {
@@ -164,26 +190,29 @@ impl Expansion<'_> {
         }
     }
 
-    /// Takes the single steps that need no jump, and returns the directions that are left.
+    /// Plain A*. Which neighbours improve is hard to predict, so that is found without a branch.
     #[inline(always)]
-    fn step_to_uneven_neighbours(&mut self, parent: Parent) -> u8 {
-        let (around, mut ways) = (self.blocks.costs.around(parent.index), 0);
+    fn step_everywhere(&mut self, parent: Parent) {
+        let grounds = self.blocks.costs.around(parent.index);
+        let best = around(&self.state.best, parent.index, self.offsets[1] as usize);
+        let (mut costs, mut free, mut cheaper) = ([0; 8], 0, 0);
         for way in 0..8 {
-            let clears_corner = way < 4 || sides_of(way).iter().all(|&side| around[side] != 0);
-            if around[way] == 0 || !clears_corner {
-                continue;
-            }
-            let index = parent.index.wrapping_add_signed(self.offsets[way]);
-            if self.blocks.jumps.flags(index).stops_all() {
-                let cost =
-                    parent.cost + HALF_STEPS[way / 4] * (parent.ground + u64::from(around[way]));
-                let block = parent.block.stepped(way, 1);
-                self.relax(index, Node { cost, block, parent: parent.number, way: way as u8 });
-            } else {
-                ways |= 1 << way;
-            }
+            costs[way] =
+                parent.cost + HALF_STEPS[way / 4] * (parent.ground + u64::from(grounds[way]));
+            free |= u64::from(grounds[way] != 0) << way;
+            cheaper |= u64::from(!costs[way] > best[way]) << way;
         }
-        ways
+        for way in ones(cheaper & without_corner_cuts(free)).map(|way| way % 8) {
+            let (block, way_taken) = (parent.block.stepped(way, 1), way as u8);
+            let node = Node {
+                cost: costs[way],
+                block,
+                parent: parent.number,
+                way: way_taken,
+                ground: grounds[way],
+            };
+            self.push(parent.index.wrapping_add_signed(self.offsets[way]), node);
+        }
     }
 
     /// The directions onward from a straight jump: ahead, and round any corner that it has just
@@ -191,7 +220,7 @@ impl Expansion<'_> {
     #[inline(always)]
     fn straight_and_forced(&self, index: usize, way: usize) -> u8 {
         let is_free = |way: usize| {
-            self.blocks.costs.values[index.wrapping_add_signed(self.offsets[way])] != 0
+            !self.blocks.jumps.flags(index.wrapping_add_signed(self.offsets[way])).is_wall()
         };
         let (left, right) = ((way + 1) % 4, (way + 3) % 4);
         let turns_left = is_free(left) & !is_free(4 + left);
@@ -232,7 +261,7 @@ impl Expansion<'_> {
         let steps = if (1..steps).contains(&to_goal) { to_goal } else { steps };
         let index = parent.index.wrapping_add_signed(self.offsets[way] * steps as isize);
         let is_free = |side: usize| {
-            self.blocks.costs.values[index.wrapping_add_signed(-self.offsets[side])] != 0
+            !self.blocks.jumps.flags(index.wrapping_add_signed(-self.offsets[side])).is_wall()
         };
         let [a, b] = sides_of(way);
         if is_free(a) & is_free(b) {
@@ -240,16 +269,23 @@ impl Expansion<'_> {
         }
     }
 
-    /// Ends a jump, unless that is in a wall. Only its first step can change ground.
+    /// Ends a jump, unless that is in a wall. It does not change ground.
     #[inline(always)]
     fn land(&mut self, parent: Parent, way: usize, steps: i32) {
         let index = parent.index.wrapping_add_signed(self.offsets[way] * steps as isize);
-        let ground = u64::from(self.blocks.costs.values[index]);
-        if ground != 0 {
-            let cost = parent.cost
-                + HALF_STEPS[way / 4] * (parent.ground + ground * (2 * steps as u64 - 1));
+        if !self.blocks.jumps.flags(index).is_wall() {
+            let cost = parent.cost + HALF_STEPS[way / 4] * parent.ground * 2 * steps as u64;
             let block = parent.block.stepped(way, steps);
-            self.relax(index, Node { cost, block, parent: parent.number, way: way as u8 });
+            self.relax(
+                index,
+                Node {
+                    cost,
+                    block,
+                    parent: parent.number,
+                    way: way as u8,
+                    ground: parent.ground as u8,
+                },
+            );
         }
     }
 }

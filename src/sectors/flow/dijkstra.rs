@@ -1,10 +1,12 @@
 //! The search that fills a field, over the whole layout or out to a distance.
 
 use super::flow_field::FlowField;
-use crate::grid::{Coord, NEIGHBOUR_OFFSETS};
+use crate::grid::{Coord, around, neighbour_strides, without_corner_cuts};
+use crate::support::bits::ones;
+use crate::support::float::lesser;
 use crate::support::vector::per_axis;
 
-/// The step of a goal. Any other is an index into [`NEIGHBOUR_OFFSETS`].
+/// The step of a goal. Any other is an index into `NEIGHBOUR_OFFSETS`.
 const ARRIVED: u8 = 8;
 
 /// The step of a sector whose cost a bounded rebuild has not asked for.
@@ -47,8 +49,8 @@ impl FlowField {
             }
         }
 
-        // The greatest distance that `distance_at` rounds to the limit or below it.
-        let limit = f64::from(max_distance).midpoint(max_distance.next_up().into()).next_down();
+        // `distance_at` rounds whatever is below this to `max_distance` or less.
+        let limit = f64::from(max_distance).midpoint(max_distance.next_up().into());
         let mut guard = Guard(self, Some(max_distance));
         guard.0.run_dijkstra([1.0, 255.0], limit, |field, index| {
             if field.steps[index] == UNASKED {
@@ -60,7 +62,7 @@ impl FlowField {
         guard.1 = None;
     }
 
-    /// `ask` is called for a sector before its cost is read.
+    /// Every distance is below `limit`. `ask` is called for a sector before its cost is read.
     ///
     /// A bucket is normally no wider than the cheapest step, so no sector in it can improve on
     /// another in it, and it needs no order.
@@ -75,10 +77,8 @@ impl FlowField {
         let diagonal = (width * width + height * height).sqrt();
         let half_lengths: [f64; 8] =
             per_axis(|way| 0.5 * if way < 4 { [width, height][way % 2] } else { diagonal });
-        let stride = self.layout.columns() as i32 + 2;
-        let offsets: [isize; 8] = per_axis(|way| {
-            (NEIGHBOUR_OFFSETS[way][0] + NEIGHBOUR_OFFSETS[way][1] * stride) as isize
-        });
+        let row = self.layout.columns() as usize + 2;
+        let offsets = neighbour_strides(row);
         self.queue.reset(cheapest * width.min(height), dearest * diagonal);
         for number in 0..self.goals.len() {
             let goal = self.goals[number] as usize;
@@ -94,20 +94,20 @@ impl FlowField {
                 continue;
             }
             offsets.iter().for_each(|&offset| ask(self, index.wrapping_add_signed(offset)));
-            let (costs, distances, steps) =
-                (&self.costs[..], &mut self.distances[..], &mut self.steps[..]);
-            let around: [u8; 8] = per_axis(|way| costs[index.wrapping_add_signed(offsets[way])]);
+            let (costs, best) =
+                (around(&self.costs, index, row), around(&self.distances, index, row));
+            // Which neighbours improve is hard to predict, so that is found without a branch.
+            let (mut further, mut open, mut nearer) = ([0.0; 8], 0, 0);
             for way in 0..8 {
+                let cost = u16::from(self.costs[index]) + u16::from(costs[way]);
+                further[way] = distance + half_lengths[way] * f64::from(cost);
+                open |= u64::from(costs[way] > 0) << way;
+                nearer |= u64::from(further[way] < lesser(best[way], limit)) << way;
+            }
+            for way in ones(nearer & without_corner_cuts(open)).map(|way| way % 8) {
                 let next = index.wrapping_add_signed(offsets[way]);
-                let cost = u16::from(costs[index]) + u16::from(around[way]);
-                let further = distance + half_lengths[way] * f64::from(cost);
-                let clears_corner = way < 4 || (around[way - 4] > 0) & (around[(way + 1) % 4] > 0);
-                if (around[way] > 0) & clears_corner & (further < distances[next])
-                    && further <= limit
-                {
-                    (distances[next], steps[next]) = (further, way as u8 ^ 2);
-                    self.queue.push(next as u32, further);
-                }
+                (self.distances[next], self.steps[next]) = (further[way], way as u8 ^ 2);
+                self.queue.push(next as u32, further[way]);
             }
         }
     }

@@ -31,7 +31,7 @@ pub fn race_paths(track: &mut Track, data: &Path) -> Result<(), Failure> {
         ("uneven costs, in patches", &patches(layout, &mut random)),
         ("uneven costs, in every sector", &noise),
     ] {
-        paths::race(track, name, costs, random_journeys(costs, journeys, &mut random));
+        paths::race(track, name, costs, || random_journeys(costs, journeys, &mut Random::new(5)));
     }
     edits::race(track, "open ground", &open);
     edits::race(track, "rooms", &rooms);
@@ -45,7 +45,7 @@ pub fn race_paths(track: &mut Track, data: &Path) -> Result<(), Failure> {
         let all = Scenario::read(&data.join(format!("movingai/{name}.map.scen")), &map)?.journeys;
         let spread =
             (0..journeys).map(|nth| query(&all[(2 * nth + 1) * all.len() / (2 * journeys)]));
-        paths::race(track, name, &costs, spread.collect());
+        paths::race(track, name, &costs, || spread.collect());
         edits::race(track, name, &costs);
     }
     let scenario = ChangingScenario::read(&data.join("gppc/dao_arena2.scen"))?;
@@ -56,13 +56,9 @@ pub fn race_paths(track: &mut Track, data: &Path) -> Result<(), Failure> {
         }
         Command::Query(journey) => query(journey),
     });
+    let count = if track.is_timed { usize::MAX } else { 100 };
     let open = Grid::from_fn(Layout::new([0.0; 2], [1.0; 2], scenario.size)?, |_| 1);
-    paths::race(
-        track,
-        "dao_arena2, with its edits",
-        &open,
-        tasks.take(if track.is_timed { usize::MAX } else { 100 }).collect(),
-    );
+    paths::race(track, "dao_arena2, with its edits", &open, || tasks.take(count).collect());
     Ok(())
 }
 

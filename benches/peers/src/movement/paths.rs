@@ -26,8 +26,8 @@ impl Frames for Frame {
     }
 }
 
-pub fn race(track: &mut Track, name: &str, costs: &Grid<u8>, tasks: Vec<Task>) {
-    let frame = || Frame { costs: costs.clone().into(), tasks: tasks.into() };
+pub fn race(track: &mut Track, name: &str, costs: &Grid<u8>, tasks: impl FnOnce() -> Vec<Task>) {
+    let frame = || Frame { costs: costs.clone().into(), tasks: tasks().into() };
     track.race(&format!("paths on {name}"), Timed::Queries, frame, vec![ours(), peer()]);
 }
 

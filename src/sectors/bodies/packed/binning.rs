@@ -148,7 +148,7 @@ fn lay_out(level: &mut SizeLevel, mut size: [f32; 2]) -> Layout {
     layout
 }
 
-/// The bodies from `at` on. BodyLanes past the end repeat the last body.
+/// The bodies from `at` on. Lanes past the end repeat the last body.
 #[inline(always)]
 fn lanes_at<S: Simd>(simd: S, bodies: &[BodyBits], at: usize) -> BodyLanes<S> {
     let padded;

@@ -37,7 +37,7 @@ pub struct PackedGrid {
 
 reusing_clone!([] PackedGrid { bodies, main, rare });
 
-/// IdentityIds are `u32`, with room for padding and for special values.
+/// Indices are `u32`, with room for padding and for special values.
 const MAX_BODIES: usize = 1 << 30;
 
 impl PackedGrid {
