@@ -15,13 +15,17 @@ mod common {
     pub mod text;
 }
 
-use common::{changing::ChangingScenario, editors, map::Map, recording::Recording, scenario::Scenario, text::Text};
+use common::{
+    changing::ChangingScenario, editors, map::Map, recording::Recording, scenario::Scenario,
+    text::Text,
+};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(text) = Text::decode("input", bytes) else { return };
     let map = Map::parse("map", "type octile\nheight 2\nwidth 3\nmap\n...\n.@.\n").unwrap();
     let patches = "patch 0\nheight 1\nwidth 2\nmap\n@.\n";
-    let header = Text::decode("header", b"width 3\nheight 2\npatch input\ncommands\nP 0 0 1 1\n").unwrap();
+    let header =
+        Text::decode("header", b"width 3\nheight 2\npatch input\ncommands\nP 0 0 1 1\n").unwrap();
     let failures = [
         Map::from_text(&text).err(),
         editors::read(&text, "no such folder".as_ref()).err(),
