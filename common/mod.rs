@@ -11,6 +11,7 @@ pub mod animation;
 pub mod canvas;
 pub mod changing;
 pub mod checksum;
+pub mod crowd_picture;
 pub mod editors;
 pub mod failure;
 pub mod map;

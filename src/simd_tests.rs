@@ -160,3 +160,33 @@ fn the_broad_phase_is_the_same_on_every_instruction_set() {
     });
     assert!(text.contains("Hit"));
 }
+
+#[test]
+fn a_crowd_takes_the_same_steps_on_every_instruction_set() {
+    use crate::movement::{Agent, Crowd, NavGrid};
+    let agents = same_on_every_instruction_set(|| {
+        let layout = Layout::new([-0.7, 0.3], [1.3; 2], [40, 30]).unwrap();
+        let is_open = |at: Coord| at.x != 20 || at.y % 9 > 5;
+        let mut crowd = Crowd::new(NavGrid::from_fn(layout, 2.0, |at| is_open(at).into()).unwrap());
+        for number in 0..500 {
+            // The first hundred are a heap.
+            let place = [number * 37 % 50, number * 11 % 37]
+                .map(|at| if number < 100 { 9.0 } else { at as f32 });
+            let radius = if number % 61 == 0 { 1.7 } else { 0.3 + (number % 4) as f32 * 0.1 };
+            let passed = if number % 9 == 0 { Groups::bit(1) } else { Groups::NONE };
+            let agent = Agent::new(place, radius, 5.0).in_groups(Groups::bit(number % 2));
+            let id = crowd.insert(agent.passing_through(passed), ()).unwrap();
+            match number % 23 {
+                0 => crowd.hold(id),
+                1 => crowd.steer(id, [2.0, -1.0]),
+                2 => crowd.shove(id, [9.0, 1.0], 0.5),
+                3..6 => Ok(()),
+                _ => crowd.send([id], if place[0] < 25.0 { [45.0, 9.0] } else { [6.0, 30.0] }),
+            }
+            .unwrap();
+        }
+        (0..80).for_each(|_| crowd.step(0.05).unwrap());
+        format!("{crowd:?}")
+    });
+    assert!(agents.contains("Arrived") && agents.contains("Moving"));
+}

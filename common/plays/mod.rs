@@ -42,7 +42,7 @@ macro_rules! each_play {
     };
     (release 2: $run:ident($($argument:expr),*)) => {
         each_play!($run, ($($argument),*), $crate::common::plays::movement::BoundedField,
-            sectorgrid::movement::NavGrid)
+            sectorgrid::movement::NavGrid, $crate::common::plays::movement::Army)
     };
     ($run:ident($($argument:expr),*)) => {{
         each_play!(release 1: $run($($argument),*));

@@ -48,3 +48,70 @@ play!(NavGrid, "nav-grid", small_map(), |map, dice| {
         [0, 0, 1, 1, 1, 6].map(|cost| ([19, 7].map(|side| dice.random.below(side) as i32), cost));
     dice.log(map.set_costs(edits));
 });
+
+/// A crowd, and the goal that some of it follows.
+#[derive(Serialize, Deserialize)]
+pub struct Army {
+    pub crowd: Crowd<u8>,
+    pub lure: GoalId,
+}
+
+impl Clone for Army {
+    fn clone(&self) -> Self {
+        Self { crowd: self.crowd.clone(), lure: self.lure }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.crowd.clone_from(&source.crowd);
+        self.lure = source.lure;
+    }
+}
+
+fn small_army() -> Army {
+    let (layout, is_open) = (small_map().layout(), |at: Coord| at.x != 9 || at.y == 3);
+    let mut crowd = Crowd::new(NavGrid::from_fn(layout, 2.3, |at| u8::from(is_open(at))).unwrap());
+    // So small that a save often finds a search half done.
+    crowd.set_route_budget(300);
+    Army { lure: crowd.insert_goal([[20.0; 2]]).unwrap(), crowd }
+}
+
+play!(Army, "crowd", small_army(), |army, dice| {
+    let Army { crowd, lure } = army;
+    let (stay, go) = dice.cull(crowd.iter().map(|(id, ..)| id));
+    go.iter().for_each(|&id| dice.log(crowd.remove(id)));
+    for payload in dice.arrivals().take(24) {
+        let radius = dice.random.between(0.3, if payload == 0 { 2.3 } else { 0.9 });
+        let agent = Agent::new(dice.point(), radius, dice.random.between(2.0, 9.0))
+            .in_groups(dice.groups());
+        let passed = if payload % 8 == 7 { dice.groups() } else { Groups::NONE };
+        dice.log(crowd.insert(agent.passing_through(passed), payload));
+    }
+    for group in stay.chunks(1 + stay.len() / 4) {
+        let (first, all) = (group[0], group.iter().copied());
+        let outcome = match dice.random.below(10) {
+            0 | 1 => crowd.send(all, dice.point()),
+            2 => crowd.send_to_nearest(all, [dice.point(), dice.point(), dice.point()]),
+            3 => crowd.follow(all, *lure),
+            4 => crowd.steer(first, dice.near([0.0; 2])).and(crowd.hold(group[group.len() - 1])),
+            5 => crowd.shove(first, dice.near([0.0; 2]), 0.7).and(crowd.set_radius(first, 1.2)),
+            6 => crowd.move_to(first, dice.point()).and(crowd.stop(first)),
+            _ => Ok(()),
+        };
+        dice.log(outcome);
+    }
+    let (lured_to, building) = (dice.point(), Aabb2::around(dice.point(), [1.0; 2]));
+    dice.log(crowd.move_goal(*lure, [lured_to]));
+    crowd.fill(building, dice.random.below(3) as u8).unwrap();
+    for _ in 0..5 {
+        crowd.step(0.1).unwrap();
+        dice.log(crowd.arrived());
+    }
+    let around = dice.disc();
+    let touching = crowd.iter().filter(|(_, agent, _)| agent.body().disc().touches(around)).count();
+    assert_eq!(crowd.touching(around, Groups::ALL).count(), touching);
+    dice.log(crowd.touching(around, Groups::ALL).collect::<Vec<_>>());
+    for (id, agent, payload) in crowd.iter() {
+        assert!(agent.position().iter().all(|value| value.is_finite()));
+        dice.log((id, agent, payload, crowd.status(id), crowd.stopped_short(id)));
+    }
+});

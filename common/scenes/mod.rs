@@ -1,6 +1,7 @@
 //! Seeded crowds in motion, shared by the examples, the tests, the benchmarks and the race.
 
 pub mod boxes;
+pub mod crowds;
 pub mod crush;
 
 pub use super::random::Random;

@@ -1,10 +1,9 @@
 //! Teaches how the layers work together: two armies fight on a walled map.
 //!
-//! They march by `FlowField`, see through `Fog`, find targets in a `PackedGrid`, avoid crowds by
-//! `CrowdSector`s, shoot through a `RayGrid`, throw bombs and slime into a `HazardGrid`, lose where
+//! They march as a `Crowd`, see through `Fog`, find targets in a `PackedGrid`, shoot through a
+//! `RayGrid`, throw bombs and slime into a `HazardGrid` where `CrowdSector`s are full, lose where
 //! `ArmySector`s outnumber them, guard VIPs kept in a `PreciseGrid`, and take posts in a
-//! `ZoneGrid`. `Physics` keeps them out of the walls and of each other. Start reading at
-//! `Battle::tick` in sim/mod.rs.
+//! `ZoneGrid`. Start reading at `Battle::tick` in sim/mod.rs.
 //!
 //!     cargo run --release --example battle -- --gif battle.gif
 

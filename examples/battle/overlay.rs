@@ -52,7 +52,7 @@ impl Layer {
                     Sight::Unseen => (Colour::hex(0), 1.0),
                 });
             }
-            Self::Flow => flow(canvas, &battle.routes[red], pixels_a_tile),
+            Self::Flow => flow(canvas, battle, pixels_a_tile),
             Self::Crowd => {
                 let sectors = battle.crowd.layout();
                 shade(canvas, sectors, |at| {
@@ -77,8 +77,12 @@ impl Layer {
     }
 }
 
-fn flow(canvas: &mut Canvas, field: &FlowField, pixels_a_tile: f32) {
-    let tiles = field.layout();
+/// The crowd works out its flow only where someone stands, so this makes a field of the whole map.
+fn flow(canvas: &mut Canvas, battle: &Battle, pixels_a_tile: f32) {
+    let (tiles, costs) = (battle.terrain.tiles(), battle.troops.map().grid());
+    let (mut field, goals) =
+        (FlowField::new(tiles), battle.troops.goal_points(battle.objectives[Army::Red as usize]));
+    field.rebuild(goals, |tile| costs[tile]).expect("the crowd has checked its goals");
     let reach = Vec2::from(tiles.bounds().size()).max_element() / 3.0;
     shade(canvas, tiles, |tile| {
         let distance = field.distance_at(tiles.sector_centre(tile));

@@ -5,19 +5,18 @@ use std::time::{Duration, Instant};
 use crate::common::{failure::Failure, program::Output};
 use crate::sim::{Army, Battle, Cause, Stage};
 
-const STAGES: [(Stage, &str, &str); 12] = [
+const STAGES: [(Stage, &str, &str); 11] = [
     (Stage::Packed, "PackedGrid", "rebuild, targets"),
     (Stage::Precise, "PreciseGrid", "VIPs, their guards and their hunters"),
-    (Stage::Crowd, "CrowdSector", "recount, look-ahead, ways round"),
+    (Stage::Crowd, "CrowdSector", "recount, for aiming bombs"),
     (Stage::Armies, "ArmySector", "recount, who is at the front, who is outnumbered"),
     (Stage::Rays, "RayGrid", "shots, and the walls that stop them"),
     (Stage::Hazards, "HazardGrid", "bombs and slime"),
     (Stage::Fog, "Fog", "a viewer for each squad"),
     (Stage::Zones, "ZoneGrid", "who stands at each post"),
     (Stage::Influence, "InfluenceSector", "dread of where units fell"),
-    (Stage::Routes, "FlowField", "rebuilding routes, and following them"),
-    (Stage::Physics, "Physics", "moving everyone, clear of walls and of each other"),
-    (Stage::Roster, "roster", "the game's own sorting and burying"),
+    (Stage::Movement, "Crowd", "routes, and moving everyone clear of walls and of each other"),
+    (Stage::Upkeep, "upkeep", "the game's own sorting and burying"),
 ];
 
 pub fn casualties(out: &mut Output, battle: &Battle) -> Result<(), Failure> {

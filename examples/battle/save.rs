@@ -1,4 +1,4 @@
-//! A battle in a file: a header, and then the whole `Battle` as postcard.
+//! A battle in a file: a header, and then what lasts of the `Battle` as postcard.
 //!
 //! The header is the magic word, and then the format's version, the length of the contents and
 //! their checksum, each as 8 little-endian bytes.
@@ -7,22 +7,23 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
+
 use crate::common::checksum::Checksum;
 use crate::common::failure::Failure;
-use crate::sim::{Battle, Threads};
+use crate::sim::{Battle, Format1, Saved, Threads};
 
 const MAGIC: [u8; 8] = *b"SGBATTLE";
-/// Postcard names no fields, so any change to what a `Battle` holds needs a new version.
-const VERSION: u64 = 1;
+/// The format that is written. Every one from 1 up is read.
+const VERSION: u64 = 2;
 const HEADER_BYTES: u64 = 32;
+const NO_BATTLE: &str = "the save's contents do not make a battle";
 
 pub fn load(path: &Path, threads: Threads) -> Result<Battle, Failure> {
-    let mut battle = read(path).map_err(|cause| Failure::in_file(path.display(), cause))?;
-    battle.set_threads(threads);
-    Ok(battle)
+    read(path, threads).map_err(|cause| Failure::in_file(path.display(), cause))
 }
 
-fn read(path: &Path) -> Result<Battle, String> {
+fn read(path: &Path, threads: Threads) -> Result<Battle, String> {
     let unreadable = |error| format!("cannot read it: {error}");
     let file = File::open(path).map_err(unreadable)?;
     // The header comes first, so that a huge foreign file is never read whole.
@@ -37,7 +38,7 @@ fn read(path: &Path) -> Result<Battle, String> {
         return Err("the save is cut short within its header".into());
     };
     let [version, length, checksum] = [version, length, checksum].map(u64::from_le_bytes);
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         let age = if version > VERSION { "newer" } else { "older" };
         return Err(format!(
             "the save has format version {version}, which is {age} than this program's {VERSION}"
@@ -55,10 +56,18 @@ fn read(path: &Path) -> Result<Battle, String> {
     if Checksum::of(&contents) != checksum {
         return Err("the save is damaged: its contents do not match their checksum".into());
     }
-    match postcard::take_from_bytes::<Battle>(&contents) {
-        Ok((battle, [])) if battle.fits_its_map() => Ok(battle),
-        Ok(_) => Err("the save's contents do not make a battle".into()),
-        Err(error) => Err(format!("the save's contents do not make a battle: {error}")),
+    let battle = match version {
+        1 => decode::<Format1>(&contents)?.into_battle(threads),
+        _ => decode::<Saved>(&contents)?.into_battle(threads),
+    };
+    battle.map_err(|error| format!("{NO_BATTLE}: {error}"))?.ok_or(NO_BATTLE.into())
+}
+
+fn decode<T: DeserializeOwned>(contents: &[u8]) -> Result<T, String> {
+    match postcard::take_from_bytes(contents) {
+        Ok((saved, [])) => Ok(saved),
+        Ok(_) => Err(NO_BATTLE.into()),
+        Err(error) => Err(format!("{NO_BATTLE}: {error}")),
     }
 }
 
@@ -80,7 +89,7 @@ pub fn check_writable(path: &Path) -> Result<(), Failure> {
 
 /// The old file stays whole until the new one is on the disk.
 pub fn save(path: &Path, battle: &Battle) -> Result<(), Failure> {
-    let contents = postcard::to_stdvec(battle)?;
+    let contents = postcard::to_stdvec(&battle.to_saved())?;
     let numbers = [VERSION, contents.len() as u64, Checksum::of(&contents)].map(u64::to_le_bytes);
     replace(path, &[&MAGIC, numbers.as_flattened(), &contents])
         .map_err(|error| unwritable(path, error))

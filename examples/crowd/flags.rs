@@ -6,9 +6,12 @@ use sectorgrid::prelude::*;
 
 use crate::common::failure::quote;
 use crate::common::recording::{Columns, FARTHEST};
+use crate::scene::Scene;
 
-/// Crowd counters: a short demo, or the density of a recorded crowd as `frame density` rows.
+/// Crowds and their counters: a short demo, a scene of agents, or the density of a recorded crowd
+/// as `frame density` rows.
 #[derive(clap::Parser, Debug)]
+#[command(group = clap::ArgGroup::new("subject").args(["recording", "scene"]))]
 pub struct Flags {
     /// Rows of `id frame x y z` in metres, up to 128 MiB
     #[arg(long, value_name = "FILE", requires = "area")]
@@ -23,8 +26,12 @@ pub struct Flags {
     #[arg(long, value_name = "NAMES", requires = "recording")]
     pub columns: Option<Columns>,
 
-    /// Also draw a heat map
-    #[arg(long, value_name = "FILE", requires = "recording")]
+    /// Move a crowd, and count it as it goes
+    #[arg(long, value_name = "NAME")]
+    pub scene: Option<Scene>,
+
+    /// Also film the scene, or draw a heat map of the recording
+    #[arg(long, value_name = "FILE", requires = "subject")]
     pub gif: Option<PathBuf>,
 }
 

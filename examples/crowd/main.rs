@@ -1,10 +1,12 @@
-//! Teaches `Grid<CrowdSector>`: count everyone, then let each one read the counts.
+//! Teaches `Grid<CrowdSector>`, which counts everyone, and `Crowd`, which moves them.
 //!
-//! With no arguments, walkers look ahead and an overfull sector drains (walking.rs). With a
+//! With no arguments, walkers look ahead and an overfull sector drains (walking.rs). With a scene,
+//! agents go where they are told while the counters show where they press (scene.rs). With a
 //! recording, the same counters measure a real crowd (density.rs) and draw it (heat_map.rs):
 //!
 //! ```text
 //! cargo run --example crowd
+//! cargo run --release --example crowd -- --scene door --gif door.gif
 //! cargo run --release --example crowd -- --recording walk.txt --area=-3,0,0,2 --gif walk.gif
 //! ```
 
@@ -13,6 +15,7 @@ mod common;
 mod density;
 mod flags;
 mod heat_map;
+mod scene;
 mod walking;
 
 use std::process::ExitCode;
@@ -31,7 +34,10 @@ const WALKERS: usize = 60;
 fn main() -> ExitCode {
     program::run(|flags: Flags, out| match (&flags.recording, flags.area) {
         (Some(path), Some(area)) => density::measure(path, area, &flags, out),
-        _ => drain_a_sector(out),
+        _ => match flags.scene {
+            Some(scene) => scene::play(scene, flags.gif.as_deref(), out),
+            None => drain_a_sector(out),
+        },
     })
 }
 

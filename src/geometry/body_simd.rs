@@ -3,7 +3,7 @@
 //! Each test does the arithmetic of its scalar form in the same order, so the bits are the same at
 //! any width.
 
-use crate::support::simd::{MAX_LANES, load};
+use crate::support::simd::{MAX_LANES, load, transpose};
 use fearless_simd::prelude::*;
 
 /// The bits of a body's x, y, radius and groups.
@@ -26,12 +26,8 @@ impl<S: Simd> BodyLanes<S> {
     /// The first [`Self::LEN`] bodies.
     #[inline(always)]
     pub fn transposed(simd: S, bodies: &[BodyBits], indices: S::u32s) -> Self {
-        let words = bodies[..Self::LEN].as_flattened();
-        let (first, second): (S::u32s, S::u32s) =
-            (load(simd, words, 0), load(simd, words, Self::LEN));
-        let third: S::u32s = load(simd, words, 2 * Self::LEN);
-        let fourth: S::u32s = load(simd, words, 3 * Self::LEN);
-        Self::from_rows([first, second, third, fourth], indices)
+        let [x, y, radius, groups] = transpose(simd, bodies);
+        Self { x: x.bitcast(), y: y.bitcast(), radius: radius.bitcast(), groups, indices }
     }
 
     /// The bodies of the first [`Self::LEN`] indices. The copies are unrolled and go straight into
@@ -43,14 +39,6 @@ impl<S: Simd> BodyLanes<S> {
             bodies[lane] = body(indices[lane]);
         }
         Self::transposed(simd, &bodies, load(simd, indices, 0))
-    }
-
-    #[inline(always)]
-    fn from_rows([first, second, third, fourth]: [S::u32s; 4], indices: S::u32s) -> Self {
-        let ((even, odd), (more_even, more_odd)) =
-            (first.deinterleave(second), third.deinterleave(fourth));
-        let ((x, radius), (y, groups)) = (even.deinterleave(more_even), odd.deinterleave(more_odd));
-        Self { x: x.bitcast(), y: y.bitcast(), radius: radius.bitcast(), groups, indices }
     }
 
     #[inline(always)]

@@ -2,7 +2,8 @@
 //!
 //! A [`NavGrid`] holds the walls and the cost of the ground, for units of every size up to a
 //! largest one. It says what can be reached, and slides a disc along its walls. A [`PathFinder`]
-//! searches it for the cheapest [`Path`].
+//! searches it for the cheapest [`Path`]. A [`Crowd`] moves groups of [`Agent`]s on it: through
+//! doors, past each other, and to rest.
 //!
 //! ```
 //! use sectorgrid::{movement::*, prelude::*};
@@ -21,8 +22,11 @@
 //!
 //! None of these names is in the prelude, where they could clash with a game's own.
 
+mod crowd;
 mod nav_grid;
 mod path;
+mod routes;
 
+pub use crowd::{Agent, AgentId, Crowd, GoalId, Status};
 pub use nav_grid::{NavGrid, WallHit};
 pub use path::{Path, PathFinder};

@@ -15,6 +15,7 @@ mod stamped;
 
 pub use army::{ArmySector, Soldier};
 pub use bodies::{Batch, BodyId, OpenGrid, PackedGrid, PreciseGrid, PreciseSector};
+pub(crate) use bodies::{KeyedIds, NearQuery, NeighbourQuery, QueryContext, body_queries};
 pub use crowd::{CrowdSector, LookAhead};
 pub use flow::FlowField;
 pub use fog::{Fog, FogSector, Sight, Viewer, ViewerId};

@@ -62,8 +62,24 @@ impl BitSet {
         self.words[number / 64] &= !(1 << (number % 64));
     }
 
+    /// Each of the two numbers becomes a member if the other was.
+    #[inline]
+    pub fn swap(&mut self, a: usize, b: usize) {
+        if self.contains(a) != self.contains(b) {
+            [a, b].into_iter().for_each(|number| self.words[number / 64] ^= 1 << (number % 64));
+        }
+    }
+
     pub fn clear(&mut self) {
         self.words.fill(0);
+    }
+
+    /// The lowest member from this number on.
+    pub fn next_from(&self, number: usize) -> Option<usize> {
+        let words = self.words.iter().enumerate().skip(number / 64);
+        words
+            .flat_map(|(index, &word)| ones(word).map(move |bit| index * 64 + bit))
+            .find(|&own| own >= number)
     }
 
     /// The members, rising.

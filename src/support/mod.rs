@@ -10,4 +10,5 @@ pub(crate) mod pair_buffer;
 pub(crate) mod pair_tracker;
 pub(crate) mod save;
 pub(crate) mod simd;
+pub(crate) mod threads;
 pub(crate) mod vector;

@@ -35,7 +35,7 @@ fn play(battle: &mut Battle, ticks: u32) {
 
 fn replace_units(battle: &mut Battle, units: impl IntoIterator<Item = Unit>) {
     for unit in battle.units.drain(..) {
-        battle.solids.remove(unit.solid);
+        battle.troops.remove(unit.agent);
     }
     units.into_iter().for_each(|unit| battle.add_unit(unit).unwrap());
 }
@@ -82,14 +82,16 @@ fn units_die_of_every_cause_and_all_are_accounted_for() {
 #[test]
 fn nobody_is_ever_in_a_wall_or_far_into_anyone_else() {
     let crush = map(&["..@...@..", ".........", "..@.@.@..", "@.@@.@@.@", "...@.@..."]);
-    for (map, units) in [(forts(), 2000), (crush, 20)] {
+    // 400 discs would cover the crush nearly four times over, so there only the walls can hold.
+    for (map, units, has_room) in [(&forts(), 2000, true), (&crush, 20, true), (&crush, 400, false)]
+    {
         let rows: Vec<&[bool]> = map.rows().rev().collect();
         // Beyond the map, all is wall.
         let is_wall = |at: Vec2| {
             let tile = rows.get(at.y as usize).and_then(|row| row.get(at.x as usize));
             at.min_element() < 0.0 || tile != Some(&false)
         };
-        let mut battle = battle_on(&map, units, 3);
+        let mut battle = battle_on(map, units, 3);
         let (mut in_wall, mut in_another) = (0.0_f32, 0.0_f32);
         for _ in 0..150 {
             let vips = battle.vips.iter().map(|(_, body, _)| body);
@@ -108,7 +110,7 @@ fn nobody_is_ever_in_a_wall_or_far_into_anyone_else() {
             play(&mut battle, 1);
         }
         assert!(in_wall < 1e-4, "of {units} units, one was {in_wall} into a wall");
-        assert!(in_another < 0.15, "of {units} units, two overlapped by {in_another}");
+        assert!(in_another < 0.15 || !has_room, "of {units} units, two overlapped by {in_another}");
     }
 }
 
@@ -123,7 +125,6 @@ fn a_whole_company_passes_a_door_one_tile_wide() {
         let position = vec2((number % 10) as f32, (number / 10) as f32) + 0.5;
         let mut unit = Unit::new(position, Army::Red);
         unit.number = number;
-        unit.lean = (number % 3) as f32 - 1.0;
         battle.add_unit(unit).unwrap();
     }
     // Too far off to be reached, or to thin the company out.
@@ -231,10 +232,11 @@ fn a_loaded_battle_ends_as_one_that_never_stopped() {
 #[test]
 fn a_battle_saved_in_format_1_opens_whole_and_plays_on() {
     let old = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves/fixtures/1/battle.save");
-    let (mut battle, again) =
+    let (migrated, again) =
         (save::load(&old, Threads::One).unwrap(), empty_folder("format").join("battle"));
-    save::save(&again, &battle).unwrap();
-    assert!(fs::read(again).unwrap() == fs::read(old).unwrap());
+    save::save(&again, &migrated).unwrap();
+    let mut battle = save::load(&again, Threads::One).unwrap();
+    assert_eq!(battle.checksum(), migrated.checksum());
 
     // As the release that wrote the file reports it.
     assert_eq!((battle.ticks, Army::BOTH.map(|army| battle.survivors(army))), (45, [17, 16]));
@@ -244,8 +246,17 @@ fn a_battle_saved_in_format_1_opens_whole_and_plays_on() {
     let nearest = battle.vips.nearest([22.0, 2.0], 99.0, sectorgrid::Groups::ALL).unwrap();
     assert_eq!(battle.vips[nearest.id].army, Army::Blue);
 
+    // The old file holds each position as its bits, between the unit's solid and its army.
+    let bytes = fs::read(old).unwrap();
+    for unit in &battle.units {
+        let mut saved = unit.position.to_array().map(f32::to_le_bytes).concat();
+        saved.extend([unit.army as u8, unit.health as u8, unit.reload as u8, unit.is_guard.into()]);
+        assert!(bytes.windows(saved.len()).any(|window| window == saved), "{unit:?}");
+    }
+
+    let before = battle.units[0].position;
     play(&mut battle, 20);
-    assert_eq!(battle.ticks, 65);
+    assert!(battle.ticks == 65 && battle.units.iter().all(|unit| unit.position != before));
 }
 
 #[test]
@@ -267,7 +278,8 @@ fn a_bad_save_is_refused_with_its_name_and_the_cause() {
         bytes[place] ^= 2;
         let cause = match place {
             0..8 => "not a saved battle",
-            8..16 => "newer",
+            8 => "older",
+            9..16 => "newer",
             16..24 => "the save is",
             _ => "checksum",
         };

@@ -5,8 +5,10 @@
 mod common {
     pub mod allocator;
     pub mod random;
+    pub mod scenes;
 }
 mod bad_input;
+mod crowd;
 mod model;
 mod paths;
 mod reach;

@@ -5,7 +5,7 @@
 //! index and its version. The next id is the last free one with 2 added to its version, or else the
 //! first version of a new index.
 
-use crate::common::plays::{Stages, movement::BoundedField};
+use crate::common::plays::{Stages, movement::Army, movement::BoundedField};
 use sectorgrid::Ball;
 use sectorgrid::movement::*;
 use sectorgrid::prelude::*;
@@ -301,4 +301,8 @@ impl Answers for NavGrid {
         assert_eq!(cost([1, 4], [16, 0], 2.3, 1.15).unwrap(), "67.061");
         assert_eq!(cost([1, 4], [16, 3], 2.3, 1.15), None);
     }
+}
+
+impl Answers for Army {
+    fn check_answers(self) {}
 }

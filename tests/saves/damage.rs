@@ -15,19 +15,26 @@ fn try_out<P: Play>(load: impl Fn() -> Option<P>) -> bool {
     true
 }
 
+/// All up to `len`. A crowd's save is many times as long as any other, so it gets a few thousand
+/// from all over, unless `EVERY_BIT` is set.
+fn places<P: Play>(len: usize) -> impl Iterator<Item = usize> + use<P> {
+    let is_thinned = P::NAME == "crowd" && std::env::var_os("EVERY_BIT").is_none();
+    (0..len).step_by(if is_thinned { (len / 4000) | 1 } else { 1 })
+}
+
 #[test]
 fn every_flipped_bit_and_every_cut_gives_an_error_or_a_sound_structure() {
     fn check<P: Play>() {
         let bytes = postcard::to_stdvec(&P::played(9, &mut Dice::new(4, 5))).unwrap();
         let mut refused = 0;
-        for bit in 0..bytes.len() * 8 {
+        for bit in places::<P>(bytes.len() * 8) {
             let mut damaged = bytes.clone();
             damaged[bit / 8] ^= 1 << (bit % 8);
             refused += usize::from(!try_out(|| postcard::from_bytes::<P>(&damaged).ok()));
         }
         assert!(refused > 0, "{}", P::NAME);
         assert!(
-            (0..bytes.len()).all(|len| postcard::from_bytes::<P>(&bytes[..len]).is_err()),
+            places::<P>(bytes.len()).all(|len| postcard::from_bytes::<P>(&bytes[..len]).is_err()),
             "{}",
             P::NAME
         );
@@ -39,13 +46,13 @@ fn every_flipped_bit_and_every_cut_gives_an_error_or_a_sound_structure() {
 fn so_does_every_flipped_bit_and_every_cut_of_json() {
     fn check<P: Play>() {
         let bytes = serde_json::to_vec(&P::played(5, &mut Dice::new(4, 3))).unwrap();
-        for bit in 0..bytes.len() * 8 {
+        for bit in places::<P>(bytes.len() * 8) {
             let mut damaged = bytes.clone();
             damaged[bit / 8] ^= 1 << (bit % 8);
             try_out(|| serde_json::from_slice::<P>(&damaged).ok());
         }
         assert!(
-            (0..bytes.len()).all(|len| serde_json::from_slice::<P>(&bytes[..len]).is_err()),
+            places::<P>(bytes.len()).all(|len| serde_json::from_slice::<P>(&bytes[..len]).is_err()),
             "{}",
             P::NAME
         );

@@ -17,19 +17,15 @@ impl Battle {
         for (_, viewer) in self.fog.iter() {
             sum.add_point(viewer.position());
         }
-        for (_, mover, ()) in self.solids.iter() {
-            sum.add_point(mover.velocity());
-        }
+        self.troops.velocities().for_each(|(_, velocity)| sum.add_point(velocity));
         for unit in &self.units {
             sum.add_point(unit.position);
-            sum.add_point(unit.detour);
             sum.add([
                 unit.number,
                 unit.army as u32,
                 unit.health,
                 unit.reload,
                 unit.is_guard.into(),
-                unit.lean.to_bits(),
             ]);
         }
         for (_, body, vip) in self.vips.iter() {

@@ -89,8 +89,8 @@ impl Battle {
                 vip_tile = Some(tile);
                 self.add_vip(position, army)?;
             } else {
-                let (number, lean) = (self.units.len() as u32, self.random.between(-1.0, 1.0));
-                self.add_unit(Unit { number, is_guard, lean, ..Unit::new(position, army) })?;
+                let number = self.units.len() as u32;
+                self.add_unit(Unit { number, is_guard, ..Unit::new(position, army) })?;
             }
         }
         Ok(())

@@ -8,6 +8,8 @@ use super::{Army, Battle, Cause, Terrain, Unit};
 
 /// Chances are for each tick in which a unit has a target.
 const BOMB_CHANCE: f32 = 0.002;
+/// So many in a sector draw twice the bombs.
+const TEMPTING_CROWD: u32 = 16;
 const BOMB_RADIUS: f32 = 3.0;
 const BOMB_FUSE: u32 = 6;
 const BOMB_DAMAGE: u32 = 70;
@@ -28,7 +30,9 @@ impl Battle {
     pub(super) fn throw_ordnance(&mut self) -> Result<(), Error> {
         for unit in &self.units {
             let Some(target) = unit.target else { continue };
-            if target.distance > BOMB_RADIUS && self.random.chance(BOMB_CHANCE) {
+            let is_tempting = self.crowd.count_at(target.position) >= TEMPTING_CROWD;
+            let chance = if is_tempting { 2.0 * BOMB_CHANCE } else { BOMB_CHANCE };
+            if target.distance > BOMB_RADIUS && self.random.chance(chance) {
                 let blast = Disc::new(target.position, BOMB_RADIUS);
                 self.hazards.add(Hazard::bomb(blast, BOMB_FUSE), Ordnance::Bomb)?;
             } else if self.random.chance(SLIME_CHANCE) {
@@ -59,7 +63,7 @@ impl Battle {
             let threat = self.hazards.threats(unit.body()).next();
             if let Some(bomb) = threat.and_then(|hit| self.hazards.hazard(hit.id)) {
                 let away = unit.position - Vec2::from(bomb.shape().centre());
-                unit.step = away.normalize_or_zero() * Unit::SPEED;
+                unit.dash = Some(away.normalize_or_zero() * Unit::SPEED);
             }
         });
     }

@@ -1,69 +1,59 @@
-//! Where units want to step: along their route, and round crowds (`CrowdSector`).
+//! Units and VIPs are agents in a `Crowd`. The game says where to and how fast, and it moves them.
 
 use glam::Vec2;
+use sectorgrid::{Error, movement::*};
 
-use super::{Battle, Unit, routes};
-use crate::common::random::Random;
+use super::{Army, Battle, Unit};
 
-/// Units advance at this share of their speed while they fire.
+/// Units go at these shares of their speed while they fire, and in slime.
 const FIRING_PACE: f32 = 0.6;
-const SIDESTEP_PACE: f32 = 0.6;
-const LOOK_AHEAD_TICKS: f32 = 5.0;
-const CROWD_LIMIT: u32 = 9;
-/// A way round takes several lines of sight to find, so a unit keeps it for this long.
-const DETOUR_TICKS: u64 = 4;
-/// A unit is stuck if it makes less than this share of the step that it wants.
-const LEAST_HEADWAY: f32 = 0.05;
-const SHUFFLE_TICKS: u64 = 2;
+const SLIMED_PACE: f32 = 0.4;
 
 impl Battle {
-    pub(super) fn follow_routes(&mut self) {
-        self.threads.each(&mut self.units, |unit| {
-            let is_firing = unit.target.is_some_and(|target| target.is_exposed);
-            let speed = if is_firing { Unit::SPEED * FIRING_PACE } else { Unit::SPEED };
-            let route = routes::way(&self.routes[unit.army as usize], unit.position);
-            let heading = route.map_or(Vec2::ZERO, |way| {
-                if self.terrain.is_in_the_open(unit.position) {
-                    way + way.perp() * unit.lean
-                } else {
-                    // Beside a wall it makes for the middle of the next tile, or it would miss
-                    // doors.
-                    way + (unit.position.floor() + 0.5 - unit.position)
-                }
-            });
-            unit.step = heading.normalize_or_zero() * speed;
-        });
+    pub fn add_unit(&mut self, unit: Unit) -> Result<(), Error> {
+        self.add_moving_unit(unit, Vec2::ZERO)
     }
 
-    /// Two who reach a door abreast would wedge each other in it for ever, and those behind would
-    /// crush them. So whoever is getting nowhere shuffles about.
-    pub(super) fn give_way(&mut self) {
-        self.threads.each(&mut self.units, |unit| {
-            let Some(mover) = self.solids.mover(unit.solid) else { return };
-            let headway = Vec2::from(mover.velocity()).dot(unit.step);
-            if headway < LEAST_HEADWAY * unit.step.length_squared() {
-                // Dice of its own, so that the order of units cannot matter.
-                let turn = (self.ticks + u64::from(unit.number)) / SHUFFLE_TICKS;
-                let mut dice = Random::new(turn << 32 | u64::from(unit.number));
-                unit.step = Vec2::from(dice.direction()) * unit.step.length();
-            }
-        });
+    pub(super) fn add_moving_unit(&mut self, unit: Unit, velocity: Vec2) -> Result<(), Error> {
+        let agent = Agent::new(unit.position, Unit::RADIUS, unit.pace).with_mass(Unit::MASS);
+        let agent = self.enlist(agent.with_velocity(velocity), unit.army)?;
+        self.units.push(Unit { agent, ..unit });
+        Ok(())
     }
 
-    pub(super) fn avoid_crowds(&mut self) {
-        let sectors = self.crowd.layout();
+    pub(super) fn enlist(&mut self, agent: Agent, army: Army) -> Result<AgentId, Error> {
+        let id = self.troops.insert(agent.in_groups(army.group()), ())?;
+        self.troops.follow([id], self.objectives[army as usize]).map(|()| id)
+    }
+
+    pub(super) fn command_units(&mut self) -> Result<(), Error> {
+        for unit in &mut self.units {
+            let is_firing = unit.dash.is_none() && unit.target.is_some_and(|own| own.is_exposed);
+            let pace = Unit::SPEED
+                * if is_firing { FIRING_PACE } else { 1.0 }
+                * if unit.is_slimed { SLIMED_PACE } else { 1.0 };
+            if pace != std::mem::replace(&mut unit.pace, pace) {
+                self.troops.set_speed(unit.agent, pace)?;
+            }
+            let was_detached = std::mem::replace(&mut unit.is_detached, unit.dash.is_some());
+            if let Some(dash) = unit.dash.take() {
+                self.troops.steer(unit.agent, dash)?;
+            } else if was_detached {
+                self.troops.follow([unit.agent], self.objectives[unit.army as usize])?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn read_positions(&mut self) -> Result<(), Error> {
+        let position = |agent| self.troops.body(agent).map(|body| Vec2::from(body.position()));
         self.threads.each(&mut self.units, |unit| {
-            let (here, soon) = (unit.position, unit.position + unit.step * LOOK_AHEAD_TICKS);
-            if !self.crowd.look_ahead(here, soon, CROWD_LIMIT).must_wait {
-                unit.detour = Vec2::ZERO;
-                return;
-            }
-            if (self.ticks + u64::from(unit.number)).is_multiple_of(DETOUR_TICKS) {
-                let is_open = |sector| self.terrain.is_clear(here, sectors.sector_centre(sector));
-                let way = self.crowd.less_crowded_way_where(here, soon, CROWD_LIMIT, is_open);
-                unit.detour = way.map_or(Vec2::ZERO, Vec2::from);
-            }
-            unit.step = unit.detour * unit.step.length() * SIDESTEP_PACE;
+            unit.position = position(unit.agent).unwrap_or(unit.position)
         });
+        // `move_to` cannot be called while the grid is being iterated.
+        self.vip_moves.clear();
+        self.vip_moves
+            .extend(self.vips.iter().filter_map(|(id, _, vip)| Some((id, position(vip.agent)?))));
+        self.vip_moves.iter().try_for_each(|&(id, position)| self.vips.move_to(id, position))
     }
 }

@@ -5,15 +5,16 @@
 
 mod checksum;
 mod deployment;
+mod format_1;
 mod hazards;
 mod marching;
+mod objectives;
 mod outnumbering;
 mod posts;
-mod routes;
+mod saved;
 mod scouting;
 mod shooting;
 mod sight;
-mod solids;
 mod targets;
 mod terrain;
 mod threads;
@@ -21,12 +22,13 @@ mod unit;
 mod vips;
 
 use glam::Vec2;
-use sectorgrid::{Error, prelude::*};
-use serde::{Deserialize, Serialize};
+use sectorgrid::{Error, movement::*, prelude::*};
 
 use crate::common::random::Random;
+pub use format_1::Format1;
 pub use hazards::Ordnance;
 pub use posts::Post;
+pub use saved::Saved;
 use scouting::{DISTRICT_SIZE, Near};
 use sight::Squads;
 pub use terrain::Terrain;
@@ -51,19 +53,18 @@ pub enum Stage {
     Fog,
     Zones,
     Influence,
-    Routes,
-    Physics,
-    Roster,
+    Movement,
+    Upkeep,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Battle {
     // What lasts from one tick to the next.
     pub terrain: Terrain,
     pub ticks: u64,
     pub units: Vec<Unit>,
     pub vips: PreciseGrid<Vip>,
-    pub solids: Physics<()>,
+    pub troops: Crowd<()>,
     pub hazards: HazardGrid<Ordnance>,
     /// Units lost, by army and then by cause.
     pub casualties: [[u32; Cause::ALL.len()]; 2],
@@ -73,11 +74,10 @@ pub struct Battle {
     pub fog: Fog,
     // These three are by army.
     pub captures: [u32; 2],
-    pub routes: [FlowField; 2],
+    pub objectives: [GoalId; 2],
     pub dread: [Grid<InfluenceSector>; 2],
     squads: Grid<Squads>,
     random: Random,
-    #[serde(skip)]
     threads: Threads,
 
     // What each tick makes afresh.
@@ -90,13 +90,9 @@ pub struct Battle {
     districts: Grid<ArmySector<2>>,
     armies_near: Grid<Near>,
     /// By army, the places in `units` of those who may have an enemy in sight.
-    #[serde(skip)]
     fronts: [Vec<usize>; 2],
-    #[serde(skip)]
     nearest_units: Batch<Option<Hit<usize>>>,
-    #[serde(skip)]
     nearest_vips: Batch<Option<Hit<BodyId>>>,
-    #[serde(skip)]
     vip_moves: Vec<(BodyId, Vec2)>,
 }
 
@@ -117,19 +113,23 @@ impl Battle {
         let districts = Layout::covering(terrain.tiles().bounds(), DISTRICT_SIZE)?;
         let mut fog = Fog::new(terrain.tiles(), 2)?;
         fog.set_walls(|tile| !terrain.is_open(tile));
+        let mut troops = Crowd::new(terrain.to_map(Vip::RADIUS)?);
+        let middle = [terrain.tiles().bounds().centre()];
+        let objectives = [troops.insert_goal(middle)?, troops.insert_goal(middle)?];
+        threads.share(&mut troops);
         Ok(Self {
             ticks: 0,
             units: Vec::new(),
             // They are far apart, and a search among small sectors would pass many empty ones.
             vips: PreciseGrid::new(districts),
-            solids: solids::walls(&terrain)?,
+            troops,
             hazards: HazardGrid::new(layout, Unit::RADIUS)?,
             casualties: Default::default(),
             vips_lost: [0; 2],
             posts: ZoneGrid::new(layout, Unit::RADIUS)?,
             fog,
             captures: [0; 2],
-            routes: Army::BOTH.map(|_| FlowField::new(terrain.tiles())),
+            objectives,
             dread: Army::BOTH.map(|_| Grid::new(layout)),
             squads: Grid::new(layout),
             random: Random::new(seed),
@@ -149,26 +149,10 @@ impl Battle {
         })
     }
 
-    /// A save does not say how many threads played it.
-    pub fn set_threads(&mut self, threads: Threads) {
-        self.threads = threads;
-        (self.nearest_units, self.nearest_vips) = (threads.batch(), threads.batch());
-    }
-
-    /// Each layer checks itself as it loads, but only the game knows that they share one map.
-    pub fn fits_its_map(&self) -> bool {
-        let tiles = self.terrain.tiles();
-        Layout::covering(tiles.bounds(), SECTOR_SIZE).is_ok_and(|sectors| {
-            self.crowd.layout() == sectors
-                && self.dread.iter().all(|dread| dread.layout() == sectors)
-                && self.routes.iter().all(|routes| routes.layout() == tiles)
-        })
-    }
-
     /// Plays one tick. `done` is called after each stretch of work, for a caller with a clock.
     pub fn tick(&mut self, mut done: impl FnMut(Stage)) -> Result<(), Error> {
         self.sort_units();
-        done(Stage::Roster);
+        done(Stage::Upkeep);
 
         // Look around. The horde's ids are places in `units` until the dead are buried.
         self.look_through_the_fog()?;
@@ -185,6 +169,8 @@ impl Battle {
         self.fire()?;
         self.take_shots();
         done(Stage::Rays);
+        self.crowd.recount(self.units.iter().map(|unit| unit.position))?;
+        done(Stage::Crowd);
         self.hazards.tick();
         self.throw_ordnance()?;
         self.suffer_hazards();
@@ -194,27 +180,20 @@ impl Battle {
         self.contest_posts()?;
         done(Stage::Zones);
 
-        // Choose a step. Each rule may overrule those before it.
-        self.crowd.recount(self.units.iter().map(|unit| unit.position))?;
-        done(Stage::Crowd);
-        self.refresh_routes()?;
-        self.follow_routes();
-        done(Stage::Routes);
+        // Move. A unit follows its army, unless it has a VIP to guard or a bomb to run from.
         self.guard_vips();
-        done(Stage::Precise);
-        self.avoid_crowds();
-        done(Stage::Crowd);
-        self.run_from_bombs();
-        done(Stage::Hazards);
-
-        self.steer_vips()?;
+        self.command_vips()?;
         self.bury_vips();
         done(Stage::Precise);
+        self.run_from_bombs();
+        done(Stage::Hazards);
         self.bury_units();
-        done(Stage::Roster);
-        self.give_way();
-        self.move_everyone()?;
-        done(Stage::Physics);
+        done(Stage::Upkeep);
+        self.refresh_objectives()?;
+        self.command_units()?;
+        self.troops.step(1.0)?;
+        self.read_positions()?;
+        done(Stage::Movement);
         self.mourn_the_fallen()?;
         done(Stage::Influence);
         self.ticks += 1;
@@ -246,7 +225,7 @@ impl Battle {
         self.units.retain(|unit| {
             let Some(cause) = unit.killed_by else { return true };
             self.casualties[unit.army as usize][cause as usize] += 1;
-            self.solids.remove(unit.solid);
+            self.troops.remove(unit.agent);
             self.fallen.push(unit.clone());
             false
         });

@@ -4,7 +4,6 @@
 //! So a cheap layer decides who need ask the exact ones.
 
 use sectorgrid::{Error, prelude::*};
-use serde::{Deserialize, Serialize};
 
 use super::{Army, Battle, targets::SIGHT};
 
@@ -33,7 +32,7 @@ impl Battle {
 }
 
 /// For each army, whether it has anyone in or beside a district.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Near([bool; 2]);
 
 impl Sector for Near {}

@@ -1,13 +1,12 @@
 //! Whom each unit fights: the nearest enemy in a `PackedGrid` that its army can see.
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
 use super::{Army, Battle, sight};
 
 pub const SIGHT: f32 = 10.0;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Target {
     pub position: Vec2,
     pub distance: f32,

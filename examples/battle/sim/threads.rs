@@ -1,6 +1,6 @@
 //! Spreads work over rayon's current thread pool, given the feature `rayon`.
 
-use sectorgrid::prelude::*;
+use sectorgrid::{movement::Crowd, prelude::*};
 
 use super::Unit;
 
@@ -20,6 +20,12 @@ impl Threads {
             #[cfg(feature = "rayon")]
             Self::Pool => Batch::parallel(),
         }
+    }
+
+    #[cfg_attr(not(feature = "rayon"), allow(unused_variables))]
+    pub(super) fn share(self, troops: &mut Crowd<()>) {
+        #[cfg(feature = "rayon")]
+        troops.set_parallel(self == Self::Pool);
     }
 
     /// For a rule by which a unit changes only itself. Queries take `&self`, so it may ask any.

@@ -1,7 +1,7 @@
 //! A soldier, its army, and what it can die of.
 
 use glam::Vec2;
-use sectorgrid::prelude::*;
+use sectorgrid::{movement::AgentId, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::targets::Target;
@@ -41,27 +41,32 @@ impl Cause {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Unit {
-    /// Its own for life, unlike its place in `units`. It decides whose turn it is to think.
+    /// Its own for life, unlike its place in `units`.
     pub number: u32,
-    /// Its disc in `solids`, which `add_unit` gives it.
-    pub solid: ProxyId,
-    /// Where its disc is.
-    pub position: Vec2,
+    /// Itself in `troops`, which `add_unit` gives it.
+    pub agent: AgentId,
     pub army: Army,
     pub health: u32,
     /// Ticks until it can fire.
     pub reload: u32,
     /// Guards stay by the nearest VIP of their army.
     pub is_guard: bool,
-    /// How far it bears left of its route, from -1 to 1. Without it an army walks in single file.
-    pub lean: f32,
-    /// Its way round the crowd ahead, or zero.
-    pub(super) detour: Vec2,
+    /// The top speed that its agent has now.
+    pub(super) pace: f32,
+    /// Whether it is being steered, instead of following its army.
+    pub(super) is_detached: bool,
 
     // The rest is worked out afresh in each tick.
+    #[serde(skip)]
+    pub position: Vec2,
+    #[serde(skip)]
     pub(super) target: Option<Target>,
-    pub(super) step: Vec2,
+    /// A velocity that overrules its route.
+    #[serde(skip)]
+    pub(super) dash: Option<Vec2>,
+    #[serde(skip)]
     pub(super) is_slimed: bool,
+    #[serde(skip)]
     pub(super) killed_by: Option<Cause>,
 }
 
@@ -74,16 +79,16 @@ impl Unit {
     pub fn new(position: Vec2, army: Army) -> Self {
         Self {
             number: 0,
-            solid: ProxyId::default(),
+            agent: AgentId::default(),
             position,
             army,
             health: Self::HEALTH,
             reload: 0,
             is_guard: false,
-            lean: 0.0,
-            detour: Vec2::ZERO,
+            pace: Self::SPEED,
+            is_detached: false,
             target: None,
-            step: Vec2::ZERO,
+            dash: None,
             is_slimed: false,
             killed_by: None,
         }

@@ -1,11 +1,11 @@
 //! VIPs are few and must be known from tick to tick, so they live in a `PreciseGrid`.
 
 use glam::Vec2;
-use sectorgrid::{Error, prelude::*};
+use sectorgrid::{Error, movement::*, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::targets::{SIGHT, Target};
-use super::{Army, Battle, Unit, routes, sight, solids};
+use super::{Army, Battle, Unit, sight};
 
 /// Slower than its guards, so that they can keep up.
 const SPEED: f32 = 0.3;
@@ -22,7 +22,7 @@ const ARMS_LENGTH: f32 = 2.0;
 pub struct Vip {
     pub army: Army,
     pub health: u32,
-    pub(super) solid: ProxyId,
+    pub(super) agent: AgentId,
 }
 
 impl Vip {
@@ -37,8 +37,8 @@ impl Vip {
 impl Battle {
     pub fn add_vip(&mut self, position: Vec2, army: Army) -> Result<BodyId, Error> {
         let body = Body::new(position, Vip::RADIUS).in_groups(army.group());
-        let solid = self.add_solid(position, MASS)?;
-        self.vips.insert(body, Vip { army, health: Vip::HEALTH, solid })
+        let agent = self.enlist(Agent::new(position, Vip::RADIUS, SPEED).with_mass(MASS), army)?;
+        self.vips.insert(body, Vip { army, health: Vip::HEALTH, agent })
     }
 
     /// An enemy VIP in plain sight is a better target than any soldier who is not at arm's length.
@@ -71,19 +71,20 @@ impl Battle {
                 && self.terrain.is_clear(guard.position, vip.position())
             {
                 let back = Vec2::from(vip.position()) - guard.position;
-                guard.step = back.clamp_length_max(Unit::SPEED);
+                guard.dash = Some(back.clamp_length_max(Unit::SPEED));
             }
         }
     }
 
-    pub(super) fn steer_vips(&mut self) -> Result<(), Error> {
+    pub(super) fn command_vips(&mut self) -> Result<(), Error> {
         for (_, body, vip) in self.vips.iter() {
             let here = Vec2::from(body.position());
             let is_seen = |unit: usize| self.terrain.is_clear(here, self.units[unit].position);
             let threat = self.horde.nearest_where(here, CAUTION, vip.army.enemy().group(), is_seen);
-            let way = routes::way(&self.routes[vip.army as usize], here);
-            let step = way.filter(|_| threat.is_none()).map_or(Vec2::ZERO, |way| way * SPEED);
-            solids::steer(&mut self.solids, vip.solid, step)?;
+            match threat {
+                Some(_) => self.troops.stop(vip.agent)?,
+                None => self.troops.follow([vip.agent], self.objectives[vip.army as usize])?,
+            }
         }
         Ok(())
     }
@@ -92,7 +93,7 @@ impl Battle {
         self.vips.retain(|_, vip| {
             if vip.health == 0 {
                 self.vips_lost[vip.army as usize] += 1;
-                self.solids.remove(vip.solid);
+                self.troops.remove(vip.agent);
             }
             vip.health > 0
         });

@@ -22,6 +22,8 @@ reusing_clone!([] Blocks { width, costs, jumps, components });
 pub(super) struct Repair {
     /// Rectangles that hold every change: of the sectors at first, and then of each width's blocks.
     pub changed: Vec<Rect>,
+    /// What `changed` held at the start of the last repair.
+    pub edited: Vec<Rect>,
     /// The blocks that have become free, or have ceased to be.
     flipped: Vec<Coord>,
     search: ComponentSearch,
@@ -33,6 +35,9 @@ pub(super) const KEPT_CAPACITY: usize = 512;
 impl Repair {
     /// Brings every width up to date with the sectors in `changed`.
     pub fn run(&mut self, sectors: &Grid<u8>, widths: &mut [Blocks]) {
+        self.edited.clear();
+        self.edited.shrink_to(KEPT_CAPACITY);
+        self.edited.extend_from_slice(&self.changed);
         for index in 0..widths.len() {
             let (narrower, [blocks, ..]) = widths.split_at_mut(index) else { break };
             self.flipped.clear();
@@ -51,7 +56,7 @@ impl Repair {
     }
 
     pub fn bytes(&self) -> usize {
-        bytes(&self.changed) + bytes(&self.flipped) + self.search.bytes()
+        bytes(&self.changed) + bytes(&self.edited) + bytes(&self.flipped) + self.search.bytes()
     }
 }
 

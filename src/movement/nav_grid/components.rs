@@ -7,7 +7,7 @@
 //! at the tiles around it, and a split or a merge costs about as much as its smaller side.
 
 use super::padded_grid::PaddedGrid;
-use super::regions::{MAX_REGIONS, for_each_exit, label_tile, tile_of};
+use super::regions::{MAX_REGIONS, Tiling, for_each_exit, label_tile, tile_of};
 use crate::grid::{Coord, Rect};
 use crate::support::counting_sort::sort_keys;
 use crate::support::memory::{bytes, reusing_clone};
@@ -70,38 +70,39 @@ impl ComponentSearch {
 impl Components {
     /// All walls.
     pub fn new(rect: Rect) -> Self {
-        let last = tile_of(Coord::new(rect.right, rect.top));
-        let regions = vec![Vec::new(); (last.x as usize + 1) * (last.y as usize + 1)];
+        let regions = vec![Vec::new(); Tiling::of(rect).count()];
         Self { labels: PaddedGrid::new(rect, 0), regions, last_component: 0 }
     }
 
-    /// Every tile.
-    pub fn tiles(&self) -> Rect {
-        let last = tile_of(Coord::new(self.labels.rect.right, self.labels.rect.top));
-        Rect { left: 0, right: last.x, bottom: 0, top: last.y }
+    #[inline(always)]
+    pub fn tiling(&self) -> Tiling {
+        Tiling::of(self.labels.rect)
     }
 
+    /// A block's region within its tile, from 1, or 0 if it is not free.
     #[inline(always)]
-    fn tile_index(&self, tile: Coord) -> usize {
-        (tile.y * (self.tiles().right + 1) + tile.x) as usize
+    pub fn region_of(&self, block: Coord) -> u8 {
+        self.labels.get(block)
     }
 
     /// The component of a block, or `None` if it is not free.
     #[inline(always)]
     pub fn of(&self, block: Coord) -> Option<u64> {
-        let number = usize::from(self.labels.get(block)).checked_sub(1)?;
-        Some(self.regions[self.tile_index(tile_of(block))][number].component)
+        let number = usize::from(self.region_of(block)).checked_sub(1)?;
+        Some(self.regions[self.tiling().index_of(tile_of(block))][number].component)
     }
 
     /// The region of a free block.
     fn region_mut(&mut self, block: Coord) -> &mut Region {
-        let tile = self.tile_index(tile_of(block));
+        let tile = self.tiling().index_of(tile_of(block));
         &mut self.regions[tile][usize::from(self.labels[block]) - 1]
     }
 
     /// Whether any block of a tile is in this component.
     pub fn reaches_tile(&self, component: u64, tile: Coord) -> bool {
-        self.regions[self.tile_index(tile)].iter().any(|region| region.component == component)
+        self.regions[self.tiling().index_of(tile)]
+            .iter()
+            .any(|region| region.component == component)
     }
 
     /// Follows the blocks that have become free, or have ceased to be.
@@ -137,17 +138,17 @@ impl Components {
 
     /// A region that no flipped block is in or beside is as it was, and keeps its component.
     fn label_tiles(&mut self, costs: &PaddedGrid, flipped: &[Coord], tiles: &mut Vec<u64>) {
-        for tile in flipped.iter().map(|&block| self.tile_index(tile_of(block)) as u64) {
+        for tile in flipped.iter().map(|&block| self.tiling().index_of(tile_of(block)) as u64) {
             if tiles.last() != Some(&tile) {
                 tiles.push(tile);
             }
         }
         sort_keys(tiles);
         tiles.dedup();
-        let columns = self.tiles().right + 1;
+        let tiling = self.tiling();
         for &index in &*tiles {
             let (regions, mut components) = (&mut self.regions[index as usize], [0; MAX_REGIONS]);
-            let (tile, mut len) = (Coord::new(index as i32 % columns, index as i32 / columns), 0);
+            let (tile, mut len) = (tiling.tile_at(index as usize), 0);
             label_tile(&mut self.labels, costs, tile, |old_label| {
                 let old = regions.get(usize::from(old_label).wrapping_sub(1));
                 (components[len], len) = (old.map_or(0, |old| old.component), len + 1);
@@ -172,13 +173,12 @@ impl Components {
     /// Goes one region further from those that were reached since `frontier`. Returns where the new
     /// frontier starts.
     fn advance(&mut self, frontier: usize, state: &mut ComponentSearch) -> usize {
-        let (end, columns) = (state.reached.len(), self.tiles().right + 1);
+        let (end, tiling) = (state.reached.len(), self.tiling());
         for index in frontier..end {
             let block = state.reached[index];
             let own = self.region_mut(block).search.unwrap_or_default();
             for_each_exit(&self.labels, block, |exit| {
-                let tile = tile_of(exit);
-                let regions = &mut self.regions[(tile.y * columns + tile.x) as usize];
+                let regions = &mut self.regions[tiling.index_of(tile_of(exit))];
                 match regions[usize::from(self.labels[exit]) - 1].search.replace(own) {
                     None => state.reached.push(exit),
                     Some(other) if other == own => {}

@@ -70,15 +70,19 @@ impl ConfigSpace<'_> {
     pub fn nearest_block(&self, component: u64, position: DVec2) -> Option<Coord> {
         let (components, side) = (&self.blocks.components, f64::from(TILE));
         let mut nearest = Nearest::to(self.within_precision(position));
-        search_rings(components.tiles(), (nearest.target - self.inset()) / side, &mut |tile| {
-            if components.reaches_tile(component, tile) {
-                let is_reachable = |block| components.of(block) == Some(component);
-                for block in blocks_of(tile, &self.blocks.costs.rect).coords() {
-                    nearest.consider(block, self.centre_of(block), is_reachable);
+        search_rings(
+            components.tiling().all(),
+            (nearest.target - self.inset()) / side,
+            &mut |tile| {
+                if components.reaches_tile(component, tile) {
+                    let is_reachable = |block| components.of(block) == Some(component);
+                    for block in blocks_of(tile, &self.blocks.costs.rect).coords() {
+                        nearest.consider(block, self.centre_of(block), is_reachable);
+                    }
                 }
-            }
-            nearest.squared / (side * side)
-        });
+                nearest.squared / (side * side)
+            },
+        );
         nearest.block
     }
 }

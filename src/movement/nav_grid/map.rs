@@ -232,20 +232,35 @@ impl NavGrid {
     /// `None` if the radius is NaN, negative or over the largest.
     #[inline]
     pub(crate) fn config_space(&self, radius: f32) -> Option<ConfigSpace<'_>> {
-        if !(0.0..=self.max_radius).contains(&radius) {
-            return None;
-        }
-        let (layout, [cheapest, dearest]) = (&self.sectors.layout, self.cost_range);
-        let blocks = &self.widths[width_of(layout, radius) - 1];
-        Some(ConfigSpace {
-            layout,
+        let space = self.config_space_of_width(self.width_for(radius)?);
+        Some(ConfigSpace { radius: self.units.of_radius(radius).min(space.radius), ..space })
+    }
+
+    /// The side of the blocks for a radius. `None` as for [`Self::config_space`].
+    #[inline]
+    pub(crate) fn width_for(&self, radius: f32) -> Option<u8> {
+        let is_valid = (0.0..=self.max_radius).contains(&radius);
+        is_valid.then(|| width_of(&self.sectors.layout, radius) as u8)
+    }
+
+    /// For the largest disc of a width that the map has.
+    #[inline]
+    pub(crate) fn config_space_of_width(&self, width: u8) -> ConfigSpace<'_> {
+        let [cheapest, dearest] = self.cost_range;
+        ConfigSpace {
+            layout: &self.sectors.layout,
             units: self.units,
             walls: Walls(&self.widths[0].costs),
-            blocks,
-            radius: self.units.of_radius(radius).min(f64::from(blocks.width) * 0.5),
+            blocks: &self.widths[usize::from(width) - 1],
+            radius: f64::from(width) * 0.5,
             cheapest,
             is_even: cheapest == dearest,
-        })
+        }
+    }
+
+    /// Rectangles that hold every sector that the last edit changed.
+    pub(crate) fn last_edit(&self) -> &[Rect] {
+        &self.repair.edited
     }
 
     /// Whether there is a path, in constant time. It is false if the radius is over the largest, or
@@ -295,6 +310,11 @@ impl NavGrid {
         let motion = motion.clamp(DVec2::splat(f32::MIN.into()), DVec2::splat(f32::MAX.into()));
         let start = if space.fits(start) { start } else { space.nearest_fit(start)? };
         Some(self.units.to_world(space.slide(start, motion / self.units.size)))
+    }
+
+    /// The disc's own centre if it fits there.
+    pub(crate) fn nearest_fit(&self, disc: Disc) -> Option<[f32; 2]> {
+        if self.fits(disc) { Some(disc.centre) } else { self.try_slide(disc, [0.0; 2]) }
     }
 
     /// Whether a disc of any radius is in no wall. To touch one is not to be in it.

@@ -7,11 +7,12 @@
 //!
 //! Discs are tested against the `walls` themselves, in `f64` and in `units` of one sector.
 //! `config_space` joins the two views for one radius, and `nearest_fit`, `endpoints` and `slide`
-//! build on it.
+//! build on it. `doors` finds the narrow places.
 
 mod blocks;
 mod components;
 mod config_space;
+mod doors;
 mod endpoints;
 mod jump_table;
 mod map;
@@ -27,6 +28,10 @@ mod walls;
 
 pub(super) use blocks::Blocks;
 pub(super) use config_space::ConfigSpace;
+pub(super) use doors::Door;
 pub(super) use endpoints::Endpoint;
 pub(super) use jump_table::{Flags, sides_of};
 pub use map::{NavGrid, WallHit};
+pub(super) use regions::{TILE, Tiling, blocks_of, corner_of_tile, tile_of};
+pub(super) use units::{Units, corner_of};
+pub(super) use walls::Segment;

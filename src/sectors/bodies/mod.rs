@@ -14,6 +14,8 @@ mod precise;
 mod query;
 
 pub use batch::Batch;
+pub(crate) use batch::NeighbourQuery;
 pub use index::{BodyId, PreciseSector};
 pub use packed::PackedGrid;
 pub use precise::{OpenGrid, PreciseGrid};
+pub(crate) use query::{KeyedIds, NearQuery, QueryContext, body_queries};

@@ -67,6 +67,13 @@ macro_rules! payload_methods {
             |layer, id| -> &mut T { &mut layer[id] }
         );
 
+        $crate::support::arena::index_by_id!([$($generics)*] $Layer, $Id, $one);
+    };
+}
+
+/// Implements `[]` through the layer's `get` and `get_mut`.
+macro_rules! index_by_id {
+    ([$($generics:tt)*] $Layer:ty, $Id:ty, $one:literal) => {
         impl<$($generics)*> std::ops::Index<$Id> for $Layer {
             type Output = T;
 
@@ -87,4 +94,4 @@ macro_rules! payload_methods {
     };
 }
 
-pub(crate) use {id_methods, payload_methods};
+pub(crate) use {id_methods, index_by_id, payload_methods};

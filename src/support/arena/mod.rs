@@ -12,7 +12,7 @@ mod methods;
 mod save;
 mod store;
 
-pub(crate) use methods::{id_methods, payload_methods};
+pub(crate) use methods::{id_methods, index_by_id, payload_methods};
 #[cfg(feature = "serde")]
 pub(crate) use save::SavedArena;
 pub(crate) use store::{Arena, slot};

@@ -1,6 +1,6 @@
 //! The arena, and the layout of its ids.
 
-use crate::support::memory::{bytes, reusing_clone};
+use crate::support::memory::{bytes, reserve, reusing_clone};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 use std::sync::Once;
 
@@ -76,6 +76,7 @@ impl<K: Key, V> Arena<K, V> {
     pub(super) fn occupy(&mut self, id: K, value: V) {
         let slot = slot(id) as usize;
         if slot >= self.ids.len() {
+            reserve(&mut self.ids, slot + 1);
             self.ids.resize(slot + 1, K::null());
         }
         (self.ids[slot], self.values[slot]) = (id, Some(value));

@@ -33,3 +33,38 @@ pub(crate) fn store<S: Simd, V: SimdBase<S>>(vector: V, values: &mut [V::Element
 pub(crate) fn count<S: Simd>(mask: S::mask32s) -> usize {
     mask.to_bitmask().count_ones() as usize
 }
+
+/// The first rows, one to a lane, as a vector for each of their four columns.
+#[inline(always)]
+pub(crate) fn transpose<S: Simd>(simd: S, rows: &[[u32; 4]]) -> [S::u32s; 4] {
+    let (words, len) = (rows[..S::u32s::LEN].as_flattened(), S::u32s::LEN);
+    let (first, second): (S::u32s, S::u32s) = (load(simd, words, 0), load(simd, words, len));
+    let (third, fourth): (S::u32s, S::u32s) =
+        (load(simd, words, 2 * len), load(simd, words, 3 * len));
+    let ((even, odd), (more_even, more_odd)) =
+        (first.deinterleave(second), third.deinterleave(fourth));
+    let ((a, c), (b, d)) = (even.deinterleave(more_even), odd.deinterleave(more_odd));
+    [a, b, c, d]
+}
+
+/// The inverse of [`transpose`].
+#[inline(always)]
+pub(crate) fn store_transposed<S: Simd>([a, b, c, d]: [S::u32s; 4], rows: &mut [[u32; 4]]) {
+    let (words, len) = (rows[..S::u32s::LEN].as_flattened_mut(), S::u32s::LEN);
+    let ((even, more_even), (odd, more_odd)) = (a.interleave(c), b.interleave(d));
+    let ((first, second), (third, fourth)) = (even.interleave(odd), more_even.interleave(more_odd));
+    store(first, words, 0);
+    store(second, words, len);
+    store(third, words, 2 * len);
+    store(fourth, words, 3 * len);
+}
+
+/// [`transpose`] for the row that each lane names.
+#[inline(always)]
+pub(crate) fn gather<S: Simd>(simd: S, rows: &[[u32; 4]], indices: &[u32]) -> [S::u32s; 4] {
+    let (indices, mut chosen) = (&indices[..S::u32s::LEN], [[0; 4]; MAX_LANES]);
+    for lane in 0..S::u32s::LEN {
+        chosen[lane] = rows[indices[lane] as usize];
+    }
+    transpose(simd, &chosen)
+}

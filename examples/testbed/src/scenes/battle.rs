@@ -14,9 +14,9 @@ use crate::weapons::Weapons;
 
 pub const ENTRY: Entry = Entry {
     name: "battle",
-    about: "Two armies fight with every layer. The algorithm is that of their solid bodies.",
+    about: "Two armies fight with every layer.",
     overlays: &["none", "fog", "flow", "crowd", "armies", "zones", "influence", "cells"],
-    has_algorithm: true,
+    has_algorithm: false,
     sizes_cells_only: false,
     sector_size: Dial { least: 1.0, usual: 4.0, most: 32.0 },
     population: Dial { least: 2, usual: 2000, most: 50_000 },
@@ -42,7 +42,6 @@ fn start(settings: &Settings) -> Started {
     let terrain = Terrain::new(size, rows.iter().map(Vec::as_slice))?;
 
     let mut battle = Battle::with_sector_size(terrain, 1, Threads::One, settings.sector_size)?;
-    battle.solids.set_algorithm(settings.algorithm);
     battle.deploy(settings.population)?;
     Ok(Box::new(Field { picture: Picture::new(&battle), battle }))
 }
@@ -81,9 +80,10 @@ impl Scene for Field {
     fn draw(&self, overlay: &str) -> Canvas {
         let mut canvas = self.picture.draw(&self.battle, Layer::from_str(overlay, false).ok());
         if overlay == "cells" {
-            self.battle
-                .solids
-                .for_each_cell(|cell| canvas.hairline(cell.min(), cell.max(), paint::CELL));
+            let sectors = self.battle.horde.layout();
+            for cell in sectors.coords().map(|coord| sectors.sector_bounds(coord)) {
+                canvas.hairline(cell.min(), cell.max(), paint::CELL);
+            }
         }
         canvas
     }
@@ -92,7 +92,7 @@ impl Scene for Field {
         vec![
             Table::of_layer("PackedGrid", self.battle.horde.stats()),
             Table::of_layer("RayGrid", self.battle.shots.stats()),
-            Table::of_broad_phase("Physics", self.battle.solids.stats()),
+            Table::of_layer("Crowd", self.battle.troops.stats()),
         ]
     }
 }

@@ -7,6 +7,7 @@ use crate::sectors::bodies::index::{BoundedOrOpen, CellLayout};
 use crate::sectors::bodies::query::{IdBuffers, IdMap};
 use crate::support::counting_sort::CountingSort;
 use crate::support::simd::MAX_LANES;
+use crate::support::threads::{run_parts, thread_count};
 use std::fmt;
 use std::ops::Deref;
 
@@ -51,7 +52,6 @@ struct Worker<R> {
 }
 
 /// With less work than this for each, threads cost more than they give.
-#[cfg(feature = "rayon")]
 const MIN_PER_THREAD: usize = 512;
 
 impl<R> Batch<R> {
@@ -76,11 +76,7 @@ impl<R: Default + Send> Batch<R> {
         if self.answers.len() < len {
             self.answers.resize_with(len, R::default);
         }
-        #[cfg(feature = "rayon")]
-        if self.is_parallel {
-            return rayon::current_num_threads().min(len / MIN_PER_THREAD).max(1);
-        }
-        1
+        thread_count(self.is_parallel, len, MIN_PER_THREAD)
     }
 
     /// Answers each of `points`, or its ray. Each thread takes consecutive points and sorts them by
@@ -178,28 +174,6 @@ fn first_workers<R>(workers: &mut Vec<Worker<R>>, count: usize) -> &mut [Worker<
     };
     workers.resize_with(workers.len().max(count), new);
     &mut workers[..count]
-}
-
-/// Runs the first part on this thread, and the others on the pool.
-fn run_parts<P: Send>(
-    threads: usize,
-    parts: impl Iterator<Item = P> + Send,
-    work: impl Fn(P) + Sync,
-) {
-    #[cfg(feature = "rayon")]
-    if threads > 1 {
-        let work = &work;
-        return rayon::in_place_scope(|scope| {
-            let mut parts = parts;
-            let own = parts.next();
-            parts.for_each(|part| scope.spawn(move |_| work(part)));
-            if let Some(part) = own {
-                work(part);
-            }
-        });
-    }
-    debug_assert_eq!(threads, 1);
-    parts.for_each(work);
 }
 
 impl<R> Default for Batch<R> {

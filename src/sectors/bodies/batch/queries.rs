@@ -29,7 +29,7 @@ impl<I: IdMap> QueryContext<'_, I> {
         visit: impl Fn(I::Id, &[I::Id]) -> R + Sync,
     ) {
         let work = |band, buffers: &mut IdBuffers, sink: &mut BodyAnswers<R>| {
-            let neighbours = I::buffer(buffers);
+            let neighbours = buffers.get::<I::Id>();
             self.index.for_each_in_band(query.askers, band, &mut |index, position| {
                 let (id, around) = (self.ids.id(index), Disc::new(position, query.range));
                 self.others_touching(index, around.into(), query.neighbours, neighbours);

@@ -10,7 +10,7 @@ use crate::sectors::bodies::index::{
 };
 use crate::support::arena::slot;
 use crate::support::id_list::BufferPool;
-use crate::support::memory::bytes;
+use crate::support::memory::{bytes, reserve};
 use crate::support::vector::per_axis;
 
 /// How many bodies a departure may read to learn whether its groups have left a leaf of the
@@ -32,7 +32,7 @@ pub(super) struct Membership {
     /// By slot, where a body that is not in the base level is listed in its level's cell.
     pub indices_in_level: Vec<u32>,
     pub summary: IndexSummary,
-    pool: BufferPool<BodyId>,
+    pub pool: BufferPool<BodyId>,
     len: usize,
     base_radius: f32,
 }
@@ -90,6 +90,7 @@ impl Membership {
     pub fn insert(&mut self, id: BodyId, body: Body) {
         let (slot, records) = (slot(id), &mut self.cells.records);
         if slot as usize >= records.len() {
+            reserve(records, slot as usize + 1);
             records.resize(slot as usize + 1, FREE);
         }
         records[slot as usize].body = body.to_bits();
@@ -109,10 +110,20 @@ impl Membership {
         self.restore_group_lists();
     }
 
-    /// Inlined for the usual case: a body of the base level that stays in its sector.
     #[inline(always)]
     pub fn move_to(&mut self, id: BodyId, position: [f32; 2]) -> Result<(), Error> {
-        let record = &mut self.cells.records[slot(id) as usize];
+        if self.move_within_sector(slot(id), position) {
+            Ok(())
+        } else {
+            self.move_slowly(id, position)
+        }
+    }
+
+    /// The usual case: a body of the base level that stays in its sector. Returns false, and does
+    /// nothing, for any other.
+    #[inline(always)]
+    pub fn move_within_sector(&mut self, slot: u32, position: [f32; 2]) -> bool {
+        let record = &mut self.cells.records[slot as usize];
         let old = Body::from_bits(record.body);
         let stays = match &self.sectors {
             // A position inside the layout needs no other check.
@@ -129,13 +140,13 @@ impl Membership {
         };
         if stays && old.radius <= self.base_radius {
             record.body = Body { position, ..old }.to_bits();
-            return Ok(());
+            return true;
         }
-        self.move_slowly(id, position)
+        false
     }
 
     #[inline(never)]
-    fn move_slowly(&mut self, id: BodyId, position: [f32; 2]) -> Result<(), Error> {
+    pub fn move_slowly(&mut self, id: BodyId, position: [f32; 2]) -> Result<(), Error> {
         check_point("body", "position", position)?;
         let old = self.get(id);
         let body = Body { position, ..old };

@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::geometry::{Body, EXTENT, Groups};
 use crate::grid::{Axes, Coord, Grid, LayerStats, Layout, SectorIndex, SparseGrid};
 use crate::sectors::bodies::index::{BodyId, BoundedOrOpen, CellLayout, PreciseSector};
-use crate::sectors::bodies::query::{QueryContext, body_queries};
+use crate::sectors::bodies::query::{KeyedIds, QueryContext, body_queries};
 use crate::sectors::sector_size;
 use crate::support::arena::{Arena, payload_methods};
 use crate::support::memory::reusing_clone;
@@ -213,13 +213,48 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
     }
 
     #[inline(always)]
-    fn context_for(&self, _: Groups) -> QueryContext<'_, &[BodyId]> {
+    fn context_for(&self, _: Groups) -> QueryContext<'_, KeyedIds<'_, BodyId>> {
         self.context()
     }
 
     #[inline(always)]
-    fn context(&self) -> QueryContext<'_, &[BodyId]> {
-        QueryContext { index: self.members.index(), ids: self.payloads.by_slot() }
+    fn context(&self) -> QueryContext<'_, KeyedIds<'_, BodyId>> {
+        self.keyed_context()
+    }
+
+    /// A layer that is built on this one gets its answers as keys of its own type.
+    #[inline(always)]
+    pub(crate) fn keyed_context<K>(&self) -> QueryContext<'_, KeyedIds<'_, K>> {
+        QueryContext { index: self.members.index(), ids: KeyedIds::new(self.payloads.by_slot()) }
+    }
+
+    /// Makes room for this many bodies to crowd together.
+    pub(crate) fn stock(&mut self, bodies: usize) {
+        self.members.pool.stock(bodies);
+    }
+
+    pub(crate) fn next_from(&self, from: &mut u32) -> Option<BodyId> {
+        self.payloads.next_from(from)
+    }
+
+    /// The slot is in use.
+    #[inline(always)]
+    pub(crate) fn id_in(&self, slot: u32) -> BodyId {
+        self.payloads.by_slot()[slot as usize]
+    }
+
+    /// The slot is in use.
+    #[inline(always)]
+    pub(crate) fn body_in(&self, slot: u32) -> Body {
+        Body::from_bits(self.members.cells.records[slot as usize].body)
+    }
+
+    /// The slot is in use, and the position is valid.
+    #[inline(always)]
+    pub(crate) fn move_slot(&mut self, slot: u32, position: [f32; 2]) {
+        if !self.members.move_within_sector(slot, position) {
+            self.members.move_slowly(self.id_in(slot), position).expect("the position is valid");
+        }
     }
 }
 

@@ -50,6 +50,11 @@ save_through!(T [T] PreciseGrid<T> as SavedPrecise<Layout, T>);
 save_through!(T [T] OpenGrid<T> as SavedPrecise<Exact<[f32; 2]>, T>);
 
 impl<T> PreciseGrid<T> {
+    /// Live or free.
+    pub(crate) fn slot_count(&self) -> usize {
+        self.payloads.slot_count()
+    }
+
     fn save(&self) -> SavedPrecise<Layout, &T> {
         self.save_with(self.layout())
     }

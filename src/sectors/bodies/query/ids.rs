@@ -1,9 +1,18 @@
 //! Turning the indices that queries work with into a layer's public ids.
 
 use crate::sectors::bodies::index::BodyId;
+use slotmap::Key;
+use std::any::Any;
+use std::marker::PhantomData;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+/// What a buffer of ids must be, for a batch to have the auto traits that its answers have.
+pub(crate) trait Plain: Any + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe {}
+
+impl<T: Any + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe> Plain for T {}
 
 pub(crate) trait IdMap: Copy + Sync {
-    type Id: Copy + Ord + Send;
+    type Id: Copy + Ord + Plain;
 
     fn id(self, index: u32) -> Self::Id;
 
@@ -12,16 +21,20 @@ pub(crate) trait IdMap: Copy + Sync {
 
     /// Whether a batch over all bodies has an answer for this index.
     fn has_answer(self, index: usize) -> bool;
-
-    /// Picks the buffer for this kind of id.
-    fn buffer(buffers: &mut IdBuffers) -> &mut Vec<Self::Id>;
 }
 
-/// A buffer for each kind of id, since a batch may serve any layer.
+/// A `Vec` for each kind of id, since a batch may serve any layer.
 #[derive(Default)]
-pub(crate) struct IdBuffers {
-    indices: Vec<usize>,
-    bodies: Vec<BodyId>,
+pub(crate) struct IdBuffers(Vec<Box<dyn Plain>>);
+
+impl IdBuffers {
+    pub fn get<Id: Plain>(&mut self) -> &mut Vec<Id> {
+        if !self.0.iter().any(|buffer| (&**buffer as &dyn Any).is::<Vec<Id>>()) {
+            self.0.push(Box::new(Vec::<Id>::new()));
+        }
+        let mut buffers = self.0.iter_mut().map(|buffer| &mut **buffer as &mut dyn Any);
+        buffers.find_map(|buffer| buffer.downcast_mut()).expect("it has just been made")
+    }
 }
 
 /// For a layer whose ids are the indices themselves.
@@ -47,34 +60,35 @@ impl IdMap for IdentityIds {
     fn has_answer(self, _: usize) -> bool {
         true
     }
+}
 
-    #[inline]
-    fn buffer(buffers: &mut IdBuffers) -> &mut Vec<usize> {
-        &mut buffers.indices
+/// An arena's ids by slot, with null for a free one. An index is a slot, and an answer is a `K`
+/// with the same bits.
+#[derive(Clone, Copy)]
+pub(crate) struct KeyedIds<'a, K>(&'a [BodyId], PhantomData<K>);
+
+impl<'a, K> KeyedIds<'a, K> {
+    #[inline(always)]
+    pub fn new(ids: &'a [BodyId]) -> Self {
+        Self(ids, PhantomData)
     }
 }
 
-/// An arena's ids by slot, with null for a free one. An index is a slot.
-impl IdMap for &[BodyId] {
-    type Id = BodyId;
+impl<K: Key + Plain> IdMap for KeyedIds<'_, K> {
+    type Id = K;
 
     #[inline(always)]
-    fn id(self, index: u32) -> BodyId {
-        self[index as usize]
+    fn id(self, index: u32) -> K {
+        self.0[index as usize].data().into()
     }
 
     #[inline]
     fn index_count(self) -> usize {
-        self.len()
+        self.0.len()
     }
 
     #[inline]
     fn has_answer(self, index: usize) -> bool {
-        !slotmap::Key::is_null(&self[index])
-    }
-
-    #[inline]
-    fn buffer(buffers: &mut IdBuffers) -> &mut Vec<BodyId> {
-        &mut buffers.bodies
+        !self.0[index].is_null()
     }
 }

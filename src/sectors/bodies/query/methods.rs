@@ -8,8 +8,7 @@ macro_rules! body_queries {
     ([$($generics:tt)*] $Layer:ty, $Id:ty) => {
         const _: () = {
             use $crate::geometry::{Cone, Disc, Groups, Hit, Ray2, Ring, Shape};
-            use $crate::sectors::bodies::batch::{Batch, NeighbourQuery};
-            use $crate::sectors::bodies::query::NearQuery;
+            use $crate::sectors::{Batch, NearQuery, NeighbourQuery};
 
             impl<$($generics)*> $Layer {
                 /// The bodies in any of `groups` that touch a disc or box, each once.

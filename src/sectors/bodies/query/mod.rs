@@ -19,7 +19,7 @@ mod overlap;
 mod search;
 
 pub(crate) use context::QueryContext;
-pub(crate) use ids::{IdBuffers, IdMap, IdentityIds};
+pub(crate) use ids::{IdBuffers, IdMap, IdentityIds, KeyedIds};
 pub(crate) use k_nearest::NearestList;
 pub(crate) use kernels::NearQuery;
 pub(crate) use lower_bound::FirstRange;

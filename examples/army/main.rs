@@ -1,12 +1,41 @@
 //! Teaches army counters: count everyone's strength into sectors, then read who leads in each and
 //! which units should flee. No unit is ever compared with another.
+//!
+//! With `--gif`, two armies also march as a `Crowd` and fight by those counters (skirmish.rs):
+//!
+//!     cargo run --release --example army -- --gif army.gif
+
+#[path = "../../common/mod.rs"]
+mod common;
+mod skirmish;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
 
 use glam::vec2;
-use sectorgrid::{Error, prelude::*};
+use sectorgrid::prelude::*;
+
+use common::failure::Failure;
+use common::program::{self, Output};
 
 const ARMIES: [&str; 3] = ["red", "blue", "green"];
 
-fn main() -> Result<(), Error> {
+/// Army counters: who leads in each sector, and who should flee.
+#[derive(clap::Parser)]
+struct Flags {
+    /// Also film a skirmish
+    #[arg(long, value_name = "FILE")]
+    gif: Option<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    program::run(|Flags { gif }, out| {
+        count_three_armies(out)?;
+        gif.map_or(Ok(()), |path| skirmish::film(&path, out))
+    })
+}
+
+fn count_three_armies(out: &mut Output) -> Result<(), Failure> {
     // Name, position, army and strength.
     let units = [
         ("knight", vec2(4.0, 5.0), 0, 5),
@@ -21,18 +50,23 @@ fn main() -> Result<(), Error> {
     let mut armies = Grid::<ArmySector<3>>::new(layout);
     armies.recount(units.map(|(_, at, army, strength)| Soldier::new(at, army, strength)))?;
 
-    println!("sector   red  blue green  red's balance  leader");
+    writeln!(out, "sector   red  blue green  red's balance  leader")?;
     for (coord, sector) in &armies {
         let [red, blue, green] = [0, 1, 2].map(|army| sector.strength(army));
         let leader = sector.leader().map_or("a draw", |army| ARMIES[usize::from(army)]);
-        println!("{:>6}{red:>6}{blue:>6}{green:>6}{:>+15}  {leader}", coord.x, sector.balance(0));
+        writeln!(
+            out,
+            "{:>6}{red:>6}{blue:>6}{green:>6}{:>+15}  {leader}",
+            coord.x,
+            sector.balance(0)
+        )?;
     }
 
     let sectors: Vec<i32> = armies.losing(1).map(|coord| coord.x).collect();
-    println!("\nblue is losing in sectors {sectors:?}");
+    writeln!(out, "\nblue is losing in sectors {sectors:?}")?;
     for (name, position, army, _) in units {
         if armies.is_losing_at(position, army) {
-            println!("the {} {name} flees", ARMIES[usize::from(army)]);
+            writeln!(out, "the {} {name} flees", ARMIES[usize::from(army)])?;
         }
     }
     Ok(())

@@ -1,0 +1,333 @@
+//! The public face of the crowd: its agents, its map and its step.
+
+use super::agent::{Agent, AgentId, Status};
+use super::record::State;
+use super::simulation::{Shove, Simulation, agent_id, body_id};
+use crate::error::{Error, ErrorKind};
+use crate::geometry::{Body, Groups, Shape, ValidRange, check_point};
+use crate::grid::{Coord, LayerStats};
+use crate::movement::nav_grid::NavGrid;
+use crate::sectors::{KeyedIds, QueryContext, body_queries};
+use crate::support::arena::{id_methods, index_by_id, slot};
+use crate::support::float::greater;
+use crate::support::memory::{bytes, reserve, reusing_clone};
+use std::fmt;
+
+pub(super) const DURATION: ValidRange<f32> =
+    ValidRange::new(ErrorKind::Duration, 0.0, 1e6, "from 0 to 1e6");
+
+/// Agents that go where they are told on a [`NavGrid`], each with a payload `T`.
+///
+/// They dodge, queue, form lanes, take turns at doors and settle round their goal. An agent is
+/// never in a wall. Other agents are soft: they may overlap a little in a crush. Every query of
+/// [`PackedGrid`](crate::PackedGrid) works on a crowd, and sees every change made before it.
+///
+/// ```
+/// use sectorgrid::{movement::*, prelude::*};
+///
+/// let layout = Layout::new([0.0, 0.0], [1.0, 1.0], [64, 64])?;
+/// let map = NavGrid::from_fn(layout, 1.5, |at| u8::from(at.x != 32 || at.y == 9))?;
+/// let mut crowd = Crowd::new(map);
+/// let scout = crowd.insert(Agent::new([2.5, 2.5], 0.4, 4.0), "scout")?;
+///
+/// crowd.send([scout], [60.5, 40.5])?;
+/// while crowd.arrived().is_empty() {
+///     crowd.step(1.0 / 20.0)?;
+/// }
+/// let found = crowd.nearest([60.5, 40.5], 0.0, Groups::ALL).unwrap();
+/// assert_eq!((crowd[found.id], crowd.status(scout)), ("scout", Some(Status::Arrived)));
+/// # Ok::<(), sectorgrid::Error>(())
+/// ```
+pub struct Crowd<T> {
+    pub(super) simulation: Simulation,
+    /// By slot.
+    pub(super) payloads: Vec<Option<T>>,
+}
+
+reusing_clone!([T: Clone] Crowd<T> { simulation, payloads });
+
+impl<T> Crowd<T> {
+    /// Nobody yet, on this map.
+    pub fn new(map: NavGrid) -> Self {
+        Self { simulation: Simulation::new(map), payloads: Vec::new() }
+    }
+
+    /// Adds an idle agent. If it is in a wall, it is put at the nearest place where it fits.
+    ///
+    /// # Errors
+    /// If it has a NaN or a number out of range, is in no group, is larger than the map's largest
+    /// radius, or fits nowhere.
+    pub fn insert(&mut self, agent: Agent, payload: T) -> Result<AgentId, Error> {
+        let id = self.simulation.insert(agent)?;
+        match self.payloads.get_mut(slot(id) as usize) {
+            Some(free) => *free = Some(payload),
+            None => {
+                reserve(&mut self.payloads, slot(id) as usize + 1);
+                self.payloads.push(Some(payload));
+            }
+        }
+        Ok(id)
+    }
+
+    /// Removes an agent, and returns its payload. `None` if the id is stale.
+    pub fn remove(&mut self, id: AgentId) -> Option<T> {
+        self.simulation.set_state(id, State::Idle).ok()?;
+        self.simulation.remove(id);
+        self.payloads[slot(id) as usize].take()
+    }
+
+    /// Removes every agent. Their ids become stale.
+    pub fn clear(&mut self) {
+        self.retain(|_, _| false);
+    }
+
+    /// An agent's payload. `None` if the id is stale, where `[]` panics.
+    #[inline]
+    pub fn get(&self, id: AgentId) -> Option<&T> {
+        if self.contains(id) { self.payloads[slot(id) as usize].as_ref() } else { None }
+    }
+
+    /// [`get`](Self::get), for writing.
+    #[inline]
+    pub fn get_mut(&mut self, id: AgentId) -> Option<&mut T> {
+        if self.contains(id) { self.payloads[slot(id) as usize].as_mut() } else { None }
+    }
+
+    /// Moves everyone on by a time step, in the unit of time that their speeds are in.
+    ///
+    /// They look their best if an agent goes no further than twice its radius in a step. The walls
+    /// hold at any step.
+    ///
+    /// # Errors
+    /// If the time step is not from 1e-6 to 1e6. Nothing then changes.
+    pub fn step(&mut self, time_step: f32) -> Result<(), Error> {
+        self.simulation.step(time_step)
+    }
+
+    /// Those who arrived in the last step, in the order of ids.
+    #[inline]
+    pub fn arrived(&self) -> &[AgentId] {
+        &self.simulation.arrived
+    }
+
+    /// An agent as it is now. `None` if the id is stale.
+    #[inline]
+    pub fn agent(&self, id: AgentId) -> Option<Agent> {
+        Some(self.simulation.agent(self.simulation.record(id)?))
+    }
+
+    /// An agent's disc and groups. `None` if the id is stale.
+    #[inline]
+    pub fn body(&self, id: AgentId) -> Option<Body> {
+        self.simulation.bodies.body(body_id(id))
+    }
+
+    /// What an agent is doing. `None` if the id is stale.
+    #[inline]
+    pub fn status(&self, id: AgentId) -> Option<Status> {
+        Some(self.simulation.record(id)?.status())
+    }
+
+    /// Every agent with its payload, in the order of ids.
+    pub fn iter(&self) -> impl Iterator<Item = (AgentId, Agent, &T)> + Clone {
+        self.simulation
+            .agents()
+            .zip(self.payloads.iter().flatten())
+            .map(|((id, agent), payload)| (id, agent, payload))
+    }
+
+    /// [`iter`](Self::iter), for writing to the payloads.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (AgentId, Agent, &mut T)> {
+        self.simulation
+            .agents()
+            .zip(self.payloads.iter_mut().flatten())
+            .map(|((id, agent), payload)| (id, agent, payload))
+    }
+
+    /// Everyone's position, in the order of ids.
+    pub fn positions(&self) -> impl Iterator<Item = (AgentId, [f32; 2])> + Clone {
+        self.simulation.bodies.iter().map(|(id, body, ())| (agent_id(id), body.position))
+    }
+
+    /// Everyone's velocity in the last step, in the order of ids.
+    pub fn velocities(&self) -> impl Iterator<Item = (AgentId, [f32; 2])> + Clone {
+        self.simulation.agents().map(|(id, agent)| (id, agent.velocity))
+    }
+
+    /// Puts an agent somewhere else at once, or at the nearest place where it fits. It keeps its
+    /// order, so one that has arrived walks back.
+    ///
+    /// # Errors
+    /// If the id is stale, or the position has a NaN or is beyond ±1e18.
+    pub fn move_to(&mut self, id: AgentId, position: impl Into<[f32; 2]>) -> Result<(), Error> {
+        let position = position.into();
+        self.simulation
+            .edit(id, &|agent| (agent.body.position, agent.velocity) = (position, [0.0; 2]))
+    }
+
+    /// Knocks an agent back by `offset`, slowing evenly to a stop over `duration`, or in the next
+    /// step if that is 0. It slides along walls, pushes others, and then goes on with its order.
+    /// Shoves add up. One that holds does not move.
+    ///
+    /// # Errors
+    /// If the id is stale, the offset has a NaN or is beyond ±1e18, or the duration is not from 0
+    /// to 1e6.
+    #[doc(alias = "knockback")]
+    pub fn shove(
+        &mut self,
+        id: AgentId,
+        offset: impl Into<[f32; 2]>,
+        duration: f32,
+    ) -> Result<(), Error> {
+        let offset = offset.into();
+        self.simulation.checked_row(id)?;
+        check_point("the shove", "offset", offset)?;
+        DURATION.check("the shove", "has duration", duration)?;
+        let (offset, duration) = (offset.into(), greater(duration, 1e-6));
+        self.simulation.shoves.push(Shove { id, offset, duration });
+        Ok(())
+    }
+
+    /// Changes an agent's top speed. At 0, nothing but a shove moves it.
+    ///
+    /// # Errors
+    /// If the id is stale, or the speed is not from 0 to 1e9.
+    pub fn set_speed(&mut self, id: AgentId, speed: f32) -> Result<(), Error> {
+        self.simulation.edit(id, &|agent| agent.speed = speed)
+    }
+
+    /// Changes an agent's radius, and not its mass. If it is then in a wall, it is put at the
+    /// nearest place where it fits.
+    ///
+    /// # Errors
+    /// If the id is stale, or the radius is one that [`insert`](Self::insert) refuses.
+    pub fn set_radius(&mut self, id: AgentId, radius: f32) -> Result<(), Error> {
+        self.simulation.edit(id, &|agent| agent.body.radius = radius)
+    }
+
+    /// Changes an agent's mass.
+    ///
+    /// # Errors
+    /// If the id is stale, or the mass is not from 1e-18 to 1e18.
+    pub fn set_mass(&mut self, id: AgentId, mass: f32) -> Result<(), Error> {
+        self.simulation.edit(id, &|agent| agent.mass = mass)
+    }
+
+    /// Changes the groups that an agent is in.
+    ///
+    /// # Errors
+    /// If the id is stale, or there are no groups.
+    pub fn set_groups(&mut self, id: AgentId, groups: Groups) -> Result<(), Error> {
+        self.simulation.edit(id, &|agent| agent.body.groups = groups)
+    }
+
+    /// Changes the groups whose agents an agent passes through.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn set_passes_through(&mut self, id: AgentId, groups: Groups) -> Result<(), Error> {
+        self.simulation.edit(id, &|agent| agent.passes_through = groups)
+    }
+
+    /// The map.
+    #[inline]
+    pub fn map(&self) -> &NavGrid {
+        &self.simulation.map
+    }
+
+    /// [`NavGrid::fill`]. Orders under way follow the change, and agents that a new wall covers are
+    /// put at the nearest place where they fit.
+    ///
+    /// # Errors
+    /// As there.
+    pub fn fill(&mut self, shape: impl Into<Shape>, cost: u8) -> Result<(), Error> {
+        self.simulation.map.fill(shape, cost)?;
+        self.follow_edit();
+        Ok(())
+    }
+
+    /// [`NavGrid::set_cost`], which the agents follow as after [`fill`](Self::fill).
+    ///
+    /// # Errors
+    /// As there.
+    pub fn set_cost(&mut self, coord: impl Into<Coord>, cost: u8) -> Result<(), Error> {
+        self.simulation.map.set_cost(coord, cost)?;
+        self.follow_edit();
+        Ok(())
+    }
+
+    /// [`NavGrid::set_costs`], which the agents follow as after [`fill`](Self::fill).
+    ///
+    /// # Errors
+    /// As there.
+    pub fn set_costs(
+        &mut self,
+        costs: impl IntoIterator<Item = (impl Into<Coord>, u8)>,
+    ) -> Result<(), Error> {
+        let outcome = self.simulation.map.set_costs(costs);
+        self.follow_edit();
+        outcome
+    }
+
+    fn follow_edit(&mut self) {
+        self.simulation.note_edit();
+        self.simulation.review_orders();
+    }
+
+    /// The time that an agent keeps between itself and the one that it follows. At 0, which is the
+    /// default, a crowd packs as tightly as a strategy game's. With 0.6 seconds it walks like
+    /// people.
+    ///
+    /// # Errors
+    /// If the gap is not from 0 to 1e6.
+    pub fn set_time_gap(&mut self, gap: f32) -> Result<(), Error> {
+        DURATION.check("the time gap", "is", gap)?;
+        self.simulation.time_gap = gap;
+        Ok(())
+    }
+
+    /// See [`set_time_gap`](Self::set_time_gap).
+    pub fn time_gap(&self) -> f32 {
+        self.simulation.time_gap
+    }
+
+    /// Whether steps spread over rayon's current thread pool. They give the same bits either way,
+    /// and a save does not say which it was. It needs the feature `rayon`.
+    #[cfg(feature = "rayon")]
+    pub fn set_parallel(&mut self, is_parallel: bool) {
+        self.simulation.is_parallel = is_parallel;
+    }
+
+    /// Figures for tuning. The sectors are those of the crowd's own index, which are coarser than
+    /// the map's. The bytes include the map and the routes.
+    pub fn stats(&self) -> LayerStats {
+        let stats = self.simulation.bodies.stats();
+        let bytes = stats.bytes + self.simulation.bytes() + bytes(&self.payloads);
+        LayerStats { bytes, suggested_sector_size: None, ..stats }
+    }
+
+    #[inline(always)]
+    fn context_for(&self, _: Groups) -> QueryContext<'_, KeyedIds<'_, AgentId>> {
+        self.context()
+    }
+
+    #[inline(always)]
+    fn context(&self) -> QueryContext<'_, KeyedIds<'_, AgentId>> {
+        self.simulation.bodies.keyed_context()
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Crowd<T> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let agents =
+            self.iter().map(|(id, agent, payload)| (id, (agent, self.status(id), payload)));
+        f.debug_struct("Crowd")
+            .field("map", self.map())
+            .field("agents", &fmt::from_fn(|f| f.debug_map().entries(agents.clone()).finish()))
+            .finish_non_exhaustive()
+    }
+}
+
+body_queries!([T] Crowd<T>, AgentId);
+id_methods!([T] Crowd<T>, AgentId, "agent", "agents", self.simulation, |crowd, id| -> &mut T { &mut crowd[id] });
+index_by_id!([T] Crowd<T>, AgentId, "agent");
