@@ -17,15 +17,20 @@ mod common {
 }
 mod broadphase;
 mod contact;
+mod crowds;
 mod movement;
 mod race;
 mod sectors;
 mod strategy;
 
 use clap::Parser;
+use common::failure::Failure;
 use race::Track;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+
+/// It takes the folder of outside data.
+type RaceOnMaps = fn(&mut Track, &Path) -> Result<(), Failure>;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Part {
@@ -41,6 +46,8 @@ enum Part {
     Contacts,
     /// Paths against A*, and edits of the map
     Paths,
+    /// Crowds against dodgy_2d
+    Crowds,
 }
 
 #[derive(Parser)]
@@ -57,7 +64,7 @@ struct Flags {
     #[arg(
         long,
         value_delimiter = ',',
-        default_value = "sectors,broad,algorithms,strategy,contacts,paths"
+        default_value = "sectors,broad,algorithms,strategy,contacts,paths,crowds"
     )]
     parts: Vec<Part>,
     /// Only the races whose title has one of these in it
@@ -87,7 +94,7 @@ fn main() -> ExitCode {
                 Part::Sectors => sectors::race,
                 Part::Broad => broadphase::race,
                 Part::Algorithms => broadphase::race_algorithms,
-                Part::Strategy | Part::Contacts | Part::Paths => continue,
+                Part::Strategy | Part::Contacts | Part::Paths | Part::Crowds => continue,
             };
             race(&mut track, count as usize);
         }
@@ -98,11 +105,13 @@ fn main() -> ExitCode {
     if parts.contains(&Part::Contacts) {
         contact::race(&mut track);
     }
-    if parts.contains(&Part::Paths)
-        && let Err(failure) = movement::race_paths(&mut track, &data)
-    {
-        eprintln!("error: {failure}");
-        return ExitCode::FAILURE;
+    let on_maps: [(Part, RaceOnMaps); 2] =
+        [(Part::Paths, movement::race_paths), (Part::Crowds, crowds::race)];
+    for (_, race) in on_maps.iter().filter(|(part, _)| parts.contains(part)) {
+        if let Err(failure) = race(&mut track, &data) {
+            eprintln!("error: {failure}");
+            return ExitCode::FAILURE;
+        }
     }
     println!("\nagreement: {} passed, {} failed", track.passed, track.failed);
     if track.failed == 0 && track.passed > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }

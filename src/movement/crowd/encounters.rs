@@ -147,7 +147,7 @@ impl<S: Simd> Packet<S> {
                 (touches & !disc.has(HOLDING | ASLEEP)).to_bitmask(),
             );
             let is_near = are_there & gap.simd_lt(intent.stride.max(disc.radius * CLOSE_RADII));
-            found.flags |= self.flag(are_there & gap.simd_lt(depth * -0.6), IS_SQUEEZED);
+            found.flags |= self.flag(are_there & gap.simd_lt(depth * -0.4), IS_SQUEEZED);
             self.take_note(&other, places, [are_there, is_near], normal, &mut found);
         }
         contacts.finish();

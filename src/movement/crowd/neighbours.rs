@@ -5,7 +5,7 @@
 //! same time. So what an agent sees does not depend on who shares its packet.
 
 use super::record::NO_ORDER;
-use super::snapshot::Snapshot;
+use super::snapshot::{Quad, Snapshot};
 use super::strips::Strips;
 use crate::support::memory::bytes;
 use crate::support::simd::{Vec2Lanes, lane_indices, load, store};
@@ -104,6 +104,57 @@ fn all_bits<S: Simd>(lanes: S::mask32s) -> S::u32s {
     lanes.to_vector().bitcast()
 }
 
+impl<S: Simd> Askers<S> {
+    /// A bit for each candidate that is close, and one for each that is a stranger in sight.
+    #[inline(always)]
+    fn test(
+        &self,
+        simd: S,
+        guide: S::u32s,
+        discs: &[Quad],
+        intents: &[Quad],
+    ) -> (S::u32s, S::u32s) {
+        let (mut close, mut strangers) = (S::u32s::splat(simd, 0), S::u32s::splat(simd, 0));
+        for (disc, intent) in discs.iter().zip(intents).rev() {
+            let is_stranger = guide.simd_ne(intent[1]);
+            let more: S::f32s =
+                (self.oncoming.bitcast::<S::u32s>() & all_bits::<S>(is_stranger)).bitcast();
+            close = shift_in::<S>(close, is_within(self.position, self.close + more, disc));
+            strangers =
+                shift_in::<S>(strangers, is_within(self.focus, self.sight, disc) & is_stranger);
+        }
+        (close, strangers)
+    }
+
+    /// The same where none is a stranger, at a third of the cost.
+    #[inline(always)]
+    fn test_mates(&self, simd: S, discs: &[Quad]) -> S::u32s {
+        let mut close = S::u32s::splat(simd, 0);
+        for disc in discs.iter().rev() {
+            close = shift_in::<S>(close, is_within(self.position, self.close, disc));
+        }
+        close
+    }
+}
+
+#[inline(always)]
+fn is_within<S: Simd>(
+    centre: Vec2Lanes<S>,
+    range: S::f32s,
+    &[x, y, radius, _]: &Quad,
+) -> S::mask32s {
+    let offset =
+        Vec2Lanes::<S> { x: centre.x - f32::from_bits(x), y: centre.y - f32::from_bits(y) };
+    let reach = range + f32::from_bits(radius);
+    offset.dot(offset).simd_lt(reach * reach)
+}
+
+/// Adds a lowest bit to each lane. Taking away all bits set adds 1.
+#[inline(always)]
+fn shift_in<S: Simd>(bits: S::u32s, is_set: S::mask32s) -> S::u32s {
+    bits + bits - all_bits::<S>(is_set)
+}
+
 impl Neighbours {
     /// Makes room for any ordinary crowd.
     pub fn reserve(&mut self) {
@@ -147,23 +198,14 @@ impl Neighbours {
             let are_wanted = lanes.simd_ge(wanted.start) & lanes.simd_lt(wanted.end);
             for first in (start..end).step_by(32) {
                 let places = first as usize..end.min(first + 32) as usize;
-                let candidates =
-                    snapshot.discs[places.clone()].iter().zip(&snapshot.intents[places.clone()]);
-                let (mut close_bits, mut stranger_bits) = (zero, zero);
-                for (disc, intent) in candidates.rev() {
-                    let [x, y, radius] = [disc[0], disc[1], disc[2]].map(f32::from_bits);
-                    let is_stranger = guide.simd_ne(intent[1]);
-                    let more: S::f32s =
-                        (oncoming.bitcast::<S::u32s>() & all_bits::<S>(is_stranger)).bitcast();
-                    let (near, far) = (close + more + radius, sight + radius);
-                    let offset = Vec2Lanes::<S> { x: position.x - x, y: position.y - y };
-                    let off_focus = Vec2Lanes::<S> { x: focus.x - x, y: focus.y - y };
-                    let is_close = offset.dot(offset).simd_lt(near * near);
-                    let is_seen = off_focus.dot(off_focus).simd_lt(far * far) & is_stranger;
-                    // Taking away all bits set adds 1.
-                    close_bits = close_bits + close_bits - all_bits::<S>(is_close);
-                    stranger_bits = stranger_bits + stranger_bits - all_bits::<S>(is_seen);
-                }
+                let (discs, intents) =
+                    (&snapshot.discs[places.clone()], &snapshot.intents[places.clone()]);
+                let are_mates = guide.simd_eq(intents[0][1]).all_true()
+                    && intents.iter().fold(0, |all, intent| all | intent[1] ^ intents[0][1]) == 0;
+                let (close_bits, stranger_bits) = match are_mates {
+                    true => (askers.test_mates(simd, discs), zero),
+                    false => askers.test(simd, guide, discs, intents),
+                };
                 let is_own = (own - first).simd_lt(32);
                 let itself = is_own.select(power_of_two::<S>((own - first) & 31), zero);
                 let mut counts = are_wanted.select(!itself, zero);

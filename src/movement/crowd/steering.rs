@@ -78,8 +78,11 @@ impl<S: Simd> Packet<S> {
     fn askers(&self, place: usize, time_gap: f32) -> Askers<S> {
         let AgentLanes { disc: discs @ DiscLanes { radius, .. }, intent, .. } = self.own;
         let (most, is_holding) = (radius * MAX_RADII, discs.has(HOLDING));
-        let close =
-            radius + (intent.stride * time_gap.max(1.0)).max(radius * CLOSE_RADII).min(most);
+        // One that stands in a queue cannot get far in this step.
+        let reach = self.own.motion.velocity.length() + intent.stride * self.beats * ACCELERATION;
+        let reach = discs.has(SHOVED | STEERED).select(intent.stride, reach.min(intent.stride));
+        let close = (intent.stride * time_gap).max(reach).max(radius * CLOSE_RADII);
+        let close = radius + close.min(most);
         let sight =
             radius + (intent.stride * time_gap.max(2.0)).max(radius * SIGHT_RADII).min(most);
         let [close, sight] = [is_holding.select(radius, close), is_holding.select(radius, sight)];

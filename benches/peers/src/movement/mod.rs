@@ -63,7 +63,7 @@ pub fn race_paths(track: &mut Track, data: &Path) -> Result<(), Failure> {
 }
 
 /// The map is upside down, as its scenario's cells are.
-fn read_map(data: &Path, name: &str) -> Result<(Map, Grid<u8>), Failure> {
+pub fn read_map(data: &Path, name: &str) -> Result<(Map, Grid<u8>), Failure> {
     let map = Map::read(&data.join(format!("movingai/{name}.map")))?;
     let layout = Layout::new([0.0; 2], [1.0; 2], [map.width(), map.height()])?;
     let rows = map.rows().rev().map(|row| row.iter().map(|&is_wall| u8::from(!is_wall)));
