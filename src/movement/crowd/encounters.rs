@@ -50,6 +50,8 @@ pub(super) struct Encounters<S: Simd> {
     /// The limit that the wanted velocity breaks by most: its normal, and by how much.
     pub normal: Vec2Lanes<S>,
     pub excess: S::f32s,
+    /// The direction away from a wall that it almost touches, or zero.
+    pub outward: Vec2Lanes<S>,
     pub usher: S::u32s,
     pub urge: S::u32s,
     pub flags: S::u32s,
@@ -95,12 +97,13 @@ impl<S: Simd> Packet<S> {
         let (per_brake, anticipation) =
             (self.splat(1.0) / brake, brake - time_gap + around.time_gap * ANTICIPATION);
         let margin = disc.radius * per_brake * around.time_gap * PERSONAL_SPACE;
-        let is_dodging = dodge.dot(dodge).simd_gt(0.0);
+        let (is_dodging, zero) = (dodge.dot(dodge).simd_gt(0.0), S::u32s::splat(self.simd, 0));
         let mut found = Encounters {
             normal: Vec2Lanes::zero(self.simd),
             excess: self.splat(0.0),
+            outward: Vec2Lanes::zero(self.simd),
             usher: self.places,
-            urge: disc.flags >> URGE_SHIFT & 0xff,
+            urge: disc.has(TRAVELLING).select(zero, disc.flags >> URGE_SHIFT & 0xff),
             flags: self.flag(is_dodging, IS_DISTURBED),
         };
         worker.limits.clear();
@@ -148,7 +151,7 @@ impl<S: Simd> Packet<S> {
             );
             let is_near = are_there & gap.simd_lt(intent.stride.max(disc.radius * CLOSE_RADII));
             found.flags |= self.flag(are_there & gap.simd_lt(depth * -0.4), IS_SQUEEZED);
-            self.take_note(&other, places, [are_there, is_near], normal, &mut found);
+            self.take_note(&other, places, [are_there, is_near, wins], normal, &mut found);
         }
         contacts.finish();
         found
@@ -163,9 +166,11 @@ impl<S: Simd> Packet<S> {
             let inward =
                 position - push_out(position, (radius * 1.125).min(0.5), intent.walls, position);
             let length = inward.length();
-            let most =
-                length.simd_gt(radius * 1e-3).select(intent.stride * 0.1, self.splat(f32::MAX));
-            found.add_limit(wanted, inward * (self.splat(1.0) / length), most, limits);
+            let (is_near, normal) =
+                (length.simd_gt(radius * 1e-3), inward * (self.splat(1.0) / length));
+            let most = is_near.select(intent.stride * 0.1, self.splat(f32::MAX));
+            found.add_limit(wanted, normal, most, limits);
+            found.outward = Vec2Lanes::select(is_near, normal * self.splat(-1.0), found.outward);
         }
     }
 
@@ -187,7 +192,7 @@ impl<S: Simd> Packet<S> {
         &self,
         other: &AgentLanes<S>,
         places: S::u32s,
-        [are_there, is_near]: [S::mask32s; 2],
+        [are_there, is_near, wins]: [S::mask32s; 3],
         normal: Vec2Lanes<S>,
         found: &mut Encounters<S>,
     ) {
@@ -206,10 +211,11 @@ impl<S: Simd> Packet<S> {
         // Those who stand would arch across a door if they were pushed, so they walk ahead.
         let urge = other.disc.flags >> URGE_SHIFT & 0xff;
         let is_in_way = normal.dot(other.motion.direction).simd_lt(-0.3);
-        let ushers =
-            is_passing & is_in_way & self.own.disc.has(USHERABLE) & urge.simd_gt(found.urge);
+        let is_travelling = self.own.disc.has(TRAVELLING);
+        let gives_way = self.own.disc.has(USHERABLE) & !(is_travelling & (wins | is_mate));
+        let ushers = is_passing & is_in_way & gives_way & urge.simd_gt(found.urge);
         found.usher =
-            (has_arrived & !is_mate & self.own.disc.has(TRAVELLING)).select(places, found.usher);
+            (has_arrived & !is_mate & is_travelling).select(places, found.usher);
         (found.usher, found.urge) =
             (ushers.select(places, found.usher), ushers.select(urge, found.urge));
     }

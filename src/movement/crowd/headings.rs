@@ -62,7 +62,8 @@ impl Navigator<'_> {
             radius,
             width: record.width,
         };
-        if !record.is_crowded & record.is_travelling() {
+        let is_on_own_way = record.is_travelling() & (record.ushered <= 0.0);
+        if !record.is_crowded & is_on_own_way {
             self.look_for_goal(&walker, record, turn);
         } else if record.path == PathState::InSight {
             record.path = PathState::Provisional;
@@ -74,7 +75,7 @@ impl Navigator<'_> {
             _ => self.read_route(&walker, record, &mut is_straight),
         };
         record.left = heading.length;
-        record.goal = if record.is_travelling() { heading.goal } else { record.goal };
+        record.goal = if is_on_own_way { heading.goal } else { record.goal };
         let stride = self.scale.stride(record.speed);
         // A heading changes little within a sector, or within a small part of the way to the goal.
         let steady =

@@ -7,7 +7,7 @@ use super::encounters::{
 use super::gathering::is_time_to_return;
 use super::orders::Orders;
 use super::record::{NO_ORDER, PathState, Record, Scale, State};
-use super::snapshot::{ASLEEP, Quad, SHOVED, Snapshot, URGE_SHIFT, WALKING};
+use super::snapshot::{ASLEEP, Quad, SHOVED, Snapshot, URGE, URGE_SHIFT, WALKING};
 use crate::geometry::{Disc, LIMIT};
 use crate::movement::nav_grid::{NavGrid, Units};
 use crate::sectors::PreciseGrid;
@@ -91,27 +91,32 @@ impl Ending<'_> {
         record.is_crowded = seen & IS_CROWDED != 0;
 
         let beats = self.scale.stride(record.speed) / radius;
+        let other = seen & 0xff_ffff;
         match record.state {
+            State::Holding => SLEEPS,
+            _ if record.ushered > 0.0 => {
+                self.walk_ahead(record, place, seen, beats);
+                0
+            }
             State::Moving | State::Returning => {
                 self.note_progress(record, moved, radius, beats);
                 let is_jammed = record.stuck > JAM_BEATS
                     && record.slot.wrapping_add(self.step).is_multiple_of(16);
                 if self.arrives(record, radius, seen) {
                     ARRIVES
-                } else if seen & 0xff_ffff != place && self.joins(record, radius, seen & 0xff_ffff)
-                {
+                } else if other != place && self.joins(record, radius, other) {
                     JOINS
-                } else if is_jammed {
-                    IS_JAMMED
                 } else {
-                    0
+                    if record.is_deadlocked() {
+                        self.follow_usher(record, place, other);
+                    }
+                    if is_jammed { IS_JAMMED } else { 0 }
                 }
             }
             State::Steered if record.is_walking() => {
                 self.note_progress(record, moved, radius, beats);
                 0
             }
-            State::Holding => SLEEPS,
             _ => self.stand(record, place, seen, radius, beats),
         }
     }
@@ -198,19 +203,22 @@ impl Ending<'_> {
         joins
     }
 
+    /// For an agent that is ushered, until its time is up.
+    #[inline(always)]
+    fn walk_ahead(&self, record: &mut Record, place: u32, seen: u32, beats: f32) {
+        record.stuck = if record.is_travelling() { record.stuck } else { 0.0 };
+        record.ushered -= beats;
+        if record.ushered <= 0.0 {
+            (record.ushered, record.guide, record.left) = (0.0, record.order, 0.0);
+            (record.wanted, record.path) = (Vec2::ZERO, PathState::New);
+        }
+        self.follow_usher(record, place, seen & 0xff_ffff);
+    }
+
     /// For an agent that has nowhere to go of its own.
     #[inline(always)]
     fn stand(&self, record: &mut Record, place: u32, seen: u32, radius: f32, beats: f32) -> u32 {
         record.stuck = if seen & BY_WALKER != 0 { 0.0 } else { lesser(record.stuck + beats, 1e6) };
-        if record.ushered > 0.0 {
-            record.ushered -= beats;
-            if record.ushered <= 0.0 {
-                (record.ushered, record.guide, record.left) = (0.0, record.order, 0.0);
-                (record.wanted, record.path) = (Vec2::ZERO, PathState::New);
-            }
-            self.follow_usher(record, place, seen & 0xff_ffff);
-            return 0;
-        }
         self.follow_usher(record, place, seen & 0xff_ffff);
         let is_astir =
             record.velocity != Vec2::ZERO || seen & IS_DISTURBED != 0 || record.ushered > 0.0;
@@ -229,7 +237,7 @@ impl Ending<'_> {
     /// it.
     #[inline(always)]
     fn follow_usher(&self, record: &mut Record, place: u32, usher: u32) {
-        if usher == place {
+        if usher == place || self.snapshot.discs[usher as usize][3] & URGE == 0 {
             return;
         }
         let (own, other) =
@@ -239,7 +247,8 @@ impl Ending<'_> {
         let reach =
             self.orders.get(record.order).map_or(0.0, |own| own.gathering(record.goal).reach);
         let left = f32::from_bits(self.snapshot.intents[usher as usize][0]);
-        if guide == NO_ORDER || guide != record.order && left > reach + record.left.min(reach) {
+        let goes_beyond = record.is_travelling() || left > reach + record.left.min(reach);
+        if guide == NO_ORDER || guide != record.order && goes_beyond {
             let away = Vec2::from(
                 [0, 1].map(|axis| f32::from_bits(own[axis]) - f32::from_bits(other[axis])),
             );

@@ -11,6 +11,8 @@ pub(super) const NO_ORDER: u32 = 0xff_ffff;
 /// In sectors. A smaller agent keeps its distance as if it had this radius.
 const MIN_RADIUS: f32 = 1.0 / 256.0;
 
+const DEADLOCK_BEATS: f32 = 80.0;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum State {
     Idle,
@@ -109,6 +111,12 @@ impl Record {
     #[inline(always)]
     pub fn is_travelling(&self) -> bool {
         matches!(self.state, State::Moving | State::Returning)
+    }
+
+    /// Whether it has been stuck so long that it will back off for one who has the right of way.
+    #[inline(always)]
+    pub fn is_deadlocked(&self) -> bool {
+        self.is_travelling() & (self.stuck > DEADLOCK_BEATS)
     }
 
     pub fn status(&self) -> Status {

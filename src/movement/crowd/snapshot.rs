@@ -23,7 +23,7 @@ pub(super) const TRAVELLING: u32 = 1 << 3;
 /// It is walking back to its group, and lets others by.
 pub(super) const RETURNING: u32 = 1 << 4;
 pub(super) const ASLEEP: u32 = 1 << 5;
-/// It is idle or has arrived, so it can be made to walk ahead of someone.
+/// It is idle, has arrived or is in a deadlock, so it can be made to walk ahead of someone.
 pub(super) const USHERABLE: u32 = 1 << 6;
 pub(super) const SHOVED: u32 = 1 << 7;
 /// It is wider than a sector, and may meet a wall in this step.
@@ -32,6 +32,7 @@ pub(super) const STEERED: u32 = 1 << 9;
 
 /// Above the flags is a byte for how long those in its way should walk ahead, in eighths of a beat.
 pub(super) const URGE_SHIFT: u32 = 10;
+pub(super) const URGE: u32 = 0xff << URGE_SHIFT;
 /// The rest is the low bits of its slot, which break ties.
 pub(super) const RANK_SHIFT: u32 = 18;
 
@@ -94,10 +95,12 @@ pub(super) fn describe(
         State::Idle => USHERABLE,
         State::Holding => HOLDING,
         State::Steered => STEERED,
+        State::Moving | State::Returning if record.ushered > 0.0 => USHERABLE,
         State::Moving => TRAVELLING,
         State::Arrived => ARRIVED | USHERABLE,
         State::Returning => TRAVELLING | RETURNING,
     } | flag(WALKING, record.is_walking())
+        | flag(USHERABLE, record.is_deadlocked())
         | flag(ASLEEP, !is_awake)
         | (if urge > 0.0 { (urge * 8.0) as u32 } else { 0 }) << URGE_SHIFT
         | record.slot << RANK_SHIFT;

@@ -9,7 +9,7 @@ use super::packet::{AgentLanes, Packet, Surroundings};
 use super::scratch::Worker;
 use super::snapshot::{
     ASLEEP, CLOSE_RADII, DiscLanes, HOLDING, IntentLanes, MAX_RADII, MotionLanes, Quad, SHOVED,
-    SIGHT_RADII, STEERED, Snapshot, TRAVELLING, WALKING, packet,
+    SIGHT_RADII, STEERED, Snapshot, TRAVELLING, URGE, WALKING, packet,
 };
 use super::wall_constraint::constrain;
 use crate::support::simd::{TINY, Vec2Lanes, gather, lane_indices, load, store_transposed};
@@ -144,8 +144,10 @@ impl<S: Simd> Packet<S> {
         let AgentLanes { disc, motion, intent } = self.own;
         let (ahead, aside) = (wanted.dot(found.normal) - found.excess, found.normal.perp());
         let room = (wanted.dot(wanted) - ahead * ahead).max(0.0).sqrt();
-        let bent =
-            found.normal * ahead + aside * (wanted.dot(aside) * SIDESTEP).max(-room).min(room);
+        // One that is blocked at a wall leaves it, or a single file would form along it.
+        let outward = disc.has(URGE).select(found.outward.dot(aside) * room, self.splat(0.0));
+        let sideways = wanted.dot(aside) * SIDESTEP + outward * 2.0;
+        let bent = found.normal * ahead + aside * sideways.max(-room).min(room);
         let velocity = Vec2Lanes::select(found.excess.simd_gt(0.0), bent, wanted);
 
         let speed = velocity.length();
