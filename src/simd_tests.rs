@@ -185,7 +185,7 @@ fn a_crowd_takes_the_same_steps_on_every_instruction_set() {
             }
             .unwrap();
         }
-        (0..80).for_each(|_| crowd.step(0.05).unwrap());
+        (0..160).for_each(|_| crowd.step(0.05).unwrap());
         format!("{crowd:?}")
     });
     assert!(agents.contains("Arrived") && agents.contains("Moving"));

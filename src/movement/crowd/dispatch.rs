@@ -14,6 +14,9 @@ use glam::Vec2;
 /// A provisional heading is for the nearest of this many of the goals.
 const GOALS_TRIED: usize = 16;
 
+/// A group of this many is sure to need a route, since few of them will see their goal.
+const MIN_SEARCHERS: usize = 8;
+
 impl Simulation {
     /// Drops the bad points of the scratch list. The outer error is for a list that leaves none.
     fn check_points(&mut self) -> Result<Result<(), Error>, Error> {
@@ -101,6 +104,10 @@ impl Simulation {
     fn join_order(&mut self, number: u32) {
         let Some(order) = self.orders.get_mut(number) else { return };
         let stride = order.destination.given.div_ceil(GOALS_TRIED);
+        if let Some(&id) = self.scratch.group.get(MIN_SEARCHERS - 1) {
+            let width = self.records[self.rows[slot(id) as usize] as usize].width;
+            self.router.prepare(&mut order.destination, width);
+        }
         for id in self.scratch.group.drain(..) {
             let record = &mut self.records[self.rows[slot(id) as usize] as usize];
             if record.order == NO_ORDER {

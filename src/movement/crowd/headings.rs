@@ -214,7 +214,7 @@ impl Navigator<'_> {
                 return;
             }
         }
-        if record.path == PathState::InSight && (is_turn || record.stuck > 4.0) {
+        if record.path == PathState::InSight && (is_turn || record.is_waiting()) {
             record.path = PathState::Provisional;
         }
     }

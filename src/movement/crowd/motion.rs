@@ -172,14 +172,14 @@ impl Ending<'_> {
     #[inline(always)]
     fn arrives(&self, record: &Record, radius: f32, seen: u32) -> bool {
         // One that is alone walks to the very point.
-        let is_hindered = seen & IS_CROWDED != 0 || record.stuck > 4.0;
+        let is_hindered = seen & IS_CROWDED != 0 || record.is_waiting();
         let is_on_goal = record.left < if is_hindered { 0.25 } else { 0.01 } * radius;
         if !is_on_goal && seen & BY_ARRIVED == 0 || record.path == PathState::Provisional {
             return false;
         }
         let Some(order) = self.orders.get(record.order) else { return false };
         let reach = order.gathering(record.goal).reach;
-        let outside = record.left - radius - reach * if record.stuck > 4.0 { 1.08 } else { 1.0 };
+        let outside = record.left - radius - reach * if record.is_waiting() { 1.08 } else { 1.0 };
         // The longer it is stuck, the further out it settles for.
         let gives_up =
             record.stuck > PATIENCE && outside < (record.stuck - PATIENCE) * 0.05 * radius;

@@ -11,6 +11,7 @@ pub(super) const NO_ORDER: u32 = 0xff_ffff;
 /// In sectors. A smaller agent keeps its distance as if it had this radius.
 const MIN_RADIUS: f32 = 1.0 / 256.0;
 
+const WAITING_BEATS: f32 = 4.0;
 const DEADLOCK_BEATS: f32 = 80.0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -111,6 +112,12 @@ impl Record {
     #[inline(always)]
     pub fn is_travelling(&self) -> bool {
         matches!(self.state, State::Moving | State::Returning)
+    }
+
+    /// Whether it is making no headway, as in a queue.
+    #[inline(always)]
+    pub fn is_waiting(&self) -> bool {
+        self.stuck > WAITING_BEATS
     }
 
     /// Whether it has been stuck so long that it will back off for one who has the right of way.

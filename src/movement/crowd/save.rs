@@ -124,7 +124,7 @@ impl<T> Crowd<T> {
             bodies,
             agents: agents.collect(),
             orders: orders.ids.save(|id, ()| orders.list[slot(id) as usize].save(map, router)),
-            routes: router.save(),
+            routes: router.save(simulation.orders.list.iter().map(|order| &order.destination)),
             progress: simulation.save_progress(),
         }
     }

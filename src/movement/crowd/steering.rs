@@ -81,6 +81,8 @@ impl<S: Simd> Packet<S> {
         // One that stands in a queue cannot get far in this step.
         let reach = self.own.motion.velocity.length() + intent.stride * self.beats * ACCELERATION;
         let reach = discs.has(SHOVED | STEERED).select(intent.stride, reach.min(intent.stride));
+        // A mate may be crossing its path, and with long strides they would end deep in each other.
+        let reach = reach.max(reach + intent.stride - radius * 0.8);
         let close = (intent.stride * time_gap).max(reach).max(radius * CLOSE_RADII);
         let close = radius + close.min(most);
         let sight =

@@ -56,7 +56,9 @@ pub(super) fn push_out<S: Simd>(
     let distance = offset.length();
     let touches = (is_north & above | !is_north & below) & distance.simd_lt(radius);
     let pushed = to + offset * ((radius - distance) / distance);
-    let pushed = Vec2Lanes::select(distance.simd_gt(radius * 0.01), pushed, start);
+    // From inside the corner there is no way to push, so a long stride is cut short.
+    let short = start + (to - start).clamp_length(radius * 0.9);
+    let pushed = Vec2Lanes::select(distance.simd_gt(radius * 0.01), pushed, short);
     Vec2Lanes::select(touches, pushed, to)
 }
 

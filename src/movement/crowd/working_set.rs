@@ -13,13 +13,17 @@ impl Simulation {
     /// Lists their rows in the scratch.
     pub fn collect_working_set(&mut self, scale: &Scale) {
         let awake: u32 = self.awake.words.iter().map(|word| word.count_ones()).sum();
-        self.scratch.rows.clear();
-        reserve(&mut self.scratch.rows, self.bodies.len());
+        let Scratch { rows, working, reaches, busy_sectors, .. } = &mut self.scratch;
+        let sectors = self.bodies.layout().sector_count();
+        rows.clear();
+        reserve(rows, self.bodies.len());
+        working.clone_from(&self.awake);
+        reaches.resize(sectors, 0.0);
+        reserve(busy_sectors, sectors.min(self.bodies.len() / 3));
         // Beyond this share, finding the sleepers that matter costs more than taking them all.
         if awake as usize > self.bodies.len() / 3 {
-            return self.scratch.rows.extend(0..self.records.len() as u32);
+            return rows.extend(0..self.records.len() as u32);
         }
-        self.scratch.working.clone_from(&self.awake);
         self.add_sleepers(scale);
         let Scratch { rows, working, .. } = &mut self.scratch;
         working.iter().for_each(|row| rows.push(row as u32));
@@ -45,8 +49,6 @@ impl Simulation {
     fn add_sleepers(&mut self, scale: &Scale) {
         let (layout, gap) = (self.bodies.layout(), self.time_gap / scale.time_step);
         let Scratch { working, reaches, busy_sectors, .. } = &mut self.scratch;
-        reaches.resize(layout.sector_count(), 0.0);
-        reserve(busy_sectors, layout.sector_count().min(self.bodies.len() / 3));
         self.awake.iter().for_each(|row| {
             let Record { position, radius, speed, .. } = self.records[row];
             let reach = sight(scale.radius(radius), scale.stride(speed), gap);

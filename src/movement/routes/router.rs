@@ -62,6 +62,17 @@ impl Router {
         self.searches.reserve(2);
     }
 
+    /// Makes room for a search now, so that the step which starts it need not.
+    pub fn prepare(&mut self, destination: &mut Destination, width: u8) {
+        let place = self.find_route(destination, width);
+        let search = &mut self.searches[destination.routes[place].search];
+        if search.nodes.is_empty() {
+            search.reserve();
+            self.queue.clear();
+            self.queue.reserve(4 * search.nodes.capacity());
+        }
+    }
+
     /// The flow in the tile of a block, and whether to [`request`](Self::request) it again.
     #[inline(always)]
     pub fn flow(

@@ -15,6 +15,7 @@ use crate::geometry::check_point;
 use crate::grid::Coord;
 use crate::movement::nav_grid::{NavGrid, TILE, tile_of};
 use crate::support::save::{Exact, require, save_fields};
+use hashbrown::HashSet;
 
 /// No count of steps is beyond this, so adding to one never overflows.
 const MAX_STEP: u64 = 1 << 62;
@@ -24,8 +25,8 @@ const MAX_STEP: u64 = 1 << 62;
 type SavedGoal = (Exact<[f32; 2]>, u8, u8);
 
 /// The index of its block, its side and start and whether it is closed in one byte, its goal, its
-/// cost and length, and its anchor.
-type SavedNode = (u32, u8, u16, Exact<[f32; 2]>, u32);
+/// cost with its length if that differs, and its anchor.
+type SavedNode = (u32, u8, u16, (Exact<f32>, Option<Exact<f32>>), u32);
 
 struct SavedRoute {
     width: u8,
@@ -104,7 +105,8 @@ impl Destination {
         let save_node = |node: &Node| {
             let portal = u8::from(node.is_closed) << 7 | node.side << 4 | node.start;
             let block = map.layout().index_unchecked(node.block).0;
-            (block, portal, node.goal, Exact([node.cost, node.length]), node.anchor)
+            let length = (node.length != node.cost).then_some(Exact(node.length));
+            (block, portal, node.goal, (Exact(node.cost), length), node.anchor)
         };
         let routes = self.routes.iter().map(|route| SavedRoute {
             width: route.width,
@@ -159,7 +161,8 @@ impl SavedDestination {
 #[inline]
 fn load_search(nodes: &[SavedNode], map: &NavGrid) -> Result<PortalSearch, Error> {
     let (mut search, layout) = (PortalSearch::default(), map.layout());
-    for &(index, portal, goal, Exact([cost, length]), anchor) in nodes {
+    for &(index, portal, goal, (Exact(cost), length), anchor) in nodes {
+        let length = length.map_or(cost, |length| length.0);
         let block =
             Coord::new((index % layout.columns()) as i32, (index / layout.columns()) as i32);
         let (is_closed, side, start) = (portal >> 7 == 1, portal >> 4 & 7, portal & 15);
@@ -180,7 +183,7 @@ fn load_search(nodes: &[SavedNode], map: &NavGrid) -> Result<PortalSearch, Error
 
 impl Router {
     #[inline]
-    pub fn save(&self) -> SavedRouter {
+    pub fn save<'a>(&self, destinations: impl Iterator<Item = &'a Destination>) -> SavedRouter {
         let all = || 0..self.tiling.count();
         let tolls = all()
             .map(|index| (index as u32, self.tolls(self.tiling.tile_at(index)).as_flattened()));
@@ -202,7 +205,11 @@ impl Router {
                 }
             }
         };
-        let mut tiles: Vec<SavedTile> = self.cache.tiles.iter().map(save_tile).collect();
+        // The tiles of a route that has ended are only waiting to expire.
+        let routes = destinations.flat_map(|destination| &destination.routes);
+        let numbers: HashSet<u32> = routes.map(|route| route.number).collect();
+        let tiles = self.cache.tiles.iter().filter(|((route, _), _)| numbers.contains(route));
+        let mut tiles: Vec<SavedTile> = tiles.map(save_tile).collect();
         tiles.sort_unstable_by_key(|tile| tile.0);
         SavedRouter {
             step: self.now,

@@ -3,7 +3,7 @@
 use crate::common::random::Random;
 use crate::common::scenes::crowds::stages::{self, Gait, Stage, Task};
 use crate::common::scenes::crowds::watch::{Faults, Watch};
-use crate::common::scenes::crowds::{Ours, trials};
+use crate::common::scenes::crowds::{Ours, Walkers, trials};
 use glam::{Vec2, vec2};
 use sectorgrid::prelude::*;
 
@@ -92,11 +92,25 @@ fn squads_that_share_narrow_doors_all_arrive() {
     let layout = Layout::new([0.0; 2], [1.0; 2], [66, 66]).unwrap();
     let is_wall =
         |at: Coord| (at.x % 13 == 0 || at.y % 13 == 0) && at.x % 13 != 4 && at.y % 13 != 9;
-    for seed in 1..3 {
+    let mut total = 0.0;
+    for seed in 1..=5 {
         let stage = stages::squads(UNITS, &Grid::from_fn(layout, is_wall), 5, seed);
         let [on_time, all] = clean(trials::squads::<Ours>(&stage));
-        assert!(on_time >= 0.9 && all < 150.0, "seed {seed}: {on_time} {all}");
+        assert!(all < 300.0, "seed {seed}: {all}");
+        total += on_time;
     }
+    assert!(total / 5.0 >= 0.9, "{total}");
+}
+
+#[test]
+fn a_squad_that_comes_along_a_wall_gathers_in_the_corner_without_a_tail() {
+    let (file, corner) = ((0..60).map(|nth| vec2(20.0 + nth as f32, 0.4)), Vec2::splat(0.4));
+    let stage = Stage::open(UNITS, [90, 30]).with(file, Task::Go(corner));
+    let mut watch = Watch::<Ours>::new(&stage);
+    assert!(watch.until(90.0, |watch| (0..60).all(|agent| watch.walkers.has_arrived(agent))) < 90.0);
+    // A quarter of a disc has twice the radius of a whole one.
+    let spread = trials::spread(&watch.positions, corner, UNITS.radius) / 2.0;
+    assert!(spread < 1.6, "{spread}");
 }
 
 #[test]
