@@ -21,6 +21,9 @@ const DEPTH: f32 = 0.25;
 /// How much of its share of parting a winner is spared.
 const ADVANTAGE: f32 = 0.6;
 
+/// An agent counts on the one in front to go at most this many radii in a step, since it may stop.
+const TRUST: f32 = 0.6;
+
 /// The least time gap, in beats.
 const MIN_TIME_GAP: f32 = 0.2;
 
@@ -130,7 +133,7 @@ impl<S: Simd> Packet<S> {
             );
             let (depth, wins) =
                 (disc.radius.min(other.disc.radius) * DEPTH, self.has_right_of_way(&other, offset));
-            let leaving = other.motion.velocity.dot(normal).max(0.0);
+            let leaving = other.motion.velocity.dot(normal).max(0.0).min(disc.radius * TRUST);
             let pressing = (gap + depth).max(0.0) + leaving;
             let yielding = ((gap - margin).max(0.0) + leaving * anticipation) * per_brake;
             // To step aside, an agent may press on those who stand.

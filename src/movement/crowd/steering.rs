@@ -11,7 +11,7 @@ use super::snapshot::{
     ASLEEP, CLOSE_RADII, DiscLanes, HOLDING, IntentLanes, MAX_RADII, MotionLanes, Quad, SHOVED,
     SIGHT_RADII, STEERED, Snapshot, TRAVELLING, URGE, WALKING, packet,
 };
-use super::wall_constraint::constrain;
+use super::wall_constraint::{constrain, has_corner};
 use crate::support::simd::{TINY, Vec2Lanes, gather, lane_indices, load, store_transposed};
 use fearless_simd::prelude::*;
 
@@ -22,6 +22,10 @@ const ACCELERATION: f32 = 0.4;
 
 /// An agent that is held up goes aside at this many times the rate that it wanted to.
 const SIDESTEP: f32 = 4.0;
+
+/// In company, an agent rounds a corner at most this many radii in a step. With longer strides, two
+/// would wedge themselves into a door side by side.
+const CORNER_RADII: f32 = 0.7;
 
 /// A dodge aims to miss by this many times the radii, and to be done this many times over by then.
 const DODGE_BERTH: f32 = 1.3;
@@ -155,6 +159,8 @@ impl<S: Simd> Packet<S> {
         let speed = velocity.length();
         let so_far = (motion.velocity.dot(velocity) / speed).max(0.0);
         let mut share = ((so_far + intent.stride * self.beats * ACCELERATION) / speed).min(1.0);
+        let is_cornering = has_corner::<S>(intent.walls) & (found.flags & IS_CROWDED).simd_ne(0);
+        share = is_cornering.select(share.min(disc.radius * CORNER_RADII / speed), share);
         for limit in limits.chunks_exact(3 * S::f32s::LEN) {
             let normal =
                 Vec2Lanes { x: load(self.simd, limit, 0), y: load(self.simd, limit, S::f32s::LEN) };

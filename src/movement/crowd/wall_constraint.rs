@@ -62,6 +62,13 @@ pub(super) fn push_out<S: Simd>(
     Vec2Lanes::select(touches, pushed, to)
 }
 
+/// The lanes in which a wall's corner juts out towards their sector.
+#[inline(always)]
+pub(super) fn has_corner<S: Simd>(walls: S::u32s) -> S::mask32s {
+    let sides = walls & 15;
+    (walls >> 4 & !(sides | sides >> 1 | sides << 3)).simd_ne(0)
+}
+
 #[inline(always)]
 fn has<S: Simd>(walls: S::u32s, way: u32) -> S::mask32s {
     (walls & 1 << way).simd_ne(0)
