@@ -22,7 +22,7 @@ const DEPTH: f32 = 0.25;
 const ADVANTAGE: f32 = 0.6;
 
 /// An agent counts on the one in front to go at most this many radii in a step, since it may stop.
-const TRUST: f32 = 0.6;
+const TRUST: f32 = 0.8;
 
 /// The least time gap, in beats.
 const MIN_TIME_GAP: f32 = 0.2;

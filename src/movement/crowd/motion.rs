@@ -33,6 +33,9 @@ const MIN_PUSH: f32 = 0.02;
 /// One that has been stuck this many beats beside a group that has arrived begins to give up.
 const PATIENCE: f32 = 20.0;
 
+/// A traveller is not ushered to within this many radii of where another group is gathering.
+const GOAL_BERTH: f32 = 20.0;
+
 /// One that has been stuck this many beats is in a jam.
 pub(super) const JAM_BEATS: f32 = 8.0;
 
@@ -243,11 +246,16 @@ impl Ending<'_> {
         let (own, other) =
             (self.snapshot.discs[place as usize], self.snapshot.discs[usher as usize]);
         let guide = self.snapshot.intents[usher as usize][1];
-        // Walking ahead of one whose goal is within its own group would only crush that.
-        let reach =
-            self.orders.get(record.order).map_or(0.0, |own| own.gathering(record.goal).reach);
         let left = f32::from_bits(self.snapshot.intents[usher as usize][0]);
-        let goes_beyond = record.is_travelling() || left > reach + record.left.min(reach);
+        let reach = |order, goal| self.orders.get(order).map_or(0.0, |it| it.gathering(goal).reach);
+        let goes_beyond = if record.is_travelling() {
+            // It would be led into the other's group, and keep that from settling.
+            left > reach(guide, 0) + GOAL_BERTH * self.scale.radius(record.radius)
+        } else {
+            // Walking ahead of one whose goal is within its own group would only crush that.
+            let reach = reach(record.order, record.goal);
+            left > reach + record.left.min(reach)
+        };
         if guide == NO_ORDER || guide != record.order && goes_beyond {
             let away = Vec2::from(
                 [0, 1].map(|axis| f32::from_bits(own[axis]) - f32::from_bits(other[axis])),

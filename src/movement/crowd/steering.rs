@@ -25,10 +25,10 @@ const SIDESTEP: f32 = 4.0;
 
 /// In company, an agent rounds a corner at most this many radii in a step. With longer strides, two
 /// would wedge themselves into a door side by side.
-const CORNER_RADII: f32 = 0.7;
+const CORNER_RADII: f32 = 0.9;
 
 /// A dodge aims to miss by this many times the radii, and to be done this many times over by then.
-const DODGE_BERTH: f32 = 1.3;
+const DODGE_BERTH: f32 = 1.25;
 const DODGE_HASTE: f32 = 1.5;
 
 /// Steers the agents from place `first` on. Each outcome comes with the agent's pace in its first

@@ -42,6 +42,16 @@ fn two_squads_swap_rooms_at_any_size_and_rate() {
     }
 }
 
+/// Stragglers end up inside the other squad, and must not keep it from settling.
+#[test]
+fn a_squad_that_is_pushed_back_onto_the_goal_of_another_gets_out() {
+    let gait = Gait { radius: 0.45, time_step: 0.1, ..UNITS };
+    for count in [299, 301] {
+        let time = clean(trials::swap::<Ours>(gait, count, 4, 30));
+        assert!(time <= 180.0, "{count} took {time}");
+    }
+}
+
 #[test]
 fn agents_on_a_circle_swap_sides() {
     for (count, limit) in [(2, 6.0), (8, 9.0), (60, 20.0)] {

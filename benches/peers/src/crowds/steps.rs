@@ -80,7 +80,7 @@ fn at_rest(stage: &Stage) -> Ours {
     ours
 }
 
-/// Everyone follows a player, who walks to and fro at this speed.
+/// Everyone follows a player, who walks across the map at this speed.
 fn chase(name: &'static str, speed: f32) -> Entrant<Frame> {
     let make = |frame: &Frame| {
         let Ours { mut crowd, ids } = Ours::new(&frame.stage);
