@@ -259,6 +259,23 @@ fn a_battle_saved_in_format_1_opens_whole_and_plays_on() {
     assert!(battle.ticks == 65 && battle.units.iter().all(|unit| unit.position != before));
 }
 
+/// The file is what a release wrote, and is never changed.
+#[test]
+fn a_battle_saved_in_format_2_opens_whole_and_plays_on() {
+    let old = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves/fixtures/2/battle.save");
+    let (mut battle, again) =
+        (save::load(&old, Threads::One).unwrap(), empty_folder("format-2").join("battle"));
+    save::save(&again, &battle).unwrap();
+    assert!(fs::read(again).unwrap() == fs::read(old).unwrap());
+
+    // As the release that wrote the file reports it.
+    assert_eq!((battle.ticks, Army::BOTH.map(|army| battle.survivors(army))), (45, [15, 11]));
+    assert_eq!(battle.casualties, [[2, 0, 0, 3], [4, 0, 0, 5]]);
+    assert_eq!(battle.checksum(), 0x4fa6_0fa0_5a71_1599);
+    play(&mut battle, 100);
+    assert!(battle.units.len() < 26, "the fight has stopped");
+}
+
 #[test]
 fn a_bad_save_is_refused_with_its_name_and_the_cause() {
     let path = empty_folder("damaged").join("battle");

@@ -1,4 +1,4 @@
-//! What each fixture of format 1 answers once it is loaded. Writing the same bytes back does not
+//! What each fixture answers once it is loaded. Writing the same bytes back does not
 //! show that they were understood, since a loader and a saver can be wrong in the same way.
 //!
 //! The values follow from the fixtures' JSON by plain loops and arithmetic. An id reads `7v3`: its
@@ -304,5 +304,29 @@ impl Answers for NavGrid {
 }
 
 impl Answers for Army {
-    fn check_answers(self) {}
+    fn check_answers(self) {
+        let Army { mut crowd, lure } = self;
+        let with = |crowd: &Crowd<u8>, status| -> Vec<_> {
+            crowd.iter().map(|(id, ..)| id).filter(|&id| crowd.status(id) == Some(status)).collect()
+        };
+        let (moving, holding) = (with(&crowd, Status::Moving), with(&crowd, Status::Holding));
+        assert_eq!(names(moving.clone()), "7v5 9v1 10v1 11v1 13v1 14v1 15v1");
+        assert_eq!(names(holding.clone()), "4v1 5v1");
+        assert_eq!(names(with(&crowd, Status::Arrived)), "3v3");
+        assert_eq!(crowd.goal_points(lure).collect::<Vec<_>>(), [[3.064_480_8, 37.8358]]);
+
+        let runner = Agent::new([17.885_878, 18.363_998], 0.563_585_5, 8.251_316)
+            .with_mass(0.317_628_65)
+            .with_velocity([8.116_436, -1.391_639_7])
+            .in_groups(Groups::bit(0) | Groups::bit(1));
+        assert_eq!((crowd.agent(moving[1]), crowd[moving[1]]), (Some(runner), 2));
+        assert_eq!(name(crowd.nearest([36.0, 24.0], 9.0, ALL).unwrap().id), "14v1");
+        assert!(!crowd.map().fits(Disc::new([21.0, 11.0], 0.1)));
+
+        // The orders under way are carried out.
+        (0..600).for_each(|_| crowd.step(0.1).unwrap());
+        assert!(moving.iter().all(|&id| crowd.status(id) == Some(Status::Arrived)));
+        assert_eq!(crowd.agent(holding[0]).unwrap().position(), [34.844_917, 20.607_853]);
+        assert_eq!(name(crowd.insert(runner, 0).unwrap()), "19v1");
+    }
 }

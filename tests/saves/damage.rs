@@ -18,7 +18,7 @@ fn try_out<P: Play>(load: impl Fn() -> Option<P>) -> bool {
 /// All up to `len`. A crowd's save is many times as long as any other, so it gets a few thousand
 /// from all over, unless `EVERY_BIT` is set.
 fn places<P: Play>(len: usize) -> impl Iterator<Item = usize> + use<P> {
-    let is_thinned = P::NAME == "crowd" && std::env::var_os("EVERY_BIT").is_none();
+    let is_thinned = P::NAME == "agents" && std::env::var_os("EVERY_BIT").is_none();
     (0..len).step_by(if is_thinned { (len / 4000) | 1 } else { 1 })
 }
 

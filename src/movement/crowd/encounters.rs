@@ -217,8 +217,7 @@ impl<S: Simd> Packet<S> {
         let is_travelling = self.own.disc.has(TRAVELLING);
         let gives_way = self.own.disc.has(USHERABLE) & !(is_travelling & (wins | is_mate));
         let ushers = is_passing & is_in_way & gives_way & urge.simd_gt(found.urge);
-        found.usher =
-            (has_arrived & !is_mate & is_travelling).select(places, found.usher);
+        found.usher = (has_arrived & !is_mate & is_travelling).select(places, found.usher);
         (found.usher, found.urge) =
             (ushers.select(places, found.usher), ushers.select(urge, found.urge));
     }

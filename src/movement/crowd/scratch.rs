@@ -52,7 +52,7 @@ impl Worker {
         self.contacts.clear();
         self.events.clear();
         reserve(&mut self.limits, 2048);
-        reserve(&mut self.contacts, agents * contacts + agents.min(16_384) * contacts + 2048);
+        reserve(&mut self.contacts, agents.max(2 * agents.min(16_384)) * contacts + 2048);
         reserve(&mut self.events, agents.min(16_384));
         reserve(&mut self.holders, 16);
     }

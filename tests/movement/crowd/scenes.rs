@@ -117,7 +117,9 @@ fn a_squad_that_comes_along_a_wall_gathers_in_the_corner_without_a_tail() {
     let (file, corner) = ((0..60).map(|nth| vec2(20.0 + nth as f32, 0.4)), Vec2::splat(0.4));
     let stage = Stage::open(UNITS, [90, 30]).with(file, Task::Go(corner));
     let mut watch = Watch::<Ours>::new(&stage);
-    assert!(watch.until(90.0, |watch| (0..60).all(|agent| watch.walkers.has_arrived(agent))) < 90.0);
+    assert!(
+        watch.until(90.0, |watch| (0..60).all(|agent| watch.walkers.has_arrived(agent))) < 90.0
+    );
     // A quarter of a disc has twice the radius of a whole one.
     let spread = trials::spread(&watch.positions, corner, UNITS.radius) / 2.0;
     assert!(spread < 1.6, "{spread}");
