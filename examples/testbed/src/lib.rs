@@ -2,7 +2,7 @@
 //! [`answer`], and reads the reply. Start it with `examples/testbed/run`.
 
 // The examples use more of their own modules than the testbed does.
-#[allow(dead_code)]
+#[allow(dead_code, unused_imports)]
 #[path = "../../.."]
 mod root {
     pub mod common {

@@ -1,13 +1,13 @@
 //! For each sector, a bit for each of its 8 neighbours that is a wall, in the order of
 //! `NEIGHBOUR_OFFSETS`. Most agents learn from one read that none is near.
 
-use crate::grid::Rect;
+use crate::grid::{Coord, Rect};
 use crate::movement::nav_grid::NavGrid;
 use crate::support::memory::{bytes, reusing_clone};
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 
 pub(super) struct WallMasks {
-    last: IVec2,
+    last: Coord,
     masks: Vec<u8>,
 }
 
@@ -17,7 +17,7 @@ impl WallMasks {
     pub fn new(map: &NavGrid) -> Self {
         let all = map.layout().rect();
         let mut masks =
-            Self { last: IVec2::new(all.right, all.top), masks: vec![0; all.area() as usize] };
+            Self { last: Coord::new(all.right, all.top), masks: vec![0; all.area() as usize] };
         masks.update(map, all);
         masks
     }
@@ -35,8 +35,9 @@ impl WallMasks {
     /// The position is in sectors.
     #[inline(always)]
     pub fn at(&self, position: Vec2) -> u8 {
-        let at = position.as_ivec2().max(IVec2::ZERO).min(self.last);
-        self.masks[(at.y * (self.last.x + 1) + at.x) as usize]
+        let x = (position.x as i32).max(0).min(self.last.x);
+        let y = (position.y as i32).max(0).min(self.last.y);
+        self.masks[(y * (self.last.x + 1) + x) as usize]
     }
 
     pub fn bytes(&self) -> usize {
