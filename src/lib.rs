@@ -20,7 +20,8 @@
 //! | Who entered, and who left? | [`ZoneGrid`] |
 //! | Is it crowded, who is winning, and is it safe? | [`CrowdSector`], [`ArmySector`], [`InfluenceSector`] |
 //! | What can be seen, and which way is the goal? | [`Grid::line_of_sight`], [`Fog`], [`FlowField`] |
-//! | How do I get there, and can I? | [`movement`] |
+//! | How do I get there, and can I? | [`movement::NavGrid`], [`movement::PathFinder`] |
+//! | How do armies go where they are told? | [`movement::Crowd`] |
 //! | Anything else about a place | your own [`Sector`], in a [`Grid`] or a [`SparseGrid`] |
 //! | Which boxes overlap? | [`BroadPhase`] |
 //! | Where do shapes touch, and how are they kept apart? | [`Contact`], [`Physics`] |
@@ -32,7 +33,7 @@
 //! # Features
 //!
 //! - `serde`, on by default: everything that holds state can be saved and loaded.
-//! - `rayon`: `Batch::parallel` spreads batch queries over threads.
+//! - `rayon`: `Batch::parallel` and `Crowd::set_parallel` spread the work over threads.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]

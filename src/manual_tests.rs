@@ -18,6 +18,7 @@ pages! {
     saves: "docs/saves.md",
     bodies: "docs/layers/bodies.md",
     counters: "docs/layers/counters.md",
+    crowds: "docs/layers/crowds.md",
     flow: "docs/layers/flow.md",
     fog: "docs/layers/fog.md",
     hazards: "docs/layers/hazards.md",
