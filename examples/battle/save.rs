@@ -3,11 +3,13 @@
 //! The header is the magic word, and then the format's version, the length of the contents and
 //! their checksum, each as 8 little-endian bytes.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
+use tempfile::NamedTempFile;
 
 use crate::common::checksum::Checksum;
 use crate::common::failure::Failure;
@@ -79,12 +81,7 @@ fn read_up_to(file: &File, limit: u64) -> io::Result<Vec<u8>> {
 
 /// Fails before the battle rather than after it, and changes nothing.
 pub fn check_writable(path: &Path) -> Result<(), Failure> {
-    let check = || {
-        let (_, temporary) = places(path)?;
-        File::create_new(&temporary)?;
-        fs::remove_file(temporary)
-    };
-    check().map_err(|error| unwritable(path, error))
+    prepare(path).map(drop).map_err(|error| unwritable(path, error))
 }
 
 /// The old file stays whole until the new one is on the disk.
@@ -96,33 +93,29 @@ pub fn save(path: &Path, battle: &Battle) -> Result<(), Failure> {
 }
 
 fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
-    let (path, temporary) = places(path)?;
-    let mut file = File::create_new(&temporary)?;
-    let written = parts.iter().try_for_each(|part| file.write_all(part)).and(file.sync_all());
-    drop(file);
-    written.and_then(|()| fs::rename(&temporary, path)).inspect_err(|_| {
-        // The first error is the one to report.
-        let _ = fs::remove_file(&temporary);
-    })
+    let (path, mut temporary) = prepare(path)?;
+    parts.iter().try_for_each(|part| temporary.as_file_mut().write_all(part))?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(path)?;
+    Ok(())
 }
 
-/// The file that a save may replace, and a temporary name beside it.
-fn places(path: &Path) -> io::Result<(PathBuf, PathBuf)> {
+/// The file that a save may replace, and a temporary one beside it.
+fn prepare(path: &Path) -> io::Result<(PathBuf, NamedTempFile)> {
     // A rename would replace a link, rather than the file that it leads to.
     let path = match fs::canonicalize(path) {
         Ok(old) => check_replaceable(&old).map(|()| old)?,
         Err(error) if error.kind() == ErrorKind::NotFound => path.to_owned(),
         Err(error) => return Err(error),
     };
-    let mut temporary = path.clone().into_os_string();
-    if !path
-        .file_name()
-        .is_some_and(|name| temporary.as_encoded_bytes().ends_with(name.as_encoded_bytes()))
-    {
+    let ends_in =
+        |name: &OsStr| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes());
+    let (Some(folder), true) = (path.parent(), path.file_name().is_some_and(ends_in)) else {
         return Err(io::Error::other("it names a folder"));
-    }
-    temporary.push(format!(".{}.tmp", std::process::id()));
-    Ok((path, temporary.into()))
+    };
+    // The crate's own way to create it would let only its owner read the save.
+    let temporary = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+    Ok((path, temporary))
 }
 
 /// A slip such as `--save rooms.map` must not destroy the map.

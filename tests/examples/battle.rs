@@ -320,3 +320,12 @@ fn a_save_replaces_only_a_save_and_leaves_nothing_beside_it() {
     assert_eq!(fs::read(folder.join("rooms.map")).unwrap(), b"type octile");
     assert_eq!(fs::read_dir(folder).unwrap().count(), 2);
 }
+
+#[test]
+fn a_save_has_the_permissions_of_any_new_file() {
+    let folder = empty_folder("permissions");
+    save::save(&folder.join("battle"), &battle_on(&map(&["..@.."]), 2, 1)).unwrap();
+    fs::write(folder.join("plain"), "").unwrap();
+    let permissions = |name| fs::metadata(folder.join(name)).unwrap().permissions();
+    assert_eq!(permissions("battle"), permissions("plain"));
+}
