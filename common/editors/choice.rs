@@ -8,15 +8,18 @@ use super::super::map::Map;
 use super::super::text::Text;
 use super::{Layer, Level};
 
-const WALL_WORDS: [&str; 4] = ["wall", "collision", "solid", "obstacle"];
+/// Parts of a layer's name, in lower case and without anything but letters.
+const COLLISION_WORDS: [&str; 2] = ["collision", "collider"];
+const WALL_WORDS: [&str; 3] = ["wall", "solid", "obstacle"];
+const DECORATION_WORDS: [&str; 6] = ["deco", "paper", "shadow", "nocolli", "noncolli", "nonsolid"];
 
 #[derive(clap::Args, Debug, Default)]
 pub struct Choice {
     /// The level of an LDtk project [default: the first]
     #[arg(long, value_name = "NAME", requires = "map")]
     pub level: Option<String>,
-    /// The Tiled or LDtk layer whose cells are walls [default: one named like "walls" or
-    /// "collision", or else the first that leaves open ground]
+    /// The Tiled or LDtk layer whose cells are walls [default: one named like "collision", or
+    /// else like "walls", or else the first that leaves open ground]
     #[arg(long, value_name = "LAYER", requires = "map")]
     pub walls: Option<String>,
 }
@@ -50,17 +53,28 @@ impl Choice {
             Some(name) => named("level", name, levels, |level| &level.name)?,
             None => &levels[0],
         };
-        let is_named_so =
-            |layer: &&Layer| WALL_WORDS.iter().any(|word| layer.name.to_lowercase().contains(word));
-        let is_mixed =
-            |layer: &&Layer| layer.cells.contains(&0) && layer.cells.iter().any(|&cell| cell != 0);
-        let layers = || level.layers.iter();
         let layer = match &self.walls {
             Some(name) => Some(named("layer", name, &level.layers, |layer| &layer.name)?),
-            None => layers().find(is_named_so).or(layers().find(is_mixed)).or(layers().next()),
+            None => level.layers.iter().min_by_key(|layer| rank(layer)),
         };
         Ok((level, layer.ok_or("it has no tile layer or IntGrid layer to take walls from")?))
     }
+}
+
+/// Lowest for the layer that is likeliest to hold the walls. Earlier tests outweigh later ones.
+fn rank(layer: &Layer) -> [bool; 6] {
+    let name = layer.name.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+    let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
+    let is = |words: &[&str]| words.contains(&name.trim_end_matches('s'));
+    let is_empty = layer.cells.iter().all(|&cell| cell == 0);
+    [
+        has(&DECORATION_WORDS),
+        !has(&COLLISION_WORDS) && !has(&WALL_WORDS),
+        is_empty,
+        !has(&COLLISION_WORDS),
+        !is(&COLLISION_WORDS) && !is(&WALL_WORDS),
+        !layer.cells.contains(&0),
+    ]
 }
 
 fn named<'a, T>(

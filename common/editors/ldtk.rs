@@ -10,7 +10,9 @@ use super::super::text::Text;
 use super::{Budget, Layer, Level};
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Project {
+    world_layout: Option<String>,
     #[serde(default)]
     levels: Vec<SavedLevel>,
     /// A project of several worlds keeps its levels in them.
@@ -26,11 +28,15 @@ struct SavedLevel {
     identifier: String,
     world_x: f32,
     world_y: f32,
+    px_wid: Option<f32>,
+    px_hei: Option<f32>,
     layer_instances: Option<Vec<SavedLayer>>,
     external_rel_path: Option<String>,
 }
 
-#[derive(Deserialize)]
+/// Only an IntGrid layer needs its fields.
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct SavedLayer {
     #[serde(rename = "__identifier")]
     name: String,
@@ -51,13 +57,17 @@ struct SavedLayer {
 }
 
 pub fn read(text: &Text, folder: &Path) -> Result<Vec<Level>, Failure> {
-    let project: Project = parse(text)?;
+    let mut project: Project = parse(text)?;
     if project.tiledversion.is_some() {
         return Err(text.failure("it is a Tiled map in JSON: save it as .tmx"));
     }
-    let in_worlds = project.worlds.into_iter().flat_map(|world| world.levels);
+    let (worlds, mut placed) = (std::mem::take(&mut project.worlds), Vec::new());
+    for mut world in std::iter::once(project).chain(worlds) {
+        world.line_up().map_err(|cause| text.failure(cause))?;
+        placed.append(&mut world.levels);
+    }
     let (mut levels, mut budget) = (Vec::new(), Budget::default());
-    for level in project.levels.into_iter().chain(in_worlds) {
+    for level in placed {
         let fail =
             |cause: String| text.failure(format!("level {}: {cause}", quote(&level.identifier)));
         let saved = match (level.layer_instances, &level.external_rel_path) {
@@ -67,16 +77,12 @@ pub fn read(text: &Text, folder: &Path) -> Result<Vec<Level>, Failure> {
                 own.layer_instances.unwrap_or_default()
             }
             (None, Some(path)) => {
-                return Err(fail(format!(
-                    "its file {} is outside the project's folder",
-                    quote(path)
-                )));
+                let path = quote(path);
+                return Err(fail(format!("its file {path} is outside the project's folder")));
             }
             (None, None) => return Err(fail("it has neither layers nor a file of its own".into())),
         };
-        // A world that is laid out in a line gives every level this place.
         let place = [level.world_x, level.world_y];
-        let place = if place == [-1.0; 2] { [0.0; 2] } else { place };
         let int_grids = saved.into_iter().filter(|layer| layer.kind == "IntGrid");
         let layers = int_grids.map(|layer| layer.placed(place, &mut budget).map_err(fail));
         levels.push(Level { layers: layers.collect::<Result<_, _>>()?, name: level.identifier });
@@ -85,6 +91,25 @@ pub fn read(text: &Text, folder: &Path) -> Result<Vec<Level>, Failure> {
         return Err(text.failure("it has no levels: give the project's .ldtk file"));
     }
     Ok(levels)
+}
+
+impl Project {
+    /// A linear world saves no places for its levels: each begins where the one before it ends.
+    fn line_up(&mut self) -> Result<(), String> {
+        let (axis, field) = match self.world_layout.as_deref() {
+            Some("LinearHorizontal") => (0, "pxWid"),
+            Some("LinearVertical") => (1, "pxHei"),
+            _ => return Ok(()),
+        };
+        let mut place = [0.0; 2];
+        for level in &mut self.levels {
+            [level.world_x, level.world_y] = place;
+            let name = quote(&level.identifier);
+            let missing = format!("level {name} has no {field}, which a linear world needs");
+            place[axis] += [level.px_wid, level.px_hei][axis].ok_or(missing)?;
+        }
+        Ok(())
+    }
 }
 
 impl SavedLayer {
@@ -111,7 +136,7 @@ fn parse<T: DeserializeOwned>(text: &Text) -> Result<T, Failure> {
         let cause = whole.rsplit_once(" at line ").map_or(&*whole, |(cause, _)| cause);
         let cause = match error.is_eof() {
             true => "the file is cut: its JSON does not end".into(),
-            false => format!("it is not a sound LDtk project: {cause:.100}"),
+            false => format!("it is not a valid LDtk project: {cause:.100}"),
         };
         text.failure_at(error.line(), cause)
     })

@@ -2,8 +2,8 @@
 
 mod choice;
 mod ldtk;
+mod tile_data;
 mod tiled;
-mod tiled_check;
 
 use std::path::Path;
 

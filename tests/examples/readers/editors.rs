@@ -9,7 +9,7 @@ use flate2::write::{GzEncoder, ZlibEncoder};
 use sectorgrid::prelude::*;
 use serde_json::{Value, json};
 
-use super::{assert_fails, saved_forms};
+use super::{assert_fails, input, saved_forms};
 use crate::common::editors::{self, Choice, Level};
 use crate::common::failure::Failure;
 use crate::common::text::Text;
@@ -78,6 +78,18 @@ fn a_wall_in_the_top_row_of_the_editor_is_in_the_top_row_of_the_grid() {
     files.push(map(
         &(layer("Café", CSV) + "<objectgroup><object template=\"a.tx\"/></objectgroup>")
     ));
+    let elements = CELLS.map(|id| format!("<tile gid=\"{id}\"/>\n").replace(" gid=\"0\"", ""));
+    for data in [
+        format!("<data>{}</data>", elements.concat()),
+        CSV.replace(",\n", "\n"),
+        CSV.replace("0\n<", "0,\n<"),
+        CSV.replace('7', &(0x1000_0007u32).to_string()),
+        CSV.replace('7', "<!-- a wall --><![CDATA[7]]>"),
+        packed("", &CELLS).replace("AAAAAAA", "AAAAAAA\n\t "),
+        packed("", &CELLS).replace("AAAAAAA", "AAAAAAA&#13;\n"),
+    ] {
+        files.push(map(&layer("Café", &data)));
+    }
     files.push(json!({"levels": [], "worlds": [{"levels": [ldtk_level("map")]}]}).to_string());
     for form in files.iter().flat_map(|file| saved_forms(file)) {
         let levels = read(form).unwrap();
@@ -89,6 +101,65 @@ fn a_wall_in_the_top_row_of_the_editor_is_in_the_top_row_of_the_grid() {
         // The editor has its centre at (24, 8).
         assert_eq!((layout.sector_centre([1, 2]), &*layer.name), ([24.0, -8.0], "Café"));
     }
+}
+
+#[test]
+fn parts_that_are_not_used_never_stop_a_map() {
+    for name in ["no-tilecount.tmx", "unset-colour.tmx"] {
+        assert_eq!(read(input(name)).unwrap()[0].layers[0].cells, [1, 0, 0, 1]);
+    }
+    let clean = read(map(&layer("a", CSV))).unwrap();
+    for part in [
+        r#"<properties><property name="n" type="int" value="&nbsp;"/></properties>"#,
+        r#"<objectgroup color="red"><object gid="x"><polygon points=""/></object></objectgroup>"#,
+        r#"<imagelayer><image format="png"><data encoding="base64">!</data></image></imagelayer>"#,
+        r#"<editorsettings><chunksize width="0"/></editorsettings>"#,
+        r#"<plugin><layer/><tileset/><chunk/></plugin>"#,
+    ] {
+        let inner = layer("a", &format!("{part}{CSV}{part}"));
+        let file = map(&format!("{part}<group opacity=\"\">{part}{inner}</group>"));
+        let file = file.replace(".tsx\"/>", &format!(".tsx\">{part}</tileset>"));
+        let file = file.replace("version=\"1.10\"", "backgroundcolor=\"\" renderorder=\"up\"");
+        assert_eq!(read(file).unwrap(), clean, "{part}");
+    }
+    let mut level = ldtk_level("a");
+    level["layerInstances"][0] = json!({"__type": "Entities"});
+    assert_eq!(read(project(&[level])).unwrap(), read(project(&[ldtk_level("a")])).unwrap());
+}
+
+#[test]
+fn a_cell_is_the_tiles_number_in_its_own_tileset_without_its_flags() {
+    assert_eq!(read(input("bit-29.tmx")).unwrap()[0].layers[0].cells, [1, 0, 0, 1]);
+    for flags in 0..16 {
+        let ids = [0, 1, 4, 5, 6, 0, 0, 0, 0, 0, 0, 0].map(|id| id | flags << 28);
+        let file = map(&format!("<tileset firstgid=\"5\"/>{}", layer("a", &packed("zlib", &ids))));
+        assert_eq!(read(file).unwrap()[0].layers[0].cells[..6], [0, 1, 4, 1, 2, 0]);
+    }
+}
+
+#[test]
+fn the_levels_of_a_linear_world_stand_side_by_side() {
+    let levels = [[64, 48], [60, 40], [64, 48]].map(|[width, height]| {
+        let mut level = ldtk_level("a");
+        (level["worldX"], level["worldY"]) = ((-1).into(), (-1).into());
+        (level["pxWid"], level["pxHei"]) = (width.into(), height.into());
+        level
+    });
+    let places = |project: Value| -> Vec<_> {
+        read(project.to_string()).unwrap().iter().map(|level| level.layers[0].top_left).collect()
+    };
+    for (layout, expected) in [
+        ("LinearHorizontal", [[0.0, 0.0], [64.0, 0.0], [124.0, 0.0]]),
+        ("LinearVertical", [[0.0, 0.0], [0.0, 48.0], [0.0, 88.0]]),
+        ("Free", [[-1.0; 2]; 3]),
+    ] {
+        let world = json!({"worldLayout": layout, "levels": levels});
+        assert_eq!(places(world.clone()), expected);
+        let worlds = json!({"worldLayout": null, "levels": [], "worlds": [world, world]});
+        assert_eq!(places(worlds), expected.repeat(2));
+    }
+    let sizeless = json!({"worldLayout": "LinearVertical", "levels": [ldtk_level("a")]});
+    assert_fails(read(sizeless.to_string()), &["level \"a\" has no pxHei"]);
 }
 
 #[test]
@@ -140,15 +211,15 @@ fn a_broken_map_is_refused_with_its_cause() {
         (with(&packed("zlib", &vec![0; 1 << 20])), "need 12 tiles, and there are more"),
         (with(&packed("gzip", &CELLS).replace("gzip", "zlib")), "the tiles are damaged"),
         (with(&packed("lzma", &CELLS)), "the format \"lzma\""),
-        (with("<data><tile gid=\"1\"/></data>"), "the format \"XML\""),
+        (with("<data><tile gid=\"1\"/></data>"), "need 12 tiles, and there are 1"),
         (with(&CSV.replace('7', "x")), "a tile is \"x\""),
         (with(""), "has no <data>"),
         (with(CSV).replace("firstgid=\"1\"", "firstgid=\"9\""), "tile 7 is in none"),
         (with(CSV).replace("tilewidth=\"16\"", "tilewidth=\"0\""), "the tilewidth is 0"),
         (with(CSV).replace("height=\"3\">", "height=\"4000000000\">"), "limit of 2^24"),
         (infinite(&[[0, 0], [500_000_000, 9]]), "limit of 2^24"),
-        (infinite(&[[i32::MAX, 0]]), "limit of ±2^29"),
-        (map(&"<group>".repeat(9999)), "nests over 64 deep"),
+        (infinite(&[[i32::MAX, i32::MAX], [i32::MIN, i32::MIN]]), "limit of 2^24"),
+        (map(&"<group>".repeat(99_999)), "the XML is damaged"),
         ("<tileset/>".into(), "it is a tileset"),
         ("<svg/>".into(), "not a Tiled map"),
         ("{\"tiledversion\": \"1.10\"}".into(), "save it as .tmx"),
@@ -193,4 +264,25 @@ fn walls_come_from_the_layer_that_is_named_or_else_from_a_likely_one() {
         Choice { level: Some("b".into()), walls: None }.choose(&levels).unwrap().0.name,
         "b"
     );
+}
+
+#[test]
+fn a_collision_layer_wins_over_walls_and_both_over_decoration() {
+    let chosen =
+        |file: &[u8]| Choice::default().choose(&read(file).unwrap()).unwrap().1.name.clone();
+    assert_eq!(chosen(&input("wall-decor-before-collision.tmx")), "Collision");
+    for [worse, better] in [
+        ["Walls", "Collision layer"],
+        ["Wall tops", "WALLS"],
+        ["Solid colour", "Obstacles"],
+        ["Wallpaper", "Blocks"],
+        ["No_collision", "Inner walls"],
+        ["Wall shadows", "Outer wall"],
+    ] {
+        for [first, second] in [[worse, better], [better, worse]] {
+            assert_eq!(chosen(map(&(layer(first, CSV) + &layer(second, CSV))).as_bytes()), better);
+        }
+    }
+    let unused = layer("Collision", &CSV.replace('7', "0"));
+    assert_eq!(chosen(map(&(unused + &layer("Walls", CSV))).as_bytes()), "Walls");
 }

@@ -23,6 +23,10 @@ fn assert_fails<T: Debug>(result: Result<T, Failure>, parts: &[&str]) {
     }
 }
 
+fn input(name: &str) -> Vec<u8> {
+    std::fs::read(Path::new("tests/inputs").join(name)).unwrap()
+}
+
 /// The same text as different editors and systems save it.
 fn saved_forms(text: &str) -> Vec<Vec<u8>> {
     let utf16 = || std::iter::once(0xfeff).chain(text.encode_utf16());
