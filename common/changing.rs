@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use super::failure::{Failure, quote};
-use super::map::{MAX_CELLS, Map};
+use super::map::{self, Map};
 use super::scenario::{Journey, read_cell, read_journey, whole};
 use super::text::{Line, Text};
 
@@ -35,7 +35,7 @@ impl ChangingScenario {
         text: &Text,
         open: impl FnOnce(&str) -> Result<Text, Failure>,
     ) -> Result<Self, Failure> {
-        let mut lines = content_lines(text);
+        let mut lines = text.uncommented();
         let (size, patch_file) = read_header(text, &mut lines)?;
         let patches = read_patches(&open(patch_file)?)?;
         let read = |line: Line| {
@@ -56,74 +56,35 @@ impl ChangingScenario {
     }
 }
 
-fn content_lines(text: &Text) -> impl Iterator<Item = Line<'_>> {
-    text.lines().filter(|line| !line.text.trim_start().starts_with('#'))
-}
-
-/// A line's first word in lower case, and the rest.
-fn key_and_value(line: &str) -> (String, &str) {
-    let (key, value) =
-        line.trim_start().split_once(char::is_whitespace).unwrap_or((line.trim_start(), ""));
-    (key.to_ascii_lowercase(), value.trim_start())
-}
-
 /// The map's size, and the name of the file of patches.
 fn read_header<'a>(
     text: &Text,
     lines: impl Iterator<Item = Line<'a>>,
 ) -> Result<([u32; 2], &'a str), Failure> {
-    let (mut width, mut height, mut patch_file) = (None, None, None);
-    for line in lines {
-        let fail = |cause: String| text.failure_at(line.number, cause);
-        let (key, value) = key_and_value(line.text);
-        let is_repeated = match key.as_str() {
-            "version" if value.parse() == Ok(2.0) => false,
-            "version" => {
-                return Err(fail(format!(
-                    "the version is {}: a map that changes has 2",
-                    quote(value)
-                )));
-            }
-            "cost" if value.split_whitespace().any(|name| name.eq_ignore_ascii_case("octile")) => {
-                false
-            }
-            "cost" => return Err(fail(format!("the cost is {}: it must be octile", quote(value)))),
-            "width" => width.replace(whole("width", value).map_err(fail)?).is_some(),
-            "height" => height.replace(whole("height", value).map_err(fail)?).is_some(),
-            "patch" if !value.is_empty() => patch_file.replace(value).is_some(),
-            "commands" => {
-                let missing = |what: &str| fail(format!("the header gives no {what}"));
-                let (width, height) = (
-                    width.ok_or_else(|| missing("width"))?,
-                    height.ok_or_else(|| missing("height"))?,
-                );
-                if !(1..=MAX_CELLS).contains(&(u64::from(width) * u64::from(height))) {
-                    return Err(fail(format!(
-                        "a map of {width} × {height} cells must have from 1 to the limit of 2^26"
-                    )));
-                }
-                return Ok((
-                    [width, height],
-                    patch_file.ok_or_else(|| missing("file of patches"))?,
-                ));
-            }
-            _ => {
-                let expected = "a version, height, width, cost, patch or commands line";
-                return Err(fail(format!("expected {expected}, found {}", quote(line.text))));
-            }
-        };
-        if is_repeated {
-            return Err(fail(format!("the header gives the {key} twice")));
+    let (keys, mut patches) = (["version", "height", "width", "cost", "patch", "commands"], "");
+    let (size, end) = map::read_header(text, lines, &keys, |key, value| match key {
+        "version" if value.parse() != Ok(2.0) => {
+            Err(format!("the version is {}: a map that changes has 2", quote(value)))
         }
+        "cost" if !value.split_whitespace().any(|name| name.eq_ignore_ascii_case("octile")) => {
+            Err(format!("the cost is {}: it must be octile", quote(value)))
+        }
+        "patch" if !std::mem::replace(&mut patches, value).is_empty() => {
+            Err("the header gives the patch twice".into())
+        }
+        _ => Ok(()),
+    })?;
+    if patches.is_empty() {
+        return Err(text.failure_at(end, "the header gives no file of patches"));
     }
-    Err(text.failure("the file is cut: it ends before its commands line"))
+    Ok((size, patches))
 }
 
 fn read_patches(text: &Text) -> Result<Vec<Map>, Failure> {
-    let (mut lines, mut patches, mut promised) = (content_lines(text), Vec::new(), None);
+    let (mut lines, mut patches, mut promised) = (text.uncommented(), Vec::new(), None);
     while let Some(line) = lines.next() {
         let fail = |cause: String| text.failure_at(line.number, cause);
-        let (key, value) = key_and_value(line.text);
+        let (key, value) = line.key_and_value();
         match key.as_str() {
             "type" => {}
             "patches" => promised = Some(whole("number of patches", value).map_err(fail)?),
@@ -131,21 +92,16 @@ fn read_patches(text: &Text) -> Result<Vec<Map>, Failure> {
                 patches.push(Map::from_lines(text, &mut lines)?)
             }
             _ => {
-                return Err(fail(format!(
-                    "expected \"patch {}\", found {}",
-                    patches.len(),
-                    quote(line.text)
-                )));
+                let (next, found) = (patches.len(), quote(line.text));
+                return Err(fail(format!("expected \"patch {next}\", found {found}")));
             }
         }
     }
-    match promised {
-        Some(count) if count as usize != patches.len() => {
-            Err(text
-                .failure(format!("it has {} patches, but its header says {count}", patches.len())))
-        }
-        _ => Ok(patches),
+    if let Some(count) = promised.filter(|&count| count as usize != patches.len()) {
+        let cause = format!("it has {} patches, but its header says {count}", patches.len());
+        return Err(text.failure(cause));
     }
+    Ok(patches)
 }
 
 fn read_command(line: &str, size: [u32; 2], patches: &[Map]) -> Result<Command, String> {

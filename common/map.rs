@@ -7,6 +7,7 @@ use super::text::{Line, Text};
 
 /// The most cells that a map may have, which is the most sectors that a layout may have.
 pub const MAX_CELLS: u64 = 1 << 26;
+const CELL_RULE: &str = "a cell is open (. G S) or a wall (@ O T W)";
 
 /// Walls and open ground, at least one cell of them.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,7 +47,8 @@ impl Map {
         text: &Text,
         mut lines: impl Iterator<Item = Line<'a>>,
     ) -> Result<Self, Failure> {
-        let ([width, height], mut last_line) = read_header(text, &mut lines)?;
+        let keys = ["type", "height", "width", "map"];
+        let ([width, height], mut last_line) = read_header(text, &mut lines, &keys, |_, _| Ok(()))?;
         // Grown a row at a time, so that memory follows the file and not its header's claim.
         let mut walls = Vec::new();
         for rows in 0..height {
@@ -54,7 +56,7 @@ impl Map {
                 let cause = format!("the file is cut: it ends after {rows} of {height} rows");
                 return Err(text.failure_at(last_line, cause));
             };
-            read_row(line.text.trim_start(), width, &mut walls)
+            read_row(line.text, width, &mut walls)
                 .map_err(|cause| text.failure_at(line.number, cause))?;
             last_line = line.number;
         }
@@ -75,35 +77,34 @@ impl Map {
     }
 }
 
-/// The width and height, and the number of the `map` line.
-fn read_header<'a>(
+/// Reads `key value` lines up to the last of `keys`, and gives the width and height and that line's
+/// number. The other keys go to `read_other`.
+pub fn read_header<'a>(
     text: &Text,
     lines: impl Iterator<Item = Line<'a>>,
+    keys: &[&str],
+    mut read_other: impl FnMut(&str, &'a str) -> Result<(), String>,
 ) -> Result<([u32; 2], usize), Failure> {
-    let (mut width, mut height, mut last_line) = (None, None, 1);
-    for line in lines {
+    let (mut width, mut height, mut last_line, end) = (None, None, 1, keys[keys.len() - 1]);
+    for line in lines.filter(|line| !line.text.starts_with('#')) {
         last_line = line.number;
         let fail = |cause: String| text.failure_at(line.number, cause);
-        let content = line.text.trim_start();
-        let (key, value) = content.split_once(char::is_whitespace).unwrap_or((content, ""));
-        let (key, value) = (key.to_ascii_lowercase(), value.trim_start());
+        let (key, value) = line.key_and_value();
         let side = match key.as_str() {
             "width" => &mut width,
             "height" => &mut height,
-            "type" => continue,
-            _ if key.starts_with('#') => continue,
-            "map" if value.is_empty() => {
-                return match (width, height) {
-                    (Some(width), Some(height)) => Ok(([width, height], line.number)),
-                    (None, _) => Err(fail("the header gives no width".into())),
-                    (_, None) => Err(fail("the header gives no height".into())),
-                };
+            key if key == end => {
+                let width = width.ok_or_else(|| fail("the header gives no width".into()))?;
+                let height = height.ok_or_else(|| fail("the header gives no height".into()))?;
+                return Ok(([width, height], line.number));
+            }
+            key if keys.contains(&key) => {
+                read_other(key, value).map_err(fail)?;
+                continue;
             }
             _ => {
-                return Err(fail(format!(
-                    "expected a MovingAI map's type, height, width or map line, found {}",
-                    quote(content)
-                )));
+                let (keys, found) = (keys.join(", "), quote(line.text));
+                return Err(fail(format!("expected a map's header ({keys}), found {found}")));
             }
         };
         let cells = value.parse::<u32>().ok();
@@ -119,25 +120,19 @@ fn read_header<'a>(
         if let (Some(width), Some(height)) = (width, height)
             && u64::from(width) * u64::from(height) > MAX_CELLS
         {
-            return Err(fail(format!(
-                "a map of {width} × {height} cells is over the limit of 2^26"
-            )));
+            return Err(fail(format!("{width} × {height} cells are over the limit of 2^26")));
         }
     }
-    Err(text.failure_at(last_line, "the file is cut: it ends before its map line"))
+    Err(text.failure_at(last_line, format!("the file is cut: it ends before its {end} line")))
 }
 
 fn read_row(row: &str, width: u32, walls: &mut Vec<bool>) -> Result<(), String> {
     for (column, cell) in (1..).zip(row.chars()) {
-        walls.push(match cell {
+        walls.push(match cell.to_ascii_uppercase() {
             '.' | 'G' | 'S' => false,
             // Water cannot be entered from land.
             '@' | 'O' | 'T' | 'W' => true,
-            _ => {
-                return Err(format!(
-                    "column {column} is '{cell}': a cell is open (. G S) or a wall (@ O T W)"
-                ));
-            }
+            _ => return Err(format!("column {column} is '{cell}': {CELL_RULE}")),
         });
     }
     // The row is ASCII by now, so its bytes are its cells.

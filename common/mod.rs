@@ -21,4 +21,5 @@ pub mod random;
 pub mod recording;
 pub mod scenario;
 pub mod scenes;
+pub mod table;
 pub mod text;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::failure::{Failure, quote};
 use super::map::Map;
+use super::table;
 use super::text::Text;
 
 const COLUMNS: &str = "bucket map width height start_x start_y goal_x goal_y length";
@@ -30,11 +31,14 @@ impl Scenario {
 
     pub fn from_text(text: &Text, map: &Map) -> Result<Self, Failure> {
         let mut journeys = Vec::new();
-        for line in text.lines() {
+        // The first line may be the version.
+        let separator = table::separator(text.uncommented().take(2).last().map_or("", |l| l.text));
+        for row in table::rows(text, text.uncommented(), separator) {
+            let (line, fields) = row?;
             let fail = |cause| text.failure_at(line.number, cause);
-            let fields: Vec<&str> = line.text.split_whitespace().collect();
-            match fields[..] {
-                [first, ..] if first.starts_with('#') => {}
+            let words: Vec<_> = fields.iter().flat_map(|field| field.split_whitespace()).collect();
+            match words[..] {
+                [] => {}
                 // Joined files have one at the start of each part.
                 [key, version] if key.eq_ignore_ascii_case("version") => {
                     if version.parse() != Ok(1.0) {
@@ -42,7 +46,7 @@ impl Scenario {
                         return Err(fail(format!("the version is {}: {rule}", quote(version))));
                     }
                 }
-                _ => journeys.push(read_row(&fields, map).map_err(fail)?),
+                _ => journeys.push(read_row(&words, map).map_err(fail)?),
             }
         }
         Ok(Self { journeys })
@@ -68,9 +72,9 @@ pub fn read_journey(fields: [&str; 5], size: [u32; 2]) -> Result<Journey, String
     let [start_x, start_y, goal_x, goal_y, length] = fields;
     let (start, goal) =
         (read_cell("start", [start_x, start_y], size)?, read_cell("goal", [goal_x, goal_y], size)?);
-    let length = length
-        .parse()
-        .map_err(|_| format!("the length is {}: it must be a number", quote(length)))?;
+    let length = table::number(length)
+        .filter(|length| !length.is_nan())
+        .ok_or_else(|| format!("the length is {}: it must be a number", quote(length)))?;
     Ok(Journey { start, goal, length })
 }
 
@@ -86,8 +90,9 @@ pub fn read_cell(
     Ok([x, y])
 }
 
+/// Also from `7.0`, as a script writes a column of floats.
 pub fn whole(name: &str, field: &str) -> Result<u32, String> {
-    field.parse().map_err(|_| {
+    field.strip_suffix(".0").unwrap_or(field).parse().map_err(|_| {
         format!("the {name} is {}: it must be a whole number from 0 to 2^32 - 1", quote(field))
     })
 }

@@ -1,8 +1,8 @@
-//! Text files as people save them: UTF-8, UTF-16 or Latin-1, with any line ends.
+//! Text files as people save them: UTF-8, or UTF-16 with a byte-order mark, and any line ends.
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 use super::failure::Failure;
@@ -18,7 +18,7 @@ pub struct Text {
     content: String,
 }
 
-/// A line that is not blank, without the spaces at its end.
+/// A line that is not blank, without the spaces around it.
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
     /// As an editor shows it: from 1, blank lines included.
@@ -26,30 +26,35 @@ pub struct Line<'a> {
     pub text: &'a str,
 }
 
+impl<'a> Line<'a> {
+    /// The first word in lower case, and the rest.
+    pub fn key_and_value(self) -> (String, &'a str) {
+        let (key, value) = self.text.split_once(char::is_whitespace).unwrap_or((self.text, ""));
+        (key.to_ascii_lowercase(), value.trim_start())
+    }
+}
+
 impl Text {
     pub fn read(path: &Path) -> Result<Self, Failure> {
         let name = path.display().to_string();
-        match read_within_limit(path) {
-            Ok(Some(bytes)) => Self::decode(&name, &bytes),
-            Ok(None) => {
-                let cause = format!("the file is over the limit of {} MiB", MAX_BYTES >> 20);
-                Err(Failure::in_file(name, cause))
-            }
-            Err(error) => Err(Failure::in_file(name, format!("cannot read it: {error}"))),
-        }
+        // Pipes and devices report no length, and may never end.
+        let mut bytes = Vec::new();
+        let cause =
+            match File::open(path).and_then(|f| f.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
+                Ok(length) if length as u64 <= MAX_BYTES => return Self::decode(&name, &bytes),
+                Ok(_) => format!("the file is over the limit of {} MiB", MAX_BYTES >> 20),
+                Err(error) => format!("cannot read it: {error}"),
+            };
+        Err(Failure::in_file(name, cause))
     }
 
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Failure> {
-        let content = match bytes {
-            [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-            [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-            _ => from_utf8_or_latin1(bytes),
-        };
-        let text = Self {
-            name: name.to_owned(),
-            // Old DOS programs end a file with Ctrl-Z.
-            content: content.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n"),
-        };
+        // Other bytes become U+FFFD, which does no harm in a comment or a name.
+        let (content, ..) = encoding_rs::UTF_8.decode(bytes);
+        // Old DOS programs end a file with Ctrl-Z, and each part of a joined file may have a mark.
+        let content = content.trim_end_matches('\x1a').replace('\u{feff}', "");
+        let content = content.replace("\r\n", "\n").replace('\r', "\n");
+        let text = Self { name: name.to_owned(), content };
         if let Some(line) = text.lines().find(|line| line.text.contains('\0')) {
             return Err(text.failure_at(line.number, "this is not text: save the file as UTF-8"));
         }
@@ -60,18 +65,19 @@ impl Text {
     }
 
     pub fn content(&self) -> &str {
-        self.content.trim_start_matches('\u{feff}')
+        &self.content
     }
 
-    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
         (1..)
             .zip(self.content.split('\n'))
-            .map(|(number, text)| Line {
-                number,
-                // Joined files have a byte-order mark at the start of each part.
-                text: text.trim_start_matches('\u{feff}').trim_end(),
-            })
+            .map(|(number, text)| Line { number, text: text.trim() })
             .filter(|line| !line.text.is_empty())
+    }
+
+    /// The lines that do not start with `#`.
+    pub fn uncommented(&self) -> impl Iterator<Item = Line<'_>> + Clone {
+        self.lines().filter(|line| !line.text.starts_with('#'))
     }
 
     /// Without a final line end, the last line may be whole or cut.
@@ -86,33 +92,4 @@ impl Text {
     pub fn failure_at(&self, line: usize, cause: impl Display) -> Failure {
         Failure::at_line(&self.name, line, cause)
     }
-}
-
-fn read_within_limit(path: &Path) -> io::Result<Option<Vec<u8>>> {
-    let file = File::open(path)?;
-    if file.metadata()?.len() > MAX_BYTES {
-        return Ok(None);
-    }
-    // Pipes and devices report no length, and may never end.
-    let mut bytes = Vec::new();
-    let length = file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    Ok((length as u64 <= MAX_BYTES).then_some(bytes))
-}
-
-/// Damage becomes U+FFFD, which no reader accepts outside a comment.
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    char::decode_utf16(pairs.iter().map(|&pair| unit(pair)))
-        .map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER))
-        .chain(odd_byte.iter().map(|_| char::REPLACEMENT_CHARACTER))
-        .collect()
-}
-
-fn from_utf8_or_latin1(bytes: &[u8]) -> String {
-    let mut content = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        content.push_str(chunk.valid());
-        content.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
-    }
-    content
 }

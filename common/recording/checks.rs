@@ -6,16 +6,17 @@ use super::Sighting;
 
 /// The most frames from first to last: 46 hours at 25 a second.
 pub const MAX_FRAMES: i64 = 1 << 22;
+/// In metres a second: a sprint.
+const TOP_SPEED: f32 = 10.0;
+/// In metres, where the frame rate is unknown: a brisk walk, seen once a second.
+const LONGEST_STEP: f32 = 1.8;
+/// In metres. No two heads are as close as 10 cm, and in any crowd some are closer than 10 m.
+const WIDEST_GAP: f32 = 10.0;
 
 /// `sightings` are sorted by frame, then id, then line.
 pub fn nobody_is_in_two_places(text: &Text, sightings: &[Sighting]) -> Result<(), Failure> {
-    let twice = sightings
-        .array_windows()
-        .filter(|[a, b]| (a.frame, a.id) == (b.frame, b.id))
-        .min_by_key(|[_, again]| again.line);
-    let Some([first, again]) = twice else {
-        return Ok(());
-    };
+    let twice = sightings.array_windows().filter(|[a, b]| (a.frame, a.id) == (b.frame, b.id));
+    let Some([first, again]) = twice.min_by_key(|[_, again]| again.line) else { return Ok(()) };
     let cause = format!(
         "person {} is in frame {} twice, here and on line {}: \
          remove one, or give the right order with --columns",
@@ -26,18 +27,13 @@ pub fn nobody_is_in_two_places(text: &Text, sightings: &[Sighting]) -> Result<()
 
 /// `sightings` are sorted by frame. One mistyped frame would print rows for days.
 pub fn span_is_sane(text: &Text, sightings: &[Sighting]) -> Result<(), Failure> {
-    let [first, .., last] = sightings else {
-        return Ok(());
-    };
+    let [first, .., last] = sightings else { return Ok(()) };
     if last.frame - first.frame < MAX_FRAMES {
         return Ok(());
     }
     let middle = sightings[sightings.len() / 2].frame;
-    let (stray, other) = if middle - first.frame > last.frame - middle && sightings.len() > 2 {
-        (first, last)
-    } else {
-        (last, first)
-    };
+    let is_first = middle - first.frame > last.frame - middle && sightings.len() > 2;
+    let (stray, other) = if is_first { (first, last) } else { (last, first) };
     let cause = format!(
         "frame {} is too far from frame {} on line {}: a recording spans at most {MAX_FRAMES} frames",
         stray.frame, other.frame, other.line
@@ -48,10 +44,10 @@ pub fn span_is_sane(text: &Text, sightings: &[Sighting]) -> Result<(), Failure> 
 /// Swapping ids and frames makes no duplicates, since the pairs stay distinct. But people take
 /// small steps, and read the wrong way round they leap from one person's place to the next.
 pub fn ids_are_not_frames(text: &Text, line: usize, sightings: &[Sighting]) -> Result<(), Failure> {
-    let as_read = usual_step(sightings, |sighting| (sighting.id, sighting.frame));
-    let swapped = usual_step(sightings, |sighting| (sighting.frame, sighting.id));
+    let as_read = usual_step(sightings, |sighting| (sighting.id, sighting.frame), |step, _| step);
+    let swapped = usual_step(sightings, |sighting| (sighting.frame, sighting.id), |step, _| step);
     match (as_read, swapped) {
-        (Some(as_read), Some(swapped)) if as_read > 2.0 * swapped => {
+        (Some((as_read, 3..)), Some((swapped, 3..))) if as_read > 2.0 * swapped => {
             let cause = format!(
                 "id and frame look swapped, as people leap {as_read:.2} m between sightings \
                  and not {swapped:.2} m: give the true order, --columns frame,id,x,y or id,frame,x,y"
@@ -62,50 +58,71 @@ pub fn ids_are_not_frames(text: &Text, line: usize, sightings: &[Sighting]) -> R
     }
 }
 
-/// The median distance between a person's sightings, if there are enough to tell.
-fn usual_step(sightings: &[Sighting], person_and_time: fn(&Sighting) -> (i64, i64)) -> Option<f32> {
-    let mut tracks: Vec<_> =
-        sightings.iter().map(|sighting| (person_and_time(sighting), sighting.position)).collect();
-    tracks.sort_unstable_by_key(|&(key, _)| key);
-    let mut steps: Vec<f32> = tracks
-        .array_windows()
-        .filter(|[((a, _), _), ((b, _), _)]| a == b)
-        .map(|[(_, a), (_, b)]| ((a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2)).sqrt())
-        .collect();
-    let middle = steps.len() / 2;
-    (steps.len() >= 3).then(|| *steps.select_nth_unstable_by(middle, f32::total_cmp).1)
-}
-
-/// Watches the last field of each row. A file that is cut inside its last number still parses, and
-/// only a habit of the rows before can give it away: a fixed number of decimals, or a person's
-/// height repeated in every frame.
-#[derive(Debug, Default)]
-pub struct LastField<'a> {
-    previous: Option<(i64, &'a str)>,
-    rows: usize,
-    decimals_vary: bool,
-    /// How many rows in succession have repeated the person and the field.
-    repeats: usize,
-    looks_cut: bool,
-}
-
-impl<'a> LastField<'a> {
-    pub fn see(&mut self, id: i64, field: &'a str) {
-        let decimals = |field: &str| field.split_once(['.', ',']).map_or(0, |(_, rest)| rest.len());
-        self.looks_cut = field.ends_with(['.', ',']);
-        if let Some((previous_id, previous)) = self.previous.replace((id, field)) {
-            let is_fixed = !self.decimals_vary && self.rows >= 8;
-            let is_repeated = self.repeats >= 3 && id == previous_id;
-            self.looks_cut |= is_fixed && decimals(field) < decimals(previous);
-            self.looks_cut |= is_repeated && field != previous && previous.starts_with(field);
-            self.decimals_vary |= decimals(field) != decimals(previous);
-            self.repeats =
-                if (id, field) == (previous_id, previous) { self.repeats + 1 } else { 0 };
+/// For a file that states no unit. Centimetres that are read as metres make people too fast, or
+/// if they are queueing, too far apart. `sightings` are sorted by frame.
+pub fn metres_are_plausible(
+    text: &Text,
+    sightings: &[Sighting],
+    frames_a_second: Option<f32>,
+) -> Result<(), Failure> {
+    let step = usual_step(sightings, |s| (s.id, s.frame), |step, frames| step / frames);
+    let longest = frames_a_second.map_or(LONGEST_STEP, |rate| TOP_SPEED / rate);
+    let doubt = match (step, least_gap(sightings)) {
+        (Some((step, _)), _) if step > longest => format!("people move {step:.2} m a frame"),
+        (_, Some(gap)) if gap > WIDEST_GAP => {
+            format!("the closest people in the fullest frame are {gap:.0} m apart")
         }
-        self.rows += 1;
-    }
+        _ => return Ok(()),
+    };
+    Err(text.failure(format!(
+        "it states no unit, and in metres {doubt}: settle it with --unit cm, --unit mm or --unit m"
+    )))
+}
 
-    pub fn looks_cut(&self) -> bool {
-        self.looks_cut
+/// The median of `measure(distance, time)` from each sighting of a person to the next, and how
+/// many such steps there are.
+fn usual_step(
+    sightings: &[Sighting],
+    person_and_time: fn(&Sighting) -> (i64, i64),
+    measure: fn(f32, f32) -> f32,
+) -> Option<(f32, usize)> {
+    let mut tracks: Vec<_> = sightings.iter().map(|s| (person_and_time(s), s.position)).collect();
+    tracks.sort_unstable_by_key(|&(key, _)| key);
+    let step = |&[((who, before), a), ((next, after), b)]: &[((i64, i64), _); 2]| {
+        (who == next).then(|| measure(distance(a, b), (after - before) as f32))
+    };
+    let mut steps: Vec<f32> = tracks.array_windows().filter_map(step).collect();
+    let count = steps.len();
+    (count > 0).then(|| (*steps.select_nth_unstable_by(count / 2, f32::total_cmp).1, count))
+}
+
+/// Between any two in the fullest frame, if that holds a crowd. A thousand are enough to tell.
+fn least_gap(sightings: &[Sighting]) -> Option<f32> {
+    let fullest = sightings.chunk_by(|a, b| a.frame == b.frame).max_by_key(|frame| frame.len())?;
+    let crowd = (fullest.len() >= 10).then(|| &fullest[..fullest.len().min(1000)])?;
+    let pairs = crowd.iter().enumerate().flat_map(|(n, a)| crowd[..n].iter().map(move |b| (a, b)));
+    pairs.map(|(a, b)| distance(a.position, b.position)).reduce(f32::min)
+}
+
+fn distance(a: [f32; 2], b: [f32; 2]) -> f32 {
+    (a[0] - b[0]).hypot(a[1] - b[1])
+}
+
+/// A file that is cut inside its last number still parses, and only a habit of the rows before can
+/// give it away: a fixed number of decimals, or a person's height repeated in every frame. `ends`
+/// has each row's last field.
+pub fn last_number_is_whole(text: &Text, ends: &[(Sighting, String)]) -> Result<(), Failure> {
+    let [before @ .., (row, last)] = ends else { return Ok(()) };
+    let decimals = |field: &str| field.split_once(['.', ',']).map_or(0, |(_, rest)| rest.len());
+    let usual = before.last().map_or("", |(_, field)| field);
+    let is_fixed = before.len() >= 8 && before.iter().all(|(_, f)| decimals(f) == decimals(usual));
+    let repeats = before.iter().rev().take_while(|(other, f)| other.id == row.id && f == usual);
+    let looks_cut = last.ends_with(['.', ','])
+        || is_fixed && decimals(last) < decimals(usual)
+        || repeats.count() >= 4 && last != usual && usual.starts_with(last);
+    if looks_cut && text.lines().all(|line| line.number <= row.line) {
+        let cause = "the last number looks cut: if it is whole, end the line with a line break";
+        return Err(text.failure_at(row.line, cause));
     }
+    Ok(())
 }

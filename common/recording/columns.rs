@@ -3,29 +3,17 @@
 use std::str::FromStr;
 
 use super::super::failure::quote;
+use super::units;
 
 /// The columns that are read. Arrays of four in this module are in this order.
 pub const NEEDED: [&str; 4] = ["id", "frame", "x", "y"];
 
 /// What headers call each needed column, in lower case and without punctuation.
-const SPELLINGS: [&[&str]; 4] = [
-    &[
-        "id",
-        "pid",
-        "ped",
-        "pedid",
-        "pedestrian",
-        "pedestrianid",
-        "persid",
-        "person",
-        "personid",
-        "agent",
-        "agentid",
-        "trackid",
-    ],
-    &["frame", "fr", "frameid", "frameno", "framenr", "framenumber"],
-    &["x", "posx", "xpos", "positionx"],
-    &["y", "posy", "ypos", "positiony"],
+const SPELLINGS: [&str; 4] = [
+    "id pid ped pedid pedestrian pedestrianid persid person personid agent agentid trackid",
+    "frame fr frameid frameno framenr framenumber",
+    "x posx xpos positionx",
+    "y posy ypos positiony",
 ];
 
 /// The order of a file's columns, such as `frame,id,x,y`. Any other name skips a column.
@@ -33,42 +21,41 @@ const SPELLINGS: [&[&str]; 4] = [
 pub struct Columns {
     /// Where the id, the frame, x and y are, from 0.
     pub(super) places: [usize; 4],
-    /// How many columns were named, skipped ones included.
-    pub(super) named: usize,
+    /// As they were written, skipped ones included. Empty for the usual order.
+    pub(super) names: Vec<String>,
 }
 
 impl Columns {
-    pub(super) const USUAL: Self = Self { places: [0, 1, 2, 3], named: 4 };
+    pub(super) const USUAL: Self = Self { places: [0, 1, 2, 3], names: Vec::new() };
 
-    pub(super) fn from_names(names: &[&str]) -> Result<Self, String> {
+    pub(super) fn from_names(names: &[String]) -> Result<Self, String> {
         let mut places = [0; 4];
         for (needed, name) in NEEDED.iter().enumerate() {
-            let mut found = (0..names.len()).filter(|&place| meaning(names[place]) == Some(needed));
+            let mut found =
+                (0..names.len()).filter(|&place| meaning(&names[place]) == Some(needed));
             places[needed] = match (found.next(), found.next()) {
                 (Some(place), None) => place,
                 (None, _) => return Err(format!("no column is named {name}")),
                 _ => return Err(format!("more than one column could be {name}")),
             };
         }
-        Ok(Self { places, named: names.len() })
+        Ok(Self { places, names: names.to_vec() })
+    }
+
+    /// What the names of x and y give as their units, such as `cm` for `x/cm`.
+    pub(super) fn units(&self) -> [Option<String>; 2] {
+        [self.places[2], self.places[3]].map(|place| stem_and_unit(self.names.get(place)?).1)
     }
 
     /// Whether a header's names allow this order. Names that we don't know allow anything.
-    pub(super) fn check_against(&self, names: &[&str]) -> Result<(), String> {
+    pub(super) fn check_against(&self, names: &[String]) -> Result<(), String> {
         for (needed, &place) in self.places.iter().enumerate() {
-            let Some(&name) = names.get(place) else {
-                continue;
-            };
-            let agrees = match meaning(name) {
-                Some(meant) => meant == needed,
-                None => !names.iter().any(|other| meaning(other) == Some(needed)),
-            };
-            if !agrees {
+            let Some(name) = names.get(place) else { continue };
+            let is_named = names.iter().any(|other| meaning(other) == Some(needed));
+            if meaning(name).map_or(is_named, |meant| meant != needed) {
+                let (column, name, flag) = (place + 1, quote(name), NEEDED[needed]);
                 return Err(format!(
-                    "the header calls column {} {}, but --columns calls it {}: drop one of them",
-                    place + 1,
-                    quote(name),
-                    NEEDED[needed]
+                    "the header calls column {column} {name}, but --columns calls it {flag}: drop one"
                 ));
             }
         }
@@ -80,35 +67,24 @@ impl FromStr for Columns {
     type Err = String;
 
     fn from_str(list: &str) -> Result<Self, String> {
-        Self::from_names(&list.split(',').map(str::trim).collect::<Vec<_>>())
+        Self::from_names(&list.split(',').map(|name| name.trim().into()).collect::<Vec<_>>())
             .map_err(|cause| format!("{cause}: name id, frame, x and y once each"))
-    }
-}
-
-/// How many of a coordinate column's units make a metre: 100 for `x/cm`.
-pub(super) fn units_a_metre(name: &str) -> Result<f64, String> {
-    match stem_and_unit(name).1.as_str() {
-        "" | "m" | "metre" | "metres" | "meter" | "meters" => Ok(1.0),
-        "cm" => Ok(100.0),
-        "mm" => Ok(1000.0),
-        _ => Err(format!("column {} is not in m, cm or mm", quote(name))),
     }
 }
 
 /// A name's place in `NEEDED`.
 fn meaning(name: &str) -> Option<usize> {
     let (stem, _) = stem_and_unit(name);
-    SPELLINGS.iter().position(|known| known.contains(&&*stem))
+    SPELLINGS.iter().position(|known| units::is_among(known, &stem))
 }
 
-/// `Pos X [cm]` gives `posx` and `cm`, as do `pos_x/cm` and `pos_x_cm`.
-fn stem_and_unit(name: &str) -> (String, String) {
-    let name = name.to_lowercase();
-    let suffix = name.rsplit_once(['_', ' ']);
-    let (stem, unit) = name
-        .split_once(['/', '(', '['])
-        .or(suffix.filter(|(_, unit)| ["m", "cm", "mm"].contains(unit)))
-        .unwrap_or((&name, ""));
-    let plain = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).collect();
-    (plain(stem), plain(unit))
+/// `Pos X [cm]` gives `posx` and `cm`, as do `pos_x/cm`, `pos_x_cm` and `pos x in cm`.
+fn stem_and_unit(name: &str) -> (String, Option<String>) {
+    let name = name.to_lowercase().replace('\t', " ");
+    let suffix = name.rsplit_once(['_', ' ']).filter(|(_, unit)| units::is_length(unit));
+    let (stem, unit) = name.split_once(['/', '(', '[']).or(suffix).unwrap_or((&name, ""));
+    let mut stem = units::words(stem);
+    stem.pop_if(|word| *word == "in");
+    let unit = unit.trim_matches(|c: char| !c.is_alphanumeric()).trim_start_matches("in ");
+    (stem.concat(), (!unit.is_empty()).then(|| unit.into()))
 }

@@ -1,4 +1,4 @@
-//! Recordings of real crowds: `#` comments, then rows of `id frame x y z`, in metres.
+//! Recordings of real crowds: `#` comments, then rows of `id frame x y z`.
 //!
 //! Fields are separated by tabs, spaces, commas or semicolons, and may be quoted or have decimal
 //! commas. The order of the columns comes from a header row or `--columns`, which must agree; else
@@ -6,17 +6,18 @@
 
 mod checks;
 mod columns;
-mod fields;
 mod format;
-
-use std::path::Path;
+mod numbers;
+mod units;
 
 pub use columns::Columns;
+pub use units::Unit;
 
 use super::failure::{Failure, quote};
+use super::table;
 use super::text::Text;
-use fields::{Numbers, Separator};
 use format::Format;
+use numbers::Numbers;
 
 /// In metres. Farther out, an f32 cannot place a person to the centimetre.
 pub const FARTHEST: f32 = 1e5;
@@ -26,6 +27,7 @@ pub const FARTHEST: f32 = 1e5;
 pub struct Sighting {
     pub id: i64,
     pub frame: i64,
+    /// In metres.
     pub position: [f32; 2],
     line: usize,
 }
@@ -38,20 +40,53 @@ pub struct Recording {
 }
 
 impl Recording {
-    pub fn read(path: &Path, columns: Option<&Columns>) -> Result<Self, Failure> {
-        Self::from_text(&Text::read(path)?, columns)
-    }
+    pub fn from_text(
+        text: &Text,
+        given: Option<&Columns>,
+        unit: Option<Unit>,
+    ) -> Result<Self, Failure> {
+        let format = Format::of(text)?;
+        let mut rows = table::rows(text, format.rows(), format.separator);
+        let (line, first) = rows.next().expect("the format has found a row")?;
+        let (columns, order_is_certain) = format.order(&first, given)?;
+        let stated = units::stated(text, &format, &columns, given, unit)?;
+        let (units, count) = (stated.unwrap_or([Unit::M; 2]), first.len());
 
-    pub fn from_text(text: &Text, columns: Option<&Columns>) -> Result<Self, Failure> {
-        let format = Format::of(text, columns)?;
-        let mut sightings = read_rows(text, &format)?;
+        let (mut sightings, mut ends, mut numbers) = (Vec::new(), Vec::new(), Numbers::default());
+        for row in std::iter::once(Ok((line, first))).chain(rows) {
+            let (row, mut fields) = row?;
+            let fail = |cause: String| text.failure_at(row.number, cause);
+            if fields.len() != count {
+                let (first, row, found) = (line.number, quote(row.text), fields.len());
+                let counts = format!("line {first} has {count} fields, but {row} has {found}");
+                return Err(fail(format!("the row is cut or ragged: {counts}")));
+            }
+            let needed = columns.places.map(|place| &*fields[place]);
+            let sighting = read_row(row.number, needed, units, &mut numbers).map_err(fail)?;
+            if text.ends_mid_line() {
+                ends.push((sighting, fields.swap_remove(count - 1)));
+            }
+            sightings.push(sighting);
+        }
+        checks::last_number_is_whole(text, &ends)?;
+        let has_spare_fields = count > columns.names.len().max(4) + 1;
+        if format.separator == ',' && has_spare_fields && numbers.decimal_mark.is_none() {
+            let cause = "commas seem to mark both fields and decimals: \
+                         separate fields with semicolons, or name them all with --columns";
+            return Err(text.failure_at(line.number, cause));
+        }
+
         sightings.sort_unstable_by_key(|sighting| (sighting.frame, sighting.id, sighting.line));
         checks::nobody_is_in_two_places(text, &sightings)?;
         checks::span_is_sane(text, &sightings)?;
-        if !format.order_is_certain {
-            checks::ids_are_not_frames(text, format.first_line, &sightings)?;
+        if !order_is_certain {
+            checks::ids_are_not_frames(text, line.number, &sightings)?;
         }
-        Ok(Self { sightings, frames_a_second: format.frames_a_second })
+        let frames_a_second = format.frames_a_second();
+        if stated.is_none() {
+            checks::metres_are_plausible(text, &sightings, frames_a_second)?;
+        }
+        Ok(Self { sightings, frames_a_second })
     }
 
     /// Every frame from the first to the last, empty ones too, with the people in it.
@@ -74,65 +109,20 @@ impl Recording {
     }
 }
 
-fn read_rows(text: &Text, format: &Format) -> Result<Vec<Sighting>, Failure> {
-    let mut sightings = Vec::new();
-    let mut numbers = Numbers::default();
-    let mut last_field = checks::LastField::default();
-    let mut last_line = format.first_line;
-    for line in text.lines().filter(|line| line.number >= format.first_line) {
-        last_line = line.number;
-        let fail = |cause: String| text.failure_at(line.number, cause);
-        if line.text.len() > format::LONGEST_LINE {
-            return Err(fail("the line is too long to be a row".into()));
-        }
-        // Joined files repeat their header.
-        let Some(row) = format::content(line.text).filter(|&row| Some(row) != format.header) else {
-            continue;
-        };
-        let fields = format.separator.split(row).map_err(fail)?;
-        if fields.len() != format.fields {
-            return Err(fail(format!(
-                "the row is cut or ragged: line {} has {} fields, but {} has {}",
-                format.first_line,
-                format.fields,
-                quote(row),
-                fields.len()
-            )));
-        }
-        let sighting = read_row(line.number, &fields, format, &mut numbers).map_err(fail)?;
-        last_field.see(sighting.id, fields[fields.len() - 1]);
-        sightings.push(sighting);
-    }
-
-    let ends_in_a_row =
-        text.ends_mid_line() && sightings.last().is_some_and(|s| s.line == last_line);
-    if ends_in_a_row && last_field.looks_cut() {
-        let cause = "the last number looks cut: if it is whole, end the line with a line break";
-        return Err(text.failure_at(last_line, cause));
-    }
-    let has_spare_fields = format.fields > format.columns.named + 1;
-    if format.separator == Separator::Mark(',') && has_spare_fields && !numbers.saw_decimals() {
-        let cause = "commas seem to mark both fields and decimals: \
-                     separate fields with semicolons, or name them all with --columns";
-        return Err(text.failure_at(format.first_line, cause));
-    }
-    Ok(sightings)
-}
-
 fn read_row(
     line: usize,
-    fields: &[&str],
-    format: &Format,
+    [id, frame, x, y]: [&str; 4],
+    units: [Unit; 2],
     numbers: &mut Numbers,
 ) -> Result<Sighting, String> {
-    let [id, frame, x, y] = format.columns.places.map(|place| fields[place]);
     let (id, frame) = (numbers.whole("the id", id)?, numbers.whole("the frame", frame)?);
     let mut position = [0.0; 2];
     for (axis, (name, field)) in [("x", x), ("y", y)].into_iter().enumerate() {
-        position[axis] = (numbers.finite(name, field)? / format.units_a_metre[axis]) as f32;
+        position[axis] = (numbers.finite(name, field)? / f64::from(units[axis] as u16)) as f32;
         if position[axis].abs() > FARTHEST {
             return Err(format!(
-                "{name} is {}, over {FARTHEST} m from the origin: move the origin near the crowd",
+                "{name} is {}, over {FARTHEST} m from the origin: \
+                 move the origin near the crowd, or give the right --unit",
                 quote(field)
             ));
         }

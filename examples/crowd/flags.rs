@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use sectorgrid::prelude::*;
 
 use crate::common::failure::quote;
-use crate::common::recording::{Columns, FARTHEST};
+use crate::common::recording::{Columns, FARTHEST, Unit};
 use crate::scene::Scene;
 
 /// Crowds and their counters: a short demo, a scene of agents, or the density of a recorded crowd
@@ -13,7 +13,7 @@ use crate::scene::Scene;
 #[derive(clap::Parser, Debug)]
 #[command(group = clap::ArgGroup::new("subject").args(["recording", "scene"]))]
 pub struct Flags {
-    /// Rows of `id frame x y z` in metres, up to 128 MiB
+    /// Rows of `id frame x y z`, up to 128 MiB
     #[arg(long, value_name = "FILE", requires = "area")]
     pub recording: Option<PathBuf>,
 
@@ -25,6 +25,10 @@ pub struct Flags {
     /// Another order of columns, such as frame,id,x,y; any other name skips a column
     #[arg(long, value_name = "NAMES", requires = "recording")]
     pub columns: Option<Columns>,
+
+    /// The unit of the recording's x and y [default: the one that it states, or else m]
+    #[arg(long, requires = "recording", ignore_case = true)]
+    pub unit: Option<Unit>,
 
     /// Move a crowd, and count it as it goes
     #[arg(long, value_name = "NAME")]

@@ -13,6 +13,7 @@ mod common {
     pub mod random;
     pub mod scenario;
     pub mod scenes;
+    pub mod table;
     pub mod text;
 }
 mod broadphase;

@@ -92,6 +92,9 @@ fn a_wall_in_the_top_row_of_the_editor_is_in_the_top_row_of_the_grid() {
     }
     files.push(json!({"levels": [], "worlds": [{"levels": [ldtk_level("map")]}]}).to_string());
     for form in files.iter().flat_map(|file| saved_forms(file)) {
+        // Latin-1 loses the accent, and nothing else.
+        let name =
+            if form.windows(2).any(|pair| pair == b"f\xe9") { "Caf\u{fffd}" } else { "Café" };
         let levels = read(form).unwrap();
         let [Level { layers, .. }] = &levels[..] else { panic!("{levels:?}") };
         let [layer] = &layers[..] else { panic!("{layers:?}") };
@@ -99,7 +102,7 @@ fn a_wall_in_the_top_row_of_the_editor_is_in_the_top_row_of_the_grid() {
         let grid = Grid::from_rows(layout, layer.rows()).unwrap();
         assert!(grid.iter().filter(|&(_, &cell)| cell != 0).eq([(Coord::new(1, 2), &7)]));
         // The editor has its centre at (24, 8).
-        assert_eq!((layout.sector_centre([1, 2]), &*layer.name), ([24.0, -8.0], "Café"));
+        assert_eq!((layout.sector_centre([1, 2]), &*layer.name), ([24.0, -8.0], name));
     }
 }
 

@@ -25,6 +25,11 @@ fn every_published_form_gives_the_same_journeys() {
         FILE.replace('\n', "\r\n"),
         FILE.replace('\n', "\n\n"),
         FILE.replace('\t', "  "),
+        FILE.replace('\t', ","),
+        FILE.replace('\t', ";").replace("2.41", "2,41").replace("version 1", "version 1;;;"),
+        FILE.lines().map(|line| format!("\"{}\"\n", line.replace('\t', "\"\t\""))).collect(),
+        FILE.replace("\t3\t2\t", "\t3.0 2.0 "),
+        FILE.replace("a.map", "maps/a,b;c.map"),
         FILE.replace("version 1", "version 1.0"),
         FILE.replace("version 1\n", ""),
         FILE.replace("2.41", "2.41000000"),
@@ -51,6 +56,8 @@ fn a_bad_row_is_named_with_its_file_line_and_cause() {
         ("0 a.map 3 2 0 1 2 2 1", "the goal (2, 2) is outside"),
         ("0 a.map 3 2 -1 1 2 0 1", "the start_x is \"-1\""),
         ("0 a.map 3 2 0 1 2 0.5 1", "the goal_y is \"0.5\""),
+        ("0 a.map 3 2 0 1 2 0 NaN", "the length is \"NaN\""),
+        ("0 a.map 3 2 0 1 2 1.000 1", "the goal_y is \"1.000\""),
         ("0 a.map 3 2 0 1 2 0 far", "the length is \"far\""),
     ] {
         let message = read(&format!("{FILE}\n{row}\n")).unwrap_err();

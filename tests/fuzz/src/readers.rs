@@ -12,6 +12,7 @@ mod common {
     pub mod map;
     pub mod recording;
     pub mod scenario;
+    pub mod table;
     pub mod text;
 }
 
@@ -32,7 +33,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Scenario::from_text(&text, &map).err(),
         ChangingScenario::from_text(&text, |_| Text::decode("patches", patches.as_bytes())).err(),
         ChangingScenario::from_text(&header, |_| Text::decode("input", bytes)).err(),
-        Recording::from_text(&text, None).err(),
+        Recording::from_text(&text, None, None).err(),
     ];
     assert!(failures.iter().flatten().all(|failure| !failure.to_string().contains('\n')));
 });
