@@ -41,6 +41,8 @@
 
 mod broadphase;
 mod contact;
+#[cfg(test)]
+mod cost_tests;
 mod error;
 mod geometry;
 mod grid;

@@ -12,3 +12,4 @@ pub(crate) mod save;
 pub(crate) mod simd;
 pub(crate) mod threads;
 pub(crate) mod vector;
+pub(crate) mod work;

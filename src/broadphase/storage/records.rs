@@ -3,7 +3,7 @@
 use crate::broadphase::algorithms::ProxySlice;
 use crate::broadphase::proxy::Filter;
 use crate::geometry::{Aabb, aabb_simd};
-use crate::support::bits::{BitSet, ones};
+use crate::support::bits::BitSet;
 use crate::support::memory::{bytes, reusing_clone};
 
 #[derive(Default)]
@@ -79,12 +79,8 @@ impl<const N: usize> Records<N> {
     }
 
     pub fn start_update(&mut self) {
-        for (word, (changed_before, changed)) in
-            self.changed_before.words.iter().zip(&self.changed.words).enumerate()
-        {
-            let slots = ones(changed_before & !changed).map(|bit| word * 64 + bit);
-            slots.for_each(|slot| self.before[slot] = self.boxes[slot]);
-        }
+        let slots = self.changed_before.difference(&self.changed);
+        slots.for_each(|slot| self.before[slot] = self.boxes[slot]);
     }
 
     /// Calls `last_step` with the boxes, in which those of the proxies in `reset` are empty.

@@ -12,16 +12,15 @@ use crate::support::memory::reserve;
 impl Simulation {
     /// Lists their rows in the scratch.
     pub fn collect_working_set(&mut self, scale: &Scale) {
-        let awake: u32 = self.awake.words.iter().map(|word| word.count_ones()).sum();
         let Scratch { rows, working, reaches, busy_sectors, .. } = &mut self.scratch;
         let sectors = self.bodies.layout().sector_count();
         rows.clear();
         reserve(rows, self.bodies.len());
-        working.clone_from(&self.awake);
+        working.copy_members(&self.awake);
         reaches.resize(sectors, 0.0);
         reserve(busy_sectors, sectors.min(self.bodies.len() / 3));
         // Beyond this share, finding the sleepers that matter costs more than taking them all.
-        if awake as usize > self.bodies.len() / 3 {
+        if self.awake.count() > self.bodies.len() / 3 {
             return rows.extend(0..self.records.len() as u32);
         }
         self.add_sleepers(scale);

@@ -120,8 +120,8 @@ impl Fog {
 
     /// Removes every viewer, and makes every sector unseen. The walls stay.
     pub fn clear(&mut self) {
+        self.viewers.live().iter().for_each(|slot| self.visibility.seen[slot].reset(Rect::EMPTY));
         self.viewers.clear();
-        self.visibility.seen.iter_mut().for_each(|seen| seen.reset(Rect::EMPTY));
         self.visibility.teams.iter_mut().for_each(Grid::clear);
     }
 

@@ -1,6 +1,8 @@
 //! The arena, and the layout of its ids.
 
+use crate::support::bits::BitSet;
 use crate::support::memory::{bytes, reserve, reusing_clone};
+use crate::support::work;
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 use std::sync::Once;
 
@@ -36,19 +38,23 @@ fn check_key_layout() {
 pub(crate) struct Arena<K: Key, V> {
     /// By slot.
     pub(super) values: Vec<Option<V>>,
-    /// The id in each slot, or null. Trailing nulls are dropped, so that iterating costs little
-    /// once most values are gone.
+    /// The id in each slot, or null.
     ids: Vec<K>,
+    /// The slots in use, so that iterating costs little once most values are gone.
+    live: BitSet,
+    /// One past the highest slot in use.
+    end: usize,
     /// The last id of each free slot. The one at the end is used first.
     pub(super) free: Vec<K>,
 }
 
-reusing_clone!([K: Key, V: Clone] Arena<K, V> { values, ids, free });
+reusing_clone!([K: Key, V: Clone] Arena<K, V> { values, ids, live, end, free });
 
 impl<K: Key, V> Arena<K, V> {
     pub fn new() -> Self {
         check_key_layout();
-        Self { values: Vec::new(), ids: Vec::new(), free: Vec::new() }
+        let live = BitSet::default();
+        Self { values: Vec::new(), ids: Vec::new(), live, end: 0, free: Vec::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -77,8 +83,12 @@ impl<K: Key, V> Arena<K, V> {
         let slot = slot(id) as usize;
         if slot >= self.ids.len() {
             reserve(&mut self.ids, slot + 1);
+            work::add(slot + 1 - self.ids.len());
             self.ids.resize(slot + 1, K::null());
+            self.live.grow_to(slot);
         }
+        self.live.insert(slot);
+        self.end = self.end.max(slot + 1);
         (self.ids[slot], self.values[slot]) = (id, Some(value));
     }
 
@@ -89,7 +99,10 @@ impl<K: Key, V> Arena<K, V> {
         let slot = slot(id) as usize;
         self.ids[slot] = K::null();
         self.free.push(id);
-        while self.ids.pop_if(|last| last.is_null()).is_some() {}
+        self.live.remove(slot);
+        if slot + 1 == self.end {
+            self.end = self.live.last().map_or(0, |last| last + 1);
+        }
         self.values[slot].take()
     }
 
@@ -108,19 +121,25 @@ impl<K: Key, V> Arena<K, V> {
         if self.contains(id) { self.values[slot(id) as usize].as_mut() } else { None }
     }
 
-    /// The id in each slot, with null for a free one.
+    /// The id in each slot up to the highest in use, with null for a free one.
     #[inline(always)]
     pub fn by_slot(&self) -> &[K] {
-        &self.ids
+        &self.ids[..self.end]
+    }
+
+    /// The slots in use.
+    #[inline]
+    pub fn live(&self) -> &BitSet {
+        &self.live
     }
 
     pub fn bytes(&self) -> usize {
-        bytes(&self.values) + bytes(&self.ids) + bytes(&self.free)
+        bytes(&self.values) + bytes(&self.ids) + bytes(&self.live.words) + bytes(&self.free)
     }
 
     /// The highest id. Removing from here down makes new ids rise from the lowest slot again.
     pub fn last(&self) -> Option<K> {
-        self.ids.last().copied()
+        self.by_slot().last().copied()
     }
 
     /// Removes every value, so that new ids rise from the lowest slot again.
@@ -132,21 +151,42 @@ impl<K: Key, V> Arena<K, V> {
 
     /// The lowest id in slot `from` or a later one, for a loop that removes as it goes. Moves
     /// `from` past it.
+    #[inline]
     pub fn next_from(&self, from: &mut u32) -> Option<K> {
-        let id = self.ids.get(*from as usize..)?.iter().copied().find(|id| !id.is_null())?;
-        *from = slot(id) + 1;
-        Some(id)
+        next_id(self.by_slot(), &self.live, from)
     }
 
     /// In the order of ids.
     pub fn iter(&self) -> impl Iterator<Item = (K, &V)> + Clone {
-        self.ids.iter().zip(&self.values).filter_map(|(&id, value)| Some((id, value.as_ref()?)))
+        let (ids, values, mut from) = (self.by_slot(), &self.values[..self.end], 0);
+        std::iter::from_fn(move || {
+            let id = next_id(ids, &self.live, &mut from)?;
+            Some((id, values[from as usize - 1].as_ref()?))
+        })
     }
 
     /// In the order of ids.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (K, &mut V)> {
-        self.ids.iter().zip(&mut self.values).filter_map(|(&id, value)| Some((id, value.as_mut()?)))
+        let (ids, live) = (&self.ids[..self.end], &self.live);
+        let (mut values, mut from) = (self.values.iter_mut(), 0);
+        std::iter::from_fn(move || {
+            let first = from;
+            let id = next_id(ids, live, &mut from)?;
+            Some((id, values.nth((slot(id) - first) as usize)?.as_mut()?))
+        })
     }
+}
+
+#[inline(always)]
+fn next_id<K: Key>(ids: &[K], live: &BitSet, from: &mut u32) -> Option<K> {
+    work::add(1);
+    let mut id = *ids.get(*from as usize)?;
+    if id.is_null() {
+        *from = live.next_from(*from as usize)? as u32;
+        id = ids[*from as usize];
+    }
+    *from += 1;
+    Some(id)
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 
 use crate::geometry::Groups;
 use crate::support::memory::{bytes, reusing_clone};
+use crate::support::work;
 
 /// Testing this many bodies is as quick as a search across the map.
 pub(crate) const MAX_SMALL_GROUP: u32 = 48;
@@ -94,17 +95,17 @@ impl GroupLists {
         self.many = self.many & !bit(true) | bit(count > MAX_SMALL_GROUP);
     }
 
-    /// Makes the lists of the groups that have become few, from the groups of every index in turn.
+    /// Makes the lists of the groups that have become few, from every index and its groups in turn.
     #[inline]
-    pub fn restore_lists(&mut self, everyone: impl Iterator<Item = Groups>) {
+    pub fn restore_lists(&mut self, everyone: impl Iterator<Item = (usize, Groups)>) {
         let missing = !self.listed & !self.many;
         self.listed |= missing;
         missing.numbers().for_each(|group| self.lists[group].clear());
         if !missing.intersects(self.present) {
             return;
         }
-        for (index, groups) in everyone.enumerate().filter(|(_, groups)| groups.intersects(missing))
-        {
+        for (index, groups) in everyone {
+            work::add(1);
             for group in (groups & missing).numbers() {
                 let list = &mut self.lists[group];
                 list.reserve((MAX_SMALL_GROUP as usize).saturating_sub(list.len()));

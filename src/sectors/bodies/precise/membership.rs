@@ -9,6 +9,7 @@ use crate::sectors::bodies::index::{
     Record, Storage,
 };
 use crate::support::arena::slot;
+use crate::support::bits::BitSet;
 use crate::support::id_list::BufferPool;
 use crate::support::memory::{bytes, reserve};
 use crate::support::vector::per_axis;
@@ -107,7 +108,6 @@ impl Membership {
         self.change_sector(id, [self.sectors.coord_of(body.position), None]);
         self.leave_level(id, &body);
         self.summary.group_lists.remove(slot(id), body.groups);
-        self.restore_group_lists();
     }
 
     #[inline(always)]
@@ -192,13 +192,14 @@ impl Membership {
         if body.groups != old.groups {
             self.summary.group_lists.remove(slot(id), old.groups);
             self.summary.group_lists.add(slot(id), body.groups);
-            self.restore_group_lists();
         }
     }
 
-    fn restore_group_lists(&mut self) {
-        let groups = self.cells.records.iter().map(|record| Body::from_bits(record.body).groups);
-        self.summary.group_lists.restore_lists(groups);
+    /// To be called when a body has left a group. `live` has the slots in use, which after a peak
+    /// are few of the records.
+    pub fn restore_group_lists(&mut self, live: &BitSet) {
+        let groups = |slot: usize| (slot, Body::from_bits(self.cells.records[slot].body).groups);
+        self.summary.group_lists.restore_lists(live.iter().map(groups));
     }
 
     /// Moves a body from one public sector, if it is in any, to another, if there is one.

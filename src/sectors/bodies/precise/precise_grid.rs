@@ -142,6 +142,7 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
             return self.move_to(id, body.position);
         }
         self.members.replace(id, body);
+        self.members.restore_group_lists(self.payloads.live());
         Ok(())
     }
 
@@ -163,6 +164,7 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
     pub fn set_groups(&mut self, id: BodyId, groups: Groups) -> Result<(), Error> {
         self.check(id)?;
         self.members.replace(id, self.members.get(id).in_groups(groups));
+        self.members.restore_group_lists(self.payloads.live());
         Ok(())
     }
 
@@ -175,6 +177,7 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
     pub fn remove(&mut self, id: BodyId) -> Option<T> {
         let payload = self.payloads.remove(id)?;
         self.members.remove(id);
+        self.members.restore_group_lists(self.payloads.live());
         Some(payload)
     }
 

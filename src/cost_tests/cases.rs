@@ -1,0 +1,33 @@
+//! Single inputs that invite a cost out of all proportion.
+
+use crate::prelude::*;
+use crate::support::work::measure;
+
+/// 512 wide.
+fn layout() -> Layout {
+    Layout::new([0.0, 0.0], [16.0, 16.0], [32, 32]).unwrap()
+}
+
+/// Rows of 100 bodies that are 4 apart.
+fn lattice(len: usize, corner: f32) -> impl Iterator<Item = Body> + Clone {
+    (0..len).map(move |nth| Body::new([nth % 100, nth / 100].map(|i| corner + 4.0 * i as f32), 1.0))
+}
+
+#[test]
+fn edits_after_a_peak_cost_the_same_however_high_it_was() {
+    let [low, high] = [1000, 100_000].map(|peak| {
+        let (mut layer, body) = (PreciseGrid::new(layout()), Body::new([9.0, 9.0], 1.0));
+        lattice(peak, 0.0).zip(0..).for_each(|(body, nth)| _ = layer.insert(body, nth).unwrap());
+        layer.retain(|_, &mut nth| nth < 10);
+        let (work, ()) = measure(|| {
+            // A wave of 300 makes its group too large for a list, and then small again.
+            for wave in [1, 300].repeat(20) {
+                let ids: Vec<_> = (0..wave).map(|_| layer.insert(body, 0).unwrap()).collect();
+                ids.iter().for_each(|&id| _ = layer.remove(id).unwrap());
+                assert_eq!(layer.iter().count(), 10);
+            }
+        });
+        work
+    });
+    assert!(high < 2 * low, "{low} {high}");
+}

@@ -1,0 +1,4 @@
+//! Cost follows the input and the answer. Work is counted and never timed, and these tests are in
+//! the crate because the counter is private.
+
+mod cases;
