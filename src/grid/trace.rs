@@ -78,7 +78,9 @@ impl Line {
                 let high = x_at(f64::from(y.edge(i64::from(row) + 1)) + f64::from(width));
                 (left, right) = x.span(lesser(low, high) - width, greater(low, high) + width)?;
             }
-            Some(Rect { left, right, bottom: row, top: row }.intersection(&rect))
+            // A nearly level line can cross the row wholly beyond the segment's ends.
+            let row = Rect { left, right, bottom: row, top: row }.intersection(&rect);
+            (!row.is_empty()).then_some(row)
         })
     }
 }

@@ -80,3 +80,55 @@ fn a_stamp_that_ends_on_an_edge_reaches_the_body_just_over_it() {
     }
     assert!(hits > 1000, "{hits}");
 }
+
+fn is_blank(shots: &RayGrid<()>) -> bool {
+    shots.grid().as_slice().iter().all(RaySector::is_empty)
+}
+
+#[test]
+fn a_nearly_level_ray_is_stored_and_leaves_no_trace() {
+    let layout = Layout::new([0.0, 0.0], [16.0, 16.0], [64, 64]).unwrap();
+    let mut shots = RayGrid::new(layout, 1.0).unwrap();
+    shots.put(Ray2::between([270.0, 958.9972], [161.0, 958.9992]), ()).unwrap();
+    assert_eq!(shots.hits(Disc::new([200.0, 959.5], 1.0)).count(), 1);
+    shots.clear();
+    assert!(is_blank(&shots));
+}
+
+#[test]
+fn a_ray_along_an_edge_hits_what_a_cast_hits_and_leaves_no_trace() {
+    let (mut random, mut hits) = (Random::new(3), 0);
+    let plain = Layout::new([0.0, 0.0], [16.0, 16.0], [70, 70]).unwrap();
+    for layout in awkward_layouts().into_iter().chain([plain]) {
+        let reach = layout.sector_size()[0] / 16.0;
+        let mut shots = RayGrid::new(layout, reach).unwrap();
+        for _ in 0..2000 {
+            // The ray, or the rim of what it reaches, is a few roundings from the edge.
+            let (axis, line) = (random.below(2), random.below(71) as i32);
+            let edge = layout.sector_bounds([line, line]).min()[axis];
+            let level = edge + reach * (random.below(3) as f32 - 1.0);
+            let most = [2, 20, 200][random.below(3)];
+            let ends = [(); 2].map(|()| {
+                let (min, max) = (layout.bounds().min(), layout.bounds().max());
+                let mut end = [0, 1].map(|i| random.between(min[i], max[i]));
+                end[axis] = nudged(level, random.below(2 * most + 1) as i32 - most as i32);
+                end
+            });
+            let ray = Ray2::between(ends[0], ends[1]);
+            let id = shots.put(ray, ()).unwrap();
+            for steps in -2..3 {
+                let mut centre = ray.point_at(ray.length() * random.fraction());
+                centre[axis] = nudged(edge, steps);
+                let body = Disc::new(centre, reach);
+                assert!(shots.hits(body).map(|hit| hit.distance).eq(ray.cast(body)), "{ray:?}");
+                hits += shots.hits(body).count();
+            }
+            let walk: Vec<_> = layout.trace(ray).map(|step| step.coord).collect();
+            assert!(walk.is_sorted_by(|a, b| a.neighbours4().any(|next| next == *b)), "{ray:?}");
+            assert!(walk.iter().all(|&coord| shots.grid()[coord].len() == 1), "{ray:?}");
+            shots.remove(id).unwrap();
+        }
+        assert!(is_blank(&shots));
+    }
+    assert!(hits > 10_000, "{hits}");
+}

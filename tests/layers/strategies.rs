@@ -92,12 +92,26 @@ pub fn query_shape() -> impl Strategy<Value = Shape> {
     prop_oneof![shape(), (point(), range()).prop_map(|(at, radius)| Disc::new(at, radius).into())]
 }
 
+/// Within a few roundings of an edge that several layouts have, or of a reach of 1 from it.
+fn ray_along_an_edge() -> impl Strategy<Value = Ray2> {
+    let level = (0..11, -1..2).prop_map(|(edge, reach)| (edge * 10 + reach) as f32);
+    let end = || (coordinate(), -40..41);
+    (level, [end(), end()], any::<bool>()).prop_map(|(level, ends, is_upright)| {
+        let [start, end] = ends.map(|(along, steps)| {
+            let across = level + steps as f32 * f32::EPSILON * level.max(1.0);
+            if is_upright { [across, along] } else { [along, across] }
+        });
+        Ray2::between(start, end)
+    })
+}
+
 pub fn ray() -> impl Strategy<Value = Ray2> {
     let part = || prop_oneof![-1.0f32..1.0, (-3..4).prop_map(|whole| whole as f32)];
     let direction = [part(), part()].prop_filter("zero", |&direction| direction != [0.0, 0.0]);
     let thin = prop_oneof![
         (point(), direction).prop_map(|(origin, direction)| Ray2::new(origin, direction)),
         (point(), point()).prop_map(|(start, end)| Ray2::between(start, end)),
+        ray_along_an_edge(),
     ];
     let length = prop_oneof![2 => Just(f32::INFINITY), 1 => range()];
     (thin, length, prop_oneof![Just(0.0), radius()])
