@@ -128,6 +128,16 @@ impl Axis {
         rounding_margin(edge.abs() + self.origin.abs() + self.size)
     }
 
+    /// Whether a position is a sector's centre, or as near to it as another way of computing that
+    /// could come.
+    #[inline]
+    pub fn is_centre(&self, position: f32, sector: i64) -> bool {
+        let (low, high) = (self.edge(sector), self.edge(sector + 1));
+        // Far from the origin a few roundings are a good part of a sector, and are no near miss.
+        let tolerance = lesser(self.edge_error(low), self.size / 1024.0);
+        (position - (low + high) * 0.5).abs() <= tolerance
+    }
+
     /// The lowest and the highest position that a sector owns.
     pub fn owned(&self, sector: i64) -> (f32, f32) {
         (self.lowest_from(sector), self.lowest_from(sector + 1).next_down())

@@ -196,7 +196,8 @@ impl Layout {
     /// layout.
     ///
     /// No step is diagonal. At an exact corner the walk takes the side with greater x, so a
-    /// segment gives the same sectors in either direction.
+    /// segment gives the same sectors in either direction. From one sector's centre to another's,
+    /// rounding plays no part: the walk is the same at any sector size and origin.
     ///
     /// ```
     /// # use sectorgrid::prelude::*;

@@ -94,6 +94,8 @@ pub(super) struct Trace {
     /// The sectors of the two ends, by [`Axis::locate`].
     from: [i64; 2],
     to: [i64; 2],
+    /// If the ray is aimed from one sector's centre at another's, the columns and rows between.
+    between_centres: Option<[i64; 2]>,
     /// 1 or -1 on each axis.
     step: [i64; 2],
     /// The next sector, and the last column of its row.
@@ -109,8 +111,10 @@ impl Trace {
         let locate = |[x, y]: [f32; 2]| [axes.x.locate(x), axes.y.locate(y)];
         let (from, to) = (locate(line.start), locate(line.end));
         let step = line.delta.map(|delta| if delta < 0.0 { -1 } else { 1 });
+        let between_centres = between_centres(&axes, &ray, from);
+        let (at, row_end, last_exit) = (from, 0, None);
         let mut trace =
-            Self { axes, line, ray, from, to, step, at: from, row_end: 0, last_exit: None };
+            Self { axes, line, ray, from, to, between_centres, step, at, row_end, last_exit };
         trace.enter_row(trace.first_row_inside());
         Some(trace)
     }
@@ -140,8 +144,14 @@ impl Trace {
     fn columns(&self, row: i64) -> (i64, i64) {
         let (low, high) = (self.from[0].min(self.to[0]), self.from[0].max(self.to[0]));
         let crossing = |edge: i64| {
-            let x = self.line.x_at(self.axes.y.edge(edge).into());
-            self.axes.x.locate(x).clamp(low, high)
+            let column = match self.between_centres {
+                Some([across, up]) => {
+                    let half_rows = (2 * (edge - self.from[1]) - 1) * up.signum();
+                    self.from[0] + (half_rows * across + up.abs()).div_euclid(2 * up.abs())
+                }
+                None => self.axes.x.locate(self.line.x_at(self.axes.y.edge(edge).into())),
+            };
+            column.clamp(low, high)
         };
         let (behind, ahead) = if self.step[1] > 0 { (row, row + 1) } else { (row + 1, row) };
         (
@@ -221,6 +231,19 @@ impl Iterator for Trace {
         self.last_exit = Some(exit);
         Some(Step { coord, enter, exit })
     }
+}
+
+/// The columns and rows from a ray's origin, which is in `from`, to its target, if both are centres
+/// of sectors and their rows differ. Such a line often passes through corners, where rounding would
+/// pick the side. Whole numbers pick the same side at any size and origin, as the fog does.
+fn between_centres(axes: &Axes, ray: &PreparedRay<2>, from: [i64; 2]) -> Option<[i64; 2]> {
+    let (target, axes) = (ray.target?, [&axes.x, &axes.y]);
+    let steps = |i: usize| {
+        let to = axes[i].is_centre(ray.origin[i], from[i]).then(|| axes[i].locate(target[i]))?;
+        // The limit keeps products far from overflow.
+        (axes[i].is_centre(target[i], to) && to.abs_diff(from[i]) < 1 << 28).then_some(to - from[i])
+    };
+    Some([steps(0)?, steps(1)?]).filter(|&[_, up]| up != 0)
 }
 
 /// The first and the last sector of an axis, for a walk in this direction.

@@ -132,6 +132,31 @@ fn fog_follows_random_edits() {
     }
 }
 
+#[test]
+fn fog_and_line_of_sight_agree_at_any_sector_size_and_origin() {
+    let mut random = Random::new(1);
+    for case in 0..200 {
+        let (mut origin, mut size, mut from) = ([0.0; 2], [3.2; 2], Coord::new(1, 0));
+        if case > 0 {
+            origin = [(); 2].map(|()| random.between(-900.0, 900.0));
+            size = [(); 2].map(|()| random.between(0.1, 9.0));
+            from = Coord::new(random.below(24) as i32, random.below(24) as i32);
+        }
+        let layout = Layout::new(origin, size, [24, 24]).unwrap();
+        let is_wall = |at| if case == 0 { at == Coord::new(3, 0) } else { random.chance(0.04) };
+        let (mut walls, eye) = (Grid::from_fn(layout, is_wall), layout.sector_centre(from));
+        walls[from] = false;
+        let mut fog = Fog::new(layout, 1).unwrap();
+        fog.set_walls(|at| walls[at]);
+        fog.insert(Viewer::new(eye, 0, 1000.0)).unwrap();
+        for to in layout.coords().filter(|&at| !walls[at]).map(|at| layout.sector_centre(at)) {
+            let sees = fog.sight_at(to, 0) == Sight::Visible;
+            assert_eq!(walls.line_of_sight(eye, to, |&wall| wall), sees, "{layout:?} {to:?}");
+            assert_eq!(walls.line_of_sight(to, eye, |&wall| wall), sees, "{layout:?} {to:?}");
+        }
+    }
+}
+
 /// The fog keeps 64 columns to a word.
 #[test]
 fn a_far_wall_is_seen_in_whichever_column_it_stands() {
