@@ -31,3 +31,17 @@ fn edits_after_a_peak_cost_the_same_however_high_it_was() {
     });
     assert!(high < 2 * low, "{low} {high}");
 }
+
+#[test]
+fn a_slime_costs_the_same_to_end_however_many_end_with_it() {
+    let [few, many] = [10_000, 100_000].map(|len| {
+        let mut hazards = HazardGrid::new(layout(), 1.0).unwrap();
+        for _ in 0..len {
+            hazards.add(Hazard::slime(Disc::new([8.0, 8.0], 1.0), 1), ()).unwrap();
+        }
+        let (work, ()) = measure(|| hazards.tick());
+        assert!(hazards.is_empty() && hazards.grid()[[0, 0]].is_empty());
+        work / len
+    });
+    assert!(many < 2 * few, "{few} {many}");
+}

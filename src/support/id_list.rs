@@ -1,7 +1,6 @@
 //! A small vector for the ids in one sector, and the pool of buffers for those that outgrow it.
 
 use super::memory::bytes;
-use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
@@ -93,31 +92,6 @@ impl<K: Copy + Default, const INLINE: usize> IdList<K, INLINE> {
     }
 }
 
-impl<K: Copy + Default + Ord, const INLINE: usize> IdList<K, INLINE> {
-    /// Does nothing if it is there already.
-    #[inline]
-    pub fn insert_sorted(&mut self, id: K, pool: &mut BufferPool<K>) {
-        match self.last().map(|last| last.cmp(&id)) {
-            None | Some(Ordering::Less) => self.push(id, pool),
-            Some(Ordering::Equal) => {}
-            Some(Ordering::Greater) => {
-                if let Err(index) = self.binary_search(&id) {
-                    self.push(id, pool);
-                    self[index..].rotate_right(1);
-                }
-            }
-        }
-    }
-
-    /// Returns whether it was there.
-    pub fn remove_sorted(&mut self, id: K, pool: &mut BufferPool<K>) -> bool {
-        let Ok(index) = self.binary_search(&id) else { return false };
-        self[index..].rotate_left(1);
-        self.pop(pool);
-        true
-    }
-}
-
 impl<K: Copy + Default, const INLINE: usize> Default for IdList<K, INLINE> {
     fn default() -> Self {
         Self::Inline { len: 0, ids: [K::default(); INLINE] }
@@ -186,7 +160,12 @@ impl<K> BufferPool<K> {
         unused.unwrap_or_else(|| Vec::with_capacity(capacity))
     }
 
-    fn put_back(&mut self, mut buffer: Vec<K>) {
+    /// For a list whose length is not known yet.
+    pub fn take_largest(&mut self) -> Vec<K> {
+        self.take(1 << self.by_size.iter().rposition(|unused| !unused.is_empty()).unwrap_or(0))
+    }
+
+    pub fn put_back(&mut self, mut buffer: Vec<K>) {
         // Cloning a list can make a buffer that is too small for `take` ever to hand out.
         if buffer.capacity() < Self::SMALLEST {
             return;

@@ -10,6 +10,7 @@ pub(crate) mod pair_buffer;
 pub(crate) mod pair_tracker;
 pub(crate) mod save;
 pub(crate) mod simd;
+pub(crate) mod sorted_list;
 pub(crate) mod threads;
 pub(crate) mod vector;
 pub(crate) mod work;

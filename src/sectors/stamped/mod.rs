@@ -8,6 +8,7 @@ mod hazards;
 mod rays;
 #[cfg(feature = "serde")]
 mod save;
+mod search;
 mod sector;
 mod store;
 mod zones;

@@ -1,10 +1,10 @@
 //! A sector that lists the ids of the shapes that are stamped into it.
 
 use crate::grid::Sector;
-use crate::support::id_list::IdList;
+use crate::support::sorted_list::SortedList;
 
 /// Kept sorted, so that answers come in the order of ids whatever the sector size.
-pub(super) type StampList<K> = IdList<K, 3>;
+pub(super) type StampList<K> = SortedList<K>;
 
 pub(super) trait StampedSector<K>: Sector + Clone {
     fn list(&self) -> &StampList<K>;
@@ -24,7 +24,7 @@ macro_rules! stamped_sector {
         impl $Sector {
             #[doc = concat!("The ", $many, ", in the order of ids.")]
             pub fn ids(&self) -> impl ExactSizeIterator<Item = $Id> + Clone {
-                self.0.iter().copied()
+                self.0.iter()
             }
 
             #[doc = concat!("The number of ", $many, ".")]

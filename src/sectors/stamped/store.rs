@@ -2,13 +2,13 @@
 
 use super::sector::{StampList, StampedSector};
 use crate::error::Error;
-use crate::geometry::{Disc, EXTENT, Hit, Shape, rounding_margin};
+use crate::geometry::{Aabb2, Disc, EXTENT, Shape, rounding_margin};
 use crate::grid::{Coord, Cover, Grid, LayerStats, Layout, Rect};
 use crate::sectors::sector_size;
 use crate::support::arena::Arena;
 use crate::support::bits::ones;
-use crate::support::id_list::BufferPool;
 use crate::support::memory::bytes;
+use crate::support::sorted_list::ChunkPool;
 use slotmap::Key;
 use std::fmt;
 
@@ -44,14 +44,15 @@ pub(super) struct StampStore<M: Stamp, T> {
     pub reach: f32,
     /// The layout, with each sector cut into 4 × 4 subcells, unless there would be too many to
     /// number.
-    subcells: Layout,
-    subcell_shift: u32,
+    pub subcells: Layout,
+    pub subcell_shift: u32,
     /// For each sector, a bit for each subcell that an item reaches, or has reached since the
     /// sector was last empty. Most bodies find their bit clear, and read nothing else.
-    masks: Vec<u16>,
+    pub masks: Vec<u16>,
     /// Items that reach too many sectors to be worth stamping. Every query tests them.
-    oversize: StampList<M::Id>,
-    pool: BufferPool<M::Id>,
+    pub oversize: StampList<M::Id>,
+    pub has_oversize: bool,
+    pool: ChunkPool<M::Id>,
 }
 
 impl<M: Stamp, T> StampStore<M, T> {
@@ -74,7 +75,8 @@ impl<M: Stamp, T> StampStore<M, T> {
             subcell_shift,
             masks: vec![0; layout.sector_count()],
             oversize: StampList::default(),
-            pool: BufferPool::new(),
+            has_oversize: false,
+            pool: ChunkPool::default(),
         })
     }
 
@@ -93,6 +95,17 @@ impl<M: Stamp, T> StampStore<M, T> {
         }
     }
 
+    /// Whether a box is within the layout, clear of its edges.
+    #[inline]
+    pub fn surrounds(&self, aabb: &Aabb2) -> bool {
+        self.grid.layout.bounds().surrounds(aabb)
+    }
+
+    #[inline(always)]
+    pub fn list(&self, index: usize) -> &StampList<M::Id> {
+        self.grid.as_slice()[index].list()
+    }
+
     pub fn stamp(&mut self, id: M::Id, item: M) {
         let layout = self.grid.layout();
         // The limit lets a ray some sectors wide cross the whole layout. The middle row serves as
@@ -104,10 +117,11 @@ impl<M: Stamp, T> StampStore<M, T> {
         if height as u64 * widest > most
             && rows.nth(height / 2).map_or(0, |row| row.area()) * height as u64 > most
         {
-            return self.oversize.insert_sorted(id, &mut self.pool);
+            self.has_oversize = true;
+            return self.oversize.insert(id, &mut self.pool);
         }
         self.each_sector(item, |ids, masks, subcells, pool| {
-            ids.insert_sorted(id, pool);
+            ids.insert(id, pool);
             *masks |= subcells;
         });
     }
@@ -117,7 +131,7 @@ impl<M: Stamp, T> StampStore<M, T> {
     fn each_sector(
         &mut self,
         item: M,
-        visit: impl Fn(&mut StampList<M::Id>, &mut u16, u16, &mut BufferPool<M::Id>),
+        visit: impl Fn(&mut StampList<M::Id>, &mut u16, u16, &mut ChunkPool<M::Id>),
     ) {
         let (layout, shift) = (self.grid.layout(), self.subcell_shift);
         for Rect { left, right, bottom: y, .. } in item.rows(self.subcells, self.reach) {
@@ -139,12 +153,14 @@ impl<M: Stamp, T> StampStore<M, T> {
     }
 
     fn erase(&mut self, id: M::Id, item: M) {
-        if !self.oversize.remove_sorted(id, &mut self.pool) {
-            self.each_sector(item, |ids, masks, _, pool| {
-                ids.remove_sorted(id, pool);
-                *masks *= u16::from(!ids.is_empty());
-            });
+        if self.oversize.remove(id, &mut self.pool) {
+            self.has_oversize = !self.oversize.is_empty();
+            return;
         }
+        self.each_sector(item, |ids, masks, _, pool| {
+            ids.remove(id, pool);
+            *masks *= u16::from(!ids.is_empty());
+        });
     }
 
     pub fn clear(&mut self) {
@@ -163,6 +179,7 @@ impl<M: Stamp, T> StampStore<M, T> {
             masks.fill(0);
         }
         self.oversize.clear(&mut self.pool);
+        self.has_oversize = false;
         self.items.clear();
     }
 
@@ -187,58 +204,6 @@ impl<M: Stamp, T> StampStore<M, T> {
             ..stats
         }
     }
-
-    /// Tests every item that may touch a shape, once, in the order of ids.
-    #[inline(always)]
-    pub fn hits(
-        &self,
-        shape: Shape,
-        test: impl Fn(&M) -> Option<f32>,
-    ) -> impl Iterator<Item = Hit<M::Id>> {
-        let own_subcell = match shape {
-            Shape::Sphere(disc) if disc.radius <= self.reach => self.subcells.coord_of(disc.centre),
-            _ => None,
-        };
-        let (listed, merges) = match own_subcell {
-            Some(subcell) if self.oversize.is_empty() => {
-                let sector =
-                    Coord::new(subcell.x >> self.subcell_shift, subcell.y >> self.subcell_shift);
-                let index = self.grid.layout.index_unchecked(sector).get();
-                let is_reached = u32::from(self.masks[index]) & subcell_bit(subcell) != 0;
-                (if is_reached { &**self.grid.as_slice()[index].list() } else { &[] }, false)
-            }
-            _ if self.is_worth_merging(shape) => (&[][..], true),
-            _ => (self.items.by_slot(), false),
-        };
-        StampHits { stamps: self, test, listed: listed.iter(), shape, merges, last: None }
-    }
-
-    /// For a large or outlying shape: whether its sectors' lists are less work than every item.
-    #[inline(never)]
-    fn is_worth_merging(&self, shape: Shape) -> bool {
-        let (area, population) = (self.rect(shape).area(), self.items.len() as u64);
-        let listed = || self.lists(self.rect(shape)).map(|ids| ids.len() as u64).sum::<u64>();
-        self.grid.layout.bounds().surrounds(&shape.aabb().grown_for_culling(0.0))
-            && area <= population
-            // A shape test costs about as much as this many looks at a sector.
-            && listed().saturating_mul(area) <= 16 * population
-    }
-
-    fn rect(&self, shape: Shape) -> Rect {
-        self.grid.layout.axes.rect(&shape.aabb().grown_for_culling(0.0))
-    }
-
-    fn lists(&self, rect: Rect) -> impl Iterator<Item = &[M::Id]> {
-        rect.coords().map(|coord| &**self.grid[coord].list()).chain([&*self.oversize])
-    }
-
-    /// The next id in a merge of the lists under a shape. Searching them all again for each id
-    /// needs no memory.
-    #[inline(never)]
-    fn lowest_after(&self, last: Option<M::Id>, shape: Shape) -> Option<M::Id> {
-        let next = |ids: &[M::Id]| ids.get(ids.partition_point(|&id| Some(id) <= last)).copied();
-        self.lists(self.rect(shape)).filter_map(next).min()
-    }
 }
 
 impl<M: Stamp, T: Clone> Clone for StampStore<M, T> {
@@ -249,7 +214,7 @@ impl<M: Stamp, T: Clone> Clone for StampStore<M, T> {
             items,
             masks,
             oversize: self.oversize.clone(),
-            pool: BufferPool::new(),
+            pool: ChunkPool::default(),
             ..*self
         }
     }
@@ -259,6 +224,7 @@ impl<M: Stamp, T: Clone> Clone for StampStore<M, T> {
         self.grid
             .copy_with(&source.grid, |own, other| own.list_mut().copy_from(other.list(), pool));
         self.oversize.copy_from(&source.oversize, pool);
+        self.has_oversize = source.has_oversize;
         self.masks.clone_from(&source.masks);
         (self.reach, self.subcells, self.subcell_shift) =
             (source.reach, source.subcells, source.subcell_shift);
@@ -267,48 +233,8 @@ impl<M: Stamp, T: Clone> Clone for StampStore<M, T> {
 }
 
 #[inline(always)]
-fn subcell_bit(subcell: Coord) -> u32 {
+pub(super) fn subcell_bit(subcell: Coord) -> u32 {
     1 << ((subcell.y & 3) * 4 + (subcell.x & 3))
-}
-
-struct StampHits<'a, M: Stamp, T, F> {
-    test: F,
-    stamps: &'a StampStore<M, T>,
-    listed: std::slice::Iter<'a, M::Id>,
-    shape: Shape,
-    /// Whether the ids come from a merge of several sectors' lists, and the last that it gave.
-    merges: bool,
-    last: Option<M::Id>,
-}
-
-impl<M: Stamp, T, F: Fn(&M) -> Option<f32>> Iterator for StampHits<'_, M, T, F> {
-    type Item = Hit<M::Id>;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.listed.len() == 0 && !self.merges { None } else { self.search() }
-    }
-}
-
-impl<M: Stamp, T, F: Fn(&M) -> Option<f32>> StampHits<'_, M, T, F> {
-    /// Not inlined, or the compiler prepares the shape test for every body, even with no item near.
-    #[inline(never)]
-    fn search(&mut self) -> Option<Hit<M::Id>> {
-        loop {
-            let id = match self.listed.next() {
-                Some(&id) => id,
-                None if self.merges => {
-                    *self.last.insert(self.stamps.lowest_after(self.last, self.shape)?)
-                }
-                None => return None,
-            };
-            if let Some(distance) =
-                self.stamps.items.get(id).and_then(|(item, _)| (self.test)(item))
-            {
-                return Some(Hit { id, distance });
-            }
-        }
-    }
 }
 
 impl<M: Stamp + fmt::Debug, T: fmt::Debug> fmt::Debug for StampStore<M, T> {

@@ -1,0 +1,138 @@
+//! Finding the stamped shapes that a body touches, in the order of ids.
+
+use super::store::{Stamp, StampStore, subcell_bit};
+use crate::geometry::{Aabb2, Hit, Shape};
+use crate::grid::Coord;
+use crate::support::sorted_list::{Chunk, SortedList};
+use crate::support::work;
+
+/// A shape test costs about as much as this many looks at a sector.
+const TEST_COST: u64 = 16;
+
+impl<M: Stamp, T> StampStore<M, T> {
+    /// Tests every item that may touch a shape, once, in the order of ids.
+    #[inline(always)]
+    pub fn hits(
+        &self,
+        shape: Shape,
+        test: impl Fn(&M) -> Option<f32>,
+    ) -> impl Iterator<Item = Hit<M::Id>> {
+        let own_subcell = match shape {
+            Shape::Sphere(disc) if disc.radius <= self.reach => self.subcells.coord_of(disc.centre),
+            _ => None,
+        };
+        let (listed, rest) = match own_subcell {
+            Some(subcell) if !self.has_oversize => {
+                let sector =
+                    Coord::new(subcell.x >> self.subcell_shift, subcell.y >> self.subcell_shift);
+                let index = self.grid.layout.index_unchecked(sector).get();
+                if u32::from(self.masks[index]) & subcell_bit(subcell) == 0 {
+                    (&[][..], Rest::Nothing)
+                } else {
+                    match self.list(index) {
+                        SortedList::Short(ids) => (&**ids, Rest::Nothing),
+                        SortedList::Long(chunks) => (&[][..], Rest::Chunks(chunks)),
+                    }
+                }
+            }
+            _ => self.plan_search(shape),
+        };
+        StampHits { stamps: self, test, listed: listed.iter(), rest }
+    }
+
+    /// For a large or outlying shape.
+    #[inline(never)]
+    fn plan_search(&self, shape: Shape) -> (&[M::Id], Rest<'_, M::Id>) {
+        let (aabb, slots) = (shape.aabb().grown_for_culling(0.0), self.items.by_slot());
+        if self.is_worth_merging(&aabb) {
+            (&[], Rest::Merge { aabb, last: None })
+        } else if slots.len() <= 4 * self.items.len() {
+            (slots, Rest::Nothing)
+        } else {
+            (&[], Rest::Everything { from: 0 })
+        }
+    }
+
+    /// Whether the lists under a box are less work than every item.
+    fn is_worth_merging(&self, aabb: &Aabb2) -> bool {
+        let (area, population) = (self.grid.layout.axes.rect(aabb).area(), self.items.len() as u64);
+        let listed = || self.lists(aabb).map(|ids| ids.len() as u64).sum::<u64>();
+        self.surrounds(aabb)
+            && area <= population
+            && listed().saturating_mul(area) <= TEST_COST * population
+    }
+
+    fn lists(&self, aabb: &Aabb2) -> impl Iterator<Item = &SortedList<M::Id>> {
+        let layout = &self.grid.layout;
+        let indices = layout.axes.rect(aabb).coords().map(|at| layout.index_unchecked(at).get());
+        indices.map(|index| self.list(index)).chain([&self.oversize])
+    }
+
+    /// The next id in a merge of the lists under a box. Searching them all again for each id needs
+    /// no memory.
+    #[inline(never)]
+    fn lowest_after(&self, last: Option<M::Id>, aabb: &Aabb2) -> Option<M::Id> {
+        let next = |ids: &SortedList<M::Id>| ids.first_after(|&id| Some(id) <= last);
+        self.lists(aabb).filter_map(next).min()
+    }
+}
+
+/// Where the ids come from that follow those in hand.
+enum Rest<'a, K> {
+    Nothing,
+    /// What is left of a long list.
+    Chunks(&'a [Chunk<K>]),
+    /// A merge of the lists under a box, and the last id that it gave.
+    Merge {
+        aabb: Aabb2,
+        last: Option<K>,
+    },
+    /// Every item from a slot on, where most slots are free.
+    Everything {
+        from: u32,
+    },
+}
+
+struct StampHits<'a, M: Stamp, T, F> {
+    test: F,
+    stamps: &'a StampStore<M, T>,
+    listed: std::slice::Iter<'a, M::Id>,
+    rest: Rest<'a, M::Id>,
+}
+
+impl<M: Stamp, T, F: Fn(&M) -> Option<f32>> Iterator for StampHits<'_, M, T, F> {
+    type Item = Hit<M::Id>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let is_done = self.listed.len() == 0 && matches!(self.rest, Rest::Nothing);
+        if is_done { None } else { self.search() }
+    }
+}
+
+impl<M: Stamp, T, F: Fn(&M) -> Option<f32>> StampHits<'_, M, T, F> {
+    /// Not inlined, or the compiler prepares the shape test for every body, even with no item near.
+    #[inline(never)]
+    fn search(&mut self) -> Option<Hit<M::Id>> {
+        loop {
+            work::add(1);
+            let id = match (self.listed.next(), &mut self.rest) {
+                (Some(&id), _) => id,
+                (None, Rest::Nothing) => return None,
+                (None, Rest::Chunks(chunks)) => {
+                    self.listed = chunks.split_off_first()?.iter();
+                    continue;
+                }
+                (None, Rest::Merge { aabb, last }) => {
+                    *last.insert(self.stamps.lowest_after(*last, aabb)?)
+                }
+                (None, Rest::Everything { from }) => self.stamps.items.next_from(from)?,
+            };
+            if let Some(distance) =
+                self.stamps.items.get(id).and_then(|(item, _)| (self.test)(item))
+            {
+                return Some(Hit { id, distance });
+            }
+        }
+    }
+}
