@@ -45,3 +45,14 @@ fn a_slime_costs_the_same_to_end_however_many_end_with_it() {
     });
     assert!(many < 2 * few, "{few} {many}");
 }
+
+#[test]
+fn a_body_outside_the_layout_tests_only_the_hazards_near_it() {
+    let mut hazards = HazardGrid::new(layout(), 1.0).unwrap();
+    for body in lattice(10_000, 2000.0) {
+        hazards.add(Hazard::slime(body.disc(), 1), ()).unwrap();
+    }
+    let hits = || lattice(10_000, 2000.0).map(|body| hazards.hits(body).count()).sum::<usize>();
+    let (work, hits) = measure(hits);
+    assert!(hits == 10_000 && work < 500 * 10_000, "{hits} {work}");
+}

@@ -3,7 +3,7 @@
 use super::sector::stamped_sector;
 use super::store::{Stamp, StampStore, rows_around};
 use crate::error::{Error, ErrorKind};
-use crate::geometry::{Hit, Shape};
+use crate::geometry::{Aabb2, Hit, Shape};
 use crate::grid::{Grid, LayerStats, Layout, Rect};
 use crate::support::arena::payload_methods;
 use crate::support::memory::reusing_clone;
@@ -81,6 +81,10 @@ impl Stamp for Hazard {
 
     fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Rect> + Clone {
         rows_around(self.shape, layout, reach)
+    }
+
+    fn aabb(self) -> Aabb2 {
+        self.shape.aabb().grown_for_culling(0.0)
     }
 }
 

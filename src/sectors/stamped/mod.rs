@@ -2,9 +2,11 @@
 //!
 //! A shape is *stamped*: its id is written into every sector that a body which touches it could
 //! have its centre in. That is a conservative rasterisation. A body then tests only the shapes
-//! that its own sector lists.
+//! that its own sector lists. Shapes that reach beyond the layout are also kept in `outside`, for
+//! the bodies there.
 
 mod hazards;
+mod outside;
 mod rays;
 #[cfg(feature = "serde")]
 mod save;

@@ -3,7 +3,7 @@
 use super::sector::stamped_sector;
 use super::store::{Stamp, StampStore};
 use crate::error::Error;
-use crate::geometry::{Aabb2, Disc, Hit, PreparedRay, Ray, Shape};
+use crate::geometry::{Aabb2, Disc, Hit, PreparedRay, Ray, Shape, rounding_margin};
 use crate::grid::{Grid, LayerStats, Layout, Line, Rect};
 use crate::support::arena::payload_methods;
 use crate::support::memory::reusing_clone;
@@ -67,6 +67,13 @@ impl<const N: usize> Stamp for StoredRay<N> {
     fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Rect> + Clone {
         Line::new(&self.prepared, self.ground.axes())
             .band(layout.axes, self.prepared.radius + reach)
+    }
+
+    fn aabb(self) -> Aabb2 {
+        let ray = &self.prepared;
+        let [start, end] = [ray.origin, ray.point_at(ray.length)].map(|at| self.ground.flatten(at));
+        // A cast rounds its distance, and so accepts a hit a little past the end.
+        Aabb2::new(start, end).grown_for_culling(ray.radius + rounding_margin(ray.length))
     }
 }
 
@@ -211,7 +218,7 @@ impl<T, const N: usize> RayGrid<T, N> {
         self.stamps.reach
     }
 
-    /// The sectors. A ray so wide that it covers many thousands of them is listed in none, though
+    /// The sectors. A ray that covers many thousands of them is listed in none, though
     /// [`hits`](Self::hits) still finds it.
     pub fn grid(&self) -> &Grid<RaySector> {
         &self.stamps.grid

@@ -9,6 +9,9 @@ use crate::support::work;
 /// A shape test costs about as much as this many looks at a sector.
 const TEST_COST: u64 = 16;
 
+/// So does a look at a cell outside the layout, which takes a bisection.
+const OUTSIDE_CELL_COST: u64 = 16;
+
 impl<M: Stamp, T> StampStore<M, T> {
     /// Tests every item that may touch a shape, once, in the order of ids.
     #[inline(always)]
@@ -55,11 +58,23 @@ impl<M: Stamp, T> StampStore<M, T> {
 
     /// Whether the lists under a box are less work than every item.
     fn is_worth_merging(&self, aabb: &Aabb2) -> bool {
-        let (area, population) = (self.grid.layout.axes.rect(aabb).area(), self.items.len() as u64);
-        let listed = || self.lists(aabb).map(|ids| ids.len() as u64).sum::<u64>();
-        self.surrounds(aabb)
-            && area <= population
-            && listed().saturating_mul(area) <= TEST_COST * population
+        let (population, is_inside) = (self.items.len() as u64, self.surrounds(aabb));
+        let cells = if is_inside { 0 } else { self.outside.count_cells_under(aabb) };
+        let area = self.grid.layout.axes.rect(aabb).area();
+        // Each id that the merge gives takes a look at every list.
+        let looks = area.saturating_add(cells.saturating_mul(OUTSIDE_CELL_COST));
+        if looks > population || !aabb.overlaps(aabb) {
+            return false;
+        }
+        let most = (TEST_COST * population / looks.max(1)) as usize;
+        let mut listed: usize = self.lists(aabb).map(SortedList::len).sum();
+        if !is_inside {
+            let cells = self.outside.cells_under(aabb);
+            listed +=
+                cells.flat_map(|cell| self.outside.ids_after(cell, None)).take(most + 1).count();
+        }
+        work::add(looks as usize + listed.min(most));
+        listed <= most
     }
 
     fn lists(&self, aabb: &Aabb2) -> impl Iterator<Item = &SortedList<M::Id>> {
@@ -73,7 +88,12 @@ impl<M: Stamp, T> StampStore<M, T> {
     #[inline(never)]
     fn lowest_after(&self, last: Option<M::Id>, aabb: &Aabb2) -> Option<M::Id> {
         let next = |ids: &SortedList<M::Id>| ids.first_after(|&id| Some(id) <= last);
-        self.lists(aabb).filter_map(next).min()
+        let inside = self.lists(aabb).filter_map(next).min();
+        if self.surrounds(aabb) {
+            return inside;
+        }
+        let cells = self.outside.cells_under(aabb);
+        cells.filter_map(|cell| self.outside.ids_after(cell, last).next()).chain(inside).min()
     }
 }
 

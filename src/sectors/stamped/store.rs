@@ -1,5 +1,6 @@
 //! Shapes with ids and payloads, and the sectors that each is stamped into.
 
+use super::outside::OutsideIndex;
 use super::sector::{StampList, StampedSector};
 use crate::error::Error;
 use crate::geometry::{Aabb2, Disc, EXTENT, Shape, rounding_margin};
@@ -20,6 +21,9 @@ pub(super) trait Stamp: Copy {
     /// Row by row, at least the sectors that own the centre of a body of radius `reach` that the
     /// item touches. They must be the same on every call, so that the stamp can be erased.
     fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Rect> + Clone;
+
+    /// Around every point that the item touches, however the test rounds.
+    fn aabb(self) -> Aabb2;
 }
 
 /// [`Stamp::rows`] for a disc or box.
@@ -52,6 +56,8 @@ pub(super) struct StampStore<M: Stamp, T> {
     /// Items that reach too many sectors to be worth stamping. Every query tests them.
     pub oversize: StampList<M::Id>,
     pub has_oversize: bool,
+    /// The other items that are not wholly within the layout.
+    pub outside: OutsideIndex<M::Id>,
     pool: ChunkPool<M::Id>,
 }
 
@@ -76,6 +82,9 @@ impl<M: Stamp, T> StampStore<M, T> {
             masks: vec![0; layout.sector_count()],
             oversize: StampList::default(),
             has_oversize: false,
+            outside: OutsideIndex::new(
+                layout.sector_size().into_iter().fold(2.0 * reach, f32::max),
+            ),
             pool: ChunkPool::default(),
         })
     }
@@ -107,6 +116,7 @@ impl<M: Stamp, T> StampStore<M, T> {
     }
 
     pub fn stamp(&mut self, id: M::Id, item: M) {
+        let aabb = item.aabb();
         let layout = self.grid.layout();
         // The limit lets a ray some sectors wide cross the whole layout. The middle row serves as
         // an estimate of the others.
@@ -119,6 +129,9 @@ impl<M: Stamp, T> StampStore<M, T> {
         {
             self.has_oversize = true;
             return self.oversize.insert(id, &mut self.pool);
+        }
+        if !self.surrounds(&aabb) {
+            self.outside.insert(id, &aabb);
         }
         self.each_sector(item, |ids, masks, subcells, pool| {
             ids.insert(id, pool);
@@ -157,6 +170,10 @@ impl<M: Stamp, T> StampStore<M, T> {
             self.has_oversize = !self.oversize.is_empty();
             return;
         }
+        let aabb = item.aabb();
+        if !self.surrounds(&aabb) {
+            self.outside.remove(id, &aabb);
+        }
         self.each_sector(item, |ids, masks, _, pool| {
             ids.remove(id, pool);
             *masks *= u16::from(!ids.is_empty());
@@ -180,13 +197,14 @@ impl<M: Stamp, T> StampStore<M, T> {
         }
         self.oversize.clear(&mut self.pool);
         self.has_oversize = false;
+        self.outside.clear();
         self.items.clear();
     }
 
     /// `width` says how large a sector suits an item.
     pub fn stats(&self, width: impl Fn(&M) -> f32) -> LayerStats {
         let (layout, items) = (&self.grid.layout, self.items.iter().map(|(_, (item, _))| item));
-        let mut lists = self.oversize.bytes() + self.pool.bytes();
+        let mut lists = self.oversize.bytes() + self.outside.bytes() + self.pool.bytes();
         let stats = self.grid.stats(|sector| {
             lists += sector.list().bytes();
             sector.list().len()
@@ -214,6 +232,7 @@ impl<M: Stamp, T: Clone> Clone for StampStore<M, T> {
             items,
             masks,
             oversize: self.oversize.clone(),
+            outside: self.outside.clone(),
             pool: ChunkPool::default(),
             ..*self
         }
@@ -225,6 +244,7 @@ impl<M: Stamp, T: Clone> Clone for StampStore<M, T> {
             .copy_with(&source.grid, |own, other| own.list_mut().copy_from(other.list(), pool));
         self.oversize.copy_from(&source.oversize, pool);
         self.has_oversize = source.has_oversize;
+        self.outside.copy_from(&source.outside);
         self.masks.clone_from(&source.masks);
         (self.reach, self.subcells, self.subcell_shift) =
             (source.reach, source.subcells, source.subcell_shift);

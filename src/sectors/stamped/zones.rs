@@ -74,6 +74,10 @@ impl Stamp for StoredZone {
     fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Rect> + Clone {
         rows_around(self.zone.shape, layout, reach)
     }
+
+    fn aabb(self) -> Aabb2 {
+        self.zone.shape.aabb().grown_for_culling(0.0)
+    }
 }
 
 /// Zones with payloads `T`, and the bodies in them, which the game names by lasting ids `B` of its
