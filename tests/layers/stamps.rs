@@ -145,3 +145,17 @@ fn the_longest_fuse_burns_down_without_overflow() {
         (u32::MAX - 1, 1, false, 8)
     );
 }
+
+#[test]
+fn map_wide_slimes_take_memory_for_the_items_and_the_sectors_and_not_their_product() {
+    for sectors in [[65_536, 8], [8, 65_536], [720, 720]] {
+        let layout = Layout::new([0.0, 0.0], [1.0, 1.0], sectors).unwrap();
+        let mut hazards = HazardGrid::new(layout, 1.0).unwrap();
+        let empty = hazards.stats().bytes;
+        for _ in 0..40 {
+            hazards.add(Hazard::slime(layout.bounds(), 9), ()).unwrap();
+        }
+        assert!(hazards.stats().bytes - empty < 40 * 1000, "{sectors:?}");
+        assert_eq!(hazards.hits(Disc::new([3.0, 3.0], 1.0)).count(), 40);
+    }
+}

@@ -2,8 +2,8 @@
 //!
 //! A shape is *stamped*: its id is written into every sector that a body which touches it could
 //! have its centre in. That is a conservative rasterisation. A body then tests only the shapes
-//! that its own sector lists. Shapes that reach beyond the layout are also kept in `outside`, for
-//! the bodies there.
+//! that its own sector lists. A shape is listed in a bounded number of sectors, and a larger one in
+//! none. Shapes that reach beyond the layout are also kept in `outside`, for the bodies there.
 
 mod hazards;
 mod outside;

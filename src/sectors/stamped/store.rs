@@ -104,6 +104,22 @@ impl<M: Stamp, T> StampStore<M, T> {
         }
     }
 
+    /// How many sectors would list an item, or `None` if that is too many. The limit lets a ray
+    /// some sectors wide cross the whole layout, up to a cap that keeps memory from growing as
+    /// items times sectors. It depends on no other item, so a load lists the same ones.
+    pub fn count_sectors(&self, item: M) -> Option<u64> {
+        let (most, mut rows) = (self.most_sectors(), item.rows(self.grid.layout, self.reach));
+        if rows.size_hint().1.unwrap_or(0) as u64 > most {
+            return None;
+        }
+        rows.try_fold(0, |sum, row| Some(sum + row.area()).filter(|&sum| sum <= most))
+    }
+
+    fn most_sectors(&self) -> u64 {
+        let layout = &self.grid.layout;
+        (8 * u64::from(layout.columns() + layout.rows())).clamp(4096, 16_384)
+    }
+
     /// Whether a box is within the layout, clear of its edges.
     #[inline]
     pub fn surrounds(&self, aabb: &Aabb2) -> bool {
@@ -117,16 +133,9 @@ impl<M: Stamp, T> StampStore<M, T> {
 
     pub fn stamp(&mut self, id: M::Id, item: M) {
         let aabb = item.aabb();
-        let layout = self.grid.layout();
-        // The limit lets a ray some sectors wide cross the whole layout. The middle row serves as
-        // an estimate of the others.
-        let most = 4096.max(8 * u64::from(layout.columns() + layout.rows()));
-        let mut rows = item.rows(layout, self.reach);
-        let height = rows.size_hint().1.unwrap_or(0);
-        let widest = u64::from(layout.columns());
-        if height as u64 * widest > most
-            && rows.nth(height / 2).map_or(0, |row| row.area()) * height as u64 > most
-        {
+        // Most boxes are small enough to spare counting the sectors row by row.
+        let under_box = self.grid.layout.axes.rect(&aabb.grown_for_culling(self.reach));
+        if under_box.grown(1).area() > self.most_sectors() && self.count_sectors(item).is_none() {
             self.has_oversize = true;
             return self.oversize.insert(id, &mut self.pool);
         }
