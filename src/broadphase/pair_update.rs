@@ -13,6 +13,7 @@ use crate::support::counting_sort::{CountingSort, sort_keys};
 use crate::support::memory::{bytes, reusing_clone};
 use crate::support::pair_buffer::{PairBuffer, PairSink};
 use crate::support::pair_tracker::PairTracker;
+use crate::support::work;
 
 pub(crate) struct PairCache {
     pub tracker: PairTracker<(ProxyId, ProxyId)>,
@@ -63,6 +64,7 @@ impl PairCache {
         }
         storage.has_removed = false;
         self.merge(&mut storage.records, ids);
+        work::add(self.tests as usize);
     }
 
     fn search_within_partitions<const N: usize>(&mut self, storage: &mut ProxyStorage<N>) {

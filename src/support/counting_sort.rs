@@ -2,6 +2,7 @@
 
 use super::memory::{bytes, reusing_clone, set_len};
 use super::simd::MAX_LANES;
+use super::work;
 
 #[derive(Debug, Default)]
 pub(crate) struct CountingSort {
@@ -31,6 +32,7 @@ impl CountingSort {
     /// [`Self::sort`], which puts these values in `order` instead of the indices.
     #[inline(always)]
     pub fn sort_values(&mut self, last_key: usize, values: impl Iterator<Item = u32>) {
+        work::add(self.keys.len() + last_key);
         self.starts.clear();
         set_len(&mut self.starts, last_key + 3);
         let (keys, order) = (&self.keys[..self.keys.len() - MAX_LANES], &mut self.order[..]);

@@ -7,6 +7,7 @@ use crate::broadphase::proxy::Filter;
 use crate::geometry::Groups;
 use crate::support::memory::{bytes, reusing_clone};
 use crate::support::pair_buffer::PairSink;
+use crate::support::work;
 
 /// The number of the pending list among the segments, and of the largest segment.
 pub(super) const PENDING: usize = 0;
@@ -174,6 +175,7 @@ impl<const N: usize> Partition<N> {
         };
         let slots = std::mem::take(&mut segment.slots);
         let items = records.items(&slots);
+        work::add(slots.len());
         let tests;
         (segment.bounds, tests) = match pairs {
             Some(sink) => boxed.index.build_and_pair(items, sink),

@@ -11,6 +11,7 @@ use crate::broadphase::algorithms::{
 use crate::geometry::{Aabb, Groups, Hit, PreparedRay, Ray, RoundedBox, Shape, aabb_simd};
 use crate::support::float::take_nearest;
 use crate::support::simd::MAX_LANES;
+use crate::support::work;
 use std::iter::from_fn;
 
 /// Which of the slots that a segment's index finds belong in an answer.
@@ -188,6 +189,7 @@ fn refill<const N: usize>(
 ) -> Progress {
     found.len = 0;
     let progress = filter.segment.search(&widened(aabb, filter.segment.drift), cursor, found);
+    work::add(std::mem::take(&mut found.tests) as usize);
     let is_fresh = filter.segment.drift == 0.0 && filter.segment.spatial_index.is_some();
     for index in 0..std::mem::take(&mut found.len) {
         let slot = found.slots[index];

@@ -9,6 +9,7 @@ use super::snapshot::{Quad, Snapshot};
 use super::strips::Strips;
 use crate::support::memory::bytes;
 use crate::support::simd::{Vec2Lanes, lane_indices, load, store};
+use crate::support::work;
 use fearless_simd::prelude::*;
 use glam::Vec2;
 use std::ops::Range;
@@ -198,6 +199,7 @@ impl Neighbours {
             let are_wanted = lanes.simd_ge(wanted.start) & lanes.simd_lt(wanted.end);
             for first in (start..end).step_by(32) {
                 let places = first as usize..end.min(first + 32) as usize;
+                work::add(places.len());
                 let (discs, intents) =
                     (&snapshot.discs[places.clone()], &snapshot.intents[places.clone()]);
                 let are_mates = guide.simd_eq(intents[0][1]).all_true()

@@ -7,6 +7,7 @@ use super::viewer::{Viewer, ViewerId};
 use crate::grid::{BitGrid, Coord, Grid, Layout, Rect, SectorRange};
 use crate::support::arena::slot;
 use crate::support::memory::{bytes, reusing_clone};
+use crate::support::work;
 
 #[derive(Clone, Copy)]
 pub(super) struct ViewerState {
@@ -69,6 +70,7 @@ impl VisibilityMap {
         }
         let sectors = self.teams[usize::from(state.viewer.team)].as_mut_slice();
         let columns = layout.columns() as usize;
+        work::add((seen.rect.area() + scratch.rect.area()) as usize);
         seen.for_each_change(scratch, |Coord { x, y }, is_seen| {
             sectors[y as usize * columns + x as usize].count_viewer(is_seen);
         });

@@ -9,6 +9,7 @@ use crate::broadphase::algorithms::spatial_index::{Progress, SearchBuffer, Searc
 use crate::geometry::{Aabb, aabb_simd};
 use crate::support::pair_buffer::PairBuffer;
 use crate::support::simd::{count, first_lanes, store, with_simd};
+use crate::support::work;
 use fearless_simd::prelude::*;
 
 /// The strips that a box reaches, and in each the buckets where a box that overlaps it can start.
@@ -78,6 +79,8 @@ impl<const N: usize> StripLevel<N> {
             while at < end {
                 if found.is_full() {
                     (cursor.cell, cursor.at) = (z * (range.further[0] + 1) + y, at as u32);
+                    // The rest are counted when it goes on.
+                    found.tests -= (end - at) as u64;
                     return Progress::Paused;
                 }
                 let (indices, overlapping, _) =
@@ -168,6 +171,7 @@ impl<const N: usize> StripLevel<N> {
             }
         }
         std::hint::black_box(touched);
+        work::add(scans.len());
         let (mut tests, mut overlaps) = (0, 0);
         for &StripScan { index, start, end } in &*scans {
             let (aabb, own) =

@@ -9,6 +9,7 @@ use crate::grid::{Coord, Rect};
 use crate::support::arena::slot;
 use crate::support::id_list::IdList;
 use crate::support::simd::MAX_LANES;
+use crate::support::work;
 
 pub(crate) struct ListedCells {
     /// The public sectors, which are also the base level's cells. They list giants too, which a
@@ -112,6 +113,7 @@ impl SlotBuffer {
                 cell = Coord::new(left, cell.y + 1);
                 continue;
             }
+            work::add(1);
             match sector_at(cell) {
                 // Copying the unused ids too spares a loop whose length is hard to predict.
                 Some(PreciseSector(IdList::Inline { len: count, ids })) => {

@@ -4,6 +4,7 @@ use super::cell_layout::{BoundedOrOpen, CellLayout};
 use crate::geometry::Groups;
 use crate::grid::{Coord, Rect};
 use crate::support::memory::{ReusedMap, bytes, reusing_clone};
+use crate::support::work;
 
 /// The groups in each of a node's 4 × 4 children, row by row.
 type Children = [u32; 16];
@@ -164,6 +165,7 @@ impl OccupancyTree {
     /// The masks of a node's children, which are at this height.
     #[inline(always)]
     pub fn children(&self, height: usize, parent: Coord) -> &Children {
+        work::add(1);
         match &self.nodes {
             BoundedOrOpen::Bounded(nodes) => &nodes.children[nodes.index(height, parent)],
             BoundedOrOpen::Open(nodes) => look_up(nodes, height, parent),

@@ -6,6 +6,7 @@ use super::sorted_cells::SortedLevel;
 use crate::geometry::{BodyLanes, Groups};
 use crate::grid::Rect;
 use crate::support::simd::first_lanes;
+use crate::support::work;
 use fearless_simd::prelude::*;
 
 pub(crate) trait Reader {
@@ -71,6 +72,8 @@ impl Reader for SortedReader<'_> {
                 return None;
             }
             (cursor.at, cursor.end) = self.cells.run(cursor.rect);
+            // A run is read a vector at a time, which counts alike on every CPU.
+            work::add(1 + (cursor.end - cursor.at) / 8);
             cursor.rect.bottom += 1;
         }
         let bodies = self.cells.load(simd, cursor.at);
@@ -103,6 +106,7 @@ impl Reader for ListedReader<'_> {
             }
             // The buffer takes over all the rows.
             (cursor.at, cursor.end) = (0, fill(scratch, self.lists, self.key, cursor.rect));
+            work::add(cursor.end);
             cursor.rect.bottom = cursor.rect.top + 1;
             if cursor.end == 0 {
                 return None;
