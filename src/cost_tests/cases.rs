@@ -56,3 +56,26 @@ fn a_body_outside_the_layout_tests_only_the_hazards_near_it() {
     let (work, hits) = measure(hits);
     assert!(hits == 10_000 && work < 500 * 10_000, "{hits} {work}");
 }
+
+#[test]
+fn a_far_body_or_a_thin_sector_costs_little_in_an_open_world() {
+    let far = [[0.0, 1e18], [1e18, 0.0], [-3e12, 7.0], [1e9, 1e9], [0.0, 0.0]];
+    for size in [[16.0, 16.0], [1e-3, 1e3], [1e3, 1e-3]] {
+        for (position, radius) in far.into_iter().flat_map(|at| [(at, 0.0), (at, 1e5)]) {
+            let (mut layer, all) = (OpenGrid::with_sector_size(size).unwrap(), Groups::ALL);
+            // Too many to be searched as a list.
+            let body = Body::new(position, radius);
+            (0..50).for_each(|_| _ = layer.insert(body, ()).unwrap());
+            let (mut pairs, mut nearest, mut counts) = (0, Batch::new(), Batch::new());
+            let (work, ()) = measure(|| {
+                layer.for_each_pair(all, all, |_, _| pairs += 1);
+                layer.nearest_batch([position; 8], f32::INFINITY, all, &mut nearest);
+                layer.count_neighbours(all, all, 1.0, &mut counts);
+                assert_eq!(layer.touching(body, all).count(), 50);
+                assert!(layer.first_hit(Ray2::new(position, [1.0, 1.0]), all).is_some());
+            });
+            assert_eq!(pairs, 50 * 49 / 2);
+            assert!(work < 100_000, "{work} for {body:?} in sectors of {size:?}");
+        }
+    }
+}

@@ -14,6 +14,9 @@ const MAX_SPREAD: [f32; 2] = [24.0, 2.0];
 /// Fewer points than this are quicker one by one.
 const MIN_PACKET: usize = 3;
 
+/// So are points with more cells than this around them, which thin cells or rounding can cause.
+const MAX_CELLS: u64 = 4096;
+
 impl IndexView<'_> {
     /// `nearest` for as many points as there are `hits`. `points` is padded, and sorted by cell.
     #[inline(never)]
@@ -131,6 +134,9 @@ impl<S: Simd> Packet<S> {
             max: [self.x.reduce_max(), self.y.reduce_max()],
         };
         let rect = level.rect(simd, around.grown(searched * (1.0 + ROUNDING)));
+        if rect.area() > MAX_CELLS {
+            return (S::f32s::splat(simd, f32::INFINITY), 0);
+        }
         let (mut cursor, mut scratch) = (Cursor::new(rect), None);
         while let Some((bodies, wanted)) = reader.next(simd, &mut cursor, &mut scratch) {
             self.add(simd, &bodies, wanted);

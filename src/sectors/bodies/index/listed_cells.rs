@@ -3,8 +3,9 @@
 
 use super::cell_layout::BoundedOrOpen;
 use super::cell_lists::CellLists;
+use super::occupancy_tree::OccupancyTree;
 use super::precise_sector::{INLINE_IDS, PreciseSector};
-use crate::geometry::BodyBits;
+use crate::geometry::{BodyBits, Groups};
 use crate::grid::{Coord, Rect};
 use crate::support::arena::slot;
 use crate::support::id_list::IdList;
@@ -39,6 +40,10 @@ impl ListedCells {
 
 const CAPACITY: usize = 64;
 
+/// With more cells than this left in a row of an open world, the empty ones are skipped. Far from
+/// the origin, the margin for rounding alone makes a row millions long.
+const LONG_ROW: i32 = 64;
+
 /// The slots of some of the bodies in a rectangle of cells.
 pub(crate) struct SlotBuffer {
     /// Padded with slots that exist, so that a whole vector can be gathered.
@@ -69,7 +74,13 @@ impl SlotBuffer {
     /// Replaces the slots with the next ones, and returns how many there are. If it has finished
     /// its last rectangle, it starts on `rect`.
     #[inline(always)]
-    pub fn fill(&mut self, lists: &CellLists, key: usize, rect: Rect) -> usize {
+    pub fn fill(
+        &mut self,
+        lists: &CellLists,
+        tree: &OccupancyTree,
+        key: usize,
+        rect: Rect,
+    ) -> usize {
         let starts = self.has_finished();
         if starts {
             // In a join, the bodies of one cell ask for the same cells in turn.
@@ -92,9 +103,9 @@ impl SlotBuffer {
                         );
                     }
                 }
-                self.copy_cells(sector_at)
+                self.copy_cells(sector_at, None)
             }
-            BoundedOrOpen::Open(grid) => self.copy_cells(|cell| grid.get(cell)),
+            BoundedOrOpen::Open(grid) => self.copy_cells(|cell| grid.get(cell), Some(tree)),
         };
         let padding = self.slots[0];
         self.slots[len..len + MAX_LANES].fill(padding);
@@ -105,7 +116,11 @@ impl SlotBuffer {
     }
 
     #[inline(always)]
-    fn copy_cells<'a>(&mut self, sector_at: impl Fn(Coord) -> Option<&'a PreciseSector>) -> usize {
+    fn copy_cells<'a>(
+        &mut self,
+        sector_at: impl Fn(Coord) -> Option<&'a PreciseSector>,
+        tree: Option<&OccupancyTree>,
+    ) -> usize {
         let (Rect { left, right, bottom, top }, mut len) = (self.rest, 0);
         let mut cell = Coord::new(self.column, bottom);
         while cell.y <= top && len + INLINE_IDS <= CAPACITY {
@@ -133,11 +148,24 @@ impl SlotBuffer {
                     }
                     (self.taken, len) = (0, len + rest.len());
                 }
-                None => {}
+                None => {
+                    if let Some(tree) = tree.filter(|_| right - cell.x > LONG_ROW) {
+                        cell.x = last_empty_column(tree, cell, right);
+                    }
+                }
             }
             cell.x += 1;
         }
         (self.column, self.rest.bottom) = (cell.x, cell.y);
         len
     }
+}
+
+/// How far towards `right` the cells after an empty one are known to be empty too.
+#[cold]
+#[inline(never)]
+fn last_empty_column(tree: &OccupancyTree, empty: Coord, right: i32) -> i32 {
+    let rest = Rect { left: empty.x + 1, right, ..Rect::of(empty) };
+    let leaf = tree.next_leaf(None, &rest, Groups::ALL);
+    leaf.map_or(right, |leaf| empty.x.max(tree.cells_of(0, leaf).left - 1))
 }

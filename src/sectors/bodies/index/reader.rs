@@ -2,6 +2,7 @@
 
 use super::cell_lists::CellLists;
 use super::listed_cells::{Record, SlotBuffer};
+use super::occupancy_tree::OccupancyTree;
 use super::sorted_cells::SortedLevel;
 use crate::geometry::{BodyLanes, Groups};
 use crate::grid::Rect;
@@ -85,6 +86,7 @@ impl Reader for SortedReader<'_> {
 pub(crate) struct ListedReader<'a> {
     pub key: usize,
     pub lists: &'a CellLists,
+    pub tree: &'a OccupancyTree,
     pub records: &'a [Record],
     /// Larger bodies are skipped. The public sectors hold them too, but their own level reports
     /// them.
@@ -105,7 +107,8 @@ impl Reader for ListedReader<'_> {
                 return None;
             }
             // The buffer takes over all the rows.
-            (cursor.at, cursor.end) = (0, fill(scratch, self.lists, self.key, cursor.rect));
+            (cursor.at, cursor.end) =
+                (0, fill(scratch, self.lists, self.tree, self.key, cursor.rect));
             work::add(cursor.end);
             cursor.rect.bottom = cursor.rect.top + 1;
             if cursor.end == 0 {
@@ -121,8 +124,14 @@ impl Reader for ListedReader<'_> {
 
 /// Not inlined: it gains nothing from SIMD, and every kernel would have a copy.
 #[inline(never)]
-fn fill(scratch: &mut Scratch, lists: &CellLists, key: usize, rect: Rect) -> usize {
-    scratch.get_or_insert_with(SlotBuffer::new).fill(lists, key, rect)
+fn fill(
+    scratch: &mut Scratch,
+    lists: &CellLists,
+    tree: &OccupancyTree,
+    key: usize,
+    rect: Rect,
+) -> usize {
+    scratch.get_or_insert_with(SlotBuffer::new).fill(lists, tree, key, rect)
 }
 
 /// Either reader. A kernel that takes this is compiled once for both kinds of storage.

@@ -60,6 +60,7 @@ impl<'a> IndexView<'a> {
             Storage::Listed(cells) => AnyReader::Listed(ListedReader {
                 key,
                 lists: cells.level(key),
+                tree: &level.tree,
                 records: &cells.records,
                 max_radius: level.max_radius,
                 groups,
