@@ -64,6 +64,18 @@ fn the_packed_layer_is_the_same_on_every_instruction_set() {
 }
 
 #[test]
+fn so_it_is_when_a_stray_has_stretched_its_cells() {
+    let mut bodies = bodies(2100);
+    bodies[1] = Body::new([1e7, 1e7], 0.25);
+    let text = same_on_every_instruction_set(|| {
+        let mut layer = PackedGrid::new(layout());
+        layer.rebuild(bodies[..2000].iter().copied()).unwrap();
+        transcript!(layer, bodies[2000..])
+    });
+    assert!(text.contains("Hit"));
+}
+
+#[test]
 fn the_precise_layer_is_the_same_on_every_instruction_set() {
     let (bodies, mut layer) = (bodies(1800), PreciseGrid::new(layout()));
     for &body in &bodies[..1500] {

@@ -79,3 +79,44 @@ fn a_far_body_or_a_thin_sector_costs_little_in_an_open_world() {
         }
     }
 }
+
+/// The work of finding the pairs among 10,000 bodies and some strays, in the two bounded layers.
+fn pair_work(corner: f32, strays: &[[f32; 2]]) -> [u64; 2] {
+    let bodies = lattice(10_000, corner).map(|body| Body::new(body.position(), 2.0));
+    let bodies = bodies.chain(strays.iter().map(|&at| Body::new(at, 2.0)));
+    let (mut packed, mut precise) = (PackedGrid::new(layout()), PreciseGrid::new(layout()));
+    packed.rebuild(bodies.clone()).unwrap();
+    bodies.for_each(|body| _ = precise.insert(body, ()).unwrap());
+    let (all, mut pairs) = (Groups::ALL, [0; 2]);
+    let work = [
+        measure(|| packed.for_each_pair(all, all, |_, _| pairs[0] += 1)).0,
+        measure(|| precise.for_each_pair(all, all, |_, _| pairs[1] += 1)).0,
+    ];
+    assert_eq!(pairs, [2 * 99 * 100; 2]);
+    work
+}
+
+#[test]
+fn a_stray_does_not_slow_the_search_for_its_rare_group() {
+    let healers = Groups::bit(3);
+    let mut bodies: Vec<_> = lattice(200_000, 2000.0).collect();
+    bodies.push(Body::new([1e8, 1e8], 1.0));
+    bodies.iter_mut().step_by(80).for_each(|body| *body = body.in_groups(healers));
+    let mut layer = PackedGrid::new(layout());
+    layer.rebuild(bodies.iter().copied()).unwrap();
+    let nearest = |id: usize| layer.nearest(bodies[id + 1].position(), 9.0, healers).unwrap().id;
+    let (work, ()) =
+        measure(|| (0..200_000).step_by(80).for_each(|id| assert_eq!(nearest(id), id)));
+    // Reading all 2,500 of them would count as over 300.
+    assert!(work < 2500 * 200, "{work}");
+}
+
+#[test]
+fn a_crowd_outside_the_layout_or_among_strays_costs_about_what_it_does_inside() {
+    let inside = pair_work(1.0, &[]).into_iter().max().unwrap();
+    let far = [[-1e6, 3e5], [1e18, -1e18], [7e8, 7e8]];
+    for (corner, strays) in [(2000.0, &[][..]), (2000.0, &far), (1.0, &far)] {
+        let work = pair_work(corner, strays);
+        assert!(work.iter().all(|&work| work < 2 * inside), "{work:?} {inside}");
+    }
+}

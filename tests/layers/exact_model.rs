@@ -9,7 +9,7 @@ use proptest::sample::Index;
 use sectorgrid::{Cone, Ring, Shape, prelude::*};
 
 #[derive(Clone, Debug)]
-struct Question {
+pub struct Question {
     shape: Shape,
     point: [f32; 2],
     range: f32,
@@ -17,13 +17,13 @@ struct Question {
     groups: Groups,
 }
 
-fn question() -> impl Strategy<Value = Question> {
+pub fn question() -> impl Strategy<Value = Question> {
     (query_shape(), point(), range(), ray(), wanted_groups()).prop_map(
         |(shape, point, range, ray, groups)| Question { shape, point, range, ray, groups },
     )
 }
 
-fn agree(layer: &dyn Exact, bodies: &[Body], questions: &[Question]) {
+pub fn agree(layer: &dyn Exact, bodies: &[Body], questions: &[Question]) {
     let plain = Plain(bodies);
     for question @ &Question { shape, point, range, ray, groups } in questions {
         assert_eq!(layer.touching(shape, groups), plain.touching(shape, groups), "{question:?}");

@@ -10,6 +10,7 @@ mod grids;
 mod ids;
 mod influence;
 mod layouts;
+mod lopsided;
 mod rounding;
 #[allow(dead_code)]
 #[path = "../../common"]

@@ -97,6 +97,17 @@ fn a_steady_tick_of_the_packed_layer_allocates_nothing() {
 }
 
 #[test]
+fn nor_does_it_when_a_far_stray_stretches_its_cells() {
+    let mut horde = PackedGrid::new(Layout::new([-99.0; 2], [8.0; 2], [1, 1]).unwrap());
+    let mut buffers = (Vec::new(), Batch::new(), Batch::new(), Batch::new());
+    let bodies = [scene().bodies, vec![Body::new([1e7, 1e7], 2.0)]].concat();
+    settles(scene(), |_, rays| {
+        horde.rebuild(bodies.iter().copied()).unwrap();
+        ask!(horde, rays, buffers)
+    });
+}
+
+#[test]
 fn a_steady_tick_of_the_precise_layer_allocates_nothing() {
     let start = scene();
     let mut layer = PreciseGrid::new(start.layout);

@@ -14,6 +14,12 @@ pub(crate) fn slot(id: impl Key) -> u32 {
     (id.data().as_ffi() as u32).wrapping_sub(1)
 }
 
+/// The id that a slot is first given.
+#[inline]
+pub(crate) fn first_id<K: Key>(slot: u32) -> K {
+    KeyData::from_ffi(1 << 32 | u64::from(slot + 1)).into()
+}
+
 /// An id's version is odd, and in the high half.
 const NEXT_VERSION: u64 = 2 << 32;
 
@@ -67,14 +73,13 @@ impl<K: Key, V> Arena<K, V> {
 
     /// `make` must not panic.
     pub fn insert_with(&mut self, make: impl FnOnce(K) -> V) -> K {
-        let bits = match self.free.pop() {
-            Some(last) => last.data().as_ffi().wrapping_add(NEXT_VERSION),
+        let id = match self.free.pop() {
+            Some(last) => KeyData::from_ffi(last.data().as_ffi().wrapping_add(NEXT_VERSION)).into(),
             None => {
                 self.values.push(None);
-                1 << 32 | self.values.len() as u64
+                first_id(self.values.len() as u32 - 1)
             }
         };
-        let id = K::from(KeyData::from_ffi(bits));
         self.occupy(id, make(id));
         id
     }

@@ -28,6 +28,14 @@ impl CellLists {
         }
     }
 
+    /// Empties an open world's cells.
+    pub fn clear(&mut self, pool: &mut BufferPool<BodyId>) {
+        if let Self::Open(grid) = self {
+            grid.iter_mut().for_each(|(_, sector)| sector.0.clear(pool));
+            grid.clear();
+        }
+    }
+
     #[inline]
     pub fn stats(&self) -> LayerStats {
         let mut lists = 0;
@@ -51,7 +59,7 @@ impl CellLists {
     }
 
     #[inline(always)]
-    fn get_or_default(&mut self, cell: Coord) -> &mut PreciseSector {
+    pub fn get_or_default(&mut self, cell: Coord) -> &mut PreciseSector {
         match self {
             Self::Bounded(grid) => {
                 let index = grid.layout.index_unchecked(cell).get();

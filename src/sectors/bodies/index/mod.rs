@@ -13,6 +13,7 @@
 mod cell_layout;
 mod cell_lists;
 mod group_lists;
+mod hashed_cells;
 mod listed_cells;
 mod occupancy_tree;
 mod precise_sector;

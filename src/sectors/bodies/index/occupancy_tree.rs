@@ -80,7 +80,11 @@ impl OccupancyTree {
     pub fn reset(&mut self, cells: &CellLayout, leaf_width: u32) {
         (self.leaf_shift, self.groups) = (leaf_width.ilog2(), 0);
         let BoundedOrOpen::Bounded(layout) = cells else {
-            (self.nodes, self.height) = (BoundedOrOpen::Open(ReusedMap::default()), MAX_HEIGHT - 1);
+            match &mut self.nodes {
+                BoundedOrOpen::Open(nodes) => nodes.clear(),
+                dense => *dense = BoundedOrOpen::Open(ReusedMap::default()),
+            }
+            self.height = MAX_HEIGHT - 1;
             return;
         };
         let mut nodes = match &mut self.nodes {

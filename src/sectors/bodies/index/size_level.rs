@@ -49,6 +49,11 @@ impl LevelKey {
     pub fn scale(self) -> u32 {
         (1 << (2 * (self.0 % Self::CLASSES)) >> 1).max(1)
     }
+
+    /// The size of such a cell. `sectors` are the layer's.
+    pub fn cell_size(self, sectors: &Axes) -> [f32; 2] {
+        sectors.sector_size().map(|side| side * self.scale() as f32)
+    }
 }
 
 /// The cells of the bodies with one [`LevelKey`], and bounds on those bodies.

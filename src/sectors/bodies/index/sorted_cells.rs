@@ -1,5 +1,6 @@
 //! Bodies in one array for each field, sorted by level and cell, so that a row of cells is one run.
 
+use super::hashed_cells::HashedCells;
 use super::size_level::{LevelKey, SizeLevel};
 use crate::geometry::{BodyBits, BodyLanes};
 use crate::grid::Rect;
@@ -7,6 +8,7 @@ use crate::support::counting_sort::CountingSort;
 use crate::support::memory::{bytes, reusing_clone, set_len};
 use crate::support::simd::{MAX_LANES, load};
 use fearless_simd::prelude::*;
+use std::ops::Range;
 
 #[derive(Default)]
 pub(crate) struct SortedCells {
@@ -21,9 +23,11 @@ pub(crate) struct SortedCells {
     pub groups: Vec<u32>,
     /// The groups of every body, if they are all the same. That spares a query one array.
     pub shared_groups: Option<u32>,
+    /// A level whose cells are open is read from here instead.
+    pub hashed: HashedCells,
 }
 
-reusing_clone!([] SortedCells { first_cells, sort, x, y, radius, groups, shared_groups });
+reusing_clone!([] SortedCells { first_cells, sort, x, y, radius, groups, shared_groups, hashed });
 
 impl SortedCells {
     /// Fills the arrays in the order that `sort` has found.
@@ -58,6 +62,12 @@ impl SortedCells {
         }
     }
 
+    /// A level's part of `sort.order`, which is `len` long.
+    pub fn members(&self, key: usize, len: usize) -> Range<usize> {
+        let start = self.sort.starts[self.first_cells[key] as usize] as usize;
+        start..start + len
+    }
+
     #[inline]
     pub fn bytes(&self) -> usize {
         self.sort.bytes()
@@ -65,6 +75,7 @@ impl SortedCells {
             + bytes(&self.y)
             + bytes(&self.radius)
             + bytes(&self.groups)
+            + self.hashed.bytes()
     }
 }
 

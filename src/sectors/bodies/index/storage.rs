@@ -1,5 +1,6 @@
 //! A layer's bodies as a query sees them, however the layer stores them.
 
+use super::cell_layout::BoundedOrOpen;
 use super::listed_cells::ListedCells;
 use super::reader::{AnyReader, ListedReader, SortedReader};
 use super::sorted_cells::SortedCells;
@@ -53,18 +54,22 @@ impl<'a> IndexView<'a> {
     #[inline(always)]
     pub fn reader(&self, key: usize, groups: Groups) -> AnyReader<'a> {
         let level = &self.summary.levels[key];
-        match self.storage {
-            Storage::Sorted(cells, _) => {
-                AnyReader::Sorted(SortedReader { cells: cells.level(key, level), groups })
+        let (lists, records) = match (self.storage, &level.cells) {
+            (Storage::Sorted(cells, _), BoundedOrOpen::Bounded(_)) => {
+                return AnyReader::Sorted(SortedReader { cells: cells.level(key, level), groups });
             }
-            Storage::Listed(cells) => AnyReader::Listed(ListedReader {
-                key,
-                lists: cells.level(key),
-                tree: &level.tree,
-                records: &cells.records,
-                max_radius: level.max_radius,
-                groups,
-            }),
-        }
+            (Storage::Sorted(SortedCells { hashed, .. }, _), _) => {
+                (&hashed.levels[key], &hashed.records)
+            }
+            (Storage::Listed(cells), _) => (cells.level(key), &cells.records),
+        };
+        AnyReader::Listed(ListedReader {
+            key,
+            lists,
+            tree: &level.tree,
+            records,
+            max_radius: level.max_radius,
+            groups,
+        })
     }
 }

@@ -104,7 +104,7 @@ fn bin_other_levels(
     let mut layouts = [*layout; LevelKey::COUNT];
     for key in summary.levels_in_use().filter(|&key| key != LevelKey::BASE.0) {
         summary.note_len(key);
-        let size = per_axis(|i| layout.sector_size()[i] * LevelKey(key).scale() as f32);
+        let size = LevelKey(key).cell_size(&layout.axes);
         layouts[key] = lay_out(&mut summary.levels[key], size);
         cells.first_cells[key] = cell_count as u32;
         cell_count += layouts[key].sector_count();

@@ -2,7 +2,8 @@
 //!
 //! A rebuild finds each body's cell (`binning`), counting-sorts the bodies by it, and copies them
 //! into one array for each field, so that a row of cells is one run of SIMD loads. A group that is
-//! rare among the rest gets a second such index to itself.
+//! rare among the rest gets a second such index to itself. Where strays stretch the cells so far
+//! that a crowd shares one, the level is hashed instead.
 
 mod binning;
 mod packed_grid;

@@ -67,6 +67,7 @@ impl PackedGrid {
         let is_over = self.bodies.len() > MAX_BODIES;
         self.bodies.truncate(MAX_BODIES);
         let outcome = self.main.build(&mut self.bodies);
+        self.main.hash_overcrowded_levels(&self.bodies);
         let groups = self.bodies.iter().map(|&body| Body::from_bits(body).groups);
         self.main.summary.group_lists.restore_lists(groups.enumerate());
         self.rare.rebuild(&self.main, &self.bodies);

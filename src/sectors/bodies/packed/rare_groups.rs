@@ -65,7 +65,9 @@ impl RareGroups {
             if let Some(group) = &mut self.groups[number] {
                 self.bodies.clear();
                 self.bodies.extend(group.members.iter().map(|&index| bodies[index as usize]));
-                group.build(&mut self.bodies, &main.layout);
+                if !group.build(&mut self.bodies, &main.layout) {
+                    self.in_use &= !(1 << number);
+                }
             }
         }
     }
@@ -89,7 +91,8 @@ impl RareGroups {
 }
 
 impl RareGroup {
-    fn build(&mut self, bodies: &mut [BodyBits], main: &Layout) {
+    /// Returns false if strays have stretched its cells so far that the main index serves better.
+    fn build(&mut self, bodies: &mut [BodyBits], main: &Layout) -> bool {
         let positions = bodies.iter().map(|&bits| Body::from_bits(bits).position);
         let inside = positions.filter(|&position| main.axes.contains(position));
         let area = inside.fold(Aabb2::EMPTY, |area, position| area.union(&Aabb2::point(position)));
@@ -101,9 +104,13 @@ impl RareGroup {
         self.index.layout =
             if width >= 0.0 { Layout::unchecked(area.min, [size; 2], count) } else { *main };
         self.index.build(bodies).expect("a bad body is in no group");
+        if self.index.summary.levels_in_use().any(|key| self.index.is_overcrowded(key, main)) {
+            return false;
+        }
         // Queries are to get each body's index in the whole layer.
         for index in &mut self.index.cells.sort.order[..bodies.len()] {
             *index = self.members[*index as usize];
         }
+        true
     }
 }

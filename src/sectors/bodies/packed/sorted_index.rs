@@ -4,10 +4,16 @@ use super::binning::assign_cells;
 use crate::error::Error;
 use crate::geometry::{BodyBits, BodyLanes, Groups};
 use crate::grid::{Coord, Layout, Rect};
-use crate::sectors::bodies::index::{BoundedOrOpen, IndexSummary, SortedCells};
+use crate::sectors::bodies::index::{BoundedOrOpen, IndexSummary, LevelKey, SortedCells};
 use crate::support::memory::reusing_clone;
 use crate::support::simd::{first_lanes, with_simd};
 use fearless_simd::prelude::*;
+
+/// From about this many bodies to a cell, finer cells repay the cost of hashing them.
+const MAX_CROWDING: usize = 256;
+
+/// Unless they would be finer by less than this, in area.
+const MIN_STRETCH: f32 = 8.0;
 
 pub(super) struct SortedIndex {
     /// The layer's sectors. Each level's cells are sized from them.
@@ -45,6 +51,7 @@ impl SortedIndex {
     /// groups, and leaves their lists to the caller.
     pub fn build(&mut self, bodies: &mut [BodyBits]) -> Result<(), Error> {
         self.clear();
+        self.cells.hashed.release(&mut self.summary.levels, BoundedOrOpen::Bounded(self.layout));
         let (cell_count, outcome) =
             assign_cells(bodies, &self.layout, &mut self.summary, &mut self.cells);
         // Refused bodies go into one more cell, after all the others.
@@ -55,6 +62,39 @@ impl SortedIndex {
             self.fill_trees(simd);
         });
         outcome
+    }
+
+    /// Whether a level's cells have been stretched over so much ground that crowds share them.
+    /// `sectors` are the layer's.
+    pub fn is_overcrowded(&self, key: usize, sectors: &Layout) -> bool {
+        let (level, sort) = (&self.summary.levels[key], &self.cells.sort);
+        if level.len <= MAX_CROWDING || LevelKey(key).is_largest() {
+            return false;
+        }
+        let (size, wanted) =
+            (level.cells.axes().sector_size(), LevelKey(key).cell_size(&sectors.axes));
+        if size[0] / wanted[0] * (size[1] / wanted[1]) < MIN_STRETCH {
+            return false;
+        }
+        // A cell that this stride can miss is too small to matter.
+        let sample =
+            sort.order[self.cells.members(key, level.len)].iter().step_by(level.len.isqrt());
+        let cells = sample.map(|&index| sort.keys[index as usize] as usize);
+        let most = (MAX_CROWDING * cells.len()) as u64;
+        cells.map(|cell| sort.run(cell, cell).len() as u64).sum::<u64>() > most
+    }
+
+    /// Gives each overcrowded level the cells that it should have, in a hash map.
+    pub fn hash_overcrowded_levels(&mut self, bodies: &[BodyBits]) {
+        for key in self.summary.levels_in_use() {
+            if self.is_overcrowded(key, &self.layout) {
+                let (level, sectors) = (&mut self.summary.levels[key], &self.layout.axes);
+                let members = &self.cells.sort.order[self.cells.members(key, level.len)];
+                let size = LevelKey(key).cell_size(sectors);
+                self.cells.hashed.take_over((key, level), size, members, bodies);
+                level.refresh(LevelKey(key), sectors);
+            }
+        }
     }
 
     /// Plain loops, which the compiler vectorises for the instruction set of the caller.

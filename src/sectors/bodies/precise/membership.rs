@@ -18,8 +18,8 @@ use crate::support::vector::per_axis;
 /// occupancy tree. Past that the leaf keeps those groups, which costs a search a scan and no more.
 const MAX_READS: usize = 256;
 
-/// Bodies outside the layout are filed in its rim, for which coarse cells are enough.
-const OUTSIDE_SCALE: u32 = 8;
+/// Beyond an open world's sectors, `f32` cannot tell finer cells apart.
+const BEYOND_OPEN_SCALE: u32 = 8;
 
 /// The [`Record::sector`] of a body that is in none.
 const NO_SECTOR: u32 = u32::MAX;
@@ -248,19 +248,21 @@ impl Membership {
         if all[key.0].is_some() {
             return;
         }
-        let scale = key.scale().max(if key.is_outside() { OUTSIDE_SCALE } else { 1 });
+        let is_beyond_open = key.is_outside() && matches!(self.sectors, BoundedOrOpen::Open(_));
+        let scale = key.scale().max(if is_beyond_open { BEYOND_OPEN_SCALE } else { 1 });
         let size = per_axis(|i| self.sectors.axes().sector_size()[i] * scale as f32);
         let level = &mut self.summary.levels[key.0];
         level.cells = match self.sectors {
-            BoundedOrOpen::Bounded(layout) => {
+            BoundedOrOpen::Bounded(layout) if !key.is_outside() => {
                 let count = [layout.columns().div_ceil(scale), layout.rows().div_ceil(scale)];
                 BoundedOrOpen::Bounded(Layout::unchecked(layout.origin(), size, count))
             }
             // One cell, since a body of this level could span millions.
-            BoundedOrOpen::Open(_) if key.is_largest() => {
+            _ if key.is_largest() => {
                 BoundedOrOpen::Bounded(Layout::unchecked([0.0; 2], size, [1; 2]))
             }
-            BoundedOrOpen::Open(_) => CellLayout::open(size),
+            // Around a layout, the world is open.
+            _ => CellLayout::open(size),
         };
         level.tree.reset(&level.cells, 4);
         all[key.0] = Some(CellLists::new(level.cells));
