@@ -20,8 +20,8 @@ use std::fmt;
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Algorithm {
-    /// The fastest that we know: sweep and prune within strips, with SIMD. It does not choose among
-    /// the others. Its sizes come from a sample of the boxes and never from a clock.
+    /// The fastest that we know: sweep and prune within strips, with SIMD. Where the boxes are too
+    /// lopsided for strips, it builds a tree. It goes by a sample of them and never by a clock.
     #[default]
     Auto,
     /// Cells over the area that the boxes take up. A box is listed in each cell that it covers.

@@ -1,7 +1,10 @@
 //! Single inputs that invite a cost out of all proportion.
 
+use super::random::Random;
+use super::scenes::Scene;
 use crate::prelude::*;
 use crate::support::work::measure;
+use crate::{Aabb, BroadPhase};
 
 /// 512 wide.
 fn layout() -> Layout {
@@ -118,5 +121,44 @@ fn a_crowd_outside_the_layout_or_among_strays_costs_about_what_it_does_inside() 
     for (corner, strays) in [(2000.0, &[][..]), (2000.0, &far), (1.0, &far)] {
         let work = pair_work(corner, strays);
         assert!(work.iter().all(|&work| work < 2 * inside), "{work:?} {inside}");
+    }
+}
+
+fn assert_few_tests<const N: usize>(mut broad: BroadPhase<(), N>, boxes: &[Aabb<N>], name: &str) {
+    boxes.iter().for_each(|&aabb| _ = broad.insert(Proxy::moving(aabb), ()).unwrap());
+    broad.update_pairs();
+    let (tests, pairs) = (broad.stats().tests as usize, broad.stats().pairs);
+    assert!(tests < 100 * boxes.len() + 16 * pairs, "{name}: {tests} tests for {pairs} pairs");
+}
+
+#[test]
+fn auto_makes_under_100_tests_a_box_in_lopsided_scenes() {
+    for scene in Scene::ALL.into_iter().filter(|scene| !scene.is_pile()) {
+        let (boxes, name) = (scene.boxes(100_000), format!("{scene:?}"));
+        assert_few_tests(BroadPhase2::default(), &boxes, &name);
+        let lift = |aabb: &Aabb2| {
+            let ([left, near], [right, far]) = (aabb.min(), aabb.max());
+            Aabb3::new([left, 0.0, near], [right, 1.0, far])
+        };
+        let solids: Vec<_> = scene.boxes(20_000).iter().map(lift).collect();
+        assert_few_tests(BroadPhase3::default(), &solids, &name);
+    }
+}
+
+#[test]
+fn and_in_any_mix_of_spreads_sizes_and_shapes() {
+    for seed in 0..40 {
+        let (mut random, mut boxes) = (Random::new(seed), Vec::new());
+        for _ in 0..2 + random.below(6) {
+            let mut scale = |most: usize| [(); 2].map(|()| (1 << random.below(most)) as f32);
+            let (offset, size, room) = (scale(20), scale(11), scale(14));
+            // Side by side, they could fill no more than a quarter of their area.
+            let len = ((room[0] * room[1] / 4.0) as usize).min(3000);
+            boxes.extend((0..len).map(|_| {
+                let centre = [0, 1].map(|i| offset[i] + size[i] * random.between(0.0, room[i]));
+                Aabb2::around(centre, size.map(|side| side / 2.0))
+            }));
+        }
+        assert_few_tests(BroadPhase2::default(), &boxes, &format!("seed {seed}"));
     }
 }

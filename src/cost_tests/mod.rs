@@ -2,3 +2,7 @@
 //! the crate because the counter is private.
 
 mod cases;
+#[allow(dead_code)]
+#[path = "../../common/random.rs"]
+mod random;
+mod scenes;

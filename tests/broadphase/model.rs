@@ -265,6 +265,32 @@ fn thousands_that_drift<const N: usize>(new: fn(Algorithm) -> BroadPhase<(), N>,
     }
 }
 
+/// Long boxes that lie and stand are too much for `Auto`'s strips, until half of them have gone.
+#[test]
+fn long_boxes_both_ways_answer_as_plain_comparisons_do() {
+    let mut model = Model::new([BroadPhase2::default()].into_iter(), 2);
+    let long_box = |model: &mut Model<2>| {
+        let [along, across] = [99.0, 3000.0].map(|most| model.random.between(0.0, most));
+        match model.random.chance(0.5) {
+            true => Aabb::around([along - 1600.0, across], [1500.0, 0.5]),
+            false => Aabb::around([across, along + 1500.0], [0.5, 1500.0]),
+        }
+    };
+    for frame in 0..9 {
+        for _ in 0..if frame % 6 == 0 { 2000 } else { 5 } {
+            let aabb = long_box(&mut model);
+            let proxy = model.dress(aabb, false);
+            model.insert(proxy);
+        }
+        for id in model.some_ids([1, 20][frame % 2]) {
+            let is_gone = frame == 4 && model.proxies[&id].aabb().size()[0] < 2.0;
+            if is_gone { model.remove(id) } else { model.nudge(id, 0.4) }
+        }
+        (0..4).for_each(|_| model.check_queries(long_box));
+        model.check_pairs();
+    }
+}
+
 #[test]
 fn a_few_wild_boxes_answer_as_plain_comparisons_do_in_2d() {
     a_few_wild_boxes(BroadPhase2::new);

@@ -1,6 +1,6 @@
 //! Making the index that an [`Algorithm`] names.
 
-use super::auto::Strips;
+use super::auto::Auto;
 use super::brute_force::BruteForce;
 use super::grid::{Numbering, UniformGrid};
 use super::spatial_index::SpatialIndex;
@@ -60,7 +60,7 @@ impl<const N: usize> Clone for BoxedIndex<N> {
 
 fn make<const N: usize>(algorithm: Algorithm) -> Box<dyn SpatialIndex<N>> {
     match algorithm {
-        Algorithm::Auto => Box::new(Strips::new()),
+        Algorithm::Auto => Box::new(Auto::new()),
         Algorithm::UniformGrid(size) => Box::new(UniformGrid::new(size, Numbering::dense())),
         Algorithm::SpatialHash(size) => Box::new(UniformGrid::new(size, Numbering::hashed())),
         Algorithm::Quadtree(limits) => Box::new(Quadtree::new(limits)),

@@ -20,6 +20,8 @@ const CHUNK: usize = 256;
 
 pub(super) struct StripLevel<const N: usize> {
     pub plan: Plan<N>,
+    /// Whether the last build made it.
+    pub has_new_plan: bool,
     /// How the plan did when it was new.
     planned: PlanFit,
     /// A listing is one box in one strip. These are their slots and flags, by strip and then by the
@@ -37,7 +39,7 @@ pub(super) struct StripLevel<const N: usize> {
 }
 
 reusing_clone!([const N: usize] StripLevel<N> {
-    plan, planned, sort, columns, listing_count, widest_span, oversize, slow_limit
+    plan, has_new_plan, planned, sort, columns, listing_count, widest_span, oversize, slow_limit
 } scratch {
     unsorted_indices
 });
@@ -69,6 +71,7 @@ impl<const N: usize> StripLevel<N> {
     pub fn new() -> Self {
         Self {
             plan: Plan::new(),
+            has_new_plan: false,
             planned: PlanFit::default(),
             sort: CountingSort::default(),
             columns: Columns::default(),
@@ -111,6 +114,7 @@ impl<const N: usize> StripLevel<N> {
                 continue;
             }
             self.columns.gather(items.boxes, &self.sort.order[..self.listing_count]);
+            self.has_new_plan = is_fresh;
             return bounds;
         }
     }

@@ -9,11 +9,12 @@
 //!
 //! Boxes that overlap deeply and have hardly moved are not reported, since the pair cache has them.
 //!
-//! Start at `Strips::build_and_pair`. `plan` chooses the strips and buckets from a sample, `level`
-//! sorts the boxes, `sweep` finds the pairs within a level, and `query` searches a level for other
-//! boxes.
+//! Start at `Auto::build_and_pair` in `fallback`, which takes a tree instead where strips would
+//! make too many tests. `plan` chooses the strips and buckets from a sample, `level` sorts the
+//! boxes, `sweep` finds the pairs within a level, and `query` searches a level for other boxes.
 
 mod columns;
+mod fallback;
 mod level;
 mod plan;
 mod quantiser;
@@ -21,4 +22,4 @@ mod query;
 mod strips;
 mod sweep;
 
-pub(crate) use strips::Strips;
+pub(crate) use fallback::Auto;

@@ -75,12 +75,13 @@ impl<const N: usize> StripLevel<N> {
             let [start, end] = [self.sort.starts[start as usize], self.sort.starts[end as usize]];
             let (mut at, end) = (start.max(cursor.at) as usize, end as usize);
             let queries = QueryBoxes::new(boxes, S::u32s::splat(simd, index), 0.0);
-            found.tests += (end - at) as u64;
+            // Looking at a strip counts as a test, since a tall box may cross many that are empty.
+            found.tests += 1 + (end - at) as u64;
             while at < end {
                 if found.is_full() {
                     (cursor.cell, cursor.at) = (z * (range.further[0] + 1) + y, at as u32);
                     // The rest are counted when it goes on.
-                    found.tests -= (end - at) as u64;
+                    found.tests -= 1 + (end - at) as u64;
                     return Progress::Paused;
                 }
                 let (indices, overlapping, _) =

@@ -1,13 +1,11 @@
-//! The levels of strips, as one index.
+//! The levels of strips, as one index. Its searches are those of a `SpatialIndex`.
 
 use super::level::StripLevel;
 use super::plan::Planner;
 use super::sweep::JoinCounts;
 use crate::broadphase::algorithms::entry::{COPY, slot_of};
 use crate::broadphase::algorithms::proxy_slice::ProxySlice;
-use crate::broadphase::algorithms::spatial_index::{
-    Progress, SearchBuffer, SearchCursor, SpatialIndex,
-};
+use crate::broadphase::algorithms::spatial_index::{Progress, SearchBuffer, SearchCursor};
 use crate::geometry::{Aabb, aabb_simd};
 use crate::support::memory::{bytes, reusing_clone};
 use crate::support::pair_buffer::{PairBuffer, PairSink};
@@ -16,7 +14,7 @@ use crate::support::simd::with_simd;
 /// Each level passes on about a tenth of its boxes at most, and the last is a single strip.
 const MAX_LEVELS: usize = 4;
 
-pub(crate) struct Strips<const N: usize> {
+pub(super) struct Strips<const N: usize> {
     /// Only the first `level_count` hold anything.
     levels: Vec<StripLevel<N>>,
     level_count: usize,
@@ -32,7 +30,8 @@ impl<const N: usize> Strips<N> {
         Self { levels: Vec::new(), level_count: 0, planner: Planner::default(), overlaps: 0 }
     }
 
-    fn build_levels(&mut self, items: ProxySlice<N>, slow_limit: f32) -> Aabb<N> {
+    /// Returns the box around the items.
+    pub fn build(&mut self, items: ProxySlice<N>, slow_limit: f32) -> Aabb<N> {
         let mut bounds = Aabb::EMPTY;
         for number in 0..MAX_LEVELS {
             if number == self.levels.len() {
@@ -53,7 +52,7 @@ impl<const N: usize> Strips<N> {
     /// A displacement since the last update that about seven boxes in eight stay within. Two such
     /// boxes that overlap by more than twice that overlapped before, and need not be reported. It
     /// is infinite where flagging the faster boxes would cost more than it saves.
-    fn slow_limit(&self, items: ProxySlice<N>) -> f32 {
+    pub fn slow_limit(&self, items: ProxySlice<N>) -> f32 {
         let (mut shifts, mut len) = ([0.0; 32], 0);
         for (now, before) in
             items.sample(32).zip(ProxySlice { boxes: items.before, ..items }.sample(32))
@@ -65,15 +64,20 @@ impl<const N: usize> Strips<N> {
         let pays = self.overlaps > items.len() / 4 && 5.0 * slow_limit < items.median_size();
         if pays { slow_limit } else { f32::INFINITY }
     }
-}
 
-impl<const N: usize> SpatialIndex<N> for Strips<N> {
-    fn build(&mut self, items: ProxySlice<N>) -> Aabb<N> {
-        self.build_levels(items, f32::INFINITY)
+    /// Whether the last build planned any level afresh.
+    pub fn has_new_plan(&self) -> bool {
+        self.levels[..self.level_count].iter().any(|level| level.has_new_plan)
     }
 
-    fn build_and_pair(&mut self, items: ProxySlice<N>, sink: PairSink) -> (Aabb<N>, u64) {
-        let bounds = self.build_levels(items, self.slow_limit(items));
+    /// The slots that each level was given, if the first was given `all`.
+    pub fn inputs<'a>(&'a self, all: &'a [u32]) -> impl Iterator<Item = &'a [u32]> {
+        let passed_on = self.levels.iter().map(|level| &level.oversize[..]);
+        [all].into_iter().chain(passed_on).take(self.level_count)
+    }
+
+    /// Reports the pairs among the items that it has just been built from.
+    pub fn pair(&mut self, items: ProxySlice<N>, sink: PairSink) -> JoinCounts {
         let (pair_buffer, mut counts) = (&mut PairBuffer::new(sink), JoinCounts::default());
         for level in &mut self.levels[..self.level_count] {
             with_simd!(|simd| level.sweep(simd, pair_buffer, &mut counts));
@@ -81,10 +85,10 @@ impl<const N: usize> SpatialIndex<N> for Strips<N> {
             level.join(larger, 0.0, level.slow_limit, pair_buffer, &mut counts);
         }
         self.overlaps = counts.overlaps;
-        (bounds, counts.tests)
+        counts
     }
 
-    fn search(
+    pub fn search(
         &self,
         query_box: &Aabb<N>,
         cursor: &mut SearchCursor,
@@ -101,15 +105,15 @@ impl<const N: usize> SpatialIndex<N> for Strips<N> {
         })
     }
 
-    fn join(&self, queries: ProxySlice<N>, margin: f32, sink: PairSink) -> Option<u64> {
+    pub fn join(&self, queries: ProxySlice<N>, margin: f32, sink: PairSink) -> u64 {
         let (pair_buffer, mut counts) = (&mut PairBuffer::new(sink), JoinCounts::default());
         for level in &self.levels[..self.level_count] {
             level.join(queries, margin, f32::INFINITY, pair_buffer, &mut counts);
         }
-        Some(counts.tests)
+        counts.tests
     }
 
-    fn list_in_spatial_order(&self, _: &[u32], slots: &mut Vec<u32>) {
+    pub fn list_in_spatial_order(&self, slots: &mut Vec<u32>) {
         for level in &self.levels[..self.level_count] {
             let (indices, mut len) = (&level.sort.order[..level.listing_count], slots.len());
             slots.extend_from_slice(indices);
@@ -121,11 +125,11 @@ impl<const N: usize> SpatialIndex<N> for Strips<N> {
         }
     }
 
-    fn outline(&self, bounds: &Aabb<N>, visit: &mut dyn FnMut(Aabb<N>)) {
+    pub fn outline(&self, bounds: &Aabb<N>, visit: &mut dyn FnMut(Aabb<N>)) {
         self.levels[..self.level_count].iter().for_each(|level| level.outline(bounds, visit));
     }
 
-    fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         bytes(&self.levels)
             + self.levels.iter().map(StripLevel::bytes).sum::<usize>()
             + self.planner.bytes()
