@@ -2,6 +2,8 @@
 //! the crate because the counter is private.
 
 mod cases;
+mod growth;
+mod layers;
 #[allow(dead_code)]
 #[path = "../../common/random.rs"]
 mod random;
