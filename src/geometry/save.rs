@@ -1,13 +1,14 @@
 //! Saving the shapes that are more than their fields.
 
 use super::cone::Cone;
-use super::limits::is_unit;
+use super::limits::{is_unit, rounding_margin};
 use super::polygon::Polygon;
 use super::ray::Ray;
 use super::ray_cast::Aim;
 use super::sphere::Disc;
 use crate::error::Error;
 use crate::support::save::{Exact, require, save_fields, save_through};
+use crate::support::vector::to_dvec2;
 use serde::{Deserialize, Serialize};
 
 save_fields!([const N: usize] Ray<N> as "Saved" {
@@ -100,6 +101,23 @@ impl SavedPolygon {
             require(is_valid, "a polygon has a bad corner or normal")?;
             (polygon.corners[index], polygon.normals[index]) = (corner, normal);
         }
+        require(is_convex(&polygon), "a polygon is not convex, or its normals do not fit it")?;
         Ok(polygon)
     }
+}
+
+/// Whether each side runs anticlockwise along its normal's line, with every corner behind it.
+#[inline]
+fn is_convex(polygon: &Polygon) -> bool {
+    // Each move has rounded the corners again, perhaps far from here, so this allows more than
+    // `Polygon::new` does.
+    let (aabb, corners) = (polygon.aabb(), polygon.corners());
+    let size = (to_dvec2(aabb.max) - to_dvec2(aabb.min)).max_element();
+    let tolerance = size / 64.0 + 4.0 * f64::from(rounding_margin(aabb.magnitude()));
+    polygon.sides().zip(corners.iter().cycle().skip(1)).all(|((start, normal), &end)| {
+        let side = to_dvec2(end) - start;
+        side.dot(normal) >= -tolerance
+            && side.dot(normal.perp()) >= -tolerance
+            && corners.iter().all(|&corner| (to_dvec2(corner) - start).dot(normal) <= tolerance)
+    })
 }

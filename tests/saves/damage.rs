@@ -2,7 +2,7 @@
 
 use crate::common::allocator::live_bytes;
 use crate::common::plays::{Dice, Play, each_play};
-use sectorgrid::prelude::*;
+use sectorgrid::{Collider, Polygon, prelude::*};
 
 /// A turn checks its answers against plain loops.
 fn try_out<P: Play>(load: impl Fn() -> Option<P>) -> bool {
@@ -86,4 +86,36 @@ fn the_error_says_what_is_wrong() {
             .starts_with("the save is damaged: its ids do not fill")
     );
     assert!(message(r#""rows":4"#, r#""rows":4000000"#).contains("do not make its sectors"));
+}
+
+#[test]
+fn a_polygon_must_be_convex_and_fit_its_normals() {
+    let load = |corners: &[[f32; 2]], turn: f32| {
+        let sides = corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, to)| {
+            let [x, y] = [to[0] - from[0], to[1] - from[1]];
+            [from, [y, -x].map(|part| turn * part / x.hypot(y))]
+        });
+        let text = serde_json::to_string(&sides.collect::<Vec<_>>()).unwrap();
+        serde_json::from_str::<Polygon>(&text).map_err(|error| error.to_string())
+    };
+    let square = [[0.0, 0.0], [4.0, 0.0], [4.0, 4.0], [0.0, 4.0]];
+    assert_eq!(load(&square, 1.0).unwrap().corners(), square);
+    let [a, b, c, d] = square;
+    for (corners, turn) in
+        [([a, b, [1.0, 1.0], d], 1.0), ([a, c, b, d], 1.0), (square, -1.0), ([d, c, b, a], -1.0)]
+    {
+        assert!(load(&corners, turn).unwrap_err().contains("not convex"), "{corners:?}");
+    }
+}
+
+#[test]
+fn a_polygon_that_moves_have_rounded_still_loads() {
+    let corners = [[0.0, 0.0], [0.7, 0.1], [1.4, 0.2], [0.3, 1.1]];
+    let collider = Collider::from(Polygon::new(corners).unwrap());
+    for far in [0.1, 3e4, 1e9, 1e17] {
+        let moved = collider.moved_by([far, -far]);
+        for collider in [moved, moved.moved_by([-far, far])] {
+            assert_eq!(crate::through_postcard(&collider), collider);
+        }
+    }
 }
