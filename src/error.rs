@@ -43,7 +43,7 @@ pub enum ErrorKind {
     Duration,
     /// The id was removed, or never belonged to this layer.
     StaleId,
-    /// There are more items than ids can number.
+    /// There are more items than ids can number, or a save asks for more memory than its limit.
     Capacity,
     /// A setting, a mass or a material is out of its range.
     Setting,

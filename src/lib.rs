@@ -32,7 +32,8 @@
 //!
 //! # Features
 //!
-//! - `serde`, on by default: everything that holds state can be saved and loaded.
+//! - `serde`, on by default: everything that holds state can be saved and loaded, and
+//!   `load_within` limits the memory that a save may ask for.
 //! - `rayon`: `Batch::parallel` and `Crowd::set_parallel` spread the work over threads.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -74,6 +75,8 @@ pub use sectors::{
     PreciseGrid, PreciseSector, RayGrid, RayGrid3, RayId, RaySector, Sight, Soldier, Source,
     Viewer, ViewerId, Zone, ZoneGrid, ZoneId, ZoneSector,
 };
+#[cfg(feature = "serde")]
+pub use support::save::load_within;
 
 /// The names that most programs need. It can be glob-imported beside Bevy's and macroquad's, and so
 /// leaves out [`Ball`], [`Collider`], [`Cone`], [`Polygon`] and [`Ring`].

@@ -28,6 +28,12 @@ save_fields!([] SavedLayout as "SavedLayout" {
 save_through!([] Layout as SavedLayout);
 
 impl Layout {
+    /// The sectors and a rim around them, which several layers keep. For a loader's estimate.
+    #[inline]
+    pub(crate) fn padded_count(&self) -> u64 {
+        self.rect().grown(1).area()
+    }
+
     #[inline]
     fn save(&self) -> SavedLayout {
         let (origin, sector_size) = (Exact(self.origin()), Exact(self.sector_size()));

@@ -13,6 +13,7 @@ mod common {
 mod answers;
 mod damage;
 mod format;
+mod limit;
 mod panics;
 
 use common::plays::{Dice, Play, each_play};

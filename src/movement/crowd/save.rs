@@ -4,14 +4,14 @@ use super::agent::{Agent, AgentId, GoalId};
 use super::agents::{Crowd, DURATION};
 use super::orders::{Gathering, Order, Orders};
 use super::record::{NO_ORDER, PathState, Record, State};
-use super::simulation::{MAX_SLOTS, Shove, Simulation};
+use super::simulation::{MAX_SLOTS, Shove, Simulation, body_layout};
 use crate::error::Error;
 use crate::geometry::{Groups, check_point, is_valid_point};
 use crate::movement::nav_grid::NavGrid;
 use crate::movement::routes::{Router, SavedDestination, SavedRouter};
 use crate::sectors::PreciseGrid;
 use crate::support::arena::{SavedArena, slot};
-use crate::support::save::{Exact, Version, require, save_fields, save_through};
+use crate::support::save::{Exact, Version, charge, require, save_fields, save_through};
 use glam::Vec2;
 
 /// `M` is the map and `B` the bodies, which a save borrows.
@@ -132,6 +132,10 @@ impl<T> Crowd<T> {
 
 impl<T> SavedCrowd<NavGrid, PreciseGrid<()>, T> {
     fn load(self) -> Result<Crowd<T>, Error> {
+        // A new crowd has wall masks, a layer of bodies that the saved one replaces, and room for
+        // its first routes.
+        let (walls, bodies) = (self.map.layout().padded_count(), body_layout(&self.map));
+        charge(|| 2 * walls + 80 * bodies.sector_count() as u64 + (128 << 10))?;
         let mut crowd = Crowd::new(self.map);
         let simulation = &mut crowd.simulation;
         simulation.load_layers(self.bodies, self.orders, self.routes)?;

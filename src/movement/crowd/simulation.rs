@@ -85,7 +85,7 @@ pub(super) fn agent_id(id: BodyId) -> AgentId {
 }
 
 /// The sectors of the layer of bodies: each holds a dozen or two agents in a dense crowd.
-fn body_layout(map: &NavGrid) -> Layout {
+pub(super) fn body_layout(map: &NavGrid) -> Layout {
     let (layout, size) = (map.layout(), map.layout().sector_size()[0]);
     let finest = greater((layout.sector_count() as f32 / 65_536.0).sqrt(), 1.0 / 64.0);
     let side = lesser(greater(8.0 * map.max_radius() / size, finest), 4.0);

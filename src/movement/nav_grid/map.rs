@@ -392,7 +392,7 @@ fn width_of(layout: &Layout, radius: f32) -> usize {
     (sectors as usize).saturating_add(usize::from((sectors as usize as f32) < sectors)).max(1)
 }
 
-fn count_widths(layout: &Layout, max_radius: f32) -> Result<usize, Error> {
+pub(super) fn count_widths(layout: &Layout, max_radius: f32) -> Result<usize, Error> {
     let (size, sectors) = (layout.sector_size(), layout.sector_count());
     if size[0] != size[1] {
         let detail =

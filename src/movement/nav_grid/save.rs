@@ -1,9 +1,9 @@
 //! Saving a map.
 
-use super::map::NavGrid;
+use super::map::{NavGrid, count_widths};
 use crate::error::Error;
 use crate::grid::Layout;
-use crate::support::save::{Exact, Version, require, save_fields, save_through};
+use crate::support::save::{Exact, Version, charge, require, save_fields, save_through};
 
 /// All that is derived from the costs is made again.
 struct SavedNavGrid {
@@ -39,6 +39,10 @@ impl SavedNavGrid {
     fn load(self) -> Result<NavGrid, Error> {
         let Self { layout, max_radius, costs, .. } = self;
         require(costs.len() == layout.sector_count(), "the map's costs do not fill its layout")?;
+        // For each width, some bytes for each block and a chequered map's regions. The rest is
+        // scratch for building them.
+        let widths = count_widths(&layout, max_radius.0)? as u64;
+        charge(|| (16 * widths + 32) * layout.padded_count())?;
         NavGrid::from_fn(layout, max_radius.0, |at| costs[layout.index_unchecked(at).get()])
     }
 }

@@ -14,7 +14,7 @@ use crate::error::Error;
 use crate::geometry::check_point;
 use crate::grid::Coord;
 use crate::movement::nav_grid::{NavGrid, TILE, tile_of};
-use crate::support::save::{Exact, require, save_fields};
+use crate::support::save::{Exact, charge, require, save_fields};
 use hashbrown::HashSet;
 
 /// No count of steps is beyond this, so adding to one never overflows.
@@ -235,6 +235,8 @@ impl SavedRouter {
             router.tolls.set(tiling.tile_at(index as usize), &tolls);
         }
         for (width, tiles) in self.charged {
+            // A graph has a record of each tile, and room for its edges.
+            charge(|| 640 * u64::from(count))?;
             let graph = graph_of(&mut router.graphs, tiling, check_width(map, width)?);
             for index in tiles {
                 require(index < count, FAULT)?;

@@ -3,7 +3,7 @@
 use super::flow_field::{FlowField, MAX_DISTANCE};
 use crate::error::Error;
 use crate::grid::{Coord, Layout};
-use crate::support::save::{Exact, Format, require, save_fields, save_through};
+use crate::support::save::{Exact, Format, charge, require, save_fields, save_through};
 
 /// The ways are found again.
 struct SavedFlowField {
@@ -46,6 +46,8 @@ impl SavedFlowField {
         let fits = costs.len() == layout.sector_count()
             && goals.iter().all(|&goal| layout.index(goal).is_some());
         require(fits, "the field's costs or goals do not fit its layout")?;
+        // A cost, a distance and a step for each sector, and the queue.
+        charge(|| 24 * layout.padded_count() + (32 << 10))?;
         let mut field = FlowField::new(layout);
         let goals = goals.iter().map(|&goal| field.index(goal) as u32).collect();
         if let Some(Exact(max_distance)) = max_distance {

@@ -8,7 +8,15 @@ use crate::error::Error;
 use crate::geometry::Ray;
 use crate::grid::Layout;
 use crate::support::arena::SavedArena;
-use crate::support::save::{Exact, SavedPairs, Version, require, save_fields, save_through};
+use crate::support::save::{
+    Exact, SavedPairs, Version, charge, require, save_fields, save_through,
+};
+
+/// A list and a mask.
+const SECTOR_BYTES: u64 = 40;
+
+/// An id in a list that may be half empty, and the buffers that the list has outgrown.
+const LISTING_BYTES: u64 = 32;
 
 struct SavedStore<K, S, T> {
     layout: Layout,
@@ -34,9 +42,11 @@ impl<K: slotmap::Key, S, T> SavedStore<K, S, T> {
         self,
         load: impl Fn(S) -> Result<M, Error>,
     ) -> Result<StampStore<M, T>, Error> {
+        charge(|| SECTOR_BYTES * self.layout.sector_count() as u64)?;
         let mut store = StampStore::new("the layer", self.layout, self.reach.0)?;
         store.items = self.items.load(|id, (saved, payload)| {
             let item = load(saved)?;
+            charge(|| LISTING_BYTES * store.count_sectors(item).unwrap_or(0))?;
             store.stamp(id, item);
             Ok((item, payload))
         })?;

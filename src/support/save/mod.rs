@@ -9,6 +9,8 @@ mod fields;
 #[cfg(feature = "serde")]
 mod float;
 #[cfg(feature = "serde")]
+mod limit;
+#[cfg(feature = "serde")]
 mod list;
 mod macros;
 #[cfg(feature = "serde")]
@@ -22,6 +24,10 @@ mod version;
 pub(crate) use fields::{Names, ReadFields, WriteFields};
 #[cfg(feature = "serde")]
 pub(crate) use float::Exact;
+#[cfg(feature = "serde")]
+pub(crate) use limit::charge;
+#[cfg(feature = "serde")]
+pub use limit::load_within;
 #[cfg(feature = "serde")]
 pub(crate) use list::{AtMost, Tuple};
 pub(crate) use macros::save_fields;

@@ -4,7 +4,7 @@ use super::packed_grid::PackedGrid;
 use crate::error::Error;
 use crate::geometry::Body;
 use crate::grid::Layout;
-use crate::support::save::{Version, save_fields, save_through};
+use crate::support::save::{Version, charge, save_fields, save_through};
 
 struct SavedPacked {
     version: Version,
@@ -32,6 +32,8 @@ impl PackedGrid {
 impl SavedPacked {
     #[inline]
     fn load(self) -> Result<PackedGrid, Error> {
+        // Its cells follow its bodies, but even an empty one has its levels.
+        charge(|| 16 << 10)?;
         self.bodies.iter().flatten().try_for_each(Body::check)?;
         let (mut layer, refused) = (PackedGrid::new(self.layout), Body::new([0.0; 2], f32::NAN));
         // The only error can be about a body that was refused before the save too.

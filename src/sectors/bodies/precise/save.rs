@@ -9,7 +9,7 @@ use crate::grid::{Axes, Layout};
 use crate::sectors::bodies::index::{BodyId, BoundedOrOpen, LevelKey};
 use crate::support::arena::{SavedArena, slot};
 use crate::support::float::{greater, lesser};
-use crate::support::save::{Exact, Version, require, save_fields, save_through};
+use crate::support::save::{Exact, Version, charge, require, save_fields, save_through};
 
 /// `E` is the layout, or for an open world the size of its sectors.
 struct SavedPrecise<E, T> {
@@ -87,6 +87,8 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
 
 impl<T> SavedPrecise<Layout, T> {
     fn load(self) -> Result<PreciseGrid<T>, Error> {
+        // A cache line for each sector, and less than that again for the tree and the other levels.
+        charge(|| 128 * self.sectors.sector_count() as u64)?;
         let empty = PreciseGrid::new(self.sectors);
         self.load_into(empty)
     }
