@@ -6,7 +6,7 @@ use sectorgrid::{Cone, Ring};
 
 /// Of the layers of the first release, and of the movement module. They cover the order of unsorted
 /// answers, so tuning may change them. Nothing else may.
-pub const CHECKSUM: [u64; 2] = [0x7648_105a_34cc_d956, 0x7e45_8231_0a5a_60fa];
+pub const CHECKSUM: [u64; 2] = [0x1245_1c0c_2cc4_1305, 0x396f_00a7_d18b_e379];
 
 /// Makes the batches, which may be parallel ones.
 pub trait Batches {

@@ -3,12 +3,13 @@
 //! A turn also checks the answers against plain loops, and takes no state for granted, so it serves
 //! to judge whatever a damaged save has loaded.
 
+pub mod contacts;
 pub mod movement;
 
 use super::checksum::Checksum;
 use super::random::Random;
+use sectorgrid::Ball;
 use sectorgrid::prelude::*;
-use sectorgrid::{Ball, Polygon};
 use serde::{Serialize, de::DeserializeOwned};
 use std::fmt::Debug;
 
@@ -38,11 +39,12 @@ macro_rules! each_play {
         each_play!($run, ($($argument),*), Grid<CrowdSector>, Grid<ArmySector<3>>, Grid<InfluenceSector>,
             SparseGrid<u32>, RayGrid<u8>, RayGrid3<u8>, HazardGrid<u8>, ZoneGrid<u8, u8>, PackedGrid,
             PreciseGrid<u8>, OpenGrid<u8>, Fog, FlowField, BroadPhase2<u8>, BroadPhase3<u8>,
-            $crate::common::plays::Stages, Physics<u8>)
+            $crate::common::plays::contacts::Stages, Physics<u8>)
     };
     (release 2: $run:ident($($argument:expr),*)) => {
         each_play!($run, ($($argument),*), $crate::common::plays::movement::BoundedField,
-            sectorgrid::movement::NavGrid, $crate::common::plays::movement::Army)
+            sectorgrid::movement::NavGrid, $crate::common::plays::movement::Army,
+            $crate::common::plays::contacts::TiledWorld)
     };
     ($run:ident($($argument:expr),*)) => {{
         each_play!(release 1: $run($($argument),*));
@@ -344,64 +346,3 @@ play_broad!(
     "broad-3d",
     Algorithm::SpatialHash(sectorgrid::CellSize::new(7.5).unwrap())
 );
-
-#[derive(Serialize, serde::Deserialize)]
-pub struct Stages(pub Contacts<usize>, pub Solver);
-
-impl Clone for Stages {
-    fn clone(&self) -> Self {
-        Self(self.0.clone(), self.1.clone())
-    }
-
-    fn clone_from(&mut self, source: &Self) {
-        self.0.clone_from(&source.0);
-        self.1.clone_from(&source.1);
-    }
-}
-
-play!(Stages, "contacts", Stages(Contacts::new(), Solver::new(3).unwrap()), |state, dice| {
-    let Stages(contacts, solver) = state;
-    let mut movers: Vec<_> =
-        (0..4).map(|_| Mover::new(dice.near([0.0; 2]), 2.0).with_friction(0.5)).collect();
-    let disc = |place: usize| Disc::new(movers[place].position(), 1.5);
-    let pairs = (0..4).flat_map(|a| (0..a).map(move |b| (a, b)));
-    contacts
-        .update(pairs.filter_map(|(a, b)| Some((a, b, Contact2::between(disc(a), disc(b))?))))
-        .unwrap();
-    solver.solve(&mut movers, contacts, &mut [], 0.1).unwrap();
-    dice.log((movers, &*contacts, contacts.began(), contacts.ended()));
-});
-
-play!(Physics<u8>, "physics", Physics::default(), |world, dice| {
-    world.set_gravity([0.0, -10.0]).unwrap();
-    let (stay, go) = dice.cull(world.iter().map(|(id, ..)| id));
-    go.into_iter().for_each(|id| _ = world.remove(id).unwrap());
-    if let [a, .., b] = stay[..] {
-        world.tie(Tether::rope(a, b, 4.0)).unwrap();
-        world
-            .set_velocity(a, if dice.random.chance(0.5) { [0.0; 2] } else { dice.point() })
-            .unwrap();
-    }
-    for number in dice.arrivals() {
-        let (at, mass) = (
-            dice.point().map(|x| x * (dice.population as f32).sqrt() / 30.0),
-            [1.0, 7.0, 2.0, f32::INFINITY],
-        );
-        let mover = Mover::new(at, mass[dice.random.below(4)])
-            .with_friction(0.4)
-            .with_bounce(dice.random.fraction());
-        let id = match dice.random.below(3) {
-            0 => world.insert(Disc::new([0.0; 2], 1.0), mover, number),
-            1 => world.insert(Aabb2::new([-1.0; 2], [1.0; 2]), mover, number),
-            _ => world.insert(
-                Polygon::new([[-1.0, -1.0], [1.0, -0.7], [0.1, 1.0]]).unwrap(),
-                mover,
-                number,
-            ),
-        };
-        dice.log(id);
-    }
-    world.step(1.0 / 30.0).unwrap();
-    assert!(world.iter().all(|(_, mut mover, _)| mover.advance(1.0).is_ok()));
-    dice.log((&*world, world.contacts().began(), world.contacts().ended()));
-});

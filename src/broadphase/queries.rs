@@ -77,7 +77,8 @@ impl<T, const N: usize> BroadPhase<T, N> {
         groups: Groups,
         mut accept: impl FnMut(ProxyId) -> bool,
     ) -> Option<Hit<ProxyId>> {
-        let hit = self.storage.first_hit(&ray, groups, &mut |slot| accept(self.id(slot)))?;
+        let refine = &mut |slot, distance| accept(self.id(slot)).then_some(distance);
+        let hit = self.storage.first_hit(&ray, groups, refine)?;
         Some(self.with_id(hit))
     }
 

@@ -35,6 +35,23 @@ pub(crate) struct PersistentContact<Id> {
     /// so that the time step may change.
     pub warm_start: [f32; 2],
     pub is_touching: bool,
+    // The rest is found anew in each step of a `Physics`, and is not saved.
+    pub approach: Approach,
+    /// The inner radius that its tolerances are shares of.
+    pub size: f32,
+    /// The part of its depth that the solver does not see.
+    pub excess_depth: f32,
+}
+
+/// How the bodies of a contact come together.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Approach {
+    /// They rest on each other, or nearly.
+    Slow,
+    /// They are together, or about to be, and closing fast.
+    Impact,
+    /// They are apart, and will meet unless something turns them aside first.
+    Predicted,
 }
 
 /// The contacts between bodies that are named by `Id`, kept from one update to the next.
@@ -90,7 +107,7 @@ impl<Id: Copy + Ord> Contacts<Id> {
             }
             contact.normal = contact.normal.map(|part| if a < b { part } else { 0.0 - part });
             let touch = Touch { pair: (a.min(b), a.max(b)), contact, impulse: 0.0 };
-            self.next.push(PersistentContact { touch, warm_start: [0.0; 2], is_touching: true });
+            self.next.push(PersistentContact::new(touch));
         }
         // The key has every bit of a contact, so the order of the input changes nothing.
         self.next.sort_unstable_by_key(
@@ -156,6 +173,12 @@ impl<Id: Copy + Ord> Contacts<Id> {
 }
 
 impl<Id: Copy> PersistentContact<Id> {
+    #[inline(always)]
+    pub fn new(touch: Touch<Id>) -> Self {
+        let (warm_start, approach) = ([0.0; 2], Approach::Slow);
+        Self { touch, warm_start, is_touching: true, approach, size: 0.0, excess_depth: 0.0 }
+    }
+
     fn touch(&self) -> Option<Touch<Id>> {
         let mut touch = self.touch;
         touch.contact.depth = greater(touch.contact.depth, 0.0);

@@ -3,13 +3,16 @@
 use super::contacts::{Contacts, PersistentContact, Touch, check_contact};
 use super::mover::Mover;
 use super::narrow::{Collider, ColliderShape, Contact2};
-use super::physics::{BodyShape, Physics};
+use super::physics::{BodyShape, Physics, TileMap};
 use super::solver::{ITERATIONS, Solver, Tether};
 use crate::broadphase::{Algorithm, ProxyId};
 use crate::error::Error;
-use crate::geometry::{Groups, check_point, is_valid_point};
+use crate::geometry::{Groups, TIME_STEP, check_point, is_valid_point};
+use crate::grid::{Coord, Layout};
 use crate::support::arena::{SavedArena, slot};
-use crate::support::save::{Exact, SavedPairs, Version, require, save_fields, save_through};
+use crate::support::save::{
+    Exact, Format, SavedPairs, Version, require, save_fields, save_through,
+};
 
 struct SavedSolver {
     version: Version,
@@ -75,7 +78,11 @@ impl<Id: Copy + Ord> SavedContacts<Id> {
                 && warm_start[0] >= 0.0
                 && (0.0..=f32::MAX).contains(&impulse);
             require(is_valid, "a contact's impulse is out of range")?;
-            contacts.persistent.push(PersistentContact { touch, warm_start, is_touching });
+            contacts.persistent.push(PersistentContact {
+                warm_start,
+                is_touching,
+                ..PersistentContact::new(touch)
+            });
         }
         let are_sorted = contacts.persistent.is_sorted_by(|a, b| a.touch.pair < b.touch.pair);
         let agree = contacts.iter().map(|touch| touch.pair).eq(contacts.current().iter().copied());
@@ -99,14 +106,39 @@ save_fields!(T [T] SavedBody<T> as "SavedBody" {
     "payload" => payload,
 });
 
+struct SavedTiles {
+    layout: Layout,
+    mover: Mover,
+    /// Sorted by id.
+    ids: Vec<(ProxyId, Coord)>,
+}
+
+save_fields!([] SavedTiles as "SavedTiles" { "layout" => layout, "mover" => mover, "ids" => ids });
+
+impl SavedTiles {
+    #[inline]
+    fn load(self) -> Result<TileMap, Error> {
+        let mut tiles = TileMap::new(self.layout, self.mover)?;
+        require(self.ids.is_sorted_by(|a, b| a.0 < b.0), "a body stands for two tiles")?;
+        for (id, coord) in self.ids {
+            self.layout.check_inside("tile", coord)?;
+            require(tiles.ids.insert(coord, id).is_none(), "two bodies stand for one tile")?;
+        }
+        Ok(tiles)
+    }
+}
+
 struct SavedPhysics<T> {
-    version: Version,
+    version: Format<2>,
     algorithm: Algorithm,
     gravity: Exact<[f32; 2]>,
     substeps: u32,
     bodies: SavedArena<ProxyId, SavedBody<T>>,
     tethers: Vec<Tether<ProxyId>>,
     contacts: SavedContacts<ProxyId>,
+    // Since format 2.
+    usual_step: Option<Exact<f32>>,
+    tiles: Option<SavedTiles>,
 }
 
 save_fields!(T [T] SavedPhysics<T> as "SavedPhysics" {
@@ -117,7 +149,9 @@ save_fields!(T [T] SavedPhysics<T> as "SavedPhysics" {
     "bodies" => bodies,
     "tethers" => tethers,
     "contacts" => contacts,
-});
+    "usual_step" => usual_step,
+    "tiles" => tiles,
+} counts [7, 9]);
 
 save_through!(T [T] Physics<T> as SavedPhysics<T>);
 
@@ -132,14 +166,22 @@ impl<T> Physics<T> {
             );
             SavedBody { collider, mover, groups, collides_with, payload }
         };
+        let tiles = simulation.tiles.as_ref().map(|&TileMap { layout, mover, ref ids }| {
+            let live = ids.iter().filter(|&(_, &id)| self.contains(id));
+            let mut ids: Vec<_> = live.map(|(&coord, &id)| (id, coord)).collect();
+            ids.sort_unstable_by_key(|&(id, _)| id);
+            SavedTiles { layout, mover, ids }
+        });
         SavedPhysics {
-            version: Version,
+            version: Format(if tiles.is_some() || simulation.usual_step.is_some() { 2 } else { 1 }),
             algorithm: simulation.proxies.algorithm(),
             gravity: Exact(simulation.gravity),
             substeps: simulation.substeps,
             bodies: self.payloads.save(body),
             tethers: self.tethers().collect(),
             contacts: simulation.contacts.save(),
+            usual_step: simulation.usual_step.map(Exact),
+            tiles,
         }
     }
 }
@@ -152,6 +194,9 @@ impl<T> SavedPhysics<T> {
         ITERATIONS.check("the number of substeps", "is", self.substeps)?;
         (simulation.gravity, simulation.substeps, simulation.contacts) =
             (self.gravity.0, self.substeps, self.contacts.load()?);
+        simulation.usual_step = self.usual_step.map(|step| step.0);
+        TIME_STEP.check("the usual time step", "is", simulation.usual_step.unwrap_or(1.0))?;
+        simulation.tiles = self.tiles.map(SavedTiles::load).transpose()?;
         physics.payloads = self.bodies.load(|id, body| {
             let SavedBody { collider, mover, groups, collides_with, payload } = body;
             collider.shape().check().and(mover.check())?;
@@ -164,6 +209,8 @@ impl<T> SavedPhysics<T> {
             Ok(payload)
         })?;
         simulation.proxies.finish_restoring(physics.payloads.slot_count());
+        let mut tiles = physics.simulation.tiles.iter().flat_map(|tiles| tiles.ids.values());
+        require(tiles.all(|&id| physics.contains(id)), "a tile has no body")?;
         for tether in self.tethers {
             physics.tie(tether)?;
         }

@@ -24,6 +24,15 @@ pub type Aabb2 = Aabb<2>;
 /// An axis-aligned box in space. Its methods are on [`Aabb`].
 pub type Aabb3 = Aabb<3>;
 
+impl Aabb<2> {
+    /// Anticlockwise from the lowest.
+    #[inline]
+    pub(crate) fn corners(&self) -> [[f32; 2]; 4] {
+        let Self { min, max } = *self;
+        [min, [max[0], min[1]], max, [min[0], max[1]]]
+    }
+}
+
 impl<const N: usize> Aabb<N> {
     /// Holds nothing, and leaves any box as it is in a union.
     pub(crate) const EMPTY: Self = Self { min: [f32::INFINITY; N], max: [f32::NEG_INFINITY; N] };

@@ -29,6 +29,10 @@ impl Polygon {
     /// The most corners that a polygon may have.
     pub const MAX_CORNERS: usize = 16;
 
+    /// Those of the sides that start at a box's `corners`.
+    pub(crate) const BOX_NORMALS: [[f32; 2]; 4] =
+        [[0.0, -1.0], [1.0, 0.0], [0.0, 1.0], [-1.0, 0.0]];
+
     /// The polygon through these corners, clockwise or anticlockwise. A corner that repeats the one
     /// before is dropped, and so is a last one that repeats the first.
     ///
@@ -93,10 +97,10 @@ impl Polygon {
     }
 
     /// A box as a polygon, even if it has no area.
-    pub(crate) fn from_aabb(&Aabb2 { min, max }: &Aabb2) -> Self {
+    pub(crate) fn from_aabb(aabb: &Aabb2) -> Self {
         let mut polygon = Self::unchecked(&[]);
-        polygon.corners[..4].copy_from_slice(&[min, [max[0], min[1]], max, [min[0], max[1]]]);
-        polygon.normals[..4].copy_from_slice(&[[0.0, -1.0], [1.0, 0.0], [0.0, 1.0], [-1.0, 0.0]]);
+        polygon.corners[..4].copy_from_slice(&aabb.corners());
+        polygon.normals[..4].copy_from_slice(&Self::BOX_NORMALS);
         Self { len: 4, ..polygon }
     }
 
@@ -104,6 +108,12 @@ impl Polygon {
     #[inline]
     pub fn corners(&self) -> &[[f32; 2]] {
         &self.corners[..self.len.into()]
+    }
+
+    /// Outwards from the side that starts at each corner.
+    #[inline]
+    pub(crate) fn normals(&self) -> &[[f32; 2]] {
+        &self.normals[..self.len.into()]
     }
 
     /// The box around it.
@@ -121,7 +131,7 @@ impl Polygon {
 
     /// Where each side starts, and its normal.
     #[inline]
-    pub(crate) fn sides(&self) -> impl Iterator<Item = (DVec2, DVec2)> {
+    pub(crate) fn sides(&self) -> impl Iterator<Item = (DVec2, DVec2)> + Clone {
         self.corners()
             .iter()
             .zip(&self.normals)

@@ -2,10 +2,12 @@
 
 use super::aabb::Aabb;
 use super::limits::{LIMIT, rounding_margin};
+use super::polygon::Polygon;
 use super::shape::{RoundedBox, Shape};
 use super::sphere::Sphere;
 use crate::support::float::{greater, lesser};
-use crate::support::vector::{dot, per_axis, sub, to_f64};
+use crate::support::vector::{dot, per_axis, sub, to_dvec2, to_f64};
+use glam::DVec2;
 
 /// A ray's direction or its end. It is kept as given, not as a unit vector, whose rounding
 /// would miss exact corners and end points.
@@ -185,6 +187,51 @@ impl<const N: usize> PreparedRay<N> {
             }
         }
         None
+    }
+}
+
+impl PreparedRay<2> {
+    /// [`Self::cast`] for a polygon. One that is widened by the ray's radius is itself, a strip on
+    /// each side and a disc on each corner.
+    pub fn cast_polygon(&self, polygon: &Polygon) -> Option<f32> {
+        let (origin, delta) = (to_dvec2(self.origin), DVec2::from(self.delta));
+        // The first `t` that is at most `reach` beyond each of these points, along its normal.
+        let enter = |planes: &mut dyn Iterator<Item = (DVec2, DVec2, f64)>| {
+            let (mut enter, mut exit) = (0.0, f64::INFINITY);
+            for (point, normal, reach) in planes {
+                let (room, rate) = ((point - origin).dot(normal) + reach, delta.dot(normal));
+                if rate > 0.0 {
+                    exit = lesser(room / rate, exit);
+                } else if rate < 0.0 {
+                    enter = greater(room / rate, enter);
+                } else if room < 0.0 {
+                    return None;
+                }
+            }
+            (enter <= exit).then_some(enter)
+        };
+        let (corners, radius) = (polygon.corners(), f64::from(self.radius));
+        let ends = corners.iter().cycle().skip(1).map(|&end| to_dvec2(end));
+        let sides = polygon.sides().map(|(start, _)| start).zip(ends);
+        // Not the stored normals, whose rounding would miss an exact corner.
+        let core = enter(&mut sides.clone().map(|(start, end)| (start, (start - end).perp(), 0.0)));
+        let rim = sides.filter(|_| radius > 0.0).flat_map(|(start, end)| {
+            let along = (end - start).normalize_or_zero();
+            let (across, back) = (along.perp(), -along);
+            let strip = [
+                (start, across, radius),
+                (start, -across, radius),
+                (start, back, 0.0),
+                (end, along, 0.0),
+            ];
+            let disc = range_within((start - origin).into(), self.delta, radius);
+            let disc = disc.filter(|&(_, exit)| exit >= 0.0).map(|(enter, _)| greater(enter, 0.0));
+            [disc, enter(&mut strip.into_iter()).filter(|_| along != DVec2::ZERO)]
+        });
+        let t = rim.chain([core]).flatten().reduce(lesser)?;
+        // As for a sphere, it must also meet the box around it.
+        let distance = greater((t * self.delta_length) as f32, self.cast(polygon.aabb().into())?);
+        (distance <= self.length && distance < f32::INFINITY).then_some(distance)
     }
 }
 

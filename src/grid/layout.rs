@@ -215,6 +215,17 @@ impl Layout {
         Rect { left: 0, right: self.axes.x.last, bottom: 0, top: self.axes.y.last }
     }
 
+    pub(crate) fn check_inside(&self, subject: &'static str, coord: Coord) -> Result<(), Error> {
+        if self.rect().contains(coord) {
+            return Ok(());
+        }
+        let (Coord { x, y }, columns, rows) = (coord, self.columns(), self.rows());
+        let detail = format_args!(
+            "is for sector ({x}, {y}): it must be inside the layout of {columns} × {rows}"
+        );
+        Err(Error::new(ErrorKind::Coordinate, subject, detail))
+    }
+
     /// [`Self::index_of`] for each position, with the number of sectors for `None`. The lengths are
     /// a multiple of the widest vector's. Returns whether all are inside.
     pub(crate) fn index_each(&self, positions: &[[f32; 2]], indices: &mut [u32]) -> bool {

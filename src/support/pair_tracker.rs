@@ -84,7 +84,24 @@ impl<P: Copy + PartialEq> PairTracker<P> {
     where
         P: Ord,
     {
-        self.update(pairs, |&pair| pair, |_| false);
+        self.clear_events();
+        let (mut old, mut new) = (&self.buffer[self.start..self.end], pairs);
+        while let ([before, old_rest @ ..], [now, new_rest @ ..]) = (old, new) {
+            if before == now {
+                (old, new) = (old_rest, new_rest);
+            } else if before < now {
+                self.ended.push(*before);
+                old = old_rest;
+            } else {
+                self.began.push(*now);
+                new = new_rest;
+            }
+        }
+        self.ended.extend_from_slice(old);
+        self.began.extend_from_slice(new);
+        self.buffer.clear();
+        self.buffer.extend_from_slice(pairs);
+        (self.start, self.end) = (0, pairs.len());
     }
 
     fn reserve_on_left(&mut self, found: &[P]) {

@@ -1,6 +1,7 @@
 //! Contacts, through the public API. Expected values come from geometry and from mechanics.
 
 mod bad_input;
+mod knocks;
 mod mechanics;
 mod narrow;
 #[allow(dead_code)]
@@ -9,7 +10,9 @@ mod common {
     pub mod random;
     pub mod scenes;
 }
+mod queries;
 mod stages;
+mod tiles;
 mod world;
 
 use common::scenes::crush::TICK;

@@ -5,7 +5,8 @@
 //! index and its version. The next id is the last free one with 2 added to its version, or else the
 //! first version of a new index.
 
-use crate::common::plays::{Stages, movement::Army, movement::BoundedField};
+use crate::common::plays::contacts::{Stages, TiledWorld};
+use crate::common::plays::movement::{Army, BoundedField};
 use sectorgrid::Ball;
 use sectorgrid::movement::*;
 use sectorgrid::prelude::*;
@@ -275,6 +276,21 @@ impl Answers for Physics<u8> {
         let rope = self.untie(ids[0], ids[6]).unwrap();
         assert_eq!((rope.length(), rope.is_rod()), (4.0, false));
         assert_eq!(name(self.insert(Disc::new([0.0; 2], 1.0), mover, 0).unwrap()), "1v9");
+    }
+}
+
+impl Answers for TiledWorld {
+    fn check_answers(self) {
+        let mut world = self.0;
+        let row = |y: i32| names((0..4).filter_map(|x| world.tile([x, y])));
+        assert_eq!([row(0), row(1)], ["1v1 2v1 3v1 4v1", "10v1 12v1"]);
+        let hit = world.first_hit(Ray2::new([7.0, 5.0], [0.0, -1.0]), ALL).unwrap();
+        assert_eq!((name(hit.id), world[hit.id], hit.distance), ("12v1".into(), 9, 3.0));
+
+        world.set_tile([2, 1], Some(0)).unwrap();
+        let id = world.tile([2, 1]).unwrap();
+        assert_eq!((name(id), world.mover(id).unwrap().friction()), ("8v7".into(), 0.3));
+        assert_eq!(world.collider(id), Some(Aabb2::new([4.0, 0.5], [6.0, 2.0]).into()));
     }
 }
 

@@ -45,7 +45,7 @@ fn bulk_calls_survive_an_iterator_that_panics() {
     survives::<FlowField>(|field, fuse| _ = field.rebuild(endless(HERE, fuse), |_| 1));
     survives::<NavGrid>(|map, fuse| _ = map.set_costs(endless(([3, 3], 0), fuse)));
     let contact = Contact2::from_parts(HERE, [1.0, 0.0], 0.1);
-    survives::<crate::common::plays::Stages>(|state, fuse| {
+    survives::<crate::common::plays::contacts::Stages>(|state, fuse| {
         _ = state.0.update(endless((0, 1, contact), fuse))
     });
 }

@@ -127,18 +127,20 @@ impl<const N: usize> ProxyStorage<N> {
         })
     }
 
+    /// `refine` turns the distance to a proxy's box into that of the hit, which is no less, if any.
     pub fn first_hit(
         &self,
         ray: &Ray<N>,
         groups: Groups,
-        accept: &mut dyn FnMut(u32) -> bool,
+        refine: &mut dyn FnMut(u32, f32) -> Option<f32>,
     ) -> Option<Hit<u32>> {
         let ray = ray.prepare()?;
         let (cull_ray, mut found) = (CullRay::new(&ray), SearchBuffer::new());
         let mut best = Hit { id: u32::MAX, distance: ray.length };
         let mut consider = |best: &mut Hit<u32>, id: u32, distance: Option<f32>| {
             let beats = |&distance: &f32| (distance, id) < (best.distance, best.id);
-            if let Some(distance) = distance.filter(beats).filter(|_| accept(id)) {
+            let refined = distance.filter(beats).and_then(|distance| refine(id, distance));
+            if let Some(distance) = refined.filter(beats) {
                 *best = Hit { id, distance };
             }
             best.distance

@@ -155,7 +155,7 @@ impl<P: Borrow<Polygon>> ColliderShape<P> {
     }
 
     /// A point well inside it. For a polygon it is the mean of the corners.
-    pub fn centroid(&self) -> [f32; 2] {
+    fn centroid(&self) -> [f32; 2] {
         match self {
             Self::Simple(shape) => shape.centre(),
             Self::Polygon(polygon) => {
@@ -170,6 +170,9 @@ impl<P: Borrow<Polygon>> ColliderShape<P> {
     #[inline(always)]
     pub fn manifold(&self, other: &Self, offset: DVec2) -> Manifold<2> {
         match (self, other) {
+            (Self::Simple(Shape::Sphere(a)), Self::Simple(Shape::Sphere(b))) => {
+                manifold::discs(a, b, offset)
+            }
             (Self::Simple(a), Self::Simple(b)) => {
                 manifold::rounded_boxes(&RoundedBox::from(*a), &RoundedBox::from(*b), offset.into())
             }

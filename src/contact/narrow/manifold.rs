@@ -72,6 +72,17 @@ pub(super) fn rounded_boxes<const N: usize>(
     }
 }
 
+/// [`rounded_boxes`] for the commonest pair, with the same result.
+#[inline(always)]
+pub(super) fn discs(a: &Disc, b: &Disc, offset: DVec2) -> Manifold<2> {
+    let apart = (to_dvec2(b.centre) + offset) - to_dvec2(a.centre);
+    let distance = apart.length();
+    let normal = if distance > 0.0 { apart / distance } else { DVec2::X };
+    let separation = distance - f64::from(a.radius) - f64::from(b.radius);
+    let point = to_dvec2(a.centre) + normal * (f64::from(a.radius) + separation * 0.5);
+    Manifold { separation, normal: normal.into(), point: point.into(), face_width: f64::INFINITY }
+}
+
 /// The disc is moved by `offset`.
 pub(super) fn polygon_to_disc(polygon: &Polygon, disc: &Disc, offset: DVec2) -> Manifold<2> {
     let centre = to_dvec2(disc.centre) + offset;
@@ -136,7 +147,11 @@ pub(super) fn polygons(a: &Polygon, b: &Polygon, offset: DVec2) -> Manifold<2> {
 
 /// The least and the most that some points are from `origin`, along a direction.
 #[inline(always)]
-fn project(points: impl Iterator<Item = DVec2>, origin: DVec2, direction: DVec2) -> (f64, f64) {
+pub(super) fn project(
+    points: impl Iterator<Item = DVec2>,
+    origin: DVec2,
+    direction: DVec2,
+) -> (f64, f64) {
     let heights = points.map(|point| (point - origin).dot(direction));
     heights.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), height| {
         (lesser(height, low), greater(height, high))

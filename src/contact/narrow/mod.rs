@@ -6,6 +6,7 @@
 mod collider;
 mod contact;
 mod manifold;
+mod support;
 mod time_of_impact;
 
 pub use collider::Collider;

@@ -50,7 +50,8 @@ impl<T> Physics<T> {
     }
 
     /// Adds a body in group 0, which collides with every group. Its collider is placed relative to
-    /// the mover's position.
+    /// the mover's position. A [`Body`](crate::Body) gives only its disc, and not its groups: see
+    /// [`set_groups`](Self::set_groups).
     ///
     /// # Errors
     /// If the collider or the mover is bad.
@@ -86,7 +87,8 @@ impl<T> Physics<T> {
 
     /// Runs one tick: finds the contacts, solves them, and moves the bodies.
     ///
-    /// No speed takes a body through an immovable one that is at rest.
+    /// A body that begins it outside an immovable one at rest never ends it beyond that, nor deeper
+    /// in it than a twentieth of its own inner radius. The time step may differ from step to step.
     ///
     /// # Errors
     /// If the time step is bad.
@@ -167,30 +169,18 @@ impl<T> Physics<T> {
     pub fn tie(&mut self, tether: Tether<ProxyId>) -> Result<(), Error> {
         let (a, b) = tether.ends;
         self.slot(a).and(self.slot(b)).and(tether.check())?;
-        let tether = Tether { ends: (a.min(b), a.max(b)), ..tether };
-        match self.tether_index(a, b) {
-            Ok(index) => self.simulation.tethers[index] = tether,
-            Err(index) => self.simulation.tethers.insert(index, tether),
-        }
+        self.simulation.tethers.insert(tether);
         Ok(())
     }
 
     /// Removes the tether between two bodies, and returns it.
     pub fn untie(&mut self, a: ProxyId, b: ProxyId) -> Option<Tether<ProxyId>> {
-        let index =
-            self.tether_index(a, b).ok().filter(|_| self.contains(a) && self.contains(b))?;
-        Some(self.simulation.tethers.remove(index))
-    }
-
-    fn tether_index(&self, a: ProxyId, b: ProxyId) -> Result<usize, usize> {
-        self.simulation.tethers.binary_search_by_key(&(a.min(b), a.max(b)), |tether| tether.ends)
+        self.simulation.tethers.remove((a, b)).filter(|_| self.contains(a) && self.contains(b))
     }
 
     /// Every tether, sorted by its ends.
     pub fn tethers(&self) -> impl Iterator<Item = Tether<ProxyId>> + Clone {
-        let holds =
-            |tether: &Tether<_>| self.contains(tether.ends.0) && self.contains(tether.ends.1);
-        self.simulation.tethers.iter().copied().filter(holds)
+        self.simulation.tethers.iter(|id| self.contains(id))
     }
 
     /// Sets the acceleration of every body that is not immovable.
@@ -266,8 +256,13 @@ impl<T> Physics<T> {
 
     /// A body's shape, where it is now. `None` if the id is stale.
     pub fn collider(&self, id: ProxyId) -> Option<Collider> {
-        let position = self.mover(id)?.position;
-        Some(self.simulation.shapes[slot(id) as usize].shape.collider().moved_by(position))
+        self.contains(id).then(|| self.simulation.collider(slot(id)))
+    }
+
+    /// A body's shape relative to its position, as it was given.
+    /// [`set_collider`](Self::set_collider) takes it back unchanged. `None` if the id is stale.
+    pub fn local_collider(&self, id: ProxyId) -> Option<Collider> {
+        self.contains(id).then(|| self.simulation.shapes[slot(id) as usize].shape.collider())
     }
 
     /// Every body with its payload, in the order of ids.

@@ -1,10 +1,12 @@
 //! The bodies of a [`Physics`](crate::Physics), in arrays by slot.
 
+use super::tether_list::TetherList;
+use super::tile_map::TileMap;
 use crate::broadphase::{Algorithm, IndexFactory, PairCache, Proxy, ProxyId, ProxyStorage};
 use crate::contact::contacts::Contacts;
 use crate::contact::mover::{Mover, clamp_to_limit};
 use crate::contact::narrow::ColliderShape;
-use crate::contact::solver::{ContactSolver, Tether};
+use crate::contact::solver::ContactSolver;
 use crate::geometry::{Aabb2, Disc, Groups, Polygon};
 use crate::support::bits::BitSet;
 use crate::support::memory::{bytes, reusing_clone};
@@ -18,13 +20,20 @@ pub(super) const MARGIN: f32 = 0.08;
 #[derive(Clone)]
 pub(crate) struct BodyShape {
     pub shape: ColliderShape,
-    aabb: Aabb2,
+    pub aabb: Aabb2,
     pub inner_radius: f32,
 }
 
 impl BodyShape {
     pub fn new(shape: ColliderShape) -> Self {
         Self { aabb: shape.aabb(), inner_radius: shape.inner_radius(), shape }
+    }
+
+    /// The box around it at a position.
+    #[inline]
+    pub fn placed(&self, position: [f32; 2]) -> Aabb2 {
+        let moved = |corner: [f32; 2]| (Vec2::from(corner) + Vec2::from(position)).into();
+        Aabb2 { min: moved(self.aabb.min), max: moved(self.aabb.max) }
     }
 
     /// The box around it as it moves from a position.
@@ -59,23 +68,32 @@ pub(crate) struct Simulation {
     /// The dynamic bodies, and the immovable ones with a velocity. Nothing sleeps. A step reads
     /// nothing of the others, unless they are in a pair.
     pub non_static: BitSet,
-    /// Sorted by their ends, some of which may have been removed.
-    pub tethers: Vec<Tether<ProxyId>>,
+    pub tethers: TetherList,
+    pub tiles: Option<TileMap>,
     pub contacts: Contacts<ProxyId>,
     pub gravity: [f32; 2],
     pub substeps: u32,
+    /// The time step that the springs are tuned to. It follows the real ones.
+    pub usual_step: Option<f32>,
     pub solver: ContactSolver,
-    /// During a step, the bodies that are deep in another.
-    pub deeply_overlapping: BitSet,
+    /// During a step, the bodies that are paired with a wall, and those that began deep in one.
+    pub near_wall: BitSet,
+    pub embedded: BitSet,
+    /// During a step, each body that has no way out of a wall, with the index of their contact.
+    pub trapped: Vec<(u32, u32)>,
+    /// During a step, the indices of the contacts that are too deep, and by slot what parts them.
+    pub overlapping: Vec<u32>,
+    pub pushes: Vec<Vec2>,
     /// During a step, the slots of the non-static bodies, each with 1 if it feels gravity and 0 if
     /// not.
     pub moving: Vec<(u32, f32)>,
 }
 
 reusing_clone!([] Simulation {
-    proxies, pairs, movers, shapes, non_static, tethers, contacts, gravity, substeps, deeply_overlapping
+    proxies, pairs, movers, shapes, non_static, tethers, tiles, contacts, gravity, substeps, usual_step,
+    near_wall, embedded
 } scratch {
-    solver, moving
+    solver, trapped, overlapping, pushes, moving
 });
 
 impl Simulation {
@@ -86,12 +104,18 @@ impl Simulation {
             movers: Vec::new(),
             shapes: Vec::new(),
             non_static: BitSet::default(),
-            tethers: Vec::new(),
+            tethers: TetherList::default(),
+            tiles: None,
             contacts: Contacts::new(),
             gravity: [0.0; 2],
             substeps: 4,
             solver: ContactSolver::default(),
-            deeply_overlapping: BitSet::default(),
+            usual_step: None,
+            near_wall: BitSet::default(),
+            embedded: BitSet::default(),
+            trapped: Vec::new(),
+            overlapping: Vec::new(),
+            pushes: Vec::new(),
             moving: Vec::new(),
         }
     }
@@ -108,7 +132,8 @@ impl Simulation {
             self.movers.resize(slot + 1, Mover::immovable([0.0; 2]));
             self.shapes.resize(slot + 1, BodyShape::nothing());
             self.non_static.grow_to(slot);
-            self.deeply_overlapping.grow_to(slot);
+            self.near_wall.grow_to(slot);
+            self.embedded.grow_to(slot);
         }
         (self.movers[slot], self.shapes[slot]) = (mover, shape);
         self.non_static.insert(slot);
@@ -145,8 +170,10 @@ impl Simulation {
         let polygons =
             self.shapes.iter().filter(|body| matches!(body.shape, ColliderShape::Polygon(_)));
         let bodies = bytes(&self.movers) + bytes(&self.shapes) + bytes(&self.moving);
-        let flags = bytes(&self.non_static.words) + bytes(&self.deeply_overlapping.words);
-        let solver = bytes(&self.tethers) + self.contacts.bytes() + self.solver.bytes();
-        polygons.count() * size_of::<Polygon>() + bodies + flags + solver
+        let flags = 3 * bytes(&self.non_static.words);
+        let overlaps = bytes(&self.trapped) + bytes(&self.overlapping) + bytes(&self.pushes);
+        let tiles = self.tiles.as_ref().map_or(0, |tiles| tiles.ids.allocation_size());
+        let solver = self.tethers.bytes() + self.contacts.bytes() + self.solver.bytes();
+        polygons.count() * size_of::<Polygon>() + bodies + flags + overlaps + tiles + solver
     }
 }

@@ -13,7 +13,7 @@ pub(crate) struct BodyState {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct BodyPair {
+pub(crate) struct BodyPair {
     pub indices: [u32; 2],
     /// Each one's inverse mass times the effective mass: its part of a change in their relative
     /// velocity. They add up to 1, unless both are immovable.
@@ -47,5 +47,18 @@ impl BodyPair {
         let change = normal.rotate(Vec2::new(impulse, 0.0));
         states[self.indices[0] as usize].velocity -= change * self.mass_ratios[0];
         states[self.indices[1] as usize].velocity += change * self.mass_ratios[1];
+    }
+
+    /// Changes their relative velocity as of some time into the substep. Their displacements are
+    /// set back, so that a whole substep at the new velocities ends where they should.
+    #[inline(always)]
+    pub fn apply_after(&self, states: &mut [BodyState], change: Vec2, time: f32) {
+        for (index, share) in
+            self.indices.into_iter().zip([-self.mass_ratios[0], self.mass_ratios[1]])
+        {
+            let state = &mut states[index as usize];
+            state.velocity += change * share;
+            state.displacement -= change * (share * time);
+        }
     }
 }

@@ -12,11 +12,12 @@ pub(super) const LANES: usize = 4;
 /// A lane that is not in use is all zeros, and changes nothing.
 #[derive(Clone, Copy, Default)]
 pub(super) struct ContactBatch {
-    indices: [[u32; LANES]; 2],
+    pub indices: [[u32; LANES]; 2],
     mass_ratios: [[f32; LANES]; 2],
     normal: [[f32; LANES]; 2],
-    separation: [f32; LANES],
-    friction: [f32; LANES],
+    /// Infinite switches a lane off.
+    pub separation: [f32; LANES],
+    pub friction: [f32; LANES],
     /// The impulses of the current substep, as changes of relative speed.
     pub normal_impulse: [f32; LANES],
     pub tangent_impulse: [f32; LANES],
@@ -25,7 +26,10 @@ pub(super) struct ContactBatch {
     /// The index of each among the contacts.
     pub source: [u32; LANES],
     /// How many lanes are in use.
-    pub len: u32,
+    pub len: u8,
+    /// A bit for each lane that has an impact, and for each that is predicted or may bounce.
+    pub impacts: u8,
+    pub candidates: u8,
 }
 
 impl ContactBatch {
@@ -40,7 +44,7 @@ impl ContactBatch {
     ) {
         [self.indices[0][lane], self.indices[1][lane]] = bodies.indices;
         [self.mass_ratios[0][lane], self.mass_ratios[1][lane]] = bodies.mass_ratios;
-        [self.normal[0][lane], self.normal[1][lane]] = normal;
+        self.set_normal(lane, normal.into());
         (self.separation[lane], self.friction[lane]) = (separation, friction);
     }
 
@@ -51,6 +55,24 @@ impl ContactBatch {
             indices: [indices[0][lane], indices[1][lane]],
             mass_ratios: [mass_ratios[0][lane], mass_ratios[1][lane]],
         }
+    }
+
+    /// The lanes that are in use.
+    #[inline(always)]
+    pub fn lanes(&self) -> std::ops::Range<usize> {
+        0..LANES.min(self.len.into())
+    }
+
+    /// A lane's bodies, with the other one in place of a wall.
+    #[inline(always)]
+    pub fn dynamic_bodies(&self, lane: usize) -> [u32; 2] {
+        let BodyPair { indices: [a, b], mass_ratios } = self.bodies(lane);
+        [if mass_ratios[0] > 0.0 { a } else { b }, if mass_ratios[1] > 0.0 { b } else { a }]
+    }
+
+    #[inline(always)]
+    pub fn set_normal(&mut self, lane: usize, normal: Vec2) {
+        [self.normal[0][lane], self.normal[1][lane]] = normal.into();
     }
 
     #[inline(always)]
@@ -94,6 +116,8 @@ impl ContactBatch {
         let normal_impulse =
             (old_normal - (speed_x * x + speed_y * y) - separation * bias_rate) * mass_scale;
         let normal_impulse = normal_impulse.simd_gt(zero).select(normal_impulse, zero);
+        let most = old_normal + f32x4::splat(simd, softness.max_speculation);
+        let normal_impulse = (is_apart & normal_impulse.simd_gt(most)).select(most, normal_impulse);
 
         // Not `min` and `max`, which treat zeros and NaNs differently from CPU to CPU.
         let max_friction = load_lanes(simd, self.friction) * normal_impulse;

@@ -1,14 +1,16 @@
 //! The passes of the solver over all contacts and tethers.
 //!
-//! A tick is `prepare`; then for each substep `warm_start`, some calls of `solve`, and
-//! `end_substep`; and last `finish`.
+//! A tick is `prepare`; then for each substep `warm_start`, `resolve_impacts` and some calls of
+//! `solve`; and last `finish`.
 
 use super::body_pair::{BodyPair, BodyState};
 use super::contact_batch::{ContactBatch, LANES};
+use super::impacts::{Confirm, Impacts};
 use super::softness::Softness;
 use super::tether::Tether;
 use super::tether_constraint::TetherConstraint;
-use crate::contact::contacts::PersistentContact;
+use super::timing::Timing;
+use crate::contact::contacts::{Approach, PersistentContact};
 use crate::contact::mover::{Mover, clamp_to_limit};
 use crate::contact::narrow::Contact2;
 use crate::geometry::{LIMIT, ValidRange};
@@ -30,16 +32,9 @@ pub(crate) struct ContactSolver {
     /// By the index of a mover, 1 more than the index of its latest batch, or 0. `finish` zeroes
     /// only the entries that were used, so that no tick has to visit every wall.
     last_batch_of: Vec<u32>,
-    bounces: Vec<Bounce>,
+    impacts: Impacts,
     tethers: Vec<TetherConstraint>,
-    substep: f32,
-}
-
-/// A contact with restitution.
-struct Bounce {
-    batch: usize,
-    lane: usize,
-    parting_speed: f32,
+    timing: Timing,
 }
 
 impl ContactSolver {
@@ -50,12 +45,12 @@ impl ContactSolver {
         contacts: &[PersistentContact<Id>],
         tethers: &[Tether<Id>],
         index: impl Fn(Id) -> usize,
-        substep: f32,
+        gravity: Vec2,
+        timing: Timing,
     ) {
-        self.substep = substep;
+        self.timing = timing;
         self.batches.clear();
         self.last_batch_of.resize(movers.len(), 0);
-        self.bounces.clear();
         // Neighbours in the sorted list tend to share a body, which would end a batch. Taking one
         // contact from each quarter of the list in turn fills the lanes.
         let quarter = contacts.len().div_ceil(4);
@@ -65,13 +60,14 @@ impl ContactSolver {
                 self.add_contact(movers, &contacts[source], [index(a), index(b)], source);
             }
         }
+        self.impacts.prepare(&mut self.batches, contacts, movers, gravity, &timing);
         self.tethers.clear();
         self.tethers.extend(tethers.iter().map(|tether| {
             TetherConstraint::new(
                 tether,
                 [index(tether.ends.0), index(tether.ends.1)],
                 movers,
-                substep,
+                timing.warm_start_time,
             )
         }));
     }
@@ -100,28 +96,19 @@ impl ContactSolver {
         }
         let (batch, Contact2 { normal, depth, .. }) =
             (&mut self.batches[last], contact.touch.contact);
-        let (lane, restitution) = (batch.len as usize % LANES, greater(a.bounce, b.bounce));
-        // A contact that bore a load in the last tick does not bounce, or it would never settle.
-        if restitution > 0.0 && contact.warm_start[0] == 0.0 {
-            let speed = |mover: &Mover| Vec2::from(mover.velocity).dot(normal.into());
-            let closing = speed(a) - speed(b);
-            if closing > 0.0 {
-                self.bounces.push(Bounce {
-                    batch: last,
-                    lane,
-                    parting_speed: restitution * closing,
-                });
-            }
-        }
+        let lane = batch.len as usize % LANES;
+        let is_predicted = contact.approach == Approach::Predicted;
+        batch.impacts |= u8::from(contact.approach != Approach::Slow) << lane;
+        batch.candidates |= u8::from(is_predicted || a.bounce + b.bounce > 0.0) << lane;
         batch.set(
             lane,
             BodyPair::new(indices, movers),
             normal,
-            -depth,
+            contact.excess_depth - depth,
             (a.friction * b.friction).sqrt(),
         );
-        batch.normal_impulse[lane] = contact.warm_start[0] * self.substep;
-        batch.tangent_impulse[lane] = contact.warm_start[1] * self.substep;
+        batch.normal_impulse[lane] = contact.warm_start[0] * self.timing.warm_start_time;
+        batch.tangent_impulse[lane] = contact.warm_start[1] * self.timing.warm_start_time;
         batch.source[lane] = source as u32;
         batch.len += 1;
     }
@@ -137,34 +124,36 @@ impl ContactSolver {
         });
     }
 
+    /// Bounces, and the contacts that come about during this substep.
+    pub fn resolve_impacts(&mut self, confirm: Confirm) {
+        self.impacts.resolve(&mut self.batches, &mut self.states, self.timing.substep, confirm);
+    }
+
     /// One pass over every constraint.
-    pub fn solve(&mut self, softness: Softness) {
-        let (states, inverse_substep) = (&mut self.states[..], self.substep.recip());
+    pub fn solve(&mut self, softness: Softness, ends_substep: bool) {
+        let (states, inverse_substep) = (&mut self.states[..], self.timing.substep.recip());
         for tether in &mut self.tethers {
             tether.solve(states, softness, inverse_substep);
         }
         with_simd!(|simd| for batch in &mut self.batches {
             batch.solve(simd, states, softness, inverse_substep);
+            if ends_substep {
+                let ContactBatch { total_impulse, normal_impulse, .. } = batch;
+                *total_impulse = per_axis(|lane| total_impulse[lane] + normal_impulse[lane]);
+            }
         });
     }
 
-    pub fn end_substep(&mut self) {
-        for ContactBatch { total_impulse, normal_impulse, .. } in &mut self.batches {
-            *total_impulse = per_axis(|lane| total_impulse[lane] + normal_impulse[lane]);
-        }
-    }
-
-    /// Applies restitution, and stores the impulses for the next tick's warm start.
+    /// Stores the impulses for the next tick's warm start.
     pub fn finish<Id>(
         &mut self,
         movers: &[Mover],
         contacts: &mut [PersistentContact<Id>],
         tethers: &mut [Tether<Id>],
     ) {
-        self.apply_restitution();
-        let inverse_substep = self.substep.recip();
+        let timing = self.timing;
         for batch in &self.batches {
-            for lane in 0..LANES.min(batch.len as usize) {
+            for lane in batch.lanes() {
                 let contact = &mut contacts[batch.source[lane] as usize];
                 let BodyPair { indices, mass_ratios } = batch.bodies(lane);
                 let lighter = usize::from(mass_ratios[1] > mass_ratios[0]);
@@ -172,35 +161,26 @@ impl ContactSolver {
                     lesser(movers[indices[lighter] as usize].mass, f32::MAX) * mass_ratios[lighter];
                 contact.touch.impulse =
                     lesser(batch.total_impulse[lane] * effective_mass, f32::MAX);
-                let impulses = Vec2::new(batch.normal_impulse[lane], batch.tangent_impulse[lane]);
-                contact.warm_start = clamp_to_limit(impulses * inverse_substep);
+                contact.is_touching |= contact.touch.impulse > 0.0;
+                contact.touch.contact.normal = batch.normal(lane).into();
+                contact.warm_start = clamp_to_limit(Vec2::new(
+                    timing.next_load(contact.warm_start[0], batch.normal_impulse[lane]),
+                    timing.next_load(contact.warm_start[1], batch.tangent_impulse[lane]),
+                ));
                 for index in indices {
                     self.last_batch_of[index as usize] = 0;
                 }
             }
         }
         for (tether, constraint) in tethers.iter_mut().zip(&self.tethers) {
-            tether.load = lesser(greater(constraint.impulse * inverse_substep, -LIMIT), LIMIT);
-        }
-    }
-
-    fn apply_restitution(&mut self) {
-        for &Bounce { batch, lane, parting_speed } in &self.bounces {
-            let batch = &mut self.batches[batch];
-            let (bodies, normal) = (batch.bodies(lane), batch.normal(lane));
-            let impulse = parting_speed - bodies.relative(&self.states).velocity.dot(normal);
-            // With no impulse so far, it was a speculative contact that never happened.
-            if batch.total_impulse[lane] > 0.0 && impulse > 0.0 {
-                bodies.apply(&mut self.states, normal, impulse);
-                batch.total_impulse[lane] += impulse;
-                (batch.normal_impulse[lane], batch.tangent_impulse[lane]) = (0.0, 0.0);
-            }
+            let load = timing.next_load(tether.load, constraint.impulse);
+            tether.load = lesser(greater(load, -LIMIT), LIMIT);
         }
     }
 
     #[inline]
     pub fn bytes(&self) -> usize {
         let by_mover = bytes(&self.states) + bytes(&self.last_batch_of);
-        by_mover + bytes(&self.batches) + bytes(&self.bounces) + bytes(&self.tethers)
+        by_mover + bytes(&self.batches) + self.impacts.bytes() + bytes(&self.tethers)
     }
 }

@@ -7,18 +7,24 @@
 //! the public `Touch::impulse` is a true impulse.
 //!
 //! `contact_solver` runs the passes, over `contact_batch`es of four contacts and
-//! `tether_constraint`s. `standalone` is the public [`Solver`].
+//! `tether_constraint`s. Blows and bounces come before them, in `impacts`. `timing` adapts it all
+//! to the length of the step. `standalone` is the public [`Solver`].
 
 mod body_pair;
 mod contact_batch;
 mod contact_solver;
+mod impacts;
+mod islands;
 mod softness;
 mod standalone;
 mod tether;
 mod tether_constraint;
+mod timing;
 
-pub(crate) use body_pair::BodyState;
+pub(crate) use body_pair::{BodyPair, BodyState};
 pub(crate) use contact_solver::{ContactSolver, ITERATIONS};
+pub(crate) use impacts::ContactPlane;
 pub(crate) use softness::Softness;
 pub use standalone::Solver;
 pub use tether::Tether;
+pub(crate) use timing::Timing;

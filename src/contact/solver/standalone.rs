@@ -2,8 +2,10 @@
 
 use super::body_pair::BodyState;
 use super::contact_solver::{ContactSolver, ITERATIONS};
+use super::impacts::ContactPlane;
 use super::softness::Softness;
 use super::tether::Tether;
+use super::timing::Timing;
 use crate::contact::contacts::Contacts;
 use crate::contact::mover::{Mover, clamp_to_limit};
 use crate::error::{Error, ErrorKind};
@@ -99,12 +101,17 @@ impl Solver {
                 displacement: Vec2::ZERO,
             }),
         );
-        solver.prepare(movers, &contacts.persistent, tethers, |index| index, time_step);
+        let timing = Timing::new(time_step, time_step, 1);
+        solver.prepare(movers, &contacts.persistent, tethers, |index| index, Vec2::ZERO, timing);
         solver.warm_start();
-        for _ in 0..self.passes {
-            solver.solve(SOFTNESS);
+        // The game found these contacts itself, so each stands as it is.
+        solver.resolve_impacts(&|index, _| {
+            let contact = contacts.persistent[index].touch.contact;
+            Some(ContactPlane { normal: contact.normal.into(), separation: -contact.depth })
+        });
+        for pass in 1..=self.passes {
+            solver.solve(SOFTNESS, pass == self.passes);
         }
-        solver.end_substep();
         solver.finish(movers, &mut contacts.persistent, tethers);
         for (mover, state) in movers.iter_mut().zip(&solver.states) {
             mover.velocity = clamp_to_limit(state.velocity);

@@ -24,14 +24,14 @@ impl TetherConstraint {
         tether: &Tether<Id>,
         indices: [usize; 2],
         movers: &[Mover],
-        substep: f32,
+        warm_start_time: f32,
     ) -> Self {
         Self {
             bodies: BodyPair::new(indices, movers),
             span: to_dvec2(movers[indices[1]].position) - to_dvec2(movers[indices[0]].position),
             length: tether.length,
             is_rod: tether.is_rod,
-            impulse: tether.load * substep,
+            impulse: tether.load * warm_start_time,
         }
     }
 
@@ -43,7 +43,7 @@ impl TetherConstraint {
         let (direction, stretch) = self.direction_and_stretch(states);
         let speed = self.bodies.relative(states).velocity.dot(direction);
         let is_taut = self.is_rod || stretch > 0.0;
-        let Softness { bias_factor, impulse_scale } =
+        let Softness { bias_factor, impulse_scale, .. } =
             if is_taut { softness } else { Softness::SPECULATIVE };
         let impulse = (self.impulse - speed - stretch * bias_factor * inverse_substep)
             * (1.0 - impulse_scale);

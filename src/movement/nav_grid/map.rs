@@ -133,7 +133,7 @@ impl NavGrid {
     /// If the sector is outside the layout.
     pub fn set_cost(&mut self, coord: impl Into<Coord>, cost: u8) -> Result<(), Error> {
         let coord = coord.into();
-        self.check_inside(coord)?;
+        self.sectors.layout.check_inside("cost", coord)?;
         self.set_costs([(coord, cost)])
     }
 
@@ -151,23 +151,11 @@ impl NavGrid {
         for (index, (coord, cost)) in costs.into_iter().enumerate() {
             match coord.into() {
                 coord if rect.contains(coord) => self.writes.push((coord, cost)),
-                outside => error.note(index, || self.check_inside(outside)),
+                outside => error.note(index, || self.sectors.layout.check_inside("cost", outside)),
             }
         }
         self.apply_writes();
         error.or(())
-    }
-
-    fn check_inside(&self, Coord { x, y }: Coord) -> Result<(), Error> {
-        let layout = &self.sectors.layout;
-        if layout.rect().contains(Coord { x, y }) {
-            return Ok(());
-        }
-        let (columns, rows) = (layout.columns(), layout.rows());
-        let detail = format_args!(
-            "is for sector ({x}, {y}): it must be inside the layout of {columns} × {rows}"
-        );
-        Err(Error::new(ErrorKind::Coordinate, "cost", detail))
     }
 
     /// Writes that are far apart get a rectangle each, so that nothing between them is repaired.

@@ -1,0 +1,216 @@
+//! Impacts, resolved one pair at a time and at the moment when they happen.
+//!
+//! Before each substep, bodies that would meet in it exchange an impulse, and their displacements
+//! are corrected for the part of the substep before they met. This repeats until none is closing. A
+//! collision of two never gains energy, and a full bounce loses none, so neither does any sequence.
+//! These impulses are never warm started, which would make bodies rebound that have no bounce.
+
+use super::body_pair::BodyState;
+use super::contact_batch::{ContactBatch, LANES};
+use super::islands::Islands;
+use super::timing::Timing;
+use crate::contact::contacts::{Approach, PersistentContact};
+use crate::contact::mover::Mover;
+use crate::support::float::{greater, lesser};
+use crate::support::memory::bytes;
+use glam::Vec2;
+
+/// In an island of up to this many contacts, a blow is passed on through all of them. In a larger
+/// one it is left to the solver.
+const SMALL_ISLAND: u32 = 32;
+
+/// An island gets this many tests in a substep, or else this many passes. A heavy body that traps a
+/// light one against a wall takes about seven passes for each time that it is heavier.
+const MAX_TESTS: usize = 16_384;
+const MIN_PASSES: usize = 4;
+
+/// An island is done when what closes fastest is down to this share of where it began.
+const TOLERANCE: f32 = 1e-3;
+
+/// Where two bodies meet.
+#[derive(Clone, Copy)]
+pub(crate) struct ContactPlane {
+    /// From the first body to the second.
+    pub normal: Vec2,
+    /// Along it, before the bodies moved.
+    pub separation: f32,
+}
+
+/// Given a contact's index and the relative state of its bodies, the plane on which they meet in
+/// this substep.
+pub(crate) type Confirm<'a> = &'a dyn Fn(usize, BodyState) -> Option<ContactPlane>;
+
+/// A contact that may see an impact.
+struct Candidate {
+    island: u32,
+    /// When it is expected. It only sets the order.
+    time: f32,
+    batch: u32,
+    lane: u8,
+    /// Its bodies are not together, so its lane is switched off.
+    is_pending: bool,
+    separation: f32,
+    restitution: f32,
+    /// Bodies that close no faster are at rest, and pressed together by gravity or a load.
+    rest_speed: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Impacts {
+    /// By island, and then by time.
+    candidates: Vec<Candidate>,
+    islands: Islands,
+    gravity: Vec2,
+}
+
+impl Impacts {
+    /// Picks the contacts that are predicted, that bounce, or that a blow may pass through.
+    pub fn prepare<Id>(
+        &mut self,
+        batches: &mut [ContactBatch],
+        contacts: &[PersistentContact<Id>],
+        movers: &[Mover],
+        gravity: Vec2,
+        timing: &Timing,
+    ) {
+        self.candidates.clear();
+        self.gravity = gravity;
+        if batches.iter().all(|batch| batch.impacts | batch.candidates == 0) {
+            return;
+        }
+        self.find_islands(batches, movers.len());
+        let fall = gravity.abs().element_sum();
+        for (number, batch) in batches.iter_mut().enumerate() {
+            for lane in batch.lanes() {
+                let island = self.islands.root(batch.dynamic_bodies(lane)[0]);
+                if batch.candidates >> lane & 1 == 0
+                    && !self.islands.has_impact(island, 2..=SMALL_ISLAND)
+                {
+                    continue;
+                }
+                let contact = &contacts[batch.source[lane] as usize];
+                let [a, b] = batch.bodies(lane).indices.map(|index| &movers[index as usize]);
+                let closing =
+                    (Vec2::from(a.velocity) - Vec2::from(b.velocity)).dot(batch.normal(lane));
+                let (separation, restitution) =
+                    (batch.separation[lane], greater(a.bounce, b.bounce));
+                let is_pending = contact.approach == Approach::Predicted
+                    || restitution > 0.0 && separation > 0.0;
+                if is_pending {
+                    batch.separation[lane] = f32::INFINITY;
+                }
+                self.candidates.push(Candidate {
+                    island,
+                    time: if separation > 0.0 { separation / greater(closing, 0.0) } else { 0.0 },
+                    batch: number as u32,
+                    lane: lane as u8,
+                    is_pending,
+                    separation,
+                    restitution,
+                    rest_speed: (fall + contact.warm_start[0]) * timing.step,
+                });
+            }
+        }
+        self.candidates.sort_unstable_by_key(|candidate| {
+            let place = candidate.batch * LANES as u32 + u32::from(candidate.lane);
+            (candidate.island, candidate.time.to_bits(), place)
+        });
+    }
+
+    fn find_islands(&mut self, batches: &[ContactBatch], movers: usize) {
+        self.islands.resize(movers);
+        for batch in batches {
+            batch.indices.as_flattened().iter().for_each(|&body| self.islands.reset(body));
+        }
+        for batch in batches {
+            for lane in batch.lanes() {
+                self.islands.join(batch.dynamic_bodies(lane), batch.impacts >> lane & 1 != 0);
+            }
+        }
+    }
+
+    /// Resolves those of the coming substep.
+    pub fn resolve(
+        &mut self,
+        batches: &mut [ContactBatch],
+        states: &mut [BodyState],
+        substep: f32,
+        confirm: Confirm,
+    ) {
+        for island in self.candidates.chunk_by_mut(|a, b| a.island == b.island) {
+            let mut fastest = 0.0;
+            for _ in 0..MIN_PASSES.max(MAX_TESTS / island.len()) {
+                let mut left = 0.0;
+                for candidate in &mut *island {
+                    let batch = &mut batches[candidate.batch as usize];
+                    let closing = candidate.resolve(batch, states, self.gravity, substep, confirm);
+                    left = greater(closing, left);
+                }
+                fastest = greater(left, fastest);
+                if left <= TOLERANCE * fastest {
+                    break;
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        bytes(&self.candidates) + self.islands.bytes()
+    }
+}
+
+impl Candidate {
+    /// Returns the speed at which its bodies met, or 0 if they do not in this substep.
+    #[inline(always)]
+    fn resolve(
+        &mut self,
+        batch: &mut ContactBatch,
+        states: &mut [BodyState],
+        gravity: Vec2,
+        substep: f32,
+        confirm: Confirm,
+    ) -> f32 {
+        let lane = usize::from(self.lane);
+        let bodies = batch.bodies(lane);
+        let relative = bodies.relative(states);
+        // The closing speed, and the share of the substep that passes before they meet.
+        let meeting = |normal: Vec2, separation: f32| {
+            let closing = -relative.velocity.dot(normal);
+            let gap = separation + relative.displacement.dot(normal);
+            (closing > 0.0 && gap < closing * substep)
+                .then(|| (closing, greater(gap / (closing * substep), 0.0)))
+        };
+        if self.is_pending {
+            let plane = meeting(batch.normal(lane), self.separation)
+                .and_then(|_| confirm(batch.source[lane] as usize, relative));
+            let Some(plane) = plane else { return 0.0 };
+            batch.set_normal(lane, plane.normal);
+            self.separation = plane.separation;
+        }
+        let normal = batch.normal(lane);
+        let meeting = meeting(normal, self.separation);
+        let Some((closing, before)) =
+            meeting.filter(|&(closing, _)| self.is_pending || closing > self.rest_speed)
+        else {
+            return 0.0;
+        };
+
+        // Euler's steps have given them the speed of the substep's middle, not of the moment
+        // itself.
+        let falls = bodies.mass_ratios.map(|ratio| f32::from(ratio > 0.0));
+        let pull = gravity.dot(normal) * (falls[0] - falls[1]);
+        let speed = closing + pull * substep * (2.0 * before - 1.0);
+        let parting = if closing > self.rest_speed { self.restitution * speed } else { 0.0 };
+        self.is_pending = parting > 0.0;
+        batch.separation[lane] = if self.is_pending { f32::INFINITY } else { self.separation };
+
+        let impulse = closing + greater(parting, 0.0);
+        let grip = batch.friction[lane] * impulse;
+        let friction = lesser(greater(-relative.velocity.dot(normal.perp()), -grip), grip);
+        let change = normal.rotate(Vec2::new(impulse, friction));
+        bodies.apply_after(states, change, before * substep);
+        batch.total_impulse[lane] += impulse;
+        closing
+    }
+}
