@@ -20,11 +20,8 @@ fn main() -> Result<(), Error> {
     for (_, mine) in mines.cover_mut(Disc::new([25.0, 20.0], 11.0)) {
         mine.gold = 50;
     }
-    for digger in [vec2(22.0, 14.0), vec2(27.0, 18.0), vec2(33.0, 25.0), vec2(55.0, 5.0)] {
-        if let Some(mine) = mines.sector_at_mut(digger) {
-            mine.diggers.add(1);
-        }
-    }
+    let diggers = [vec2(22.0, 14.0), vec2(27.0, 18.0), vec2(33.0, 25.0), vec2(55.0, 5.0)];
+    mines.field_mut(|mine| &mut mine.diggers).recount(diggers)?;
     for (_, mine) in &mut mines {
         mine.gold = mine.gold.saturating_sub(20 * mine.diggers.count());
     }

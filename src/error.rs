@@ -49,13 +49,22 @@ pub enum ErrorKind {
     Setting,
     /// The corners make no convex polygon.
     Polygon,
+    /// A rule of your own layer, which none of these fits.
+    Other,
 }
 
 impl Error {
-    /// The message reads `{subject} {complaint}`, with the item's index between them if it has one.
+    /// An error for a layer of your own. The message reads `{subject} {complaint}`.
+    ///
+    /// ```
+    /// use sectorgrid::{Error, ErrorKind};
+    ///
+    /// let error = Error::new(ErrorKind::Setting, "torch", "has heat -3: it must be 0 or more");
+    /// assert_eq!(error.at(7).to_string(), "torch 7 has heat -3: it must be 0 or more");
+    /// ```
     #[cold]
     #[inline(never)]
-    pub(crate) fn new(kind: ErrorKind, subject: &'static str, complaint: fmt::Arguments) -> Self {
+    pub fn new(kind: ErrorKind, subject: &'static str, complaint: impl fmt::Display) -> Self {
         let complaint = complaint.to_string();
         Self(Box::new(Details { kind, subject, index: None, complaint }))
     }
@@ -66,7 +75,15 @@ impl Error {
         Self::new(ErrorKind::StaleId, subject, complaint)
     }
 
-    pub(crate) fn at(mut self, index: usize) -> Self {
+    /// The same error, about another subject.
+    pub(crate) fn about(mut self, subject: &'static str) -> Self {
+        self.0.subject = subject;
+        self
+    }
+
+    /// The same error, about the item with this [`index`](Self::index) in a bulk call.
+    #[must_use]
+    pub fn at(mut self, index: usize) -> Self {
         self.0.index = Some(index);
         self
     }

@@ -22,7 +22,7 @@
 //! | What can be seen, and which way is the goal? | [`Grid::line_of_sight`], [`Fog`], [`FlowField`] |
 //! | How do I get there, and can I? | [`movement::NavGrid`], [`movement::PathFinder`] |
 //! | How do armies go where they are told? | [`movement::Crowd`] |
-//! | Anything else about a place | your own [`Sector`], in a [`Grid`] or a [`SparseGrid`] |
+//! | Anything else about a place | your own [`Sector`], in a [`Grid`] or a [`SparseGrid`]; your own [`Area`], in a [`StampGrid`] |
 //! | Which boxes overlap? | [`BroadPhase`] |
 //! | Where do shapes touch, and how are they kept apart? | [`Contact`], [`Physics`] |
 //!
@@ -65,15 +65,19 @@ pub use contact::{
 };
 pub use error::{Error, ErrorKind};
 pub use geometry::{
-    Aabb, Aabb2, Aabb3, Ball, Body, Cone, Disc, Groups, Hit, Polygon, Ray, Ray2, Ray3, Ring, Shape,
-    Sphere,
+    Aabb, Aabb2, Aabb3, AnyArea, Area, Ball, Body, Cone, Disc, Groups, Hit, Polygon, Ray, Ray2,
+    Ray3, Ring, Shape, Sphere,
 };
-pub use grid::{Coord, Grid, LayerStats, Layout, Sector, SectorIndex, SectorKey, SparseGrid, Step};
+pub use grid::{
+    Coord, Field, FieldMut, Grid, InRange, LayerStats, Layout, Sector, SectorIndex, SectorKey,
+    Sectors, SectorsMut, SparseGrid, Step,
+};
 pub use sectors::{
     ArmySector, Batch, BodyId, CrowdSector, Falloff, FlowField, Fog, FogSector, Ground, Hazard,
     HazardGrid, HazardId, HazardSector, InfluenceSector, LookAhead, OpenGrid, PackedGrid,
-    PreciseGrid, PreciseSector, RayGrid, RayGrid3, RayId, RaySector, Sight, Soldier, Source,
-    Viewer, ViewerId, Zone, ZoneGrid, ZoneId, ZoneSector,
+    PreciseGrid, PreciseSector, RayGrid, RayGrid3, RayId, RaySector, SectorChange, Sight, Soldier,
+    Source, StampGrid, StampId, StampKey, StampSector, Viewer, ViewerId, Zone, ZoneGrid, ZoneId,
+    ZoneSector,
 };
 #[cfg(feature = "serde")]
 pub use support::save::load_within;

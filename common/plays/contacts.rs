@@ -1,6 +1,6 @@
 //! Turns with the types that keep bodies apart.
 
-use super::{ALL, Dice, Play, play};
+use super::{ALL, Dice, Play, play, wrapper};
 use sectorgrid::{Polygon, prelude::*};
 use serde::{Deserialize, Serialize};
 
@@ -65,19 +65,7 @@ play!(Physics<u8>, "physics", Physics::default(), format 2, |world, dice| {
     dice.log((&*world, world.contacts().began(), world.contacts().ended()));
 });
 
-#[derive(Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct TiledWorld(pub Physics<u8>);
-
-impl Clone for TiledWorld {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-
-    fn clone_from(&mut self, source: &Self) {
-        self.0.clone_from(&source.0);
-    }
-}
+wrapper!(TiledWorld(Physics<u8>));
 
 play!(TiledWorld, "tiles", TiledWorld(Physics::default()), format 2, |state, dice| {
     let world = &mut state.0;

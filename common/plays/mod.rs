@@ -3,6 +3,7 @@
 //! A turn also checks the answers against plain loops, and takes no state for granted, so it serves
 //! to judge whatever a damaged save has loaded.
 
+pub mod areas;
 pub mod contacts;
 pub mod movement;
 
@@ -44,7 +45,8 @@ macro_rules! each_play {
     (release 2: $run:ident($($argument:expr),*)) => {
         each_play!($run, ($($argument),*), $crate::common::plays::movement::BoundedField,
             sectorgrid::movement::NavGrid, $crate::common::plays::movement::Army,
-            $crate::common::plays::contacts::TiledWorld)
+            $crate::common::plays::contacts::TiledWorld, sectorgrid::StampGrid<sectorgrid::AnyArea, u8>,
+            $crate::common::plays::areas::ShapedHazards, $crate::common::plays::areas::ShapedZones)
     };
     ($run:ident($($argument:expr),*)) => {{
         each_play!(release 1: $run($($argument),*));
@@ -146,6 +148,26 @@ macro_rules! play {
 }
 use play;
 
+/// Declares a type that is saved as the one in it, so that this can have a second kind of turn.
+macro_rules! wrapper {
+    ($Name:ident($Inner:ty)) => {
+        #[derive(serde::Serialize, serde::Deserialize)]
+        #[serde(transparent)]
+        pub struct $Name(pub $Inner);
+
+        impl Clone for $Name {
+            fn clone(&self) -> Self {
+                Self(self.0.clone())
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                self.0.clone_from(&source.0);
+            }
+        }
+    };
+}
+use wrapper;
+
 play!(Grid<CrowdSector>, "crowd", Grid::new(layout()), |crowd, dice| {
     let (from, to) = (dice.point(), dice.point());
     dice.log(crowd.less_crowded_way(from, to, 1));
@@ -202,7 +224,7 @@ macro_rules! play_rays {
 play_rays!(RayGrid<u8>, "rays", RayGrid::new(layout(), 1.0), Disc);
 play_rays!(RayGrid3<u8>, "rays-3d", RayGrid3::on_ground(layout(), 1.0, Ground::XZ), Ball);
 
-play!(HazardGrid<u8>, "hazards", HazardGrid::new(layout(), 1.0).unwrap(), |hazards, dice| {
+play!(HazardGrid<u8>, "hazards", HazardGrid::new(layout(), 1.0).unwrap(), format 2, |hazards, dice| {
     hazards.tick();
     for number in dice.arrivals() {
         let (area, ticks) =
@@ -221,7 +243,7 @@ play!(HazardGrid<u8>, "hazards", HazardGrid::new(layout(), 1.0).unwrap(), |hazar
     dice.log(hazards.hits(body).chain(hazards.threats(body)).collect::<Vec<_>>());
 });
 
-play!(ZoneGrid<u8, u8>, "zones", ZoneGrid::new(layout(), 1.0).unwrap(), |zones, dice| {
+play!(ZoneGrid<u8, u8>, "zones", ZoneGrid::new(layout(), 1.0).unwrap(), format 2, |zones, dice| {
     dice.log((zones.inside(), zones.entered(), zones.left()));
     let (stay, go) = dice.cull(zones.iter().map(|(id, ..)| id));
     go.into_iter().for_each(|id| _ = zones.remove(id).unwrap());

@@ -1,22 +1,10 @@
 //! Turns with the types that find the way.
 
-use super::{Dice, Play, layout, play};
+use super::{Dice, Play, layout, play, wrapper};
 use sectorgrid::{movement::*, prelude::*};
 use serde::{Deserialize, Serialize};
 
-#[derive(Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct BoundedField(pub FlowField);
-
-impl Clone for BoundedField {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-
-    fn clone_from(&mut self, source: &Self) {
-        self.0.clone_from(&source.0);
-    }
-}
+wrapper!(BoundedField(FlowField));
 
 play!(BoundedField, "bounded-flow", BoundedField(FlowField::new(layout())), format 2, |field, dice| {
     for at in dice.points() {

@@ -130,6 +130,15 @@ impl<const N: usize> Aabb<N> {
         }
     }
 
+    /// What two boxes that overlap have in common.
+    #[inline(always)]
+    pub(crate) fn intersection(&self, other: &Self) -> Self {
+        Self {
+            min: per_axis(|i| greater(self.min[i], other.min[i])),
+            max: per_axis(|i| lesser(self.max[i], other.max[i])),
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn grown(&self, by: f32) -> Self {
         Self { min: per_axis(|i| self.min[i] - by), max: per_axis(|i| self.max[i] + by) }

@@ -95,6 +95,34 @@ impl Cone {
             && self.aabb.touches(disc)
     }
 
+    /// Whether a box has a point in the cone.
+    pub(super) fn touches_box(&self, aabb: Aabb2) -> bool {
+        let apex = to_dvec2(self.apex());
+        let (min, max) = (to_dvec2(aabb.min) - apex, to_dvec2(aabb.max) - apex);
+        let meets_side = |sine: f64| {
+            let side = self.direction.rotate(DVec2::new(self.cosine, sine));
+            let (mut enter, mut exit) = (0.0, f64::from(self.range()));
+            for axis in 0..2 {
+                if side[axis] != 0.0 {
+                    let (low, high) = (min[axis] / side[axis], max[axis] / side[axis]);
+                    (enter, exit) = (low.min(high).max(enter), low.max(high).min(exit));
+                } else if min[axis] > 0.0 || max[axis] < 0.0 {
+                    return false;
+                }
+            }
+            enter <= exit
+        };
+        // What is in range of a box that meets neither side is all within the angle, or all beyond.
+        let nearest = DVec2::ZERO.max(min).min(max);
+        let is_in_angle = nearest.dot(self.direction) >= nearest.length() * self.cosine;
+        self.aabb.overlaps(&aabb)
+            && self.outer.touches(aabb)
+            && (is_in_angle
+                || self.cosine == -1.0
+                || meets_side(self.sine)
+                || meets_side(-self.sine))
+    }
+
     /// A box around it. A disc that touches the cone touches the box.
     #[inline]
     pub fn aabb(&self) -> Aabb2 {

@@ -47,6 +47,18 @@ fn bad_point<const N: usize>(subject: &'static str, field: &str, point: [f32; N]
     Error::new(ErrorKind::Coordinate, subject, detail)
 }
 
+pub(crate) fn check_direction<const N: usize>(
+    subject: &'static str,
+    direction: [f32; N],
+) -> Result<(), Error> {
+    if direction.iter().all(|part| part.is_finite()) && direction != [0.0; N] {
+        return Ok(());
+    }
+    let detail =
+        format_args!("has direction {}: it must be finite and not zero", DisplayVector(direction));
+    Err(Error::new(ErrorKind::Direction, subject, detail))
+}
+
 /// The values that a number may have, and the error for the others.
 pub(crate) struct ValidRange<T> {
     kind: ErrorKind,

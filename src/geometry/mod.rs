@@ -5,6 +5,8 @@
 
 mod aabb;
 pub(crate) mod aabb_simd;
+mod any_area;
+mod area;
 mod body;
 mod body_simd;
 mod cone;
@@ -21,6 +23,9 @@ mod shape;
 mod sphere;
 
 pub use aabb::{Aabb, Aabb2, Aabb3};
+pub use any_area::AnyArea;
+pub use area::Area;
+pub(crate) use area::area_touches;
 pub use body::Body;
 pub(crate) use body_simd::{BodyBits, BodyLanes};
 pub use cone::Cone;

@@ -129,6 +129,25 @@ impl Polygon {
         self
     }
 
+    /// Where each side starts, and the way to its end. Unlike the normals, these are exact.
+    pub(super) fn edges(&self) -> impl Iterator<Item = (DVec2, DVec2)> {
+        let corners = self.corners().iter().map(|&corner| to_dvec2(corner));
+        corners.clone().zip(corners.cycle().skip(1)).map(|(start, end)| (start, end - start))
+    }
+
+    /// 0 inside.
+    pub(super) fn distance_to(&self, point: [f32; 2]) -> f64 {
+        let (point, mut is_inside, mut least) = (to_dvec2(point), true, f64::INFINITY);
+        for (start, edge) in self.edges() {
+            let offset = point - start;
+            is_inside &= edge.perp_dot(offset) >= 0.0;
+            // `max` drops the NaN of a side that rounding has left with no length.
+            let share = (offset.dot(edge) / edge.length_squared()).max(0.0);
+            least = least.min((offset - edge * share.min(1.0)).length_squared());
+        }
+        if is_inside { 0.0 } else { least.sqrt() }
+    }
+
     /// Where each side starts, and its normal.
     #[inline]
     pub(crate) fn sides(&self) -> impl Iterator<Item = (DVec2, DVec2)> + Clone {

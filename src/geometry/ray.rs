@@ -1,9 +1,10 @@
 //! Rays and segments.
 
-use super::limits::{DisplayVector, EXTENT, ValidRange, check_point};
+use super::limits::{EXTENT, ValidRange, check_direction, check_point};
 use super::ray_cast::{Aim, PreparedRay};
 use super::shape::Shape;
 use crate::error::{Error, ErrorKind};
+use crate::support::vector::per_axis;
 
 /// A half-line or a segment, thin or swept by a disc, in `N` dimensions: see [`Ray2`] and [`Ray3`].
 ///
@@ -122,16 +123,19 @@ impl<const N: usize> Ray<N> {
             "has length",
             self.limit,
         )?;
-        if let Aim::To(end) = self.aim {
-            check_point("ray", "end", end)?;
+        match self.aim {
+            Aim::To(end) => check_point("ray", "end", end)?,
+            Aim::Along(direction) => check_direction("ray", direction)?,
         }
-        self.prepare().ok_or_else(|| {
-            let (Aim::Along(aim) | Aim::To(aim)) = self.aim;
-            let detail = format_args!(
-                "has direction {}: it must be finite and not zero",
-                DisplayVector(aim)
-            );
-            Error::new(ErrorKind::Direction, "ray", detail)
-        })
+        Ok(self.prepare_unchecked())
+    }
+
+    /// The same ray from another origin.
+    pub(super) fn moved_to(self, origin: [f32; N]) -> Self {
+        let aim = match self.aim {
+            Aim::To(end) => Aim::To(per_axis(|i| origin[i] + (end[i] - self.origin[i]))),
+            along => along,
+        };
+        Self { origin, aim, ..self }
     }
 }

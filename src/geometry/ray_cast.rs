@@ -86,6 +86,14 @@ impl<const N: usize> PreparedRay<N> {
         }
     }
 
+    /// Around every point that it touches.
+    pub fn aabb(&self) -> Aabb<N> {
+        // A cast rounds its distance, and so accepts a hit a little past the end.
+        let past_end = if self.length.is_finite() { rounding_margin(self.length) } else { 0.0 };
+        let margin = self.radius + past_end;
+        Aabb::new(self.origin, self.point_at(self.length)).grown_for_culling(margin)
+    }
+
     #[inline(always)]
     pub fn cast(&self, shape: Shape<N>) -> Option<f32> {
         match shape {

@@ -14,7 +14,7 @@ use crate::support::save::save_fields;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ring {
-    outer: Disc,
+    pub(super) outer: Disc,
     min_range: f32,
 }
 

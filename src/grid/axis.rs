@@ -223,6 +223,12 @@ impl Axes {
         }
     }
 
+    /// The box of exactly the positions that a sector owns.
+    pub fn owned(&self, coord: Coord) -> Aabb2 {
+        let (x, y) = (self.x.owned(coord.x.into()), self.y.owned(coord.y.into()));
+        Aabb2 { min: [x.0, y.0], max: [x.1, y.1] }
+    }
+
     #[inline]
     pub fn bounds(&self, coord: Coord) -> Aabb2 {
         let (x, y) = (i64::from(coord.x), i64::from(coord.y));

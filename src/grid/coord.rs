@@ -1,10 +1,17 @@
 //! The two names of a sector: by column and row, and by number.
 
 use crate::support::save::save_fields;
+use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 /// A sector's column and row. `x` runs right and `y` runs up.
 ///
-/// Coordinates sort row by row, as grids are laid out.
+/// Coordinates sort row by row, as grids are laid out. They add and subtract, also with an
+/// `[i32; 2]`, and overflow as an `i32` does.
+///
+/// ```
+/// # use sectorgrid::prelude::*;
+/// assert_eq!(-(Coord::new(3, 4) + [1, 0]) * 2, Coord::new(-8, -8));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Coord {
     /// The column.
@@ -44,15 +51,69 @@ impl Coord {
     /// So many steps away in the direction of `NEIGHBOUR_OFFSETS[way]`.
     #[inline(always)]
     pub(crate) fn stepped(self, way: usize, steps: i32) -> Self {
-        let [x, y] = NEIGHBOUR_OFFSETS[way];
-        Self::new(self.x + x * steps, self.y + y * steps)
+        self + Self::from(NEIGHBOUR_OFFSETS[way]) * steps
     }
 
     #[inline]
     fn around(self, steps: &'static [[i32; 2]]) -> impl Iterator<Item = Self> + Clone {
-        steps.iter().filter_map(move |&[x, y]| {
-            Some(Self::new(self.x.checked_add(x)?, self.y.checked_add(y)?))
-        })
+        steps.iter().filter_map(move |&step| self.checked_add(step))
+    }
+
+    #[inline]
+    pub(super) fn checked_add(self, [x, y]: [i32; 2]) -> Option<Self> {
+        Some(Self::new(self.x.checked_add(x)?, self.y.checked_add(y)?))
+    }
+}
+
+impl<C: Into<Coord>> Add<C> for Coord {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: C) -> Self {
+        let other = other.into();
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl<C: Into<Coord>> Sub<C> for Coord {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: C) -> Self {
+        let other = other.into();
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl<C: Into<Coord>> AddAssign<C> for Coord {
+    #[inline]
+    fn add_assign(&mut self, other: C) {
+        *self = *self + other;
+    }
+}
+
+impl<C: Into<Coord>> SubAssign<C> for Coord {
+    #[inline]
+    fn sub_assign(&mut self, other: C) {
+        *self = *self - other;
+    }
+}
+
+impl Mul<i32> for Coord {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, factor: i32) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+}
+
+impl Neg for Coord {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
     }
 }
 

@@ -1,8 +1,9 @@
-//! The sectors under a shape.
+//! The sectors under a disc or box.
 
 use super::axis::Axes;
 use super::coord::Coord;
 use super::rect::Rect;
+use super::region::Region;
 use crate::geometry::{Aabb2, RoundedBox, Shape};
 
 /// The sectors that own a point of a disc or box.
@@ -62,8 +63,7 @@ impl Cover {
         } else if surely_owned.overlaps(&surely_owned) && reaches(&surely_owned) {
             return true;
         }
-        let (x, y) = (self.axes.x.owned(coord.x.into()), self.axes.y.owned(coord.y.into()));
-        reaches(&Aabb2 { min: [x.0, y.0], max: [x.1, y.1] })
+        reaches(&self.axes.owned(coord))
     }
 
     pub fn coords(self) -> impl Iterator<Item = Coord> + Clone {
@@ -87,8 +87,22 @@ impl Cover {
     }
 }
 
+impl Region for Cover {
+    fn rect(&self) -> Rect {
+        self.rect
+    }
+
+    fn includes(&self, coord: Coord) -> bool {
+        Cover::includes(self, coord)
+    }
+
+    fn rows(self) -> impl Iterator<Item = Rect> {
+        Cover::rows(self)
+    }
+}
+
 /// The last column that is included on the way from `inside`, which is, to `end`.
-fn furthest(mut inside: i32, end: i32, included: impl Fn(i32) -> bool) -> i32 {
+pub(super) fn furthest(mut inside: i32, end: i32, included: impl Fn(i32) -> bool) -> i32 {
     if inside == end || included(end) {
         return end;
     }

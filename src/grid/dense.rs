@@ -7,7 +7,7 @@ use super::sector::Sector;
 use super::stats::LayerStats;
 use super::trace::Step;
 use crate::error::{Error, ErrorKind};
-use crate::geometry::{Ray2, Shape};
+use crate::geometry::Ray2;
 use crate::support::memory::bytes;
 use std::ops::{Index, IndexMut};
 
@@ -132,23 +132,6 @@ impl<S: Sector> Grid<S> {
     #[doc(alias = "neighbors8")]
     pub fn neighbours8(&self, coord: impl Into<Coord>) -> impl Iterator<Item = (Coord, &S)> {
         self.layout.neighbours8(coord).map(|near| (near, &self[near]))
-    }
-
-    /// The sectors of [`Layout::cover`]: those under a disc or box.
-    pub fn cover(&self, shape: impl Into<Shape>) -> impl Iterator<Item = (Coord, &S)> {
-        self.layout.cover(shape).map(|coord| (coord, &self[coord]))
-    }
-
-    /// [`cover`](Self::cover), for writing.
-    pub fn cover_mut(&mut self, shape: impl Into<Shape>) -> impl Iterator<Item = (Coord, &mut S)> {
-        let layout = self.layout;
-        let (mut rest, mut passed) = (self.sectors.iter_mut(), 0);
-        layout.cover(shape).map_while(move |coord| {
-            let index = layout.index_unchecked(coord).get();
-            let sector = rest.nth(index - passed)?;
-            passed = index + 1;
-            Some((coord, sector))
-        })
     }
 
     /// The sectors of [`Layout::trace`]: those along a ray.

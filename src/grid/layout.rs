@@ -1,12 +1,14 @@
 //! The sectors of a bounded world.
 
+use super::area_cover::AreaCover;
 use super::axis::{Axes, Axis};
 use super::coord::{Coord, SectorIndex};
 use super::cover::Cover;
 use super::rect::Rect;
+use super::region::Region;
 use super::trace::{Step, Trace};
 use crate::error::{Error, ErrorKind};
-use crate::geometry::{Aabb2, DisplayVector, Ray2, Shape, check_point};
+use crate::geometry::{Aabb2, Area, DisplayVector, Ray2, Shape, check_point};
 use crate::support::simd::{load, with_simd};
 use fearless_simd::prelude::*;
 use std::fmt;
@@ -181,6 +183,11 @@ impl Layout {
     /// ```
     pub fn cover<A: Into<Shape>>(&self, shape: A) -> impl Iterator<Item = Coord> + Clone + use<A> {
         Cover::new(self.axes, shape.into()).coords()
+    }
+
+    /// [`cover`](Self::cover), for any [`Area`].
+    pub fn cover_area<A: Area>(&self, area: A) -> impl Iterator<Item = Coord> + use<A> {
+        AreaCover::new(self.axes, area).rows().flat_map(Rect::coords)
     }
 
     /// [`cover`](Self::cover), less the sectors that the shape only touches: those that a building

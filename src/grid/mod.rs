@@ -2,40 +2,54 @@
 //!
 //! An [`Axis`] turns a coordinate into a column or a row, and every layer gets its answer from
 //! there. A [`Layout`] is two bounded axes. A [`Grid`] holds its sectors row by row in one array,
-//! and a [`SparseGrid`] holds those in use behind a hash map. `cover`, `trace` and `range` list the
-//! sectors under a shape, along a ray and within a distance, for either.
+//! and a [`SparseGrid`] holds those in use behind a hash map. `trace` lists the sectors along a
+//! ray, and a `region` those under a shape (`cover`), under any area (`area_cover`) or within a
+//! `range`, for either. The traits in `sectors` let a layer be written once for both, and for a
+//! `field` of a user's struct.
 
 mod accumulate;
+mod area_cover;
 mod axis;
 mod bit_grid;
 mod coord;
 mod cover;
 mod dense;
+mod dense_regions;
+mod field;
 mod key;
 mod layout;
 mod line_of_sight;
+mod neighbourhoods;
 mod range;
 mod rect;
+mod region;
 #[cfg(feature = "serde")]
 mod save;
 mod sector;
+mod sectors;
 mod sparse;
+mod sparse_regions;
 mod stats;
 mod steps;
 mod trace;
 
-pub(crate) use accumulate::clear_and_accumulate;
+pub(crate) use area_cover::rows_near;
 pub(crate) use axis::{Axes, Axis, SimdAxes};
 pub(crate) use bit_grid::BitGrid;
 pub(crate) use coord::NEIGHBOUR_OFFSETS;
 pub use coord::{Coord, SectorIndex};
 pub(crate) use cover::Cover;
 pub use dense::Grid;
+pub(crate) use field::on_every_grid;
+pub use field::{Field, FieldMut};
 pub use key::SectorKey;
 pub use layout::Layout;
+pub use range::InRange;
 pub(crate) use range::SectorRange;
 pub(crate) use rect::Rect;
+pub(crate) use region::Region;
 pub use sector::Sector;
+pub use sectors::{Sectors, SectorsMut};
 pub use sparse::SparseGrid;
 pub use stats::LayerStats;
 pub(crate) use steps::{around, neighbour_strides, without_corner_cuts};

@@ -1,8 +1,31 @@
 //! The sectors within a range of another, measured from centre to centre.
 
-use super::axis::Axis;
-use super::layout::Layout;
+use super::axis::{Axes, Axis};
+use super::coord::Coord;
 use super::rect::Rect;
+use super::region::Region;
+
+/// A sector within range of a position: see [`Grid::in_range`](crate::Grid::in_range).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct InRange {
+    /// The sector.
+    pub coord: Coord,
+    distance_squared: f64,
+}
+
+impl InRange {
+    /// From the centre of the position's sector to this one's.
+    #[inline]
+    pub fn distance(&self) -> f32 {
+        self.distance_squared.sqrt() as f32
+    }
+
+    /// The square of the [`distance`](Self::distance), before any rounding to `f32`.
+    #[inline]
+    pub fn distance_squared(&self) -> f64 {
+        self.distance_squared
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct SectorRange {
@@ -14,25 +37,26 @@ pub(crate) struct SectorRange {
 }
 
 impl SectorRange {
-    /// `None` with a NaN, an infinite position or a negative range.
+    /// It has no sectors with a NaN, an infinite position or a negative range.
     #[inline]
-    pub fn new(layout: &Layout, position: [f32; 2], range: f32) -> Option<Self> {
+    pub fn new(axes: &Axes, position: [f32; 2], range: f32) -> Self {
         let sector = |axis: &Axis, position: f32| {
             let unbounded = (f64::from(position) - f64::from(axis.origin)) / f64::from(axis.size);
             match axis.locate(position) {
-                ..0 => unbounded.floor().min(-1.0),
+                before if before < axis.first.into() => unbounded.floor().min(before as f64),
                 inside if inside <= axis.last.into() => inside as f64,
                 after => unbounded.floor().max(after as f64),
             }
         };
-        (range >= 0.0 && position.iter().all(|value| value.is_finite())).then(|| Self {
-            middle: [sector(&layout.axes.x, position[0]), sector(&layout.axes.y, position[1])],
-            size: layout.sector_size().map(f64::from),
+        let is_valid = range >= 0.0 && position.iter().all(|value| value.is_finite());
+        Self {
+            middle: [sector(&axes.x, position[0]), sector(&axes.y, position[1])],
+            size: axes.sector_size().map(f64::from),
             // In `f32` five sectors of 0.1 are a little more than 0.5, yet they are meant to be in
             // range.
             range: f64::from(range) * (1.0 + 1e-6),
-            all_sectors: layout.rect(),
-        })
+            all_sectors: if is_valid { axes.all_sectors() } else { Rect::EMPTY },
+        }
     }
 
     /// The layout's sectors within the box around it.
@@ -72,16 +96,28 @@ impl SectorRange {
         Rect { bottom: y, top: y, ..self.rect_within([across, f64::INFINITY]) }
     }
 
+    #[inline(always)]
+    pub fn measure(&self, coord: Coord) -> InRange {
+        let across = (f64::from(coord.x) - self.middle[0]) * self.size[0];
+        let up = (f64::from(coord.y) - self.middle[1]) * self.size[1];
+        InRange { coord, distance_squared: across * across + up * up }
+    }
+}
+
+impl Region for SectorRange {
     #[inline]
-    pub fn rows(self) -> impl Iterator<Item = Rect> {
-        let Rect { bottom, top, .. } = self.rect();
-        (bottom..top + 1).map(move |y| self.row(y)).filter(|row| row.left <= row.right)
+    fn rect(&self) -> Rect {
+        SectorRange::rect(self)
     }
 
     #[inline]
-    pub fn distance_squared(&self, x: i32, y: i32) -> f64 {
-        let across = (f64::from(x) - self.middle[0]) * self.size[0];
-        let up = (f64::from(y) - self.middle[1]) * self.size[1];
-        across * across + up * up
+    fn includes(&self, coord: Coord) -> bool {
+        self.rect().contains(coord) && self.row(coord.y).contains(coord)
+    }
+
+    #[inline]
+    fn rows(self) -> impl Iterator<Item = Rect> {
+        let Rect { bottom, top, .. } = self.rect();
+        (bottom..=top).map(move |y| self.row(y)).filter(|row| row.left <= row.right)
     }
 }

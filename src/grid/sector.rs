@@ -49,3 +49,22 @@ where
         self.iter_mut().for_each(S::clear);
     }
 }
+
+/// Implements `Sector` for the tuple of all these fields, and for each shorter one.
+macro_rules! tuple_sectors {
+    () => {};
+    ($First:ident $first:ident $($Field:ident $field:ident)*) => {
+        impl<$First: Sector, $($Field: Sector),*> Sector for ($First, $($Field),*) {
+            #[inline]
+            fn clear(&mut self) {
+                let ($first, $($field),*) = self;
+                $first.clear();
+                $($field.clear();)*
+            }
+        }
+
+        tuple_sectors!($($Field $field)*);
+    };
+}
+
+tuple_sectors!(A a B b C c D d E e F f G g H h);

@@ -2,12 +2,11 @@
 
 use super::axis::{Axes, Axis};
 use super::coord::Coord;
-use super::cover::Cover;
 use super::sector::Sector;
 use super::stats::LayerStats;
 use super::trace::{Step, Trace};
 use crate::error::{Error, ErrorKind};
-use crate::geometry::{Aabb2, DisplayVector, Ray2, Shape, check_point, is_valid_point};
+use crate::geometry::{Aabb2, DisplayVector, Ray2, check_point, is_valid_point};
 use crate::support::memory::{ReusedMap, bytes, reusing_clone};
 use std::ops::{Index, IndexMut};
 use std::{fmt, iter, slice, vec};
@@ -27,11 +26,13 @@ use std::{fmt, iter, slice, vec};
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
 pub struct SparseGrid<S: Sector> {
-    axes: Axes,
+    pub(super) axes: Axes,
     /// Where each sector is in `coords` and `sectors`.
-    indices: ReusedMap<Coord, usize>,
-    coords: Vec<Coord>,
-    sectors: Vec<S>,
+    pub(super) indices: ReusedMap<Coord, usize>,
+    pub(super) coords: Vec<Coord>,
+    pub(super) sectors: Vec<S>,
+    /// The indices of the sectors that were last lent out for writing.
+    pub(super) selected: Vec<usize>,
 }
 
 /// Room for this many sectors is never worth giving back.
@@ -50,7 +51,8 @@ impl<S: Sector> SparseGrid<S> {
 
     pub(crate) fn unchecked(size: [f32; 2]) -> Self {
         let axes = Axes { x: Axis::endless(size[0]), y: Axis::endless(size[1]) };
-        Self { axes, indices: ReusedMap::default(), coords: Vec::new(), sectors: Vec::new() }
+        let (indices, coords, sectors, selected) = Default::default();
+        Self { axes, indices, coords, sectors, selected }
     }
 
     /// The width and height of a sector.
@@ -102,13 +104,16 @@ impl<S: Sector> SparseGrid<S> {
 
     /// The sector at a coordinate, made if it is not in use yet.
     pub fn get_or_default(&mut self, coord: impl Into<Coord>) -> &mut S {
-        let coord = coord.into();
-        let index = *self.indices.entry(coord).or_insert_with(|| {
+        let index = self.index_or_default(coord.into());
+        &mut self.sectors[index]
+    }
+
+    pub(super) fn index_or_default(&mut self, coord: Coord) -> usize {
+        *self.indices.entry(coord).or_insert_with(|| {
             self.sectors.push(S::default());
             self.coords.push(coord);
             self.sectors.len() - 1
-        });
-        &mut self.sectors[index]
+        })
     }
 
     /// The sector that owns a position, if it is in use.
@@ -186,6 +191,7 @@ impl<S: Sector> SparseGrid<S> {
             self.indices.shrink_to(wanted);
             self.coords.shrink_to(wanted);
             self.sectors.shrink_to(wanted);
+            self.selected = Vec::new();
         }
     }
 
@@ -213,16 +219,6 @@ impl<S: Sector> SparseGrid<S> {
 
     fn in_use(&self, coords: impl Iterator<Item = Coord>) -> impl Iterator<Item = (Coord, &S)> {
         coords.filter_map(|coord| Some((coord, self.get(coord)?)))
-    }
-
-    /// The sectors in use that own a point of a disc or box, in no promised order. A huge shape
-    /// costs no more than [`iter`](Self::iter).
-    pub fn cover(&self, shape: impl Into<Shape>) -> impl Iterator<Item = (Coord, &S)> {
-        let cover = Cover::new(self.axes, shape.into());
-        let small = cover.rect.area() <= self.len() as u64;
-        let looked_up = self.in_use(small.then(|| cover.coords()).into_iter().flatten());
-        let scanned = self.iter().take(if small { 0 } else { self.len() });
-        looked_up.chain(scanned.filter(move |&(coord, _)| cover.includes(coord)))
     }
 
     /// The sectors in use along a ray, in the order of [`Layout::trace`](crate::Layout::trace).
@@ -255,7 +251,10 @@ impl<S: Sector> SparseGrid<S> {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.indices.allocation_size() + bytes(&self.coords) + bytes(&self.sectors)
+        self.indices.allocation_size()
+            + bytes(&self.coords)
+            + bytes(&self.sectors)
+            + bytes(&self.selected)
     }
 
     /// `clone_from`, with `copy` for each sector. A surplus sector is first copied from a default
@@ -290,11 +289,12 @@ impl<S: Sector> SparseGrid<S> {
             indices: self.indices.clone(),
             coords: self.coords.clone(),
             sectors: self.sectors.iter().map(convert).collect(),
+            selected: Vec::new(),
         }
     }
 }
 
-reusing_clone!([S: Sector + Clone] SparseGrid<S> { axes, indices, coords, sectors });
+reusing_clone!([S: Sector + Clone] SparseGrid<S> { axes, indices, coords, sectors } scratch { selected });
 
 /// Grids are equal when they hold equal sectors at the same coordinates, in any order.
 impl<S: Sector + PartialEq> PartialEq for SparseGrid<S> {

@@ -1,10 +1,10 @@
 //! Counting each army's strength in each sector.
 
 use crate::error::{Error, ErrorKind};
-use crate::grid::{Coord, Grid, Sector, clear_and_accumulate};
+use crate::grid::{Coord, Sector, Sectors, SectorsMut, on_every_grid};
 use crate::support::save::save_fields;
 
-/// What [`Grid::recount`](Grid#method.recount-1) needs to know of a unit to count it for its army.
+/// What [`recount`](crate::Grid#method.recount) needs to know of a unit to count it for its army.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Soldier {
     position: [f32; 2],
@@ -134,7 +134,9 @@ impl<const ARMIES: usize> ArmySector<ARMIES> {
 
     #[inline]
     fn reinforce(&mut self, army: u8, strength: u32) {
-        self.strengths[usize::from(army)] = self.strength(army).saturating_add(strength);
+        if let Some(own) = self.strengths.get_mut(usize::from(army)) {
+            *own = own.saturating_add(strength);
+        }
     }
 
     #[inline]
@@ -152,33 +154,49 @@ impl<const ARMIES: usize> ArmySector<ARMIES> {
     }
 }
 
-impl<const ARMIES: usize> Grid<ArmySector<ARMIES>> {
-    /// Counts from zero, and returns how many soldiers were outside the layout.
-    ///
-    /// # Errors
-    /// Names the first soldier with a bad position or an army that does not exist. All the good
-    /// ones are counted even so.
-    pub fn recount(&mut self, soldiers: impl IntoIterator<Item = Soldier>) -> Result<usize, Error> {
-        clear_and_accumulate(
-            self,
-            "soldier",
-            soldiers
-                .into_iter()
-                .map(|soldier| (soldier.position, (soldier.army, soldier.strength))),
-            |(army, _)| ArmySector::<ARMIES>::check(army),
-            |(army, _)| ArmySector::<ARMIES>::exists(army),
-            |sector, (army, strength)| sector.reinforce(army, strength),
-        )
+on_every_grid!(
+    impl<const ARMIES: usize> SectorsMut for ArmySector<ARMIES> {
+        /// Counts from zero, and returns how many soldiers were outside the layout.
+        ///
+        /// # Errors
+        /// Names the first soldier with a bad position or an army that does not exist. All the good
+        /// ones are counted even so.
+        pub fn recount(
+            &mut self,
+            soldiers: impl IntoIterator<Item = Soldier>,
+        ) -> Result<usize, Error> {
+            let mut stranger = None;
+            let items = soldiers.into_iter().enumerate().map(|(index, soldier)| {
+                if !ArmySector::<ARMIES>::exists(soldier.army) {
+                    stranger.get_or_insert((index, soldier.army));
+                }
+                (soldier.position, (soldier.army, soldier.strength))
+            });
+            self.clear();
+            let outside =
+                self.accumulate(items, |sector, (army, strength)| sector.reinforce(army, strength));
+            let first_misplaced =
+                outside.as_ref().err().and_then(Error::index).unwrap_or(usize::MAX);
+            if let Some((index, army)) = stranger.filter(|&(index, _)| index < first_misplaced) {
+                ArmySector::<ARMIES>::check(army).map_err(|error| error.at(index))?;
+            }
+            outside.map_err(|error| error.about("soldier"))
+        }
     }
+);
 
-    /// The sectors where an army [is losing](ArmySector::is_losing), row by row.
-    pub fn losing(&self, army: u8) -> impl Iterator<Item = Coord> {
-        self.iter().filter(move |(_, sector)| sector.is_losing(army)).map(|(coord, _)| coord)
-    }
+on_every_grid!(
+    impl<const ARMIES: usize> Sectors for ArmySector<ARMIES> {
+        /// The sectors where an army [is losing](ArmySector::is_losing). In a dense grid they come
+        /// row by row.
+        pub fn losing(&self, army: u8) -> impl Iterator<Item = Coord> {
+            self.iter().filter(move |(_, sector)| sector.is_losing(army)).map(|(coord, _)| coord)
+        }
 
-    /// Whether an army is losing in the sector that owns a position. False outside the layout.
-    #[inline]
-    pub fn is_losing_at(&self, position: impl Into<[f32; 2]>, army: u8) -> bool {
-        self.sector_at(position).is_some_and(|sector| sector.is_losing(army))
+        /// Whether an army is losing in the sector that owns a position. False outside the layout.
+        #[inline]
+        pub fn is_losing_at(&self, position: impl Into<[f32; 2]>, army: u8) -> bool {
+            self.sector_at(position.into()).is_some_and(|sector| sector.is_losing(army))
+        }
     }
-}
+);

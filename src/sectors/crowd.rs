@@ -2,10 +2,11 @@
 
 use crate::error::Error;
 use crate::geometry::Ray2;
-use crate::grid::{Coord, Grid, Sector, clear_and_accumulate};
+use crate::grid::{Coord, Sector, Sectors, SectorsMut, on_every_grid};
 use glam::Vec2;
 
-/// How many entities are in a sector. Use it in a [`Grid`], or as a field of your own sector.
+/// How many entities are in a sector. Use it in a [`Grid`](crate::Grid) or a
+/// [`SparseGrid`](crate::SparseGrid), or as a [field](crate::Grid::field) of your own sector.
 ///
 /// Count everyone, then read, so that no decision depends on who went first.
 ///
@@ -50,7 +51,8 @@ impl CrowdSector {
     }
 }
 
-/// What an entity will find in the sector that it is heading for: see [`Grid::look_ahead`].
+/// What an entity will find in the sector that it is heading for: see
+/// [`look_ahead`](crate::Grid::look_ahead).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct LookAhead {
@@ -65,31 +67,28 @@ pub struct LookAhead {
     pub must_wait: bool,
 }
 
-impl Grid<CrowdSector> {
+on_every_grid!(impl SectorsMut for CrowdSector {
     /// Counts from zero, and returns how many positions were outside the layout.
     ///
     /// # Errors
     /// Names the first position with a NaN or a coordinate beyond ±1e18. All the good ones are
     /// counted even so.
+    #[inline]
     pub fn recount(
         &mut self,
         positions: impl IntoIterator<Item = impl Into<[f32; 2]>>,
     ) -> Result<usize, Error> {
         let items = positions.into_iter().map(|position| (position.into(), ()));
-        clear_and_accumulate(
-            self,
-            "entity",
-            items,
-            |()| Ok(()),
-            |()| true,
-            |sector, ()| sector.add(1),
-        )
+        self.clear();
+        self.accumulate(items, |sector, ()| sector.add(1)).map_err(|error| error.about("entity"))
     }
+});
 
+on_every_grid!(impl Sectors for CrowdSector {
     /// The count of the sector that owns a position, and 0 outside the layout.
     #[inline]
     pub fn count_at(&self, position: impl Into<[f32; 2]>) -> u32 {
-        self.sector_at(position).map_or(0, CrowdSector::count)
+        self.sector_at(position.into()).map_or(0, CrowdSector::count)
     }
 
     /// Looks at the sector that an entity, counted at `position`, will be in at `ahead`. It is
@@ -102,9 +101,10 @@ impl Grid<CrowdSector> {
         ahead: impl Into<[f32; 2]>,
         limit: u32,
     ) -> LookAhead {
-        let (here, there) = (self.layout.index_of(position), self.layout.index_of(ahead));
-        let [count_here, count_there] = [here, there].map(|at| at.map_or(0, |at| self[at].count));
-        let others = count_there.saturating_sub(u32::from(here == there));
+        let (here, there) = (self.sector_at(position.into()), self.sector_at(ahead.into()));
+        let [count_here, count_there] = [here, there].map(|at| at.map_or(0, CrowdSector::count));
+        let is_own_sector = here.map(std::ptr::from_ref) == there.map(std::ptr::from_ref);
+        let others = count_there.saturating_sub(u32::from(is_own_sector));
         let is_crowded = others > limit;
         LookAhead { others, is_crowded, must_wait: is_crowded && count_there > count_here }
     }
@@ -136,18 +136,19 @@ impl Grid<CrowdSector> {
         let (position, ahead) = (position.into(), ahead.into());
         let others = self.look_ahead(position, ahead, limit).others;
         let mut best = None;
-        for (coord, sector) in self.neighbours8(self.layout.coord_of(position)?) {
-            if sector.count >= others {
+        for coord in self.coord_of(position)?.neighbours8() {
+            let count = self.get(coord).map_or(0, CrowdSector::count);
+            if count >= others || !self.is_in_bounds(coord) {
                 continue;
             }
-            let centre = self.layout.sector_centre(coord);
+            let centre = self.sector_centre(coord);
             let way = Ray2::between(position, centre).direction();
             let progress = Vec2::from(way).dot(Vec2::from(ahead) - Vec2::from(position));
-            let rank = (sector.count.max(limit), -progress);
+            let rank = (count.max(limit), -progress);
             if best.is_none_or(|(best_rank, _)| rank < best_rank) && is_open(coord) {
                 best = Some((rank, way));
             }
         }
         best.map(|(_, way)| way)
     }
-}
+});

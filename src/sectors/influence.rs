@@ -2,10 +2,11 @@
 
 use crate::error::Error;
 use crate::geometry::{EXTENT, SHARE, check_point};
-use crate::grid::{Coord, Grid, Sector, SectorRange};
+use crate::grid::{Coord, InRange, Sector, Sectors, SectorsMut, on_every_grid};
 use crate::support::save::save_fields;
 
 /// The sum of the sources that reach a sector. A `Grid<InfluenceSector>` is an influence map.
+/// In a sparse one, a sector that is not in use has an influence of 0.
 ///
 /// Influence is whole numbers, so the order of sources does not matter, and a source with the
 /// opposite strength takes one away exactly.
@@ -131,24 +132,20 @@ impl Source {
     }
 }
 
-impl Grid<InfluenceSector> {
+on_every_grid!(impl SectorsMut for InfluenceSector {
     /// Adds a source's influence. It may stand outside the layout, and reach in.
     ///
     /// # Errors
-    /// If it has a NaN, a number beyond ±1e18 or a negative range.
+    /// If it has a NaN, a number beyond ±1e18 or a negative range, or spans over 2^26 sectors of a
+    /// sparse grid.
+    #[inline]
     pub fn spread(&mut self, source: Source) -> Result<(), Error> {
         check_point("source", "position", source.position)?;
         EXTENT.check("source", "has range", source.range)?;
-        let layout = self.layout();
-        let Some(in_range) = SectorRange::new(&layout, source.position, source.range) else {
-            return Ok(());
-        };
-        for row in in_range.rows() {
-            let first = layout.index_unchecked(Coord::new(row.left, row.top)).get();
-            for (x, sector) in (row.left..row.right + 1).zip(&mut self.as_mut_slice()[first..]) {
-                sector.add(source.amount(in_range.distance_squared(x, row.top)));
-            }
-        }
+        let sectors = SectorsMut::in_range_or_default(self, source.position, source.range);
+        sectors
+            .map_err(|error| error.about("source"))?
+            .for_each(|(near, sector)| sector.add(source.amount(near.distance_squared())));
         Ok(())
     }
 
@@ -156,22 +153,25 @@ impl Grid<InfluenceSector> {
     ///
     /// # Errors
     /// If `keep` is not from 0 to 1.
+    #[inline]
     pub fn decay(&mut self, keep: f32) -> Result<(), Error> {
         SHARE.check("decay", "keeps a share of", keep)?;
         // The nearest `f32` to 0.9 is below it, and 100 should still become 90.
         let keep = ((f64::from(keep) + f64::from(keep.next_up())) * 0.5).min(1.0);
         if keep < 1.0 {
-            for sector in self.as_mut_slice() {
+            for (_, sector) in self.iter_mut() {
                 sector.influence = (sector.influence as f64 * keep) as i64;
             }
         }
         Ok(())
     }
+});
 
+on_every_grid!(impl Sectors for InfluenceSector {
     /// The influence in the sector that owns a position, and 0 outside the layout.
     #[inline]
     pub fn influence_at(&self, position: impl Into<[f32; 2]>) -> i64 {
-        self.sector_at(position).map_or(0, InfluenceSector::influence)
+        self.sector_at(position.into()).map_or(0, InfluenceSector::influence)
     }
 
     /// The sector with the highest influence within a range, measured as for a [`Source`]. In a tie
@@ -188,7 +188,7 @@ impl Grid<InfluenceSector> {
         range: f32,
         accept: impl FnMut(Coord) -> bool,
     ) -> Option<(Coord, i64)> {
-        self.first_by(position.into(), range, std::cmp::Reverse, accept)
+        first_by(self, position.into(), range, std::cmp::Reverse, accept)
     }
 
     /// The counterpart of [`highest`](Self::highest).
@@ -203,29 +203,32 @@ impl Grid<InfluenceSector> {
         range: f32,
         accept: impl FnMut(Coord) -> bool,
     ) -> Option<(Coord, i64)> {
-        self.first_by(position.into(), range, |influence| influence, accept)
+        first_by(self, position.into(), range, |influence| influence, accept)
     }
+});
 
-    fn first_by<K: PartialOrd + Copy>(
-        &self,
-        position: [f32; 2],
-        range: f32,
-        rank: impl Fn(i64) -> K,
-        mut accept: impl FnMut(Coord) -> bool,
-    ) -> Option<(Coord, i64)> {
-        let (in_range, mut best) = (SectorRange::new(&self.layout, position, range)?, None);
-        for row in in_range.rows() {
-            let first = self.layout.index_unchecked(Coord::new(row.left, row.top)).get();
-            for (x, sector) in (row.left..row.right + 1).zip(&self.as_slice()[first..]) {
-                let (coord, rank) = (
-                    Coord::new(x, row.top),
-                    (rank(sector.influence), in_range.distance_squared(x, row.top)),
-                );
-                if best.is_none_or(|(best, _)| rank < best) && accept(coord) {
-                    best = Some((rank, (coord, sector.influence)));
-                }
-            }
+/// The accepted sector within range whose influence ranks lowest.
+fn first_by<K: PartialOrd + Copy>(
+    map: &impl Sectors<Sector = InfluenceSector>,
+    position: [f32; 2],
+    range: f32,
+    rank: impl Fn(i64) -> K,
+    mut accept: impl FnMut(Coord) -> bool,
+) -> Option<(Coord, i64)> {
+    let key =
+        |near: InRange, influence: i64| (rank(influence), near.distance_squared(), near.coord);
+    let mut best = None;
+    map.in_range(position, range).for_each(|(near, sector)| {
+        let key = key(near, sector.influence);
+        if best.is_none_or(|(best, _)| key < best) && accept(near.coord) {
+            best = Some((key, sector.influence));
         }
-        best.map(|(_, found)| found)
+    });
+    if best.is_none_or(|(_, influence)| rank(0) <= rank(influence))
+        && let Some(unused) = map.nearest_unused(position, range, accept)
+        && best.is_none_or(|(best, _)| key(unused, 0) < best)
+    {
+        return Some((unused.coord, 0));
     }
+    best.map(|((.., coord), influence)| (coord, influence))
 }

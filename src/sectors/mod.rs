@@ -14,13 +14,13 @@ mod sector_size;
 mod stamped;
 
 pub use army::{ArmySector, Soldier};
-pub use bodies::{Batch, BodyId, OpenGrid, PackedGrid, PreciseGrid, PreciseSector};
+pub use bodies::{Batch, BodyId, OpenGrid, PackedGrid, PreciseGrid, PreciseSector, SectorChange};
 pub(crate) use bodies::{KeyedIds, NearQuery, NeighbourQuery, QueryContext, body_queries};
 pub use crowd::{CrowdSector, LookAhead};
 pub use flow::FlowField;
 pub use fog::{Fog, FogSector, Sight, Viewer, ViewerId};
 pub use influence::{Falloff, InfluenceSector, Source};
 pub use stamped::{
-    Ground, Hazard, HazardGrid, HazardId, HazardSector, RayGrid, RayGrid3, RayId, RaySector, Zone,
-    ZoneGrid, ZoneId, ZoneSector,
+    Ground, Hazard, HazardGrid, HazardId, HazardSector, RayGrid, RayGrid3, RayId, RaySector,
+    StampGrid, StampId, StampKey, StampSector, Zone, ZoneGrid, ZoneId, ZoneSector,
 };

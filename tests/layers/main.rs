@@ -1,16 +1,19 @@
 //! The library through its public API. Expected values come from plain loops and from arithmetic.
 
+mod areas;
 mod bad_input;
 mod cases;
 mod counters;
 mod exact;
 mod exact_model;
+mod filters;
 mod flow;
 mod grids;
 mod ids;
 mod influence;
 mod layouts;
 mod lopsided;
+mod own_sector;
 mod rounding;
 #[allow(dead_code)]
 #[path = "../../common"]

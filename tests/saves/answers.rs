@@ -5,11 +5,12 @@
 //! index and its version. The next id is the last free one with 2 added to its version, or else the
 //! first version of a new index.
 
+use crate::common::plays::areas::{ShapedHazards, ShapedZones};
 use crate::common::plays::contacts::{Stages, TiledWorld};
 use crate::common::plays::movement::{Army, BoundedField};
-use sectorgrid::Ball;
 use sectorgrid::movement::*;
 use sectorgrid::prelude::*;
+use sectorgrid::{AnyArea, Ball, StampGrid};
 use slotmap::Key;
 
 const ALL: Groups = Groups::ALL;
@@ -291,6 +292,35 @@ impl Answers for TiledWorld {
         let id = world.tile([2, 1]).unwrap();
         assert_eq!((name(id), world.mover(id).unwrap().friction()), ("8v7".into(), 0.3));
         assert_eq!(world.collider(id), Some(Aabb2::new([4.0, 0.5], [6.0, 2.0]).into()));
+    }
+}
+
+impl Answers for StampGrid<AnyArea, u8> {
+    fn check_answers(mut self) {
+        let at = |point: [f32; 2]| names(self.touching(Disc::new(point, 0.0)));
+        // In a cone, in a ring's hole, in the ring, and where a ray crosses a box.
+        let points = [[28.0, 20.0], [9.3, 43.5], [9.3, 40.5], [31.0, 8.5]];
+        assert_eq!(points.map(at), ["4v5", "", "6v1", "9v3 11v1"]);
+        assert_eq!(name(self.insert(Disc::new([0.0; 2], 1.0).into(), 0).unwrap()), "8v3");
+    }
+}
+
+impl Answers for ShapedHazards {
+    fn check_answers(self) {
+        let hits = |point: [f32; 2]| self.0.hits(Disc::new(point, 0.0)).collect::<Vec<_>>();
+        // A cone that was moved to (38.54, 3.7), and a corner of the box around it.
+        let [hit] = hits([38.5, 8.0])[..] else { panic!() };
+        assert_eq!(format!("{} {:.1}", name(hit.id), hit.distance), "11v3 4.3");
+        assert_eq!((self.0.hazard(hit.id).unwrap().active_ticks(), hits([31.0, 4.0])), (6, vec![]));
+    }
+}
+
+impl Answers for ShapedZones {
+    fn check_answers(self) {
+        assert_eq!(names(self.0.inside().iter().map(|&(zone, _)| zone)), "1v1 4v3 5v3 6v3");
+        // The hole of a ring that was moved here, the ring, and far along an endless ray.
+        let points = [[10.7, 30.9], [10.7, 34.0], [376.1, 339.9]];
+        assert_eq!(points.map(|at| names(self.0.touching(Body::new(at, 0.0)))), ["", "9v1", "4v3"]);
     }
 }
 

@@ -58,6 +58,9 @@ fn edits_survive_a_callback_that_panics() {
     survives::<PreciseGrid<u8>>(|layer, fuse| layer.retain(|_, _| fuse()));
     survives::<OpenGrid<u8>>(|layer, fuse| layer.retain(|_, _| fuse()));
     survives::<BroadPhase2<u8>>(|layer, fuse| layer.retain(|_, _| fuse()));
+    survives::<PreciseGrid<u8>>(|layer, fuse| {
+        _ = layer.move_all(|_, _, _| HERE.map(|x| x + 9.0 * f32::from(fuse())))
+    });
     survives::<Fog>(|fog, fuse| fog.set_walls(|_| fuse()));
     survives::<FlowField>(|field, fuse| _ = field.rebuild([HERE], |_| u8::from(fuse())));
     survives::<BoundedField>(|field, fuse| {

@@ -41,7 +41,7 @@ enum Part {
     Broad,
     /// The broad phase's algorithms against each other
     Algorithms,
-    /// Flow fields, fog and open worlds, once, at sizes of their own
+    /// Flow fields, fog, open worlds and your own sector, once, at sizes of their own
     Strategy,
     /// Contacts against parry, and the solver against rapier2d
     Contacts,

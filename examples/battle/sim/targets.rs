@@ -20,18 +20,12 @@ impl Battle {
         for army in Army::BOTH {
             let front = &self.fronts[army as usize];
             let eyes = front.iter().map(|&place| self.units[place].position);
-            self.horde.nearest_batch(eyes, SIGHT, army.enemy().group(), &mut self.nearest_units);
+            let (enemies, hits) = (army.enemy().group(), &mut self.nearest_units);
+            let is_seen = |_, id: usize| sight::sees(&self.fog, army, self.units[id].position);
+            self.horde.nearest_batch_where(eyes, SIGHT, enemies, hits, is_seen);
             for (&place, hit) in front.iter().zip(&self.nearest_units) {
-                let Some(mut hit) = *hit else { continue };
+                let Some(hit) = hit else { continue };
                 let here = self.units[place].position;
-                let is_seen = |id: usize| sight::sees(&self.fog, army, self.units[id].position);
-                // A batch takes no filter, so those whose nearest enemy is hidden ask again.
-                if !is_seen(hit.id) {
-                    match self.horde.nearest_where(here, SIGHT, army.enemy().group(), is_seen) {
-                        Some(seen) => hit = seen,
-                        None => continue,
-                    }
-                }
                 let position = self.units[hit.id].position;
                 let is_exposed = self.terrain.is_clear(here, position);
                 self.units[place].target =

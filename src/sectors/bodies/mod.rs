@@ -17,5 +17,5 @@ pub use batch::Batch;
 pub(crate) use batch::NeighbourQuery;
 pub use index::{BodyId, PreciseSector};
 pub use packed::PackedGrid;
-pub use precise::{OpenGrid, PreciseGrid};
+pub use precise::{OpenGrid, PreciseGrid, SectorChange};
 pub(crate) use query::{KeyedIds, NearQuery, QueryContext, body_queries};

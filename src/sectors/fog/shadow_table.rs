@@ -46,9 +46,8 @@ pub(super) struct ShadowTable {
 impl ShadowTable {
     pub fn new(layout: &Layout, range: f32) -> Self {
         let mut table = Self { range, reach: None, disc: [0; REACH + 1] };
-        if let Some(range_sectors) = SectorRange::new(layout, layout.origin(), range)
-            && range_sectors.reach().iter().all(|&steps| steps < (REACH + 1) as f64)
-        {
+        let range_sectors = SectorRange::new(&layout.axes, layout.origin(), range);
+        if range >= 0.0 && range_sectors.reach().iter().all(|&steps| steps < (REACH + 1) as f64) {
             let reach = range_sectors.reach().map(|steps| steps as i32);
             for (bits, row) in table.disc.iter_mut().zip(0..reach[1] + 1) {
                 let half = range_sectors.half_width(row.into()) as usize;

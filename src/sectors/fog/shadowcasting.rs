@@ -4,7 +4,7 @@
 //! diamonds, between whose corners light slips. Here a wall shades its whole square, and a line
 //! through an exact corner passes on the side with greater x, as a trace does.
 
-use crate::grid::{BitGrid, Coord, Rect, SectorRange};
+use crate::grid::{BitGrid, Coord, Rect, Region, SectorRange};
 use crate::support::memory::bytes;
 
 /// A fraction: steps to the side over steps ahead.

@@ -61,12 +61,11 @@ impl VisibilityMap {
         let seen = &mut seen[slot(id) as usize];
         match state.sector {
             Some(sector) if table.cast(sector, walls, self.wall_count > 0, scratch) => {}
-            sector => match sector.zip(SectorRange::new(layout, position, range)) {
-                Some((sector, range_sectors)) => {
-                    self.shadowcaster.cast(sector, &range_sectors, walls, scratch)
-                }
-                None => scratch.reset(Rect::EMPTY),
-            },
+            Some(sector) => {
+                let range_sectors = SectorRange::new(&layout.axes, position, range);
+                self.shadowcaster.cast(sector, &range_sectors, walls, scratch)
+            }
+            None => scratch.reset(Rect::EMPTY),
         }
         let sectors = self.teams[usize::from(state.viewer.team)].as_mut_slice();
         let columns = layout.columns() as usize;

@@ -1,10 +1,11 @@
 //! Bombs and slimes: shapes that are active for some ticks.
 
+use super::outline::Outline;
 use super::sector::stamped_sector;
-use super::store::{Stamp, StampStore, rows_around};
+use super::stamp_grid::StampGrid;
 use crate::error::{Error, ErrorKind};
-use crate::geometry::{Aabb2, Hit, Shape};
-use crate::grid::{Grid, LayerStats, Layout, Rect};
+use crate::geometry::{AnyArea, Area, Hit, Shape};
+use crate::grid::{Grid, LayerStats, Layout};
 use crate::support::arena::payload_methods;
 use crate::support::memory::reusing_clone;
 use crate::support::save::save_fields;
@@ -14,7 +15,8 @@ slotmap::new_key_type! {
     pub struct HazardId;
 }
 
-/// A disc or box that hurts for a while: a bomb or a slime.
+/// A disc or box that hurts for a while: a bomb or a slime. For other areas, see
+/// [`HazardGrid::add_slime`] and [`add_bomb`](HazardGrid::add_bomb).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hazard {
     shape: Shape,
@@ -39,7 +41,7 @@ impl Hazard {
         Self { shape: shape.into(), fuse, active_ticks: 1 }
     }
 
-    /// Where it hurts.
+    /// Where it hurts. For an [area](HazardGrid::area) that is no disc or box, the box around it.
     pub fn shape(&self) -> Shape {
         self.shape
     }
@@ -60,32 +62,30 @@ impl Hazard {
         self.fuse == 0 && self.active_ticks > 0
     }
 
-    pub(super) fn checked(self) -> Result<Self, Error> {
-        self.shape.check("hazard")?;
-        if self.active_ticks == 0 {
+    pub(super) fn join(outline: &Outline, Timer { fuse, active_ticks }: Timer) -> Self {
+        Self { shape: outline.shape(), fuse, active_ticks }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Timer {
+    fuse: u32,
+    active_ticks: u32,
+}
+
+impl Timer {
+    pub fn new(fuse: u32, active_ticks: u32) -> Result<Self, Error> {
+        if active_ticks == 0 {
             let detail = format_args!("lasts 0 ticks: it must last at least 1");
             return Err(Error::new(ErrorKind::Duration, "slime", detail));
         }
-        Ok(self)
+        Ok(Self { fuse, active_ticks })
     }
 }
 
 stamped_sector! {
     /// The hazards that lie in or near a sector, active or not.
     HazardSector lists HazardId, "hazards"
-}
-
-impl Stamp for Hazard {
-    type Id = HazardId;
-    type Sector = HazardSector;
-
-    fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Rect> + Clone {
-        rows_around(self.shape, layout, reach)
-    }
-
-    fn aabb(self) -> Aabb2 {
-        self.shape.aabb().grown_for_culling(0.0)
-    }
 }
 
 /// Bombs and slimes, stamped into the sectors that they reach, each with a payload `T`. They may
@@ -109,10 +109,12 @@ impl Stamp for Hazard {
 /// ```
 #[derive(Debug)]
 pub struct HazardGrid<T> {
-    pub(super) stamps: StampStore<Hazard, T>,
+    pub(super) stamps: StampGrid<Outline, (Timer, T), HazardId>,
+    /// What the last move replaced.
+    pub(super) spare: Option<Outline>,
 }
 
-reusing_clone!([T: Clone] HazardGrid<T> { stamps });
+reusing_clone!([T: Clone] HazardGrid<T> { stamps } scratch { spare });
 
 impl<T> HazardGrid<T> {
     /// An empty layer. `reach` is the largest radius that most bodies have: stamps are widened by
@@ -121,7 +123,7 @@ impl<T> HazardGrid<T> {
     /// # Errors
     /// If `reach` is not from 0 to 1e18.
     pub fn new(layout: Layout, reach: f32) -> Result<Self, Error> {
-        Ok(Self { stamps: StampStore::new("a hazard grid", layout, reach)? })
+        Ok(Self { stamps: StampGrid::named("a hazard grid", layout, reach)?, spare: None })
     }
 
     /// Adds a hazard, which may be partly or wholly outside the layout.
@@ -131,49 +133,95 @@ impl<T> HazardGrid<T> {
     /// ticks.
     #[doc(alias = "insert")]
     pub fn add(&mut self, hazard: Hazard, payload: T) -> Result<HazardId, Error> {
-        Ok(self.stamps.insert(hazard.checked()?, payload))
+        hazard.shape.check("hazard")?;
+        let timer = Timer::new(hazard.fuse, hazard.active_ticks)?;
+        self.stamps.insert(Outline::Shape(hazard.shape), (timer, payload))
+    }
+
+    /// Adds a [slime](Hazard::slime) of any shipped area: a cone of flame, say.
+    ///
+    /// # Errors
+    /// If the area [is bad](Area::check), or `ticks` is 0.
+    pub fn add_slime(
+        &mut self,
+        area: impl Into<AnyArea>,
+        ticks: u32,
+        payload: T,
+    ) -> Result<HazardId, Error> {
+        self.stamps
+            .insert(Outline::checked(area.into(), "hazard")?, (Timer::new(0, ticks)?, payload))
+    }
+
+    /// Adds a [bomb](Hazard::bomb) of any shipped area.
+    ///
+    /// # Errors
+    /// If the area [is bad](Area::check).
+    pub fn add_bomb(
+        &mut self,
+        area: impl Into<AnyArea>,
+        fuse: u32,
+        payload: T,
+    ) -> Result<HazardId, Error> {
+        self.stamps
+            .insert(Outline::checked(area.into(), "hazard")?, (Timer::new(fuse, 1)?, payload))
+    }
+
+    /// Moves a hazard's [centre](Area::centre). It keeps its size, its direction and its time.
+    ///
+    /// # Errors
+    /// As [`set_area`](Self::set_area).
+    pub fn move_to(&mut self, id: HazardId, centre: impl Into<[f32; 2]>) -> Result<(), Error> {
+        let outline = self.stamps.area(id).ok_or_else(|| Error::stale("hazard", id))?;
+        let moved = outline.moved_to(centre.into(), self.spare.take());
+        self.spare = Some(self.stamps.set_area(id, moved).map_err(|error| error.about("hazard"))?);
+        Ok(())
+    }
+
+    /// Gives a hazard another area. It keeps its id and its time.
+    ///
+    /// # Errors
+    /// If the id is stale or the area [is bad](Area::check). The hazard then stays.
+    pub fn set_area(&mut self, id: HazardId, area: impl Into<AnyArea>) -> Result<(), Error> {
+        let outline = Outline::checked(area.into(), "hazard")?;
+        self.stamps.set_area(id, outline).map(drop).map_err(|error| error.about("hazard"))
     }
 
     /// The active hazards that touch a body, in the order of ids. The distance is from the hazard's
-    /// centre to the body's edge, and at least 0.
+    /// [centre](Area::centre) to the body's edge, and at least 0.
     #[inline]
     pub fn hits(&self, body: impl Into<Shape>) -> impl Iterator<Item = Hit<HazardId>> {
-        self.touching(body.into(), Hazard::is_active)
+        self.touching(body.into(), |timer| timer.fuse == 0)
     }
 
     /// Like [`hits`](Self::hits), for the bombs whose fuse still burns: those to run from.
     #[inline]
     pub fn threats(&self, body: impl Into<Shape>) -> impl Iterator<Item = Hit<HazardId>> {
-        self.touching(body.into(), |hazard| hazard.fuse > 0)
+        self.touching(body.into(), |timer| timer.fuse > 0)
     }
 
     #[inline]
     fn touching(
         &self,
         body: Shape,
-        wanted: impl Fn(&Hazard) -> bool,
+        wanted: impl Fn(&Timer) -> bool,
     ) -> impl Iterator<Item = Hit<HazardId>> {
-        self.stamps.hits(body, move |hazard| {
-            let touches = wanted(hazard) && hazard.shape.touches(body);
-            touches.then(|| body.distance_to(hazard.shape.centre()))
+        let ids = self.stamps.touching_where(body, move |(timer, _)| wanted(timer));
+        ids.filter_map(move |id| {
+            Some(Hit { id, distance: body.distance_to(self.stamps.area(id)?.centre()) })
         })
     }
 
     /// Burns fuses and dries slimes by one tick, and removes the hazards that are over.
     pub fn tick(&mut self) {
-        let mut from = 0;
-        while let Some(id) = self.stamps.items.next_from(&mut from) {
-            let Some((hazard, _)) = self.stamps.items.get_mut(id) else { continue };
-            *(if hazard.fuse > 0 { &mut hazard.fuse } else { &mut hazard.active_ticks }) -= 1;
-            if hazard.active_ticks == 0 {
-                self.stamps.remove(id);
-            }
-        }
+        self.stamps.retain(|_, (timer, _)| {
+            *(if timer.fuse > 0 { &mut timer.fuse } else { &mut timer.active_ticks }) -= 1;
+            timer.active_ticks > 0
+        });
     }
 
     /// Removes a hazard early, and returns its payload. `None` if the id is stale.
     pub fn remove(&mut self, id: HazardId) -> Option<T> {
-        self.stamps.remove(id)
+        self.stamps.remove(id).map(|(_, payload)| payload)
     }
 
     /// Removes every hazard. Their ids become stale.
@@ -183,40 +231,49 @@ impl<T> HazardGrid<T> {
 
     /// A hazard, with the time that it has left. `None` if the id is stale.
     pub fn hazard(&self, id: HazardId) -> Option<Hazard> {
-        self.stamps.items.get(id).map(|&(hazard, _)| hazard)
+        Some(Hazard::join(self.stamps.area(id)?, self.stamps[id].0))
+    }
+
+    /// Exactly where a hazard is. `None` if the id is stale.
+    pub fn area(&self, id: HazardId) -> Option<AnyArea> {
+        self.stamps.area(id).map(Outline::area)
     }
 
     /// Every hazard with its payload, in the order of ids.
     pub fn iter(&self) -> impl Iterator<Item = (HazardId, Hazard, &T)> + Clone {
-        self.stamps.items.iter().map(|(id, (hazard, payload))| (id, *hazard, payload))
+        self.stamps
+            .iter()
+            .map(|(id, outline, (timer, payload))| (id, Hazard::join(outline, *timer), payload))
     }
 
     /// [`iter`](Self::iter), for writing to the payloads.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (HazardId, Hazard, &mut T)> {
-        self.stamps.items.iter_mut().map(|(id, (hazard, payload))| (id, *hazard, payload))
+        self.stamps
+            .iter_mut()
+            .map(|(id, outline, (timer, payload))| (id, Hazard::join(outline, *timer), payload))
     }
 
     /// The layout.
     #[inline]
     pub fn layout(&self) -> Layout {
-        self.stamps.grid.layout()
+        self.stamps.layout()
     }
 
     /// Figures for tuning. A hazard counts in each sector that it is stamped into.
     pub fn stats(&self) -> LayerStats {
-        self.stamps.stats(|hazard| hazard.shape.aabb().longest_side())
+        self.stamps.stats()
     }
 
     /// The radius that stamps are widened by.
     pub fn reach(&self) -> f32 {
-        self.stamps.reach
+        self.stamps.reach()
     }
 
     /// The sectors. A hazard that covers many thousands of them is listed in none, though
     /// [`hits`](Self::hits) still finds it.
     pub fn grid(&self) -> &Grid<HazardSector> {
-        &self.stamps.grid
+        self.stamps.grid()
     }
 }
 
-payload_methods!([T] HazardGrid<T>, HazardId, "hazard", "hazards", self.stamps.items[1]);
+payload_methods!([T] HazardGrid<T>, HazardId, "hazard", "hazards", self.stamps[1]);

@@ -1,4 +1,5 @@
-//! Layers of shapes that bodies ask about: rays, hazards and zones.
+//! Layers of shapes that bodies ask about: any area in a `stamp_grid`, the hazards and zones that
+//! are made of that, and rays. All keep their shapes in a `store`.
 //!
 //! A shape is *stamped*: its id is written into every sector that a body which touches it could
 //! have its centre in. That is a conservative rasterisation. A body then tests only the shapes
@@ -6,15 +7,19 @@
 //! none. Shapes that reach beyond the layout are also kept in `outside`, for the bodies there.
 
 mod hazards;
+mod outline;
 mod outside;
 mod rays;
 #[cfg(feature = "serde")]
 mod save;
 mod search;
 mod sector;
+mod stamp_grid;
 mod store;
 mod zones;
 
 pub use hazards::{Hazard, HazardGrid, HazardId, HazardSector};
 pub use rays::{Ground, RayGrid, RayGrid3, RayId, RaySector};
+pub use sector::StampKey;
+pub use stamp_grid::{StampGrid, StampId, StampSector};
 pub use zones::{Zone, ZoneGrid, ZoneId, ZoneSector};

@@ -44,10 +44,12 @@ impl<K: Copy + Default + Ord> OutsideIndex<K> {
     #[inline(never)]
     pub fn remove(&mut self, id: K, aabb: &Aabb2) {
         let level = self.level_of(aabb);
+        // It may be missing, if a user's area panicked while it was being stamped.
+        let mut was_listed = false;
         for cell in cells(level, self.rect(level, aabb)) {
-            self.listings.remove((cell, id), &mut self.pool);
+            was_listed |= self.listings.remove((cell, id), &mut self.pool);
         }
-        self.counts[level] -= 1;
+        self.counts[level] -= u32::from(was_listed);
         self.in_use &= !(u32::from(self.counts[level] == 0) << level);
     }
 

@@ -3,7 +3,7 @@
 use super::sector::stamped_sector;
 use super::store::{Stamp, StampStore};
 use crate::error::Error;
-use crate::geometry::{Aabb2, Disc, Hit, PreparedRay, Ray, Shape, rounding_margin};
+use crate::geometry::{Aabb2, Disc, Hit, PreparedRay, Ray, Shape};
 use crate::grid::{Grid, LayerStats, Layout, Line, Rect};
 use crate::support::arena::payload_methods;
 use crate::support::memory::reusing_clone;
@@ -61,19 +61,14 @@ impl<const N: usize> StoredRay<N> {
 }
 
 impl<const N: usize> Stamp for StoredRay<N> {
-    type Id = RayId;
-    type Sector = RaySector;
-
-    fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Rect> + Clone {
+    fn rows(&self, layout: Layout, reach: f32) -> impl Iterator<Item = Rect> {
         Line::new(&self.prepared, self.ground.axes())
             .band(layout.axes, self.prepared.radius + reach)
     }
 
-    fn aabb(self) -> Aabb2 {
-        let ray = &self.prepared;
-        let [start, end] = [ray.origin, ray.point_at(ray.length)].map(|at| self.ground.flatten(at));
-        // A cast rounds its distance, and so accepts a hit a little past the end.
-        Aabb2::new(start, end).grown_for_culling(ray.radius + rounding_margin(ray.length))
+    fn bounds(&self) -> Aabb2 {
+        let aabb = self.prepared.aabb();
+        Aabb2::new(self.ground.flatten(aabb.min), self.ground.flatten(aabb.max))
     }
 }
 
@@ -97,7 +92,7 @@ impl<const N: usize> Stamp for StoredRay<N> {
 /// ```
 #[derive(Debug)]
 pub struct RayGrid<T, const N: usize = 2> {
-    pub(super) stamps: StampStore<StoredRay<N>, T>,
+    pub(super) stamps: StampStore<RayId, StoredRay<N>, T>,
     pub(super) ground: Ground,
 }
 
@@ -169,7 +164,7 @@ impl<T, const N: usize> RayGrid<T, N> {
         self.stamps.hits(
             footprint,
             #[inline(always)]
-            move |stored| stored.prepared.cast(body),
+            move |stored, _| stored.prepared.cast(body),
         )
     }
 

@@ -1,16 +1,20 @@
-//! Saving rays, hazards and zones. A load stamps them again.
+//! Saving stamps, rays, hazards and zones. A load stamps them again.
 
-use super::hazards::{Hazard, HazardGrid, HazardId};
+use super::hazards::{Hazard, HazardGrid, HazardId, Timer};
+use super::outline::{Outline, Placed};
 use super::rays::{Ground, RayGrid, RayId, StoredRay};
+use super::sector::StampKey;
+use super::stamp_grid::{StampGrid, StampId};
 use super::store::{Stamp, StampStore};
-use super::zones::{StoredZone, Zone, ZoneGrid, ZoneId};
+use super::zones::{Zone, ZoneGrid, ZoneId, ZoneState};
 use crate::error::Error;
-use crate::geometry::Ray;
+use crate::geometry::{AnyArea, Area, Disc, Ray, Shape};
 use crate::grid::Layout;
 use crate::support::arena::SavedArena;
 use crate::support::save::{
-    Exact, SavedPairs, Version, charge, require, save_fields, save_through,
+    Exact, Format, SavedPairs, Version, charge, require, save_fields, save_through,
 };
+use std::sync::Arc;
 
 /// A list and a mask.
 const SECTOR_BYTES: u64 = 40;
@@ -30,27 +34,49 @@ save_fields!(K, S, T [K, S, T] SavedStore<K, S, T> as "SavedStamps" {
     "items" => items,
 });
 
-impl<M: Stamp, T> StampStore<M, T> {
-    fn save<S>(&self, save: impl Fn(&M) -> S) -> SavedStore<M::Id, S, &T> {
-        let items = self.items.save(|_, (item, payload)| (save(item), payload));
+impl<K: StampKey, M, T> StampStore<K, M, T> {
+    fn save<'a, S, P>(&'a self, save: impl Fn(&'a M, &'a T) -> (S, P)) -> SavedStore<K, S, P> {
+        let items = self.items.save(|_, (item, payload)| save(item, payload));
         SavedStore { layout: self.grid.layout(), reach: Exact(self.reach), items }
     }
 }
 
-impl<K: slotmap::Key, S, T> SavedStore<K, S, T> {
-    fn load<M: Stamp<Id = K>>(
+impl<K: StampKey, S, P> SavedStore<K, S, P> {
+    fn load<M: Stamp, T>(
         self,
-        load: impl Fn(S) -> Result<M, Error>,
-    ) -> Result<StampStore<M, T>, Error> {
+        mut load: impl FnMut(K, S, P) -> Result<(M, T), Error>,
+    ) -> Result<StampStore<K, M, T>, Error> {
         charge(|| SECTOR_BYTES * self.layout.sector_count() as u64)?;
         let mut store = StampStore::new("the layer", self.layout, self.reach.0)?;
         store.items = self.items.load(|id, (saved, payload)| {
-            let item = load(saved)?;
-            charge(|| LISTING_BYTES * store.count_sectors(item).unwrap_or(0))?;
-            store.stamp(id, item);
+            let (item, payload) = load(id, saved, payload)?;
+            charge(|| LISTING_BYTES * store.count_sectors(&item).unwrap_or(0))?;
+            store.stamp(id, &item);
             Ok((item, payload))
         })?;
         Ok(store)
+    }
+}
+
+struct SavedStamps<A, T> {
+    version: Version,
+    stamps: SavedStore<StampId, A, T>,
+}
+
+save_fields!(A, T [A, T] SavedStamps<A, T> as "Saved" { "version" => version, "stamps" => stamps });
+
+save_through!(A, T [A: Area + Clone, T] StampGrid<A, T> as SavedStamps<A, T>);
+
+impl<A, T> StampGrid<A, T> {
+    fn save(&self) -> SavedStamps<&A, &T> {
+        SavedStamps { version: Version, stamps: self.store.save(|area, payload| (area, payload)) }
+    }
+}
+
+impl<A: Area + Clone, T> SavedStamps<A, T> {
+    fn load(self) -> Result<StampGrid<A, T>, Error> {
+        let store = self.stamps.load(|_, area, payload| area.check().map(|()| (area, payload)))?;
+        Ok(StampGrid { store })
     }
 }
 
@@ -73,7 +99,7 @@ impl<T, const N: usize> RayGrid<T, N> {
         SavedRays {
             version: Version,
             ground: self.ground,
-            rays: self.stamps.save(|stored| stored.ray),
+            rays: self.stamps.save(|stored, payload| (stored.ray, payload)),
         }
     }
 }
@@ -81,63 +107,131 @@ impl<T, const N: usize> RayGrid<T, N> {
 impl<T, const N: usize> SavedRays<T, N> {
     fn load(self) -> Result<RayGrid<T, N>, Error> {
         let ground = if N == 2 { Ground::XY } else { self.ground };
-        Ok(RayGrid { stamps: self.rays.load(|ray| StoredRay::new(ray, ground))?, ground })
+        let stamps =
+            self.rays.load(|_, ray, payload| Ok((StoredRay::new(ray, ground)?, payload)))?;
+        Ok(RayGrid { stamps, ground })
+    }
+}
+
+/// The areas that are more than a disc or box, each as it was given and with where it has been
+/// moved to, sorted by id. Format 2 added them, and they stand in place of those items' shapes.
+type SavedAreas<K> = Vec<(K, AnyArea, Option<Exact<[f32; 2]>>)>;
+
+impl Outline {
+    /// What is saved as its item's shape: a point, if it is among the areas.
+    fn saved(&self) -> Self {
+        match self {
+            Self::Shape(shape) => Self::Shape(*shape),
+            Self::Placed(_) => Self::Shape(Disc::new([0.0; 2], 0.0).into()),
+        }
+    }
+}
+
+impl<K: StampKey, T> StampGrid<Outline, T, K> {
+    fn save_areas(&self) -> (Format<2>, Option<SavedAreas<K>>) {
+        let areas = self.iter().filter_map(|(id, outline, _)| match outline {
+            Outline::Shape(_) => None,
+            Outline::Placed(placed) => Some((id, placed.given, placed.moved_to.map(Exact))),
+        });
+        let areas = Some(areas.collect()).filter(|areas: &Vec<_>| !areas.is_empty());
+        (Format(1 + u32::from(areas.is_some())), areas)
+    }
+}
+
+impl<K: StampKey, S, P> SavedStore<K, S, P> {
+    /// `split` gives an item's shape, and whatever else the layer keeps of it.
+    fn load_with_areas<R>(
+        self,
+        areas: Option<SavedAreas<K>>,
+        split: impl Fn(S) -> Result<(Shape, R), Error>,
+    ) -> Result<StampGrid<Outline, (R, P), K>, Error> {
+        let mut areas = areas.unwrap_or_default().into_iter().peekable();
+        let store = self.load(|id, saved, payload| {
+            let (shape, rest) = split(saved)?;
+            let outline = match areas.next_if(|&(other, ..)| other == id) {
+                None => Outline::Shape(shape),
+                Some((_, given, centre)) => {
+                    given.check()?;
+                    Outline::Placed(Arc::new(Placed::new(given, centre.map(Into::into))))
+                }
+            };
+            outline.check().map(|()| (outline, (rest, payload)))
+        })?;
+        require(areas.next().is_none(), "an area belongs to nothing").map(|()| StampGrid { store })
     }
 }
 
 struct SavedHazards<T> {
-    version: Version,
+    version: Format<2>,
     hazards: SavedStore<HazardId, Hazard, T>,
+    areas: Option<SavedAreas<HazardId>>,
 }
 
-save_fields!(T [T] SavedHazards<T> as "Saved" { "version" => version, "hazards" => hazards });
+save_fields!(T [T] SavedHazards<T> as "Saved" {
+    "version" => version,
+    "hazards" => hazards,
+    "areas" => areas,
+} counts [2, 3]);
 
 save_through!(T [T] HazardGrid<T> as SavedHazards<T>);
 
 impl<T> HazardGrid<T> {
     fn save(&self) -> SavedHazards<&T> {
-        SavedHazards { version: Version, hazards: self.stamps.save(|&hazard| hazard) }
+        let (version, areas) = self.stamps.save_areas();
+        let hazards = self
+            .stamps
+            .store
+            .save(|outline, (timer, payload)| (Hazard::join(&outline.saved(), *timer), payload));
+        SavedHazards { version, hazards, areas }
     }
 }
 
 impl<T> SavedHazards<T> {
     fn load(self) -> Result<HazardGrid<T>, Error> {
-        Ok(HazardGrid { stamps: self.hazards.load(Hazard::checked)? })
+        let split = |hazard: Hazard| {
+            Ok((hazard.shape(), Timer::new(hazard.fuse(), hazard.active_ticks())?))
+        };
+        Ok(HazardGrid { stamps: self.hazards.load_with_areas(self.areas, split)?, spare: None })
     }
 }
 
 struct SavedZones<T, B> {
-    version: Version,
+    version: Format<2>,
     /// Each with its half size.
     zones: SavedStore<ZoneId, (Zone, Exact<[f32; 2]>), T>,
     visits: SavedPairs<(ZoneId, B)>,
+    areas: Option<SavedAreas<ZoneId>>,
 }
 
 save_fields!(T, B [T, B] SavedZones<T, B> as "Saved" {
     "version" => version,
     "zones" => zones,
     "visits" => visits,
-});
+    "areas" => areas,
+} counts [3, 4]);
 
 save_through!(T, B [T, B: Copy + Ord] ZoneGrid<T, B> as SavedZones<T, B>);
 
 impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     fn save(&self) -> SavedZones<&T, B> {
-        let zones = self.stamps.save(|stored| (stored.zone, Exact(stored.half_size)));
-        SavedZones { version: Version, zones, visits: self.visits.save() }
+        let (version, areas) = self.stamps.save_areas();
+        let zones = self.stamps.store.save(|outline, (state, payload)| {
+            ((state.zone(&outline.saved()), Exact(state.half_size)), payload)
+        });
+        SavedZones { version, zones, visits: self.visits.save(), areas }
     }
 }
 
 impl<T, B: Copy + Ord> SavedZones<T, B> {
     fn load(self) -> Result<ZoneGrid<T, B>, Error> {
-        let stamps = self.zones.load(|(zone, Exact(half_size))| {
+        let stamps = self.zones.load_with_areas(self.areas, |(zone, Exact(half_size))| {
             require(
                 half_size.iter().all(|half| (0.0..=2e18).contains(half)),
                 "a zone has a bad size",
             )?;
-            Ok(StoredZone { half_size, ..StoredZone::new(zone)? })
+            Ok((zone.shape(), ZoneState { groups: zone.groups(), half_size }))
         })?;
         let visits = self.visits.load(|&visit| visit, |_| true)?;
-        Ok(ZoneGrid { stamps, visits, found: Vec::new() })
+        Ok(ZoneGrid { stamps, visits, found: Vec::new(), spare: None })
     }
 }

@@ -1,5 +1,6 @@
 //! Finding the stamped shapes that a body touches, in the order of ids.
 
+use super::sector::StampKey;
 use super::store::{Stamp, StampStore, subcell_bit};
 use crate::geometry::{Aabb2, Hit, Shape};
 use crate::grid::Coord;
@@ -12,14 +13,14 @@ const TEST_COST: u64 = 16;
 /// So does a look at a cell outside the layout, which takes a bisection.
 const OUTSIDE_CELL_COST: u64 = 16;
 
-impl<M: Stamp, T> StampStore<M, T> {
+impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
     /// Tests every item that may touch a shape, once, in the order of ids.
     #[inline(always)]
     pub fn hits(
         &self,
         shape: Shape,
-        test: impl Fn(&M) -> Option<f32>,
-    ) -> impl Iterator<Item = Hit<M::Id>> {
+        test: impl Fn(&M, &T) -> Option<f32>,
+    ) -> impl Iterator<Item = Hit<K>> {
         let own_subcell = match shape {
             Shape::Sphere(disc) if disc.radius <= self.reach => self.subcells.coord_of(disc.centre),
             _ => None,
@@ -45,7 +46,7 @@ impl<M: Stamp, T> StampStore<M, T> {
 
     /// For a large or outlying shape.
     #[inline(never)]
-    fn plan_search(&self, shape: Shape) -> (&[M::Id], Rest<'_, M::Id>) {
+    fn plan_search(&self, shape: Shape) -> (&[K], Rest<'_, K>) {
         let (aabb, slots) = (shape.aabb().grown_for_culling(0.0), self.items.by_slot());
         if self.is_worth_merging(&aabb) {
             (&[], Rest::Merge { aabb, last: None })
@@ -77,7 +78,7 @@ impl<M: Stamp, T> StampStore<M, T> {
         listed <= most
     }
 
-    fn lists(&self, aabb: &Aabb2) -> impl Iterator<Item = &SortedList<M::Id>> {
+    fn lists(&self, aabb: &Aabb2) -> impl Iterator<Item = &SortedList<K>> {
         let layout = &self.grid.layout;
         let indices = layout.axes.rect(aabb).coords().map(|at| layout.index_unchecked(at).get());
         indices.map(|index| self.list(index)).chain([&self.oversize])
@@ -86,8 +87,8 @@ impl<M: Stamp, T> StampStore<M, T> {
     /// The next id in a merge of the lists under a box. Searching them all again for each id needs
     /// no memory.
     #[inline(never)]
-    fn lowest_after(&self, last: Option<M::Id>, aabb: &Aabb2) -> Option<M::Id> {
-        let next = |ids: &SortedList<M::Id>| ids.first_after(|&id| Some(id) <= last);
+    fn lowest_after(&self, last: Option<K>, aabb: &Aabb2) -> Option<K> {
+        let next = |ids: &SortedList<K>| ids.first_after(|&id| Some(id) <= last);
         let inside = self.lists(aabb).filter_map(next).min();
         if self.surrounds(aabb) {
             return inside;
@@ -113,15 +114,17 @@ enum Rest<'a, K> {
     },
 }
 
-struct StampHits<'a, M: Stamp, T, F> {
+struct StampHits<'a, K: StampKey, M, T, F> {
     test: F,
-    stamps: &'a StampStore<M, T>,
-    listed: std::slice::Iter<'a, M::Id>,
-    rest: Rest<'a, M::Id>,
+    stamps: &'a StampStore<K, M, T>,
+    listed: std::slice::Iter<'a, K>,
+    rest: Rest<'a, K>,
 }
 
-impl<M: Stamp, T, F: Fn(&M) -> Option<f32>> Iterator for StampHits<'_, M, T, F> {
-    type Item = Hit<M::Id>;
+impl<K: StampKey, M: Stamp, T, F: Fn(&M, &T) -> Option<f32>> Iterator
+    for StampHits<'_, K, M, T, F>
+{
+    type Item = Hit<K>;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
@@ -130,10 +133,10 @@ impl<M: Stamp, T, F: Fn(&M) -> Option<f32>> Iterator for StampHits<'_, M, T, F> 
     }
 }
 
-impl<M: Stamp, T, F: Fn(&M) -> Option<f32>> StampHits<'_, M, T, F> {
+impl<K: StampKey, M: Stamp, T, F: Fn(&M, &T) -> Option<f32>> StampHits<'_, K, M, T, F> {
     /// Not inlined, or the compiler prepares the shape test for every body, even with no item near.
     #[inline(never)]
-    fn search(&mut self) -> Option<Hit<M::Id>> {
+    fn search(&mut self) -> Option<Hit<K>> {
         loop {
             work::add(1);
             let id = match (self.listed.next(), &mut self.rest) {
@@ -149,7 +152,7 @@ impl<M: Stamp, T, F: Fn(&M) -> Option<f32>> StampHits<'_, M, T, F> {
                 (None, Rest::Everything { from }) => self.stamps.items.next_from(from)?,
             };
             if let Some(distance) =
-                self.stamps.items.get(id).and_then(|(item, _)| (self.test)(item))
+                self.stamps.items.get(id).and_then(|(item, payload)| (self.test)(item, payload))
             {
                 return Some(Hit { id, distance });
             }

@@ -2,11 +2,20 @@
 
 use crate::grid::Sector;
 use crate::support::sorted_list::SortedList;
+use slotmap::Key;
 
 /// Kept sorted, so that answers come in the order of ids whatever the sector size.
 pub(super) type StampList<K> = SortedList<K>;
 
-pub(super) trait StampedSector<K>: Sector + Clone {
+/// The id of a stamped shape: a [`StampId`](crate::StampId), or that of a shipped layer. This trait
+/// is sealed.
+pub trait StampKey: Key {
+    /// The sector that lists such ids.
+    #[allow(private_bounds, reason = "it seals the trait")]
+    type Sector: Sector + StampedSector<Self>;
+}
+
+pub(super) trait StampedSector<K>: Clone {
     fn list(&self) -> &StampList<K>;
 
     fn list_mut(&mut self) -> &mut StampList<K>;
@@ -20,6 +29,10 @@ macro_rules! stamped_sector {
         pub struct $Sector($crate::sectors::stamped::sector::StampList<$Id>);
 
         impl $crate::grid::Sector for $Sector {}
+
+        impl $crate::sectors::stamped::sector::StampKey for $Id {
+            type Sector = $Sector;
+        }
 
         impl $Sector {
             #[doc = concat!("The ", $many, ", in the order of ids.")]

@@ -1,50 +1,42 @@
 //! Shapes with ids and payloads, and the sectors that each is stamped into.
 
 use super::outside::OutsideIndex;
-use super::sector::{StampList, StampedSector};
+use super::sector::{StampKey, StampList, StampedSector};
 use crate::error::Error;
-use crate::geometry::{Aabb2, Disc, EXTENT, Shape, rounding_margin};
-use crate::grid::{Coord, Cover, Grid, LayerStats, Layout, Rect};
+use crate::geometry::{Aabb2, Area, EXTENT};
+use crate::grid::{Coord, Grid, LayerStats, Layout, Rect, rows_near};
 use crate::sectors::sector_size;
 use crate::support::arena::Arena;
 use crate::support::bits::ones;
 use crate::support::memory::bytes;
 use crate::support::sorted_list::ChunkPool;
-use slotmap::Key;
 use std::fmt;
 
-/// Something that can be stamped.
-pub(super) trait Stamp: Copy {
-    type Id: Key;
-    type Sector: StampedSector<Self::Id>;
-
+/// Something that can be stamped: any area, or a ray in space.
+pub(super) trait Stamp: Clone {
     /// Row by row, at least the sectors that own the centre of a body of radius `reach` that the
     /// item touches. They must be the same on every call, so that the stamp can be erased.
-    fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Rect> + Clone;
+    fn rows(&self, layout: Layout, reach: f32) -> impl Iterator<Item = Rect>;
 
     /// Around every point that the item touches, however the test rounds.
-    fn aabb(self) -> Aabb2;
+    fn bounds(&self) -> Aabb2;
 }
 
-/// [`Stamp::rows`] for a disc or box.
-pub(super) fn rows_around(
-    shape: Shape,
-    layout: Layout,
-    reach: f32,
-) -> impl Iterator<Item = Rect> + Clone {
-    let widened = match shape {
-        Shape::Aabb(aabb) => aabb.grown_for_culling(reach).into(),
-        Shape::Sphere(disc) => {
-            let rounding_margin = rounding_margin(disc.aabb().magnitude() + reach);
-            Disc::new(disc.centre, disc.radius + reach + rounding_margin).into()
-        }
-    };
-    Cover::new(layout.axes, widened).rows()
+impl<A: Area + Clone> Stamp for A {
+    #[inline]
+    fn rows(&self, layout: Layout, reach: f32) -> impl Iterator<Item = Rect> {
+        rows_near(layout.axes, self, reach)
+    }
+
+    #[inline]
+    fn bounds(&self) -> Aabb2 {
+        self.aabb().grown_for_culling(0.0)
+    }
 }
 
-pub(super) struct StampStore<M: Stamp, T> {
-    pub grid: Grid<M::Sector>,
-    pub items: Arena<M::Id, (M, T)>,
+pub(super) struct StampStore<K: StampKey, M, T> {
+    pub grid: Grid<K::Sector>,
+    pub items: Arena<K, (M, T)>,
     pub reach: f32,
     /// The layout, with each sector cut into 4 × 4 subcells, unless there would be too many to
     /// number.
@@ -54,14 +46,14 @@ pub(super) struct StampStore<M: Stamp, T> {
     /// sector was last empty. Most bodies find their bit clear, and read nothing else.
     pub masks: Vec<u16>,
     /// Items that reach too many sectors to be worth stamping. Every query tests them.
-    pub oversize: StampList<M::Id>,
+    pub oversize: StampList<K>,
     pub has_oversize: bool,
     /// The other items that are not wholly within the layout.
-    pub outside: OutsideIndex<M::Id>,
-    pool: ChunkPool<M::Id>,
+    pub outside: OutsideIndex<K>,
+    pool: ChunkPool<K>,
 }
 
-impl<M: Stamp, T> StampStore<M, T> {
+impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
     pub fn new(subject: &'static str, layout: Layout, reach: f32) -> Result<Self, Error> {
         EXTENT.check(subject, "has reach", reach)?;
         let (grid, items) = (Grid::new(layout), Arena::new());
@@ -89,29 +81,25 @@ impl<M: Stamp, T> StampStore<M, T> {
         })
     }
 
-    pub fn insert(&mut self, item: M, payload: T) -> M::Id {
-        let id = self.items.insert((item, payload));
-        self.stamp(id, item);
+    pub fn insert(&mut self, item: M, payload: T) -> K {
+        let id = self.items.insert((item.clone(), payload));
+        self.stamp(id, &item);
         id
     }
 
-    /// Does nothing if the id is stale.
-    pub fn replace(&mut self, id: M::Id, item: M) {
-        if let Some((old, _)) = self.items.get_mut(id) {
-            let old = std::mem::replace(old, item);
-            self.erase(id, old);
-            self.stamp(id, item);
-        }
+    /// Returns the old item. Does nothing if the id is stale.
+    pub fn replace(&mut self, id: K, item: M) -> Option<M> {
+        let old = std::mem::replace(&mut self.items.get_mut(id)?.0, item.clone());
+        self.erase(id, &old);
+        self.stamp(id, &item);
+        Some(old)
     }
 
     /// How many sectors would list an item, or `None` if that is too many. The limit lets a ray
     /// some sectors wide cross the whole layout, up to a cap that keeps memory from growing as
     /// items times sectors. It depends on no other item, so a load lists the same ones.
-    pub fn count_sectors(&self, item: M) -> Option<u64> {
+    pub fn count_sectors(&self, item: &M) -> Option<u64> {
         let (most, mut rows) = (self.most_sectors(), item.rows(self.grid.layout, self.reach));
-        if rows.size_hint().1.unwrap_or(0) as u64 > most {
-            return None;
-        }
         rows.try_fold(0, |sum, row| Some(sum + row.area()).filter(|&sum| sum <= most))
     }
 
@@ -127,12 +115,12 @@ impl<M: Stamp, T> StampStore<M, T> {
     }
 
     #[inline(always)]
-    pub fn list(&self, index: usize) -> &StampList<M::Id> {
+    pub fn list(&self, index: usize) -> &StampList<K> {
         self.grid.as_slice()[index].list()
     }
 
-    pub fn stamp(&mut self, id: M::Id, item: M) {
-        let aabb = item.aabb();
+    pub fn stamp(&mut self, id: K, item: &M) {
+        let aabb = item.bounds();
         // Most boxes are small enough to spare counting the sectors row by row.
         let under_box = self.grid.layout.axes.rect(&aabb.grown_for_culling(self.reach));
         if under_box.grown(1).area() > self.most_sectors() && self.count_sectors(item).is_none() {
@@ -152,8 +140,8 @@ impl<M: Stamp, T> StampStore<M, T> {
     #[inline(always)]
     fn each_sector(
         &mut self,
-        item: M,
-        visit: impl Fn(&mut StampList<M::Id>, &mut u16, u16, &mut ChunkPool<M::Id>),
+        item: &M,
+        visit: impl Fn(&mut StampList<K>, &mut u16, u16, &mut ChunkPool<K>),
     ) {
         let (layout, shift) = (self.grid.layout(), self.subcell_shift);
         for Rect { left, right, bottom: y, .. } in item.rows(self.subcells, self.reach) {
@@ -168,18 +156,18 @@ impl<M: Stamp, T> StampStore<M, T> {
         }
     }
 
-    pub fn remove(&mut self, id: M::Id) -> Option<T> {
+    pub fn remove(&mut self, id: K) -> Option<T> {
         let (item, payload) = self.items.remove(id)?;
-        self.erase(id, item);
+        self.erase(id, &item);
         Some(payload)
     }
 
-    fn erase(&mut self, id: M::Id, item: M) {
+    fn erase(&mut self, id: K, item: &M) {
         if self.oversize.remove(id, &mut self.pool) {
             self.has_oversize = !self.oversize.is_empty();
             return;
         }
-        let aabb = item.aabb();
+        let aabb = item.bounds();
         if !self.surrounds(&aabb) {
             self.outside.remove(id, &aabb);
         }
@@ -233,7 +221,7 @@ impl<M: Stamp, T> StampStore<M, T> {
     }
 }
 
-impl<M: Stamp, T: Clone> Clone for StampStore<M, T> {
+impl<K: StampKey, M: Clone, T: Clone> Clone for StampStore<K, M, T> {
     fn clone(&self) -> Self {
         let (grid, items, masks) = (self.grid.clone(), self.items.clone(), self.masks.clone());
         Self {
@@ -266,7 +254,7 @@ pub(super) fn subcell_bit(subcell: Coord) -> u32 {
     1 << ((subcell.y & 3) * 4 + (subcell.x & 3))
 }
 
-impl<M: Stamp + fmt::Debug, T: fmt::Debug> fmt::Debug for StampStore<M, T> {
+impl<K: StampKey, M: fmt::Debug, T: fmt::Debug> fmt::Debug for StampStore<K, M, T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Stamps")
             .field("layout", &self.grid.layout)

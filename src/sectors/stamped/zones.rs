@@ -1,10 +1,11 @@
 //! Zones: who is inside, who entered and who left.
 
+use super::outline::Outline;
 use super::sector::stamped_sector;
-use super::store::{Stamp, StampStore, rows_around};
+use super::stamp_grid::StampGrid;
 use crate::error::{Error, FirstError};
-use crate::geometry::{Aabb2, Body, Disc, Groups, Shape};
-use crate::grid::{Grid, LayerStats, Layout, Rect};
+use crate::geometry::{Aabb2, AnyArea, Area, Body, Groups, Shape};
+use crate::grid::{Grid, LayerStats, Layout};
 use crate::support::arena::payload_methods;
 use crate::support::memory::{bytes, reusing_clone};
 use crate::support::pair_tracker::PairTracker;
@@ -17,6 +18,7 @@ slotmap::new_key_type! {
 }
 
 /// A disc or box that notices the bodies which touch it: a trap, an aura or a capture point.
+/// For other areas, see [`ZoneGrid::insert_area`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Zone {
     shape: Shape,
@@ -37,7 +39,7 @@ impl Zone {
         Self { groups, ..self }
     }
 
-    /// Where it is.
+    /// Where it is. For an [area](ZoneGrid::area) that is no disc or box, the box around it.
     pub fn shape(&self) -> Shape {
         self.shape
     }
@@ -53,32 +55,26 @@ stamped_sector! {
     ZoneSector lists ZoneId, "zones"
 }
 
+/// What a zone has besides its area and payload.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct StoredZone {
-    pub zone: Zone,
+pub(super) struct ZoneState {
+    pub groups: Groups,
     /// A box's size as it was given. Taken from its corners, it would drift with every move.
     pub half_size: [f32; 2],
 }
 
-impl StoredZone {
-    pub fn new(zone: Zone) -> Result<Self, Error> {
-        zone.shape.check("zone")?;
-        Ok(Self { zone, half_size: zone.shape.aabb().size().map(|side| side * 0.5) })
+impl ZoneState {
+    fn new(outline: &Outline, groups: Groups) -> Self {
+        let size = outline.as_shape().map_or([0.0; 2], |shape| shape.aabb().size());
+        Self { groups, half_size: size.map(|side| side * 0.5) }
+    }
+
+    pub fn zone(&self, outline: &Outline) -> Zone {
+        Zone { shape: outline.shape(), groups: self.groups }
     }
 }
 
-impl Stamp for StoredZone {
-    type Id = ZoneId;
-    type Sector = ZoneSector;
-
-    fn rows(self, layout: Layout, reach: f32) -> impl Iterator<Item = Rect> + Clone {
-        rows_around(self.zone.shape, layout, reach)
-    }
-
-    fn aabb(self) -> Aabb2 {
-        self.zone.shape.aabb().grown_for_culling(0.0)
-    }
-}
+type Stamps<T> = StampGrid<Outline, (ZoneState, T), ZoneId>;
 
 /// Zones with payloads `T`, and the bodies in them, which the game names by lasting ids `B` of its
 /// own.
@@ -100,12 +96,14 @@ impl Stamp for StoredZone {
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
 pub struct ZoneGrid<T, B = usize> {
-    pub(super) stamps: StampStore<StoredZone, T>,
+    pub(super) stamps: Stamps<T>,
     pub(super) visits: PairTracker<(ZoneId, B)>,
     pub(super) found: Vec<(ZoneId, B)>,
+    /// What the last move replaced.
+    pub(super) spare: Option<Outline>,
 }
 
-reusing_clone!([T: Clone, B: Clone] ZoneGrid<T, B> { stamps, visits } scratch { found });
+reusing_clone!([T: Clone, B: Clone] ZoneGrid<T, B> { stamps, visits } scratch { found, spare });
 
 impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     /// An empty layer. `reach` is the largest radius that most bodies have: stamps are widened by
@@ -114,8 +112,8 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     /// # Errors
     /// If `reach` is not from 0 to 1e18.
     pub fn new(layout: Layout, reach: f32) -> Result<Self, Error> {
-        let stamps = StampStore::new("a zone grid", layout, reach)?;
-        Ok(Self { stamps, visits: PairTracker::new(), found: Vec::new() })
+        let stamps = StampGrid::named("a zone grid", layout, reach)?;
+        Ok(Self { stamps, visits: PairTracker::new(), found: Vec::new(), spare: None })
     }
 
     /// Adds a zone, which may be partly or wholly outside the layout.
@@ -123,28 +121,52 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     /// # Errors
     /// If its shape has a NaN, a number beyond ±1e18 or a negative radius.
     pub fn insert(&mut self, zone: Zone, payload: T) -> Result<ZoneId, Error> {
-        Ok(self.stamps.insert(StoredZone::new(zone)?, payload))
+        self.insert_area(zone.shape, zone.groups, payload)
     }
 
-    /// Moves a zone's centre. Those who are still inside neither leave nor enter.
+    /// Adds a zone of any shipped area, which notices the bodies in any of `groups`.
+    ///
+    /// # Errors
+    /// If the area [is bad](Area::check).
+    pub fn insert_area(
+        &mut self,
+        area: impl Into<AnyArea>,
+        groups: Groups,
+        payload: T,
+    ) -> Result<ZoneId, Error> {
+        let outline = Outline::checked(area.into(), "zone")?;
+        let state = ZoneState::new(&outline, groups);
+        self.stamps.insert(outline, (state, payload))
+    }
+
+    /// Moves a zone's [centre](Area::centre). Those who are still inside neither leave nor enter.
     ///
     /// # Errors
     /// As [`set_zone`](Self::set_zone).
     pub fn move_to(&mut self, id: ZoneId, centre: impl Into<[f32; 2]>) -> Result<(), Error> {
-        let StoredZone { zone, half_size } = self.stored(id)?;
-        let shape: Shape = match zone.shape {
-            Shape::Sphere(disc) => Disc::new(centre, disc.radius).into(),
-            Shape::Aabb(_) => Aabb2::around(centre, half_size).into(),
+        let outline = self.stamps.area(id).ok_or_else(|| Error::stale("zone", id))?;
+        let moved = match outline {
+            Outline::Shape(Shape::Aabb(_)) => {
+                Outline::Shape(Aabb2::around(centre, self.stamps[id].0.half_size).into())
+            }
+            _ => outline.moved_to(centre.into(), self.spare.take()),
         };
-        shape.check("zone")?;
-        if shape != zone.shape {
-            self.stamps.replace(id, StoredZone { zone: Zone { shape, ..zone }, half_size });
+        if moved.as_shape().is_none_or(|shape| Some(shape) != outline.as_shape()) {
+            self.spare =
+                Some(self.stamps.set_area(id, moved).map_err(|error| error.about("zone"))?);
         }
         Ok(())
     }
 
-    fn stored(&self, id: ZoneId) -> Result<StoredZone, Error> {
-        self.stamps.items.get(id).map(|&(stored, _)| stored).ok_or_else(|| Error::stale("zone", id))
+    /// Gives a zone another area, and keeps its id and groups.
+    ///
+    /// # Errors
+    /// If the id is stale or the area [is bad](Area::check). The zone then stays.
+    pub fn set_area(&mut self, id: ZoneId, area: impl Into<AnyArea>) -> Result<(), Error> {
+        let (state, _) = self.stamps.get(id).ok_or_else(|| Error::stale("zone", id))?;
+        let outline = Outline::checked(area.into(), "zone")?;
+        self.stamps[id].0 = ZoneState::new(&outline, state.groups);
+        self.stamps.set_area(id, outline).map(drop)
     }
 
     /// Gives a zone another shape or other groups, and keeps its id.
@@ -153,15 +175,15 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     /// If the id is stale, or the shape is one that [`insert`](Self::insert) refuses. The zone then
     /// stays.
     pub fn set_zone(&mut self, id: ZoneId, zone: Zone) -> Result<(), Error> {
-        self.stored(id)?;
-        self.stamps.replace(id, StoredZone::new(zone)?);
+        self.set_area(id, zone.shape)?;
+        self.stamps[id].0.groups = zone.groups;
         Ok(())
     }
 
     /// Removes a zone, and returns its payload. `None` if the id is stale. Those inside leave at
     /// the next update.
     pub fn remove(&mut self, id: ZoneId) -> Option<T> {
-        self.stamps.remove(id)
+        self.stamps.remove(id).map(|(_, payload)| payload)
     }
 
     /// Removes every zone. Their ids become stale, and those inside leave at the next update.
@@ -220,17 +242,24 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
 
     /// A zone as it is now. `None` if the id is stale.
     pub fn zone(&self, id: ZoneId) -> Option<Zone> {
-        self.stamps.items.get(id).map(|(stored, _)| stored.zone)
+        self.stamps.area(id).map(|outline| self.stamps[id].0.zone(outline))
+    }
+
+    /// Exactly where a zone is. `None` if the id is stale.
+    pub fn area(&self, id: ZoneId) -> Option<AnyArea> {
+        self.stamps.area(id).map(Outline::area)
     }
 
     /// Every zone with its payload, in the order of ids.
     pub fn iter(&self) -> impl Iterator<Item = (ZoneId, Zone, &T)> + Clone {
-        self.stamps.items.iter().map(|(id, (stored, payload))| (id, stored.zone, payload))
+        self.stamps.iter().map(|(id, outline, (state, payload))| (id, state.zone(outline), payload))
     }
 
     /// [`iter`](Self::iter), for writing to the payloads.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (ZoneId, Zone, &mut T)> {
-        self.stamps.items.iter_mut().map(|(id, (stored, payload))| (id, stored.zone, payload))
+        self.stamps
+            .iter_mut()
+            .map(|(id, outline, (state, payload))| (id, state.zone(outline), payload))
     }
 
     /// Every zone's payload, for writing, with [its part](Self::inside_of) of those inside: a
@@ -239,33 +268,30 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
         &mut self,
     ) -> impl Iterator<Item = (ZoneId, &mut T, &[(ZoneId, B)])> {
         let inside = self.visits.current();
-        self.stamps
-            .items
-            .iter_mut()
-            .map(move |(id, (_, payload))| (id, payload, part_of(inside, id)))
+        self.stamps.iter_mut().map(move |(id, _, (_, payload))| (id, payload, part_of(inside, id)))
     }
 
     /// The layout.
     #[inline]
     pub fn layout(&self) -> Layout {
-        self.stamps.grid.layout()
+        self.stamps.layout()
     }
 
     /// Figures for tuning. The items are the zones, each in every sector that it is stamped into.
     pub fn stats(&self) -> LayerStats {
-        let stats = self.stamps.stats(|stored| stored.zone.shape.aabb().longest_side());
+        let stats = self.stamps.stats();
         LayerStats { bytes: stats.bytes + self.visits.bytes() + bytes(&self.found), ..stats }
     }
 
     /// The radius that stamps are widened by.
     pub fn reach(&self) -> f32 {
-        self.stamps.reach
+        self.stamps.reach()
     }
 
     /// The sectors. A zone that covers many thousands of them is listed in none, though it still
     /// notices bodies.
     pub fn grid(&self) -> &Grid<ZoneSector> {
-        &self.stamps.grid
+        self.stamps.grid()
     }
 }
 
@@ -275,14 +301,8 @@ fn part_of<B>(inside: &[(ZoneId, B)], id: ZoneId) -> &[(ZoneId, B)] {
 }
 
 #[inline(always)]
-fn zones_touching<T>(
-    stamps: &StampStore<StoredZone, T>,
-    body: Body,
-) -> impl Iterator<Item = ZoneId> {
-    let notices = move |&StoredZone { zone, .. }: &StoredZone| {
-        zone.groups.intersects(body.groups) && zone.shape.touches(body)
-    };
-    stamps.hits(body.into(), move |stored| notices(stored).then_some(0.0)).map(|hit| hit.id)
+fn zones_touching<T>(stamps: &Stamps<T>, body: Body) -> impl Iterator<Item = ZoneId> {
+    stamps.touching_where(body, move |(state, _)| state.groups.intersects(body.groups))
 }
 
 impl<T: fmt::Debug, B: fmt::Debug> fmt::Debug for ZoneGrid<T, B> {
@@ -292,4 +312,4 @@ impl<T: fmt::Debug, B: fmt::Debug> fmt::Debug for ZoneGrid<T, B> {
     }
 }
 
-payload_methods!([T, B: Copy + Ord] ZoneGrid<T, B>, ZoneId, "zone", "zones", self.stamps.items[1]);
+payload_methods!([T, B: Copy + Ord] ZoneGrid<T, B>, ZoneId, "zone", "zones", self.stamps[1]);

@@ -3,6 +3,7 @@
 mod flow;
 mod fog;
 mod open;
+mod own_sector;
 mod redraw;
 
 use crate::common::scenes::{Random, SECTOR};
@@ -18,6 +19,7 @@ pub fn race(track: &mut Track) {
         fog::race(track, name, &walls, viewers);
     }
     open::race(track, bodies);
+    own_sector::race(track, side, bodies);
 }
 
 /// Rooms 16 sectors wide, with a door in most walls.

@@ -55,15 +55,25 @@ impl<I: IdMap> QueryContext<'_, I> {
         range: f32,
         groups: Groups,
         batch: &mut Batch<Option<Hit<I::Id>>>,
+        accept: impl Fn(usize, I::Id) -> bool + Sync,
     ) {
         batch.set_points(points);
-        batch.answer_each(self.cells(), |WorkChunk { order, points, answers, .. }| {
+        batch.answer_each(self.cells(), |WorkChunk { first, order, points, answers }| {
             let (mut sorted, mut hits) = ([[0.0; 2]; CHUNK + MAX_LANES], [None; CHUNK]);
             for order in order.chunks(CHUNK) {
                 sorted.iter_mut().zip(order).for_each(|(point, &at)| *point = points[at as usize]);
                 self.index.nearest_for_each(&sorted, range, groups, &mut hits[..order.len()]);
                 for (&at, hit) in order.iter().zip(hits) {
-                    answers[at as usize] = hit.map(|hit| self.with_id(hit));
+                    // The nearest of all is usually accepted, and far quicker to find.
+                    let accept = |id| accept(first + at as usize, id);
+                    answers[at as usize] = match hit.map(|hit| self.with_id(hit)) {
+                        Some(refused) if !accept(refused.id) => {
+                            let near =
+                                NearQuery { point: points[at as usize], range, groups, k: 1 };
+                            self.nearest_where(near, |id| id != refused.id && accept(id))
+                        }
+                        hit => hit,
+                    };
                 }
             }
         });
@@ -115,11 +125,28 @@ impl<I: IdMap> QueryContext<'_, I> {
         });
     }
 
+    pub fn k_nearest_batch_where(
+        self,
+        points: impl Iterator<Item = [f32; 2]>,
+        near: NearQuery,
+        batch: &mut Batch<Vec<Hit<I::Id>>>,
+        accept: impl Fn(usize, I::Id) -> bool + Sync,
+    ) {
+        batch.set_points(points);
+        batch.answer_each(self.cells(), |WorkChunk { first, order, points, answers }| {
+            for at in order.iter().map(|&at| at as usize) {
+                let near = NearQuery { point: points[at], ..near };
+                self.k_nearest_where(near, |id| accept(first + at, id), &mut answers[at]);
+            }
+        });
+    }
+
     pub fn first_hit_batch(
         self,
         rays: impl Iterator<Item = Ray2>,
         groups: Groups,
         batch: &mut Batch<Option<Hit<I::Id>>>,
+        accept: impl Fn(usize, I::Id) -> bool + Sync,
     ) {
         let mut all = std::mem::take(&mut batch.rays);
         all.clear();
@@ -127,7 +154,8 @@ impl<I: IdMap> QueryContext<'_, I> {
         batch.set_points(all.iter().map(Ray2::origin));
         batch.answer_each(self.cells(), |WorkChunk { first, order, answers, .. }| {
             for at in order.iter().map(|&at| at as usize) {
-                answers[at] = self.first_hit_where(&all[first + at], groups, |_| true);
+                answers[at] =
+                    self.first_hit_where(&all[first + at], groups, |id| accept(first + at, id));
             }
         });
         batch.rays = all;

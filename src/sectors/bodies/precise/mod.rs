@@ -4,8 +4,10 @@
 //! move within a sector is one write, and a move to another is a swap-remove and a push.
 
 mod membership;
+mod moves;
 mod precise_grid;
 #[cfg(feature = "serde")]
 mod save;
 
+pub use moves::SectorChange;
 pub use precise_grid::{OpenGrid, PreciseGrid};

@@ -169,7 +169,7 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
     }
 
     #[inline]
-    fn check(&self, id: BodyId) -> Result<(), Error> {
+    pub(super) fn check(&self, id: BodyId) -> Result<(), Error> {
         if self.contains(id) { Ok(()) } else { Err(Error::stale("body", id)) }
     }
 

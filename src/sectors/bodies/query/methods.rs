@@ -7,7 +7,7 @@
 macro_rules! body_queries {
     ([$($generics:tt)*] $Layer:ty, $Id:ty) => {
         const _: () = {
-            use $crate::geometry::{Cone, Disc, Groups, Hit, Ray2, Ring, Shape};
+            use $crate::geometry::{Area, Cone, Disc, Groups, Hit, Ray2, Ring, Shape};
             use $crate::sectors::{Batch, NearQuery, NeighbourQuery};
 
             impl<$($generics)*> $Layer {
@@ -108,6 +108,16 @@ macro_rules! body_queries {
                     self.context_for(groups).hits_sorted(&ray, groups, hits);
                 }
 
+                /// The bodies in any of `groups` that touch any [`Area`](crate::Area): a turned
+                /// sword, say. Their order is like that of [`touching`](Self::touching). It tests
+                /// each body in the area's box, so for a long ray use
+                /// [`hits_sorted`](Self::hits_sorted).
+                #[inline]
+                pub fn in_area(&self, area: impl Area, groups: Groups) -> impl Iterator<Item = $Id> {
+                    self.touching(area.aabb(), groups)
+                        .filter(move |&id| self.disc_passes(id, |disc| area.touches_disc(disc)))
+                }
+
                 /// The bodies in any of `groups` that [touch](Ring::touches) a ring, in an order
                 /// like that of [`touching`](Self::touching).
                 #[inline]
@@ -120,15 +130,26 @@ macro_rules! body_queries {
                 /// like that of [`touching`](Self::touching).
                 #[inline]
                 pub fn in_cone(&self, cone: Cone, groups: Groups) -> impl Iterator<Item = $Id> {
-                    self.touching(cone.aabb(), groups)
-                        .filter(move |&id| self.disc_passes(id, |disc| cone.touches(disc)))
+                    self.in_area(cone, groups)
                 }
 
                 /// Of the bodies [`in_ring`](Self::in_ring), the [`nearest`](Self::nearest) to its
                 /// centre.
                 #[inline]
                 pub fn nearest_in_ring(&self, ring: Ring, groups: Groups) -> Option<Hit<$Id>> {
-                    let accept = |id| self.disc_passes(id, |disc| ring.touches(disc));
+                    self.nearest_in_ring_where(ring, groups, |_| true)
+                }
+
+                /// [`nearest_in_ring`](Self::nearest_in_ring), with `accept` as in
+                /// [`nearest_where`](Self::nearest_where).
+                #[inline]
+                pub fn nearest_in_ring_where(
+                    &self,
+                    ring: Ring,
+                    groups: Groups,
+                    mut accept: impl FnMut($Id) -> bool,
+                ) -> Option<Hit<$Id>> {
+                    let accept = |id| self.disc_passes(id, |disc| ring.touches(disc)) && accept(id);
                     self.nearest_where(ring.centre(), ring.max_range(), groups, accept)
                 }
 
@@ -136,7 +157,19 @@ macro_rules! body_queries {
                 /// apex.
                 #[inline]
                 pub fn nearest_in_cone(&self, cone: Cone, groups: Groups) -> Option<Hit<$Id>> {
-                    let accept = |id| self.disc_passes(id, |disc| cone.touches(disc));
+                    self.nearest_in_cone_where(cone, groups, |_| true)
+                }
+
+                /// [`nearest_in_cone`](Self::nearest_in_cone), with `accept` as in
+                /// [`nearest_where`](Self::nearest_where).
+                #[inline]
+                pub fn nearest_in_cone_where(
+                    &self,
+                    cone: Cone,
+                    groups: Groups,
+                    mut accept: impl FnMut($Id) -> bool,
+                ) -> Option<Hit<$Id>> {
+                    let accept = |id| self.disc_passes(id, |disc| cone.touches(disc)) && accept(id);
                     self.nearest_where(cone.apex(), cone.range(), groups, accept)
                 }
 
@@ -203,12 +236,23 @@ macro_rules! body_queries {
                     groups: Groups,
                     hits: &mut Batch<Option<Hit<$Id>>>,
                 ) {
-                    self.context_for(groups).nearest_batch(
-                        points.into_iter().map(Into::into),
-                        range,
-                        groups,
-                        hits,
-                    );
+                    let points = points.into_iter().map(Into::into);
+                    self.context_for(groups).nearest_batch(points, range, groups, hits, |_, _| true);
+                }
+
+                /// [`nearest_where`](Self::nearest_where) for each point. `accept` takes the
+                /// point's index and a body.
+                #[inline]
+                pub fn nearest_batch_where(
+                    &self,
+                    points: impl IntoIterator<Item = impl Into<[f32; 2]>>,
+                    range: f32,
+                    groups: Groups,
+                    hits: &mut Batch<Option<Hit<$Id>>>,
+                    accept: impl Fn(usize, $Id) -> bool + Sync,
+                ) {
+                    let points = points.into_iter().map(Into::into);
+                    self.context_for(groups).nearest_batch(points, range, groups, hits, accept);
                 }
 
                 /// [`k_nearest`](Self::k_nearest) for each point, with the answers in the same
@@ -227,6 +271,23 @@ macro_rules! body_queries {
                     self.context_for(groups).k_nearest_batch(points, near, hits);
                 }
 
+                /// [`k_nearest_where`](Self::k_nearest_where) for each point. `accept` takes the
+                /// point's index and a body.
+                #[inline]
+                pub fn k_nearest_batch_where(
+                    &self,
+                    points: impl IntoIterator<Item = impl Into<[f32; 2]>>,
+                    k: usize,
+                    range: f32,
+                    groups: Groups,
+                    hits: &mut Batch<Vec<Hit<$Id>>>,
+                    accept: impl Fn(usize, $Id) -> bool + Sync,
+                ) {
+                    let near = NearQuery { point: [0.0; 2], range, groups, k };
+                    let points = points.into_iter().map(Into::into);
+                    self.context_for(groups).k_nearest_batch_where(points, near, hits, accept);
+                }
+
                 /// [`first_hit`](Self::first_hit) for each ray, with the answers in the same order.
                 #[inline]
                 pub fn first_hit_batch(
@@ -235,7 +296,20 @@ macro_rules! body_queries {
                     groups: Groups,
                     hits: &mut Batch<Option<Hit<$Id>>>,
                 ) {
-                    self.context_for(groups).first_hit_batch(rays.into_iter(), groups, hits);
+                    self.first_hit_batch_where(rays, groups, hits, |_, _| true);
+                }
+
+                /// [`first_hit_where`](Self::first_hit_where) for each ray. `accept` takes the
+                /// ray's index and a body: all but that ray's shooter, say.
+                #[inline]
+                pub fn first_hit_batch_where(
+                    &self,
+                    rays: impl IntoIterator<Item = Ray2>,
+                    groups: Groups,
+                    hits: &mut Batch<Option<Hit<$Id>>>,
+                    accept: impl Fn(usize, $Id) -> bool + Sync,
+                ) {
+                    self.context_for(groups).first_hit_batch(rays.into_iter(), groups, hits, accept);
                 }
             }
         };

@@ -1,0 +1,85 @@
+//! One type for every shipped area.
+
+use super::aabb::Aabb2;
+use super::area::{Area, forward_area};
+use super::cone::Cone;
+use super::polygon::Polygon;
+use super::ray::Ray2;
+use super::ring::Ring;
+use super::shape::Shape;
+use super::sphere::Disc;
+use glam::Vec2;
+
+/// Declares the enum, with a conversion from the type of each variant.
+macro_rules! any_area {
+    ($(#[$doc:meta] $Variant:ident($Type:ty),)*) => {
+        /// Any of the shipped [`Area`]s, for a layer that holds several kinds.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[non_exhaustive]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        pub enum AnyArea {
+            $(#[$doc] $Variant($Type),)*
+        }
+
+        $(impl From<$Type> for AnyArea {
+            #[inline]
+            fn from(area: $Type) -> Self {
+                Self::$Variant(area)
+            }
+        })*
+
+        impl AnyArea {
+            #[inline]
+            fn inner(&self) -> &dyn Area {
+                match self {
+                    $(Self::$Variant(area) => area,)*
+                }
+            }
+        }
+    };
+}
+
+any_area! {
+    /// A disc.
+    Disc(Disc),
+    /// A box.
+    Aabb(Aabb2),
+    /// A ring.
+    Ring(Ring),
+    /// A cone.
+    Cone(Cone),
+    /// A convex polygon.
+    Polygon(Polygon),
+    /// A ray or a segment, of any width.
+    Ray(Ray2),
+}
+
+forward_area!([] AnyArea, |area| area.inner());
+
+impl From<Shape> for AnyArea {
+    #[inline]
+    fn from(shape: Shape) -> Self {
+        match shape {
+            Shape::Sphere(disc) => disc.into(),
+            Shape::Aabb(aabb) => aabb.into(),
+        }
+    }
+}
+
+impl AnyArea {
+    /// The same area with another [centre](Area::centre). It keeps its direction.
+    #[must_use]
+    pub fn moved_to(&self, centre: impl Into<[f32; 2]>) -> Self {
+        let centre = centre.into();
+        match *self {
+            Self::Disc(disc) => Disc::new(centre, disc.radius).into(),
+            Self::Aabb(aabb) => Aabb2::around(centre, aabb.size().map(|side| side * 0.5)).into(),
+            Self::Ring(ring) => Ring::new(centre, ring.min_range(), ring.max_range()).into(),
+            Self::Cone(cone) => Cone::new(centre, cone.given.0, cone.cosine(), cone.range()).into(),
+            Self::Polygon(polygon) => {
+                polygon.moved_by(-Vec2::from(self.centre())).moved_by(centre.into()).into()
+            }
+            Self::Ray(ray) => ray.moved_to(centre).into(),
+        }
+    }
+}

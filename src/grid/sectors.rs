@@ -1,0 +1,201 @@
+//! What dense grids, sparse grids and fields have in common, so that a layer is written once.
+
+use super::coord::Coord;
+use super::dense::Grid;
+use super::range::InRange;
+use super::sector::Sector;
+use super::sparse::SparseGrid;
+use crate::error::Error;
+use crate::geometry::Disc;
+
+pub trait Sealed {}
+
+impl<S: Sector> Sealed for Grid<S> {}
+impl<S: Sector> Sealed for SparseGrid<S> {}
+
+/// Reading a [`Grid`], a [`SparseGrid`] or a [`Field`](crate::Field) of either. A function that
+/// takes one of these serves them all, as the shipped counters do. This trait is sealed.
+pub trait Sectors: Sealed {
+    /// What each sector holds.
+    type Sector: Sector;
+
+    /// The coordinate of the sector that owns a position, if there can be one.
+    fn coord_of(&self, position: [f32; 2]) -> Option<Coord>;
+
+    /// The centre of a sector.
+    #[doc(alias = "sector_center")]
+    fn sector_centre(&self, coord: Coord) -> [f32; 2];
+
+    /// Whether there can be a sector at a coordinate. In a sparse grid there always can.
+    fn is_in_bounds(&self, coord: Coord) -> bool;
+
+    /// As [`Grid::get`].
+    fn get(&self, coord: Coord) -> Option<&Self::Sector>;
+
+    /// As [`Grid::sector_at`].
+    fn sector_at(&self, position: [f32; 2]) -> Option<&Self::Sector>;
+
+    /// As [`Grid::iter`].
+    fn iter(&self) -> impl Iterator<Item = (Coord, &Self::Sector)>;
+
+    /// As [`Grid::in_range`].
+    fn in_range(
+        &self,
+        position: [f32; 2],
+        range: f32,
+    ) -> impl Iterator<Item = (InRange, &Self::Sector)>;
+
+    /// As [`SparseGrid::nearest_unused`]. A dense grid has none.
+    fn nearest_unused(
+        &self,
+        position: [f32; 2],
+        range: f32,
+        accept: impl FnMut(Coord) -> bool,
+    ) -> Option<InRange>;
+}
+
+/// Writing to a [`Grid`], a [`SparseGrid`] or a [`FieldMut`](crate::FieldMut) of either. This trait
+/// is sealed.
+pub trait SectorsMut: Sealed {
+    /// What each sector holds.
+    type Sector: Sector;
+
+    /// As [`Grid::clear`]. A field's leaves the other fields, and so every sector in use.
+    fn clear(&mut self);
+
+    /// As [`Grid::iter_mut`].
+    fn iter_mut(&mut self) -> impl Iterator<Item = (Coord, &mut Self::Sector)>;
+
+    /// As [`Grid::accumulate`].
+    ///
+    /// # Errors
+    /// Names the first bad position.
+    fn accumulate<V: Copy>(
+        &mut self,
+        items: impl IntoIterator<Item = ([f32; 2], V)>,
+        add: impl FnMut(&mut Self::Sector, V),
+    ) -> Result<usize, Error>;
+
+    /// As [`SparseGrid::in_range_or_default`], or [`Grid::in_range_mut`] after the same checks.
+    ///
+    /// # Errors
+    /// If the position or the range is bad.
+    fn in_range_or_default(
+        &mut self,
+        position: [f32; 2],
+        range: f32,
+    ) -> Result<impl Iterator<Item = (InRange, &mut Self::Sector)>, Error>;
+}
+
+/// Implements the methods that a grid already has under the same names, and takes the others.
+macro_rules! implement {
+    ($Grid:ident reads { $($reads:item)* } writes { $($writes:item)* }) => {
+        impl<S: Sector> Sectors for $Grid<S> {
+            type Sector = S;
+
+            #[inline]
+            fn get(&self, coord: Coord) -> Option<&S> {
+                self.get(coord)
+            }
+
+            #[inline]
+            fn sector_at(&self, position: [f32; 2]) -> Option<&S> {
+                self.sector_at(position)
+            }
+
+            #[inline]
+            fn iter(&self) -> impl Iterator<Item = (Coord, &S)> {
+                self.iter()
+            }
+
+            #[inline]
+            fn in_range(&self, position: [f32; 2], range: f32) -> impl Iterator<Item = (InRange, &S)> {
+                self.in_range(position, range)
+            }
+
+            $(#[inline] $reads)*
+        }
+
+        impl<S: Sector> SectorsMut for $Grid<S> {
+            type Sector = S;
+
+            #[inline]
+            fn clear(&mut self) {
+                self.clear();
+            }
+
+            #[inline]
+            fn iter_mut(&mut self) -> impl Iterator<Item = (Coord, &mut S)> {
+                self.iter_mut()
+            }
+
+            #[inline]
+            fn accumulate<V: Copy>(
+                &mut self,
+                items: impl IntoIterator<Item = ([f32; 2], V)>,
+                add: impl FnMut(&mut S, V),
+            ) -> Result<usize, Error> {
+                self.accumulate(items, add)
+            }
+
+            $(#[inline] $writes)*
+        }
+    };
+}
+
+implement!(Grid reads {
+    fn coord_of(&self, position: [f32; 2]) -> Option<Coord> {
+        self.layout.coord_of(position)
+    }
+
+    fn sector_centre(&self, coord: Coord) -> [f32; 2] {
+        self.layout.sector_centre(coord)
+    }
+
+    fn is_in_bounds(&self, coord: Coord) -> bool {
+        self.layout.rect().contains(coord)
+    }
+
+    fn nearest_unused(&self, _: [f32; 2], _: f32, _: impl FnMut(Coord) -> bool) -> Option<InRange> {
+        None
+    }
+} writes {
+    fn in_range_or_default(
+        &mut self,
+        position: [f32; 2],
+        range: f32,
+    ) -> Result<impl Iterator<Item = (InRange, &mut S)>, Error> {
+        Disc::new(position, range).check("area").map(|()| self.in_range_mut(position, range))
+    }
+});
+
+implement!(SparseGrid reads {
+    fn coord_of(&self, position: [f32; 2]) -> Option<Coord> {
+        self.coord_of(position)
+    }
+
+    fn sector_centre(&self, coord: Coord) -> [f32; 2] {
+        self.sector_centre(coord)
+    }
+
+    fn is_in_bounds(&self, _: Coord) -> bool {
+        true
+    }
+
+    fn nearest_unused(
+        &self,
+        position: [f32; 2],
+        range: f32,
+        accept: impl FnMut(Coord) -> bool,
+    ) -> Option<InRange> {
+        self.nearest_unused(position, range, accept)
+    }
+} writes {
+    fn in_range_or_default(
+        &mut self,
+        position: [f32; 2],
+        range: f32,
+    ) -> Result<impl Iterator<Item = (InRange, &mut S)>, Error> {
+        self.in_range_or_default(position, range)
+    }
+});
