@@ -5,7 +5,8 @@ use super::coord::Coord;
 use super::cover::{Cover, furthest};
 use super::rect::Rect;
 use super::region::Region;
-use crate::geometry::{Aabb2, Area, Disc, LIMIT, Shape, rounding_margin};
+use crate::geometry::{Aabb2, Area, LIMIT, Shape, rounding_margin};
+use crate::support::float::greater;
 use std::iter;
 
 /// The sectors that own a point of an area.
@@ -54,20 +55,26 @@ impl<A: Area> Region for AreaCover<A> {
 /// Row by row, at least the sectors that own a point within `reach` of an area.
 #[inline]
 pub(crate) fn rows_near(axes: Axes, area: &impl Area, reach: f32) -> impl Iterator<Item = Rect> {
-    let mut of_shape = area.as_shape().map(|shape| {
-        let widened = match shape {
-            Shape::Aabb(aabb) => aabb.grown_for_culling(reach).into(),
-            Shape::Sphere(disc) => {
-                let margin = rounding_margin(disc.aabb().magnitude() + reach);
-                Disc::new(disc.centre, disc.radius + reach + margin).into()
-            }
-        };
-        Cover::new(axes, widened).rows()
-    });
+    let of_shape = area.as_shape().map(|shape| rows_near_shape(axes, shape, reach));
     let mut runs = of_shape.is_none().then(|| RunFinder::new(axes, area, reach));
-    iter::from_fn(move || match &mut of_shape {
-        Some(rows) => rows.next(),
-        None => runs.as_mut()?.next(area),
+    of_shape.into_iter().flatten().chain(iter::from_fn(move || runs.as_mut()?.next(area)))
+}
+
+/// A disc's rows come from its half width, which is quicker than a search, and errs on the wide
+/// side.
+#[inline]
+fn rows_near_shape(axes: Axes, shape: Shape, reach: f32) -> impl Iterator<Item = Rect> {
+    let rect = axes.rect(&shape.aabb().grown_for_culling(reach));
+    (rect.bottom..=rect.top).filter_map(move |y| {
+        let Shape::Sphere(disc) = shape else { return Some(Rect { bottom: y, top: y, ..rect }) };
+        let (low, high) = (axes.y.edge(y.into()), axes.y.edge(i64::from(y) + 1));
+        let margin = rounding_margin(disc.aabb().magnitude() + reach) + axes.y.edge_error(low);
+        let radius = f64::from(disc.radius + reach + 2.0 * margin);
+        let rise = f64::from(greater(greater(low - disc.centre[1], disc.centre[1] - high), 0.0));
+        let half_width = greater(radius * radius - rise * rise, 0.0).sqrt() as f32 + margin;
+        let (left, right) =
+            axes.x.span(disc.centre[0] - half_width, disc.centre[0] + half_width)?;
+        Some(Rect { left, right, bottom: y, top: y })
     })
 }
 

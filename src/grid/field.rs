@@ -7,6 +7,7 @@ use super::sector::Sector;
 use super::sectors::{Sealed, Sectors, SectorsMut};
 use super::sparse::SparseGrid;
 use crate::error::Error;
+use crate::geometry::Area;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -120,6 +121,11 @@ impl<G: Sectors, T: Sector, F: Fn(&G::Sector) -> &T> Sectors for Field<'_, G, T,
     }
 
     #[inline]
+    fn cover_area(&self, area: impl Area) -> impl Iterator<Item = (Coord, &T)> {
+        self.grid.cover_area(area).map(|(coord, sector)| (coord, (self.project)(sector)))
+    }
+
+    #[inline]
     fn in_range(&self, position: [f32; 2], range: f32) -> impl Iterator<Item = (InRange, &T)> {
         self.grid.in_range(position, range).map(|(near, sector)| (near, (self.project)(sector)))
     }
@@ -157,6 +163,15 @@ impl<G: SectorsMut, T: Sector, F: Fn(&mut G::Sector) -> &mut T> SectorsMut
         mut add: impl FnMut(&mut T, V),
     ) -> Result<usize, Error> {
         self.grid.accumulate(items, |sector, value| add((self.project)(sector), value))
+    }
+
+    #[inline]
+    fn cover_or_default(
+        &mut self,
+        area: impl Area,
+    ) -> Result<impl Iterator<Item = (Coord, &mut T)>, Error> {
+        let sectors = self.grid.cover_or_default(area)?;
+        Ok(sectors.map(|(coord, sector)| (coord, (self.project)(sector))))
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use super::range::InRange;
 use super::sector::Sector;
 use super::sparse::SparseGrid;
 use crate::error::Error;
-use crate::geometry::Disc;
+use crate::geometry::{Area, Disc};
 
 pub trait Sealed {}
 
@@ -37,6 +37,9 @@ pub trait Sectors: Sealed {
 
     /// As [`Grid::iter`].
     fn iter(&self) -> impl Iterator<Item = (Coord, &Self::Sector)>;
+
+    /// As [`Grid::cover_area`].
+    fn cover_area(&self, area: impl Area) -> impl Iterator<Item = (Coord, &Self::Sector)>;
 
     /// As [`Grid::in_range`].
     fn in_range(
@@ -76,6 +79,15 @@ pub trait SectorsMut: Sealed {
         add: impl FnMut(&mut Self::Sector, V),
     ) -> Result<usize, Error>;
 
+    /// As [`SparseGrid::cover_or_default`], or [`Grid::cover_area_mut`] after the same check.
+    ///
+    /// # Errors
+    /// If the area is bad.
+    fn cover_or_default(
+        &mut self,
+        area: impl Area,
+    ) -> Result<impl Iterator<Item = (Coord, &mut Self::Sector)>, Error>;
+
     /// As [`SparseGrid::in_range_or_default`], or [`Grid::in_range_mut`] after the same checks.
     ///
     /// # Errors
@@ -111,6 +123,11 @@ macro_rules! implement {
             #[inline]
             fn in_range(&self, position: [f32; 2], range: f32) -> impl Iterator<Item = (InRange, &S)> {
                 self.in_range(position, range)
+            }
+
+            #[inline]
+            fn cover_area(&self, area: impl Area) -> impl Iterator<Item = (Coord, &S)> {
+                self.cover_area(area)
             }
 
             $(#[inline] $reads)*
@@ -160,6 +177,13 @@ implement!(Grid reads {
         None
     }
 } writes {
+    fn cover_or_default(
+        &mut self,
+        area: impl Area,
+    ) -> Result<impl Iterator<Item = (Coord, &mut S)>, Error> {
+        area.check().map(|()| self.cover_area_mut(area))
+    }
+
     fn in_range_or_default(
         &mut self,
         position: [f32; 2],
@@ -191,6 +215,13 @@ implement!(SparseGrid reads {
         self.nearest_unused(position, range, accept)
     }
 } writes {
+    fn cover_or_default(
+        &mut self,
+        area: impl Area,
+    ) -> Result<impl Iterator<Item = (Coord, &mut S)>, Error> {
+        self.cover_or_default(area)
+    }
+
     fn in_range_or_default(
         &mut self,
         position: [f32; 2],

@@ -4,7 +4,7 @@ use crate::common::random::Random;
 use crate::strategies::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use sectorgrid::{Error, ErrorKind, prelude::*};
+use sectorgrid::{Error, ErrorKind, Ring, Sectors, SectorsMut, prelude::*};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Province {
@@ -192,6 +192,24 @@ fn a_sparse_grid_lends_and_makes_the_sectors_under_a_shape() {
     let mut fear = SparseGrid::<InfluenceSector>::new([1.0; 2]).unwrap();
     assert_eq!(fear.spread(Source::new([0.0; 2], 1, 1e9)).unwrap_err().kind(), ErrorKind::Capacity);
     assert_eq!(fear.highest([-3.5, 0.5], f32::INFINITY), Some((Coord::new(-4, 0), 0)));
+}
+
+#[test]
+fn one_function_writes_under_an_area_of_any_grid_or_field() {
+    // All of the 3 × 3 sectors around its centre, but for the middle one.
+    let ring = Ring::new([55.0; 2], 8.0, 14.0);
+    fn paint(grid: &mut impl SectorsMut<Sector = u32>, ring: Ring) {
+        grid.cover_or_default(ring).unwrap().for_each(|(_, gold)| *gold += 2);
+        assert!(grid.cover_or_default(Ring::new([f32::NAN; 2], 1.0, 2.0)).is_err());
+    }
+    fn sum(grid: &impl Sectors<Sector = u32>, ring: Ring) -> [u32; 2] {
+        [grid.cover_area(ring).map(|(_, gold)| gold).sum(), grid.iter().map(|(_, gold)| gold).sum()]
+    }
+    let (mut dense, mut sparse) =
+        (Grid::new(tens()), SparseGrid::<Province>::new([10.0; 2]).unwrap());
+    paint(&mut dense, ring);
+    paint(&mut sparse.field_mut(|own| &mut own.gold), ring);
+    assert_eq!([sum(&dense, ring), sum(&sparse.field(|own| &own.gold), ring)], [[16; 2]; 2]);
 }
 
 #[test]

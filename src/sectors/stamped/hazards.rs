@@ -199,16 +199,21 @@ impl<T> HazardGrid<T> {
         self.touching(body.into(), |timer| timer.fuse > 0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn touching(
         &self,
         body: Shape,
         wanted: impl Fn(&Timer) -> bool,
     ) -> impl Iterator<Item = Hit<HazardId>> {
         let ids = self.stamps.touching_where(body, move |(timer, _)| wanted(timer));
-        ids.filter_map(move |id| {
-            Some(Hit { id, distance: body.distance_to(self.stamps.area(id)?.centre()) })
-        })
+        ids.map(move |id| self.hit(id, body))
+    }
+
+    /// Not inlined, or it slows the many bodies that nothing hits.
+    #[inline(never)]
+    fn hit(&self, id: HazardId, body: Shape) -> Hit<HazardId> {
+        let distance = self.stamps.area(id).map_or(0.0, |area| body.distance_to(area.centre()));
+        Hit { id, distance }
     }
 
     /// Burns fuses and dries slimes by one tick, and removes the hazards that are over.

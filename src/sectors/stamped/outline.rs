@@ -87,7 +87,10 @@ impl Area for Outline {
 
     #[inline]
     fn centre(&self) -> [f32; 2] {
-        self.as_shape().map_or_else(|| self.inner().centre(), |shape| shape.centre())
+        match self {
+            Self::Shape(shape) => shape.centre(),
+            Self::Placed(placed) => placed.area.centre(),
+        }
     }
 
     #[inline]
@@ -99,7 +102,7 @@ impl Area for Outline {
     fn as_shape(&self) -> Option<Shape> {
         match self {
             Self::Shape(shape) => Some(*shape),
-            Self::Placed(placed) => placed.area.as_shape(),
+            Self::Placed(_) => None,
         }
     }
 }

@@ -39,7 +39,7 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
                     }
                 }
             }
-            _ => self.plan_search(shape),
+            _ => (&[][..], Rest::Unplanned(shape)),
         };
         StampHits { stamps: self, test, listed: listed.iter(), rest }
     }
@@ -101,6 +101,8 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
 /// Where the ids come from that follow those in hand.
 enum Rest<'a, K> {
     Nothing,
+    /// A search for this shape, which is large or outlying.
+    Unplanned(Shape),
     /// What is left of a long list.
     Chunks(&'a [Chunk<K>]),
     /// A merge of the lists under a box, and the last id that it gave.
@@ -142,6 +144,11 @@ impl<K: StampKey, M: Stamp, T, F: Fn(&M, &T) -> Option<f32>> StampHits<'_, K, M,
             let id = match (self.listed.next(), &mut self.rest) {
                 (Some(&id), _) => id,
                 (None, Rest::Nothing) => return None,
+                (None, &mut Rest::Unplanned(shape)) => {
+                    let (listed, rest) = self.stamps.plan_search(shape);
+                    (self.listed, self.rest) = (listed.iter(), rest);
+                    continue;
+                }
                 (None, Rest::Chunks(chunks)) => {
                     self.listed = chunks.split_off_first()?.iter();
                     continue;

@@ -144,7 +144,7 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
         visit: impl Fn(&mut StampList<K>, &mut u16, u16, &mut ChunkPool<K>),
     ) {
         let (layout, shift) = (self.grid.layout(), self.subcell_shift);
-        for Rect { left, right, bottom: y, .. } in item.rows(self.subcells, self.reach) {
+        item.rows(self.subcells, self.reach).for_each(|Rect { left, right, bottom: y, .. }| {
             for x in (left >> shift)..(right >> shift) + 1 {
                 let (first, last) = (left.max(x << shift), right.min(((x + 1) << shift) - 1));
                 let subcells =
@@ -153,7 +153,7 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
                 let ids = self.grid.as_mut_slice()[index].list_mut();
                 visit(ids, &mut self.masks[index], subcells as u16, &mut self.pool);
             }
-        }
+        });
     }
 
     pub fn remove(&mut self, id: K) -> Option<T> {
