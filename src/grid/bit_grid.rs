@@ -34,14 +34,6 @@ impl BitGrid {
         self.words.resize(self.words_in_row * (rect.top - rect.bottom + 1) as usize, 0);
     }
 
-    /// From a word for each row of a rectangle that is at most 64 wide.
-    #[inline(always)]
-    pub fn set_rows(&mut self, rect: Rect, rows: impl Iterator<Item = u64>) {
-        (self.rect, self.words_in_row) = (rect, 1);
-        self.words.clear();
-        self.words.extend(rows);
-    }
-
     /// The `block`th word of a row, which is 0 outside the rectangle.
     #[inline(always)]
     pub fn word(&self, block: i32, y: i32) -> u64 {
@@ -77,14 +69,34 @@ impl BitGrid {
         *self.word_mut(column >> 6, y) ^= 1 << (column & 63);
     }
 
+    /// Adds the columns `left..=right` of a row. They are in the rectangle.
+    #[inline(always)]
+    pub fn insert_run(&mut self, y: i32, left: i32, right: i32) {
+        for (block, bits) in self.blocks(&Rect { left, right, bottom: y, top: y }) {
+            *self.word_mut(block, y) |= bits;
+        }
+    }
+
+    /// Adds those of the 64 sectors from column `x` on whose bits are set, all in the rectangle.
+    #[inline(always)]
+    pub fn insert_bits(&mut self, x: i32, y: i32, bits: u64) {
+        let column = x - self.rect.left;
+        let (block, shift) = (column >> 6, column & 63);
+        for (block, bits) in [(block, bits << shift), (block + 1, bits >> 1 >> (63 - shift))] {
+            if (block as usize) < self.words_in_row {
+                *self.word_mut(block, y) |= bits;
+            }
+        }
+    }
+
     pub fn bytes(&self) -> usize {
         bytes(&self.words)
     }
 
     pub fn any_in(&self, rect: &Rect) -> bool {
-        let has_any =
-            |y: i32| self.blocks(rect).any(|(block, bits)| self.word(block, y) & bits != 0);
-        (rect.bottom..rect.top + 1).any(has_any)
+        self.blocks(rect).any(|(block, bits)| {
+            (rect.bottom..rect.top + 1).any(|y| self.word(block, y) & bits != 0)
+        })
     }
 
     /// The blocks of 64 columns that a part of the rectangle reaches, each with the bits of its
@@ -102,22 +114,27 @@ impl BitGrid {
     #[inline(always)]
     pub fn for_each_change(&self, new: &Self, mut visit: impl FnMut(Coord, bool)) {
         let (from, to) = (self.rect, new.rect);
-        let (left, bottom) = (from.left.min(to.left), from.bottom.min(to.bottom));
-        let fit_one_word = (self.words_in_row, new.words_in_row) == (1, 1)
-            && from.right.max(to.right) - left < 64
-            && (from.bottom - to.bottom).abs() < 64;
-        if !fit_one_word {
+        if from.intersection(&to).is_empty() {
             self.for_each_not_in(new, |coord| visit(coord, false));
             return new.for_each_not_in(self, |coord| visit(coord, true));
         }
-        let row = |bits: &Self, y: i32| {
-            let word = bits.words.get((y - bits.rect.bottom) as usize);
-            word.map_or(0, |word| word << (bits.rect.left - left))
+        let (left, right) = (from.left.min(to.left), from.right.max(to.right));
+        let rows = from.bottom.min(to.bottom)..from.top.max(to.top) + 1;
+        // One loop for both kinds of change has half as many ends to mispredict.
+        let mut compare = |x: i32, y: i32, before: u64, after: u64| {
+            for bit in ones(before ^ after) {
+                visit(Coord::new(x + bit as i32, y), after >> bit & 1 == 1);
+            }
         };
-        for y in bottom..from.top.max(to.top) + 1 {
-            let (before, after) = (row(self, y), row(new, y));
-            ones(before & !after).for_each(|bit| visit(Coord::new(left + bit as i32, y), false));
-            ones(after & !before).for_each(|bit| visit(Coord::new(left + bit as i32, y), true));
+        if right - left < 64 {
+            let row = |bits: &Self, y: i32| {
+                let word = bits.words.get((y - bits.rect.bottom) as usize);
+                word.map_or(0, |word| word << (bits.rect.left - left))
+            };
+            return rows.for_each(|y| compare(left, y, row(self, y), row(new, y)));
+        }
+        for x in (left..right + 1).step_by(64) {
+            rows.clone().for_each(|y| compare(x, y, self.bits_from(x, y), new.bits_from(x, y)));
         }
     }
 

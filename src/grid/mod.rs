@@ -47,7 +47,6 @@ pub use layout::Layout;
 pub use range::InRange;
 pub(crate) use range::SectorRange;
 pub(crate) use rect::Rect;
-pub(crate) use region::Region;
 pub use sector::Sector;
 pub use sectors::{Sectors, SectorsMut};
 pub use sparse::SparseGrid;

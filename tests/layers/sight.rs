@@ -133,6 +133,36 @@ fn fog_follows_random_edits() {
 }
 
 #[test]
+fn walkers_of_every_range_see_what_lines_of_sight_do() {
+    let layout = Layout::new([0.0, 0.0], [1.0, 1.0], [150, 80]).unwrap();
+    let mut random = Random::new(1);
+    for share in [0.0, 0.0005, 0.03] {
+        let walls = Grid::from_fn(layout, |_| random.chance(share));
+        let mut fog = Fog::new(layout, 1).unwrap();
+        fog.set_walls(|at| walls[at]);
+        let mut explored = Grid::<bool>::new(layout);
+        // More ranges than the fog keeps discs for, on both sides of each change of method.
+        for range in [0.0, 1.5, 8.0, 11.9, 12.0, 19.0, 20.0, 31.9, 32.0, 38.0, 70.0, 8.0] {
+            let mut position = [75.5, 40.5];
+            let id = fog.insert(Viewer::new(position, 0, range)).unwrap();
+            // All eight directions, and a jump.
+            let steps = Coord::new(0, 0).neighbours8().into_iter().chain([Coord::new(2, -3)]);
+            for step in [Coord::new(0, 0)].into_iter().chain(steps) {
+                position = [position[0] + step.x as f32, position[1] + step.y as f32];
+                fog.move_to(id, position).unwrap();
+                for (at, sector) in fog.grid(0).unwrap().iter() {
+                    let is_seen = sees(&walls, Viewer::new(position, 0, range), at);
+                    explored[at] |= is_seen;
+                    let found = (sector.viewers(), sector.sight() != Sight::Unseen);
+                    assert_eq!(found, (is_seen.into(), explored[at]), "{range} {step:?} {at:?}");
+                }
+            }
+            fog.remove(id);
+        }
+    }
+}
+
+#[test]
 fn fog_and_line_of_sight_agree_at_any_sector_size_and_origin() {
     let mut random = Random::new(1);
     for case in 0..200 {

@@ -90,8 +90,8 @@ impl Fog {
         check_point("viewer", "position", position)?;
         state.viewer.position = position;
         let sector = self.visibility.layout.coord_of(position);
-        if std::mem::replace(&mut state.sector, sector) != sector {
-            self.visibility.update_view(id, state);
+        if state.sector != sector {
+            self.visibility.move_view(id, state, sector);
         }
         Ok(())
     }
@@ -157,7 +157,7 @@ impl Fog {
     }
 
     fn update_views(&mut self, has_changed: impl Fn(&Rect) -> bool) {
-        for (id, state) in self.viewers.iter() {
+        for (id, state) in self.viewers.iter_mut() {
             if has_changed(&self.visibility.seen[slot(id) as usize].rect) {
                 self.visibility.update_view(id, state);
             }

@@ -3,8 +3,10 @@
 //! Each team has a grid that counts the viewers who see each sector, and each viewer keeps what it
 //! sees as a grid of bits. When a viewer changes sector, or a wall near it changes, its bits are
 //! worked out again and only the difference is added to the counts. Short ranges use a table of
-//! every wall's shadow, and long ones use shadowcasting. The two give the same bits.
+//! every wall's shadow, and long ones use shadowcasting. The two give the same bits. A viewer
+//! with no wall near it sees its whole `disc`, and a step then changes only the counts on the rim.
 
+mod disc;
 mod fog_of_war;
 #[cfg(feature = "serde")]
 mod save;

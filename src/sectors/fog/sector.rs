@@ -31,8 +31,9 @@ impl FogSector {
     /// Counts one more viewer, or one fewer.
     #[inline(always)]
     pub(super) fn count_viewer(&mut self, is_added: bool) {
-        self.state = if is_added { (self.state + 2) | 1 } else { self.state - 2 };
+        self.state = (self.state + 4 * u32::from(is_added) - 2) | 1;
     }
+
     /// What the team knows of it.
     #[inline]
     pub fn sight(&self) -> Sight {

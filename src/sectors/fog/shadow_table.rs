@@ -1,106 +1,107 @@
 //! Sight over short ranges, from a table of every wall's shadow. It agrees with shadowcasting, and
-//! is several times quicker.
+//! is quicker among scattered walls.
 
-use crate::grid::{BitGrid, Coord, Layout, Rect, SectorRange};
+use super::disc::SectorDisc;
+use crate::grid::{BitGrid, Coord, Rect};
 use crate::support::bits::ones;
 
-/// The longest range, in sectors.
-const REACH: usize = 15;
+/// The longest range, in sectors. A row of a view then fits a word.
+pub(super) const REACH: i32 = 31;
+const SIDE: usize = REACH as usize + 1;
 
-/// The viewer's row and those to one side of it, with the viewer in bit `REACH`. The other side is
-/// its mirror image.
-type Half = [u32; REACH + 1];
+/// The viewer's row and those above it, or their mirror image below. On the left the viewer's
+/// column is the highest bit, and on the right the lowest.
+type Quadrant = [u32; SIDE];
 
-/// By a wall's row and bit, the sectors whose line of sight crosses it or ends in it.
-static SHADOWS: [[Half; 32]; REACH + 1] = shadows();
+/// For the left and the right, and by a wall's row and bit: the sectors whose line of sight crosses
+/// it or ends in it.
+static SHADOWS: [[Quadrant; SIDE * SIDE]; 2] = [shadows(false), shadows(true)];
 
-const fn shadows() -> [[Half; 32]; REACH + 1] {
-    let mut table = [[[0; REACH + 1]; 32]; REACH + 1];
-    let mut target = 0;
-    while target < (2 * REACH + 1) * (REACH + 1) {
-        let (bit, row) = (target / (REACH + 1), target % (REACH + 1));
-        let (across, mut x, mut y) = (bit.abs_diff(REACH), 0, 0);
-        while x < across || y < row {
-            // At an exact corner the line passes on the side with greater x, as a trace does.
-            if (2 * x + 1) * row < (2 * y + 1) * across + (bit > REACH) as usize {
+const fn shadows(is_right: bool) -> [Quadrant; SIDE * SIDE] {
+    let mut table = [[0; SIDE]; SIDE * SIDE];
+    let (mirror, mut target) = (if is_right { 0 } else { SIDE - 1 }, 0);
+    while target < SIDE * SIDE {
+        let (across, row, mut x, mut y) = (target % SIDE, target / SIDE, 0, 0);
+        // Negative if the line next crosses into a column. At an exact corner it passes on the side
+        // with greater x, as a trace does.
+        let mut error = row as i32 - across as i32 - is_right as i32;
+        let (bit, per_column, per_row) =
+            (1 << (across ^ mirror), 2 * row as i32, 2 * across as i32);
+        while x + y < across + row {
+            if error < 0 {
                 x += 1;
+                error += per_column;
             } else {
                 y += 1;
+                error -= per_row;
             }
-            table[y][if bit > REACH { REACH + x } else { REACH - x }][row] |= 1 << bit;
+            table[y * SIDE + (x ^ mirror)][row] |= bit;
         }
         target += 1;
     }
     table
 }
 
-/// The shadows, with the sectors that are within one range.
-#[derive(Clone)]
-pub(super) struct ShadowTable {
-    range: f32,
-    /// In columns and rows. `None` if the range is too long.
-    reach: Option<[i32; 2]>,
-    disc: Half,
-}
-
-impl ShadowTable {
-    pub fn new(layout: &Layout, range: f32) -> Self {
-        let mut table = Self { range, reach: None, disc: [0; REACH + 1] };
-        let range_sectors = SectorRange::new(&layout.axes, layout.origin(), range);
-        if range >= 0.0 && range_sectors.reach().iter().all(|&steps| steps < (REACH + 1) as f64) {
-            let reach = range_sectors.reach().map(|steps| steps as i32);
-            for (bits, row) in table.disc.iter_mut().zip(0..reach[1] + 1) {
-                let half = range_sectors.half_width(row.into()) as usize;
-                *bits = ((2 << (2 * half)) - 1) << (REACH - half);
-            }
-            table.reach = Some(reach);
-        }
-        table
-    }
-
-    pub fn range(&self) -> f32 {
-        self.range
-    }
-
-    /// Replaces `seen` with what is seen from a sector, unless the range is too long.
-    #[inline]
-    pub fn cast(&self, from: Coord, walls: &BitGrid, has_walls: bool, seen: &mut BitGrid) -> bool {
-        let Some([across, up]) = self.reach else { return false };
-        let (Coord { x, y }, first) = (from, from.x - REACH as i32);
-        let rect = Rect { left: x - across, right: x + across, bottom: y - up, top: y + up }
-            .intersection(&walls.rect);
-        let mut halves = [self.disc; 2];
-        if has_walls {
-            for (half, way) in halves.iter_mut().zip([-1, 1]) {
-                let mut near = [0; REACH + 1];
-                for ((bits, disc), row) in near.iter_mut().zip(self.disc).zip(0..up + 1) {
-                    *bits = walls.bits_from(first, y + way * row) as u32 & disc;
-                }
-                shade(half, &near, up as usize + 1);
-            }
-        }
-        let inside = u64::MAX >> (63 - (rect.right - rect.left));
-        let rows = (rect.bottom - y..rect.top - y + 1).map(|row| {
-            let bits = halves[usize::from(row > 0)][row.unsigned_abs() as usize % (REACH + 1)];
-            u64::from(bits) >> (rect.left - first) & inside
-        });
-        seen.set_rows(rect, rows);
-        true
+/// Replaces `seen` with what is seen of `rect` from a sector. The disc is within [`REACH`].
+/// Returns whether it is free of walls.
+pub(super) fn cast(
+    from: Coord,
+    disc: &SectorDisc,
+    rect: Rect,
+    walls: &BitGrid,
+    seen: &mut BitGrid,
+) -> bool {
+    // With a fixed number of rows, a quadrant stays in registers.
+    match disc.half_widths.len() {
+        ..=12 => cast_rows::<12>(from, disc, rect, walls, seen),
+        13..=20 => cast_rows::<20>(from, disc, rect, walls, seen),
+        _ => cast_rows::<SIDE>(from, disc, rect, walls, seen),
     }
 }
 
-/// Keeps what is in no shadow, and the walls that are one step outwards from that.
-#[inline(always)]
-fn shade(seen: &mut Half, walls: &Half, rows: usize) {
-    let mut lit = *seen;
-    for (shadows, &walls) in SHADOWS.iter().zip(walls).take(rows) {
-        for bit in ones(walls.into()) {
-            lit = std::array::from_fn(|row| lit[row] & !shadows[bit % 32][row]);
+fn cast_rows<const ROWS: usize>(
+    from: Coord,
+    disc: &SectorDisc,
+    rect: Rect,
+    walls: &BitGrid,
+    seen: &mut BitGrid,
+) -> bool {
+    let first = from.x - REACH;
+    let inside = u64::MAX >> (63 - (rect.right - rect.left));
+    let mut all_walls = 0;
+    seen.reset(rect);
+    for (way, rows) in [(-1, from.y - rect.bottom + 1), (1, rect.top - from.y + 1)] {
+        let (mut in_range, mut near) = ([0; ROWS], [0; ROWS]);
+        for (row, &half) in disc.half_widths[..ROWS.min(rows as usize)].iter().enumerate() {
+            in_range[row] = ((2 << (2 * half)) - 1) << (REACH - half);
+            near[row] = walls.bits_from(first, from.y + way * row as i32) & in_range[row];
+            all_walls |= near[row];
+        }
+        let (left, right) = (shade(0, &near, rows), shade(1, &near, rows));
+        let mut inner = 0;
+        for row in 0..ROWS.min(rows as usize) {
+            let lit = in_range[row] & !(u64::from(left[row]) | u64::from(right[row]) << REACH);
+            // A wall is seen if it is one step outwards from what is lit.
+            let both = lit | std::mem::replace(&mut inner, lit);
+            let outwards = both | both >> REACH << (REACH + 1) | u64::from(both as u32 >> 1);
+            *seen.word_mut(0, from.y + way * row as i32) =
+                (lit | outwards & near[row]) >> (rect.left - first) & inside;
         }
     }
-    let (left, right) = ((1 << REACH) - 1, u32::MAX << (REACH + 1));
-    *seen = std::array::from_fn(|row| {
-        let near = lit[row] | lit[row.saturating_sub(1)];
-        lit[row] | (near | near << 1 & right | near >> 1 & left) & walls[row]
-    });
+    all_walls == 0
+}
+
+/// All the shadows on one side of the viewer, which is in bit [`REACH`] of the rows of walls.
+#[inline(never)]
+fn shade<const ROWS: usize>(side: usize, walls: &[u64; ROWS], rows: i32) -> [u32; ROWS] {
+    let (table, mut shaded) = (&SHADOWS[side], [0; ROWS]);
+    let part = |row: u64| u64::from((row >> (side * REACH as usize)) as u32);
+    // Taking two rows at once halves the mispredicted ends of loops.
+    let pairs = walls.as_chunks().0.iter().take((rows as usize).div_ceil(2));
+    for (&[low, high], shadows) in pairs.zip(table.as_chunks::<64>().0) {
+        for bit in ones(part(low) | part(high) << 32) {
+            shaded.iter_mut().zip(&shadows[bit]).for_each(|(row, shadow)| *row |= shadow);
+        }
+    }
+    shaded
 }

@@ -1,158 +1,166 @@
-//! Symmetric shadowcasting, with exact slopes.
+//! Symmetric shadowcasting, which is exact at any range.
 //!
 //! A sector is lit if its centre is, which is what makes it symmetric. The textbook's walls are
 //! diamonds, between whose corners light slips. Here a wall shades its whole square, and a line
 //! through an exact corner passes on the side with greater x, as a trace does.
+//!
+//! Each quadrant is scanned by rows, so a run of walls or of lit sectors is one operation on bits.
+//! The cost then follows the edges of the shadows, and not the area in view. Columns and rows are
+//! counted outwards from the viewer, and a slope is columns over rows.
 
-use crate::grid::{BitGrid, Coord, Rect, Region, SectorRange};
+use super::disc::SectorDisc;
+use crate::grid::{BitGrid, Coord, Rect};
+use crate::support::float::lesser;
 use crate::support::memory::bytes;
 
-/// A fraction: steps to the side over steps ahead.
-#[derive(Clone, Copy)]
-struct Slope(i64, i64);
-
-impl Slope {
-    /// Has the sign of the difference.
-    #[inline(always)]
-    fn compare(self, other: Self) -> i64 {
-        self.0 * other.1 - other.0 * self.1
-    }
-}
+/// The light between two slopes.
+type Wedge = (f64, f64);
 
 /// The buffers of a cast.
 #[derive(Default)]
 pub(super) struct Shadowcaster {
-    /// The wedges of light that reach a depth, and the next.
-    wedges: [Vec<(Slope, Slope)>; 2],
-    in_range: BitGrid,
-    lit: BitGrid,
+    /// The wedges that reach this row, and the next.
+    wedges: [Vec<Wedge>; 2],
+    /// These have a bit for each column: the walls in this row,
+    walls: Vec<u64>,
+    /// where its runs of lit sectors start and end,
+    edges: Vec<u64>,
+    /// and what was lit in the row before.
+    inner: Vec<u64>,
 }
 
 impl Shadowcaster {
-    /// Replaces `seen` with what is seen from a sector, which is the middle of `range_sectors`.
+    /// Replaces `seen` with what is seen of `rect` from a sector.
     #[inline(never)]
     pub fn cast(
         &mut self,
         from: Coord,
-        range_sectors: &SectorRange,
+        disc: &SectorDisc,
+        rect: Rect,
         walls: &BitGrid,
         seen: &mut BitGrid,
     ) {
-        let (rect, mut walls_in_range) = (range_sectors.rect(), 0);
         seen.reset(rect);
-        for row in range_sectors.rows() {
-            for (block, bits) in seen.blocks(&row) {
-                *seen.word_mut(block, row.top) = bits;
-                walls_in_range |= bits & walls.bits_from(rect.left + block * 64, row.top);
-            }
+        for way in [[-1, -1], [1, -1], [-1, 1], [1, 1]] {
+            self.cast_quadrant(from, way, disc, walls, seen);
         }
-        if walls_in_range == 0 {
-            return;
-        }
-        self.in_range.clone_from(seen);
-        self.lit.reset(rect);
-        self.lit.flip(from);
-        for way in from.neighbours8().map(|next| [next.x - from.x, next.y - from.y]) {
-            self.light_line(from, way, walls);
-        }
-        for (ahead, aside) in [[1, 1], [1, -1], [-1, 1], [-1, -1]].map(|[x, y]| ([x, 0], [0, y])) {
-            self.light_octant(from, ahead, aside, walls);
-            self.light_octant(from, aside, ahead, walls);
-        }
-        self.add_walls(from, walls, seen);
     }
 
     pub fn bytes(&self) -> usize {
-        self.wedges.iter().map(bytes).sum::<usize>() + self.in_range.bytes() + self.lit.bytes()
+        let rows = bytes(&self.walls) + bytes(&self.edges) + bytes(&self.inner);
+        rows + self.wedges.iter().map(bytes).sum::<usize>()
     }
 
-    /// Lights the sectors along an axis or a diagonal, up to the first wall.
-    fn light_line(&mut self, mut at: Coord, [x, y]: [i32; 2], walls: &BitGrid) {
-        loop {
-            let next = Coord::new(at.x + x, at.y + y);
-            let passed = if x > 0 { Coord::new(next.x, at.y) } else { Coord::new(at.x, next.y) };
-            let is_diagonal = x != 0 && y != 0;
-            if !self.in_range.contains(next)
-                || walls.contains(next)
-                || (is_diagonal && walls.contains(passed))
-            {
+    #[inline(never)]
+    fn cast_quadrant(
+        &mut self,
+        from: Coord,
+        [way_x, way_y]: [i32; 2],
+        disc: &SectorDisc,
+        walls: &BitGrid,
+        seen: &mut BitGrid,
+    ) {
+        let (rect, is_left) = (seen.rect, way_x < 0);
+        let last_column = if is_left { from.x - rect.left } else { rect.right - from.x };
+        let last_row = if way_y < 0 { from.y - rect.bottom } else { rect.top - from.y };
+        for bits in [&mut self.walls, &mut self.edges, &mut self.inner] {
+            bits.clear();
+            bits.resize((last_column as usize + 1) / 64 + 1, 0);
+        }
+        // A slope's denominator is at most twice the rows, so an edge that misses a corner or a
+        // centre does so by more than this. With 2^28 sectors at most, rounding is far less.
+        let tolerance = 1.0 / (16.0 * f64::from(last_row + 1));
+        let mirror = |bits: u64| if is_left { bits.reverse_bits() } else { bits };
+        let x_of = |block: i32| from.x + if is_left { -63 - 64 * block } else { 64 * block };
+        for row in 0..last_row + 1 {
+            let (y, columns) = (from.y + way_y * row, disc.half_width(row).min(last_column) + 1);
+            for (bits, block) in self.walls.iter_mut().zip(0..) {
+                let beyond = u64::MAX.unbounded_shl((columns - 64 * block).max(0) as u32);
+                *bits = mirror(walls.bits_from(x_of(block), y)) & !beyond;
+            }
+            let is_dark = row > 0 && self.wedges[0].is_empty();
+            if row == 0 {
+                // The viewer's own sector never blocks its view.
+                let wall = find(&self.walls, true, 1, columns);
+                flip_edges(&mut self.edges, 0, wall);
+                self.wedges[0].clear();
+                self.wedges[0].push((-2.0 * tolerance, f64::from(2 * wall - 1)));
+            } else {
+                self.light_row(row, columns, is_left, tolerance);
+            }
+            self.reveal_row(|block, bits| seen.insert_bits(x_of(block), y, mirror(bits)));
+            if is_dark {
                 return;
             }
-            self.lit.flip(next);
-            at = next;
         }
     }
 
-    /// Lights the sectors strictly between an axis and a diagonal, one depth at a time. Only walls
-    /// at a lesser depth can shade such a sector.
-    #[inline(never)]
-    fn light_octant(&mut self, from: Coord, ahead: [i32; 2], aside: [i32; 2], walls: &BitGrid) {
-        // A line through an exact corner steps along x first if x rises. If that is ahead, a wedge
-        // includes its high edge and not its low one. Otherwise it is the other way round.
-        let steps_ahead_first = ahead[0] > aside[0];
-        let is_above = |a: Slope, edge: Slope| a.compare(edge) >= i64::from(steps_ahead_first);
-        let [wedges, next] = &mut self.wedges;
-        wedges.clear();
-        wedges.push((Slope(0, 1), Slope(1, 1)));
-        let mut depth = 0;
-        while !wedges.is_empty() {
-            depth += 1;
-            next.clear();
-            for &(mut low, high) in wedges.iter() {
-                // The first sector whose shadow ends above `low`.
-                let mut side = (low.0 * (2 * depth - 1) + low.1) / (2 * low.1);
-                loop {
-                    let shadow =
-                        (Slope(2 * side - 1, 2 * depth + 1), Slope(2 * side + 1, 2 * depth - 1));
-                    let [x, y] = [0, 1].map(|i| depth as i32 * ahead[i] + side as i32 * aside[i]);
-                    let at = Coord::new(from.x + x, from.y + y);
-                    if side > depth || shadow.0.compare(high) >= 0 {
-                        next.push((low, high));
-                        break;
-                    }
-                    // All that is behind a sector out of range is out of range too.
-                    let is_beyond = !self.in_range.contains(at);
-                    if is_beyond || walls.contains(at) {
-                        if shadow.0.compare(low) > 0 {
-                            next.push((low, shadow.0));
-                        }
-                        low = shadow.1;
-                        if is_beyond || low.compare(high) >= 0 {
-                            break;
-                        }
-                    } else if 0 < side && side < depth {
-                        let centre = Slope(side, depth);
-                        if is_above(centre, low) && !is_above(centre, high) {
-                            self.lit.flip(at);
-                        }
-                    }
-                    side += 1;
+    /// Finds the lit runs among the columns in range, and cuts the walls' shadows from the wedges.
+    #[inline(always)]
+    fn light_row(&mut self, row: i32, columns: i32, is_left: bool, tolerance: f64) {
+        let ([wedges, next], row) = (&mut self.wedges, f64::from(row));
+        // Adding this rounds to the nearest whole number, which is quicker than a saturating cast.
+        let round = 1.5 * (1u64 << 52) as f64;
+        let column = |at: f64| (lesser(at, columns.into()) + round).to_bits() as i32;
+        // A centre that is on an edge belongs to the side with greater x.
+        let round_up = if is_left { 0.5 + tolerance } else { 0.5 - tolerance };
+        next.clear();
+        for &(mut low, high) in wedges.iter() {
+            // The wedge crosses `start..end`.
+            let mut start = column(low * (row - 0.5) + tolerance);
+            let end = column(high * (row + 0.5) + (1.0 - tolerance));
+            let lit_end = column(high * row + round_up);
+            // All that is behind a sector out of range is out of range too.
+            while start < columns && low < high {
+                let wall = find(&self.walls, true, start, end);
+                let stop = wall.min(lit_end);
+                flip_edges(&mut self.edges, column(low * row + round_up).min(stop), stop);
+                if wall == end {
+                    next.push((low, high));
+                    break;
                 }
+                let shadow_start = (f64::from(wall) - 0.5) / (row + 0.5);
+                if low < shadow_start {
+                    next.push((low, shadow_start));
+                }
+                start = find(&self.walls, false, wall + 1, end);
+                low = (f64::from(start) - 0.5) / (row - 0.5);
             }
-            std::mem::swap(wedges, next);
         }
+        std::mem::swap(wedges, next);
     }
 
-    /// Keeps of `seen` what is lit, and the walls that are one step outwards from that.
-    fn add_walls(&self, from: Coord, walls: &BitGrid, seen: &mut BitGrid) {
-        let rect = seen.rect;
-        let to_right = Rect { left: from.x, ..rect };
-        for (block, _) in self.lit.blocks(&rect) {
-            let bits_of = |part: &Rect| {
-                self.lit.blocks(part).find(|&(other, _)| other == block).map_or(0, |(_, bits)| bits)
-            };
-            let (right, left) =
-                (bits_of(&Rect { left: from.x + 1, ..to_right }), !bits_of(&to_right));
-            for y in rect.bottom..rect.top + 1 {
-                let inner_row = y - (y - from.y).signum();
-                let [before, own, after] = [-1, 0, 1].map(|step| {
-                    self.lit.word(block + step, y) | self.lit.word(block + step, inner_row)
-                });
-                let outwards =
-                    own | (own << 1 | before >> 63) & right | (own >> 1 | after << 63) & left;
-                *seen.word_mut(block, y) &=
-                    self.lit.word(block, y) | outwards & walls.bits_from(rect.left + block * 64, y);
-            }
+    /// Hands over each word of what is lit, with the walls that are one step outwards from that.
+    #[inline(always)]
+    fn reveal_row(&mut self, mut reveal: impl FnMut(i32, u64)) {
+        let (mut last_lit, mut last_near) = (0, 0);
+        let words = self.edges.iter_mut().zip(&mut self.inner).zip(&self.walls);
+        for (((edges, inner), walls), block) in words.zip(0..) {
+            // A prefix XOR fills each run from its start to its end.
+            let edges = std::mem::take(edges) ^ last_lit;
+            let lit = [1, 2, 4, 8, 16, 32].iter().fold(edges, |bits, by| bits ^ bits << by);
+            let near = lit | std::mem::replace(inner, lit);
+            reveal(block, lit | (near | near << 1 | last_near) & walls);
+            (last_lit, last_near) = (lit >> 63, near >> 63);
         }
     }
+}
+
+/// The first bit from `start` on that has this value, or else `end`.
+#[inline(always)]
+fn find(words: &[u64], is_set: bool, mut start: i32, end: i32) -> i32 {
+    loop {
+        let word = words[start as usize / 64];
+        let rest = (if is_set { word } else { !word }) >> (start & 63);
+        if start | 63 >= end || rest != 0 {
+            return (start + rest.trailing_zeros() as i32).min(end);
+        }
+        start = (start | 63) + 1;
+    }
+}
+
+#[inline(always)]
+fn flip_edges(edges: &mut [u64], start: i32, end: i32) {
+    edges[start as usize / 64] ^= 1 << (start & 63);
+    edges[end as usize / 64] ^= 1 << (end & 63);
 }
