@@ -6,7 +6,7 @@ use sectorgrid::{Cone, Ring};
 
 /// Of the layers of the first release, and of what came with the second. They cover the order of
 /// unsorted answers, so tuning may change them. Nothing else may.
-pub const CHECKSUM: [u64; 2] = [0x1245_1c0c_2cc4_1305, 0xda36_c8b6_e848_5c94];
+pub const CHECKSUM: [u64; 2] = [0xc3c2_ddbb_5ce1_8165, 0xda36_c8b6_e848_5c94];
 
 /// Makes the batches, which may be parallel ones.
 pub trait Batches {

@@ -116,10 +116,10 @@ fn the_index_kernel_means_index_of() {
 fn kernels<S: Simd>(simd: S, bodies: &[Body], shape: Shape, disc: Disc) -> Vec<(bool, bool, f32)> {
     let (RoundedBox { core, radius }, mut answers) = (shape.into(), Vec::new());
     let (all, error) = (S::mask32s::splat(simd, true), rounding_margin(600.0));
-    let indices: Vec<_> = (0..bodies.len() as u32).chain([0; MAX_LANES]).collect();
+    let bits: Vec<_> =
+        bodies.iter().map(|body| body.to_bits()).chain([[0; 4]; MAX_LANES]).collect();
     for at in (0..bodies.len()).step_by(BodyLanes::<S>::LEN) {
-        let lanes =
-            BodyLanes::gathered(simd, &indices[at..], |index| bodies[index as usize].to_bits());
+        let lanes = BodyLanes::transposed(simd, &bits[at..], S::u32s::splat(simd, 0));
         let touching = lanes.touching(all, [core.min, core.max], radius, error);
         let touching_disc = lanes.touching_disc(all, disc.centre, disc.radius, error);
         let distances = lanes.distances_to(disc.centre);

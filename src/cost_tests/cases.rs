@@ -36,6 +36,26 @@ fn edits_after_a_peak_cost_the_same_however_high_it_was() {
 }
 
 #[test]
+fn no_move_pauses_for_the_whole_layer() {
+    let [small, large] = [50, 160].map(|side: u32| {
+        let (mut random, width) = (Random::new(1), side as f32 * 16.0);
+        let mut layer = PreciseGrid::new(Layout::new([0.0; 2], [16.0; 2], [side; 2]).unwrap());
+        let mut point = || [(); 2].map(|()| random.between(0.0, width));
+        let ids: Vec<_> = (0..4 * side * side)
+            .map(|_| layer.insert(Body::new(point(), 1.0), ()).unwrap())
+            .collect();
+        // Everyone crosses to one half of the map and then to the other, which moves every strip.
+        let moves = [0.0, 0.5].into_iter().flat_map(|half| ids.iter().map(move |&id| (id, half)));
+        let work = moves.map(|(id, half)| {
+            let [x, y] = point();
+            measure(|| layer.move_to(id, [x, y * 0.5 + half * width]).unwrap()).0
+        });
+        work.max().unwrap()
+    });
+    assert!(small > 0 && large < 2 * small, "{small} {large}");
+}
+
+#[test]
 fn a_slime_costs_the_same_to_end_however_many_end_with_it() {
     let [few, many] = [10_000, 100_000].map(|len| {
         let mut hazards = HazardGrid::new(layout(), 1.0).unwrap();

@@ -3,7 +3,7 @@
 //! Each test does the arithmetic of its scalar form in the same order, so the bits are the same at
 //! any width.
 
-use crate::support::simd::{MAX_LANES, load, transpose};
+use crate::support::simd::transpose;
 use fearless_simd::prelude::*;
 
 /// The bits of a body's x, y, radius and groups.
@@ -28,17 +28,6 @@ impl<S: Simd> BodyLanes<S> {
     pub fn transposed(simd: S, bodies: &[BodyBits], indices: S::u32s) -> Self {
         let [x, y, radius, groups] = transpose(simd, bodies);
         Self { x: x.bitcast(), y: y.bitcast(), radius: radius.bitcast(), groups, indices }
-    }
-
-    /// The bodies of the first [`Self::LEN`] indices. The copies are unrolled and go straight into
-    /// registers, since reading a vector back from several small writes stalls.
-    #[inline(always)]
-    pub fn gathered(simd: S, indices: &[u32], body: impl Fn(u32) -> BodyBits) -> Self {
-        let (indices, mut bodies) = (&indices[..Self::LEN], [[0; 4]; MAX_LANES]);
-        for lane in 0..Self::LEN {
-            bodies[lane] = body(indices[lane]);
-        }
-        Self::transposed(simd, &bodies, load(simd, indices, 0))
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ use super::rect::Rect;
 use crate::error::{Error, ErrorKind};
 use crate::geometry::{Aabb2, DisplayVector, LIMIT, rounding_margin};
 use crate::support::float::{greater, lesser};
+use crate::support::simd::with_baseline;
 use fearless_simd::{SimdCvtTruncate, f32x4, i32x4, prelude::*};
 
 /// The columns, or the rows: sectors `first..=last`, which own `near..far` between them.
@@ -197,6 +198,21 @@ impl Axes {
         Coord::new(self.x.clamped(x), self.y.clamped(y))
     }
 
+    /// [`Self::clamped`] for both corners of a box that has no NaN, on any axes but endless ones.
+    #[inline(always)]
+    pub fn clamped_rect(&self, &Aabb2 { min, max }: &Aabb2) -> Rect {
+        let Self { x, y } = self;
+        let [left, bottom, right, top] = with_baseline!(|simd| {
+            let both = |x: f32, y: f32| f32x4::simd_from(simd, [x, y, x, y]);
+            let corners = f32x4::simd_from(simd, [min[0], min[1], max[0], max[1]]);
+            let scaled =
+                ((corners - both(x.origin, y.origin)) / both(x.size, y.size)).min(1e9).max(-1e9);
+            let both = |x: i32, y: i32| i32x4::simd_from(simd, [x, y, x, y]);
+            *floor(scaled).min(both(x.last, y.last)).max(both(x.first, y.first))
+        });
+        Rect { left, right, bottom, top }
+    }
+
     #[inline(always)]
     pub fn sector_size(&self) -> [f32; 2] {
         [self.x.size, self.y.size]
@@ -265,6 +281,13 @@ impl SimdAxes {
             *clamped(corners, origin, size, i32x4::simd_from(simd, self.last));
         Rect { left, right, bottom, top }
     }
+}
+
+/// Of numbers within the range of `i32`. Baseline x86-64 has no instruction for it.
+#[inline(always)]
+pub(super) fn floor<S: Simd>(values: f32x4<S>) -> i32x4<S> {
+    let whole = values.to_int::<i32x4<S>>();
+    values.simd_lt(whole.to_float::<f32x4<S>>()).select(whole - 1, whole)
 }
 
 /// [`Axis::clamped`], lane by lane.

@@ -16,7 +16,7 @@ impl Rect {
 
     /// One sector.
     #[inline(always)]
-    pub fn of(Coord { x, y }: Coord) -> Self {
+    pub const fn of(Coord { x, y }: Coord) -> Self {
         Self { left: x, right: x, bottom: y, top: y }
     }
 

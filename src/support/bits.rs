@@ -11,7 +11,7 @@ pub(crate) fn pack(high: u32, low: u32) -> u64 {
 
 /// The indices of the set bits, rising.
 #[inline(always)]
-pub(crate) fn ones(bits: u64) -> Ones {
+pub(crate) const fn ones(bits: u64) -> Ones {
     Ones(bits)
 }
 

@@ -3,6 +3,7 @@
 mod areas;
 mod bad_input;
 mod cases;
+mod churn;
 mod counters;
 mod exact;
 mod exact_model;

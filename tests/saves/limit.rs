@@ -111,7 +111,7 @@ fn a_short_save_that_asks_for_gigabytes_is_refused_with_the_reason() {
     let load = || serde_json::from_str::<PreciseGrid<()>>(&vast);
     assert_eq!(
         load_within(1_000_000, load).unwrap_err().to_string(),
-        "the save asks for 8589934592 bytes or more, and the limit is 1000000: \
+        "the save asks for 10737418240 bytes or more, and the limit is 1000000: \
          raise the limit if you trust the save"
     );
 }

@@ -307,8 +307,8 @@ impl<T> Crowd<T> {
     }
 
     #[inline(always)]
-    fn context_for(&self, _: Groups) -> QueryContext<'_, KeyedIds<'_, AgentId>> {
-        self.context()
+    fn context_for(&self, groups: Groups) -> QueryContext<'_, KeyedIds<'_, AgentId>> {
+        self.simulation.bodies.keyed_context_for(groups)
     }
 
     #[inline(always)]

@@ -15,4 +15,4 @@ mod store;
 pub(crate) use methods::{id_methods, index_by_id, payload_methods};
 #[cfg(feature = "serde")]
 pub(crate) use save::SavedArena;
-pub(crate) use store::{Arena, first_id, slot};
+pub(crate) use store::{Arena, slot};

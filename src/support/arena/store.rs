@@ -16,7 +16,7 @@ pub(crate) fn slot(id: impl Key) -> u32 {
 
 /// The id that a slot is first given.
 #[inline]
-pub(crate) fn first_id<K: Key>(slot: u32) -> K {
+fn first_id<K: Key>(slot: u32) -> K {
     KeyData::from_ffi(1 << 32 | u64::from(slot + 1)).into()
 }
 

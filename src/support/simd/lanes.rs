@@ -34,9 +34,40 @@ pub(crate) fn count<S: Simd>(mask: S::mask32s) -> usize {
     mask.to_bitmask().count_ones() as usize
 }
 
+/// The lanes that are set, moved to the front. The others hold anything.
+#[inline(always)]
+pub(crate) fn compress<S: Simd>(values: S::u32s, mask: S::mask32s) -> S::u32s {
+    #[cfg(target_arch = "x86_64")]
+    if let fearless_simd::Level::Avx2(avx2) = values.token().level()
+        && let Ok(lanes) = values.as_slice().try_into()
+    {
+        return load(
+            values.token(),
+            &super::x86::compress(avx2, lanes, mask.to_bitmask() as u8),
+            0,
+        );
+    }
+    values.compress(mask)
+}
+
+/// Asks for an item to be brought into the cache. The index may be any.
+#[inline(always)]
+pub(crate) fn prefetch<T>(values: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    super::x86::prefetch(values.as_ptr().wrapping_add(index));
+    // Elsewhere safe Rust has no such hint.
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (values, index);
+}
+
 /// The first rows, one to a lane, as a vector for each of their four columns.
 #[inline(always)]
 pub(crate) fn transpose<S: Simd>(simd: S, rows: &[[u32; 4]]) -> [S::u32s; 4] {
+    #[cfg(target_arch = "x86_64")]
+    if let fearless_simd::Level::Avx2(avx2) = simd.level() {
+        let [a, b, c, d] = super::x86::transpose(avx2, &rows[..8]);
+        return [load(simd, &a, 0), load(simd, &b, 0), load(simd, &c, 0), load(simd, &d, 0)];
+    }
     let (words, len) = (rows[..S::u32s::LEN].as_flattened(), S::u32s::LEN);
     let (first, second): (S::u32s, S::u32s) = (load(simd, words, 0), load(simd, words, len));
     let (third, fourth): (S::u32s, S::u32s) =

@@ -189,30 +189,71 @@ pub fn counts() -> Entrant<Frame> {
     })
 }
 
+impl<T> Cells<Vec<T>> {
+    /// Visits each member with the later ones of its cell, and with those of four cells beside it.
+    #[inline(always)]
+    fn each_with_later(&self, mut meet: impl FnMut(&T, &[T])) {
+        for (index, cell) in self.cells.iter().enumerate() {
+            let (x, y) = (index % self.side, index / self.side);
+            for (place, member) in cell.iter().enumerate() {
+                meet(member, &cell[place + 1..]);
+            }
+            for (x, y) in [(x + 1, y), (x.wrapping_sub(1), y + 1), (x, y + 1), (x + 1, y + 1)] {
+                if x < self.side && y < self.side {
+                    cell.iter().for_each(|member| meet(member, &self.cells[y * self.side + x]));
+                }
+            }
+        }
+    }
+}
+
 pub fn pairs() -> Entrant<Frame> {
     buckets(|grid, _| {
         let mut answer = Answer::default();
-        let mut meet = |&(body, id): &(Body, u32), others: &[(Body, u32)]| {
+        grid.each_with_later(|(body, id), others| {
             for (other, other_id) in others {
                 let reach = body.radius() + other.radius();
                 if distance_squared(body.position(), other.position()) <= reach * reach {
                     answer.add_id((id ^ other_id) as usize);
                 }
             }
-        };
-        for (index, cell) in grid.cells.iter().enumerate() {
-            let (x, y) = (index % grid.side, index / grid.side);
-            for (place, member) in cell.iter().enumerate() {
-                meet(member, &cell[place + 1..]);
-            }
-            for (x, y) in [(x + 1, y), (x.wrapping_sub(1), y + 1), (x, y + 1), (x + 1, y + 1)] {
-                if x < grid.side && y < grid.side {
-                    cell.iter().for_each(|member| meet(member, &grid.cells[y * grid.side + x]));
-                }
-            }
-        }
+        });
         answer
     })
+}
+
+pub fn weigh_pairs(pairs: &[(u32, u32)]) -> Answer {
+    let ids = pairs.iter().map(|&(a, b)| u64::from(a ^ b)).sum();
+    Answer { count: pairs.len() as u64, ids, distance: 0.0 }
+}
+
+/// It holds only ids and positions, and knows the one radius.
+pub fn listed_pairs() -> Entrant<Frame> {
+    type State = (Cells<Vec<(u32, [f32; 2])>>, Vec<(u32, u32)>);
+    let refill = |(grid, _): &mut State, frame: &Frame| {
+        grid.cells.iter_mut().for_each(Vec::clear);
+        for (&position, id) in frame.points().iter().zip(0..) {
+            let index = grid.index(position);
+            grid.cells[index].push((id, position));
+        }
+    };
+    entrant(
+        NAME,
+        |frame| (Cells::new(frame), Vec::new()),
+        refill,
+        |(grid, pairs), frame| {
+            let reach = 2.0 * frame.bodies()[0].radius();
+            pairs.clear();
+            grid.each_with_later(|&(id, position), others| {
+                for &(other, at) in others {
+                    if distance_squared(position, at) <= reach * reach {
+                        pairs.push((id, other));
+                    }
+                }
+            });
+            weigh_pairs(pairs)
+        },
+    )
 }
 
 /// Looks in a box that doubles until it holds the nearest.

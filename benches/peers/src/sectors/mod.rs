@@ -4,6 +4,8 @@ mod frame;
 mod hand_written;
 mod others;
 mod ours;
+mod plain_grid;
+mod precise;
 
 use crate::common::scenes::{SECTOR, Scene, Spread};
 use crate::race::{Entrant, Timed, Track};
@@ -55,6 +57,7 @@ fn and(
 
 pub fn race(track: &mut Track, count: usize) {
     for (spread, name) in [(Spread::Uniform, "uniform"), (Spread::Clustered, "clustered")] {
+        precise::race(track, (spread, name), count);
         let scene = |radius: f32| Scene::new(spread, count, radius);
         let mut race = |job: &str, timed, frame: &dyn Fn() -> Frame, entrants| {
             track.race(&format!("{name} {job}"), timed, frame, entrants);
@@ -69,6 +72,14 @@ pub fn race(track: &mut Track, count: usize) {
             vec![ours::moves(), others::flat_moves(), hand_written::moves()],
         );
         race("neighbours", Timed::Both, &points, neighbours());
+        race(
+            "neighbours, only counted",
+            Timed::Both,
+            &points,
+            vec![ours::total(), others::flat_total()],
+        );
+        let listed = vec![ours::listed_pairs(), hand_written::listed_pairs()];
+        race("pairs into a Vec", Timed::Both, &|| Frame::new(scene(8.0)), listed);
         let counts = and(ours::counts(), [others::flat_counts(), hand_written::counts()]);
         race("counts", Timed::Both, &points, counts);
         let pairs = and(ours::pairs(), [hand_written::pairs(), others::parry_pairs()]);

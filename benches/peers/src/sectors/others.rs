@@ -139,6 +139,21 @@ pub fn flat_neighbours() -> Entrant<Frame> {
     })
 }
 
+/// It only counts, and without a branch.
+pub fn flat_total() -> Entrant<Frame> {
+    flat(
+        |at, _| at,
+        |grid, frame| {
+            ask_all(frame, |asker, answer| {
+                let [low, high] = [-RANGE, RANGE].map(|reach| asker.map(|x| x + reach));
+                grid.query_visitor(low, high, |(_, point)| {
+                    answer.count += u64::from(distance_squared(point, asker) <= RANGE * RANGE);
+                });
+            })
+        },
+    )
+}
+
 pub fn flat_counts() -> Entrant<Frame> {
     flat(
         |at, _| at,

@@ -94,6 +94,26 @@ pub fn neighbours() -> Vec<Entrant<Frame>> {
     vec![packed, precise]
 }
 
+pub fn total() -> Entrant<Frame> {
+    packed("packed", (), |grid, (), frame| {
+        let mut answer = Answer::default();
+        for &asker in frame.askers() {
+            for _ in grid.touching(Disc::new(asker, RANGE), Groups::ALL) {
+                answer.count += 1;
+            }
+        }
+        answer
+    })
+}
+
+pub fn listed_pairs() -> Entrant<Frame> {
+    packed("packed", Vec::new(), |grid, pairs, _| {
+        pairs.clear();
+        grid.for_each_pair(Groups::ALL, Groups::ALL, |a, b| pairs.push((a as u32, b as u32)));
+        super::hand_written::weigh_pairs(pairs)
+    })
+}
+
 fn count_batch(name: &'static str, batch: Batch<u32>) -> Entrant<Frame> {
     packed(name, batch, |grid, counts, _| {
         grid.count_neighbours(Groups::ALL, Groups::ALL, RANGE, counts);

@@ -3,7 +3,7 @@
 use crate::geometry::{BodyLanes, Groups};
 use crate::grid::Rect;
 use crate::sectors::bodies::index::{
-    AnyReader, BoundedOrOpen, Cursor, IndexView, Reader, RowScan, Scratch, SizeLevel,
+    AnyReader, BoundedOrOpen, Cursor, IndexView, Reader, RecentStrips, RowScan, SizeLevel,
 };
 use crate::support::bits::ones;
 use crate::support::simd::with_baseline;
@@ -29,12 +29,17 @@ pub(super) struct BandReader<'a> {
     rows: RowScan,
     /// Within the rows that `rows` gave last.
     cursor: Cursor,
-    scratch: Scratch,
 }
 
 impl<'a> BandReader<'a> {
-    pub fn new(index: &IndexView<'a>, key: usize, groups: Groups, band: Band) -> Self {
-        let (reader, level) = (index.reader(key, groups), &index.summary.levels[key]);
+    pub fn new(
+        index: &'a IndexView,
+        key: usize,
+        groups: Groups,
+        band: Band,
+        recent: &'a RecentStrips,
+    ) -> Self {
+        let (reader, level) = (index.reader(key, groups, recent), &index.summary.levels[key]);
         let mut rect = level.cells.axes().all_sectors();
         if let BoundedOrOpen::Bounded(layout) = level.cells {
             let first_row = |number: usize| {
@@ -43,18 +48,24 @@ impl<'a> BandReader<'a> {
             (rect.bottom, rect.top) = (first_row(band.number), first_row(band.number + 1) - 1);
         }
         let cursor = Cursor::new(Rect::EMPTY);
-        Self { reader, level, groups, band, rows: RowScan::new(rect), cursor, scratch: None }
+        Self { reader, level, groups, band, rows: RowScan::new(rect), cursor }
     }
 
     /// As [`Reader::next`].
     #[inline(always)]
     pub fn next<S: Simd>(&mut self, simd: S) -> Option<(BodyLanes<S>, S::mask32s)> {
         loop {
-            if let Some(bodies) = self.reader.next(simd, &mut self.cursor, &mut self.scratch) {
+            if let Some(bodies) = self.reader.next(simd, &mut self.cursor) {
                 return Some(bodies);
             }
             self.cursor = Cursor::new(self.next_rows()?);
         }
+    }
+
+    /// The entry that the last vector started with.
+    #[inline(always)]
+    pub fn last_entry<S: Simd>(&self) -> usize {
+        self.cursor.at() - BodyLanes::<S>::LEN
     }
 
     #[inline(never)]
@@ -86,7 +97,8 @@ impl IndexView<'_> {
         visit: &mut dyn FnMut(u32, [f32; 2]),
     ) {
         for key in self.summary.levels_in_use() {
-            let mut reader = BandReader::new(self, key, groups, band);
+            let recent = RecentStrips::default();
+            let mut reader = BandReader::new(self, key, groups, band, &recent);
             with_baseline!(|simd| while let Some((bodies, wanted)) = reader.next(simd) {
                 for lane in ones(wanted.to_bitmask()) {
                     visit(bodies.indices.as_slice()[lane], bodies.position(lane));

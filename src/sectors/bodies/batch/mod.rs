@@ -12,6 +12,7 @@ mod neighbours;
 mod packet_nearest;
 mod pairs;
 mod queries;
+mod target_buffer;
 
 pub use answers::Batch;
 pub(crate) use neighbours::NeighbourQuery;

@@ -54,8 +54,9 @@ impl IndexView<'_> {
         is_only_level: bool,
         hits: &mut [Option<Hit<u32>>],
     ) {
+        let recent = Default::default();
         let (reader, level) =
-            (self.reader(self.summary.fullest, groups), self.summary.fullest_level());
+            (self.reader(self.summary.fullest, groups, &recent), self.summary.fullest_level());
         let mut at = 0;
         while at < hits.len() {
             let mut packet = Packet::new(simd, &points[at..], hits.len() - at, level);
@@ -137,8 +138,8 @@ impl<S: Simd> Packet<S> {
         if rect.area() > MAX_CELLS {
             return (S::f32s::splat(simd, f32::INFINITY), 0);
         }
-        let (mut cursor, mut scratch) = (Cursor::new(rect), None);
-        while let Some((bodies, wanted)) = reader.next(simd, &mut cursor, &mut scratch) {
+        let mut cursor = Cursor::new(rect);
+        while let Some((bodies, wanted)) = reader.next(simd, &mut cursor) {
             self.add(simd, &bodies, wanted);
         }
         let distances = (self.best.sqrt() - self.radius).max(0.0);

@@ -5,7 +5,7 @@ use super::join::{Join, JoinVisitor};
 use crate::geometry::{BodyLanes, Groups};
 use crate::sectors::bodies::index::IndexView;
 use crate::support::pair_buffer::{PairBuffer, PairSink, PairWriter};
-use crate::support::simd::{count, with_simd};
+use crate::support::simd::{compress, count, with_simd};
 use fearless_simd::prelude::*;
 
 impl IndexView<'_> {
@@ -47,7 +47,7 @@ impl<S: Simd> JoinVisitor<S> for PairsWithin<'_, '_> {
 
     #[inline(always)]
     fn visit(&mut self, index: u32, _: Groups, targets: &BodyLanes<S>, touching: S::mask32s) {
-        let others = targets.indices.compress(touching);
+        let others = compress::<S>(targets.indices, touching);
         self.0.push_lanes::<S>(others.min(index), others.max(index), count::<S>(touching));
     }
 
@@ -85,8 +85,8 @@ impl<S: Simd> JoinVisitor<S> for PairsBetween<'_, '_> {
             touching &= first.simd_lt(second) | !targets.in_groups(self.query_groups.bits());
         }
         self.out.push_lanes::<S>(
-            first.compress(touching),
-            second.compress(touching),
+            compress::<S>(first, touching),
+            compress::<S>(second, touching),
             count::<S>(touching),
         );
     }

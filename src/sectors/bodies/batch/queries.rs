@@ -41,7 +41,15 @@ impl<I: IdMap> QueryContext<'_, I> {
 
     pub fn for_each_pair(self, first: Groups, second: Groups, mut visit: impl FnMut(I::Id, I::Id)) {
         self.index.pairs(first, second, &mut |firsts, seconds| {
-            visit_pairs(self.ids, firsts, seconds, &mut visit)
+            // Looking ids up in a loop of its own leaves `visit` one with no check and no miss.
+            let Some(&any) = firsts.first() else { return };
+            let mut pairs = [(self.ids.id(any), self.ids.id(any)); 64];
+            for (firsts, seconds) in firsts.chunks(pairs.len()).zip(seconds.chunks(pairs.len())) {
+                for (pair, (&first, &second)) in pairs.iter_mut().zip(firsts.iter().zip(seconds)) {
+                    *pair = (self.ids.id(first), self.ids.id(second));
+                }
+                visit_pairs(&pairs[..firsts.len()], &mut visit);
+            }
         });
     }
 
@@ -165,13 +173,6 @@ impl<I: IdMap> QueryContext<'_, I> {
 /// Not inlined, so that the compiler knows that `visit` shares no memory with the slices, and can
 /// keep what it adds up in registers.
 #[inline(never)]
-fn visit_pairs<I: IdMap>(
-    ids: I,
-    firsts: &[u32],
-    seconds: &[u32],
-    visit: &mut impl FnMut(I::Id, I::Id),
-) {
-    for (&first, &second) in firsts.iter().zip(seconds) {
-        visit(ids.id(first), ids.id(second));
-    }
+fn visit_pairs<Id: Copy>(pairs: &[(Id, Id)], visit: &mut impl FnMut(Id, Id)) {
+    pairs.iter().for_each(|&(first, second)| visit(first, second));
 }

@@ -35,6 +35,12 @@ impl GroupLists {
         self.present
     }
 
+    /// The groups that are not small.
+    #[inline(always)]
+    pub fn many(&self) -> Groups {
+        self.many
+    }
+
     /// How many bodies these groups have, counting a body once for each.
     #[inline]
     pub fn count(&self, groups: Groups) -> u64 {

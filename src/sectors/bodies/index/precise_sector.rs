@@ -10,7 +10,7 @@ slotmap::new_key_type! {
 }
 
 /// So many ids and their number fill one cache line.
-pub(crate) const INLINE_IDS: usize = 7;
+const INLINE_IDS: usize = 7;
 
 /// The bodies whose centres a sector owns.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -38,13 +38,10 @@ impl PreciseSector {
         self.0.is_empty()
     }
 
-    /// Returns the member that is at this index now, or the removed one if that was the last.
     #[inline]
-    pub(super) fn swap_remove(&mut self, index: u32, pool: &mut BufferPool<BodyId>) -> BodyId {
+    pub(crate) fn swap_remove(&mut self, index: u32, pool: &mut BufferPool<BodyId>) {
         let ids = &mut *self.0;
-        let last = ids[ids.len() - 1];
-        ids[index as usize] = last;
+        ids[index as usize] = ids[ids.len() - 1];
         self.0.pop(pool);
-        last
     }
 }

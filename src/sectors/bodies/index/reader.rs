@@ -1,58 +1,75 @@
 //! Reading the bodies in a rectangle of one level's cells, row by row and a vector at a time.
 
-use super::cell_lists::CellLists;
-use super::listed_cells::{Record, SlotBuffer};
+use super::gapped_cells::GappedCells;
 use super::occupancy_tree::OccupancyTree;
 use super::sorted_cells::SortedLevel;
+use super::strip_table::RecentStrips;
 use crate::geometry::{BodyLanes, Groups};
-use crate::grid::Rect;
+use crate::grid::{Coord, Rect};
 use crate::support::simd::first_lanes;
 use crate::support::work;
 use fearless_simd::prelude::*;
 
 pub(crate) trait Reader {
+    /// A cursor for a query that has nothing in the cache. Asking for its first rows together is
+    /// quicker than waiting for each in turn.
+    fn start_cold(&self, rect: Rect) -> Cursor;
+
+    /// Takes the cursor to its next run, which may be empty. It has rows left.
+    fn next_run(&self, cursor: &mut Cursor);
+
+    /// The entries from `at` on, and which of them are in a wanted group.
+    fn load<S: Simd>(&self, simd: S, at: usize) -> (BodyLanes<S>, S::mask32s);
+
+    /// A cursor that leaves out the entries up to one in the rectangle's first cell.
+    #[inline(always)]
+    fn start_after(&self, rect: Rect, entry: usize) -> Cursor {
+        let mut cursor = Cursor::new(rect);
+        self.next_run(&mut cursor);
+        Cursor { at: entry + 1, ..cursor }
+    }
+
     /// The next bodies, and which of the lanes hold one of the wanted groups.
-    fn next<S: Simd>(
-        &self,
-        simd: S,
-        cursor: &mut Cursor,
-        scratch: &mut Scratch,
-    ) -> Option<(BodyLanes<S>, S::mask32s)>;
+    #[inline(always)]
+    fn next<S: Simd>(&self, simd: S, cursor: &mut Cursor) -> Option<(BodyLanes<S>, S::mask32s)> {
+        while cursor.at >= cursor.end {
+            if cursor.rect.bottom > cursor.rect.top {
+                return None;
+            }
+            self.next_run(cursor);
+            // A run is read a vector at a time, which counts alike on every CPU.
+            work::add(1 + cursor.end.saturating_sub(cursor.at) / 8);
+        }
+        let (bodies, wanted) = self.load(simd, cursor.at);
+        let are_in_run = first_lanes(simd, cursor.end - cursor.at);
+        cursor.at += BodyLanes::<S>::LEN;
+        Some((bodies, wanted & are_in_run))
+    }
 }
 
 /// How far a [`Reader`] has come.
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor {
-    /// The rows that are not begun yet.
+    /// The rows that are not done, and the column to go on from in the first of them.
     rect: Rect,
-    /// What is left of the current run: of the sorted arrays, or of the [`Scratch`].
+    column: i32,
+    /// What is left of the current run.
     at: usize,
     end: usize,
 }
 
 impl Cursor {
     #[inline(always)]
-    pub fn new(rect: Rect) -> Self {
-        Self { rect, at: 0, end: 0 }
+    pub const fn new(rect: Rect) -> Self {
+        Self { rect, column: rect.left, at: 0, end: 0 }
     }
 
+    /// The entry that the next vector starts with, if the run goes on.
     #[inline(always)]
-    fn has_rows(&self) -> bool {
-        self.rect.bottom <= self.rect.top
-    }
-
-    /// Moves on by one vector, and returns which of its lanes were within the run.
-    #[inline(always)]
-    fn advance<S: Simd>(&mut self, simd: S) -> S::mask32s {
-        let are_in_run = first_lanes(simd, self.end - self.at);
-        self.at += BodyLanes::<S>::LEN;
-        are_in_run
+    pub fn at(&self) -> usize {
+        self.at
     }
 }
-
-/// A [`ListedReader`]'s buffer. It is apart from the [`Cursor`] so that the cursor can stay in
-/// registers. Read one cursor to its end before using the buffer with another.
-pub(crate) type Scratch = Option<SlotBuffer>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct SortedReader<'a> {
@@ -62,96 +79,100 @@ pub(crate) struct SortedReader<'a> {
 
 impl Reader for SortedReader<'_> {
     #[inline(always)]
-    fn next<S: Simd>(
-        &self,
-        simd: S,
-        cursor: &mut Cursor,
-        _: &mut Scratch,
-    ) -> Option<(BodyLanes<S>, S::mask32s)> {
-        while cursor.at >= cursor.end {
-            if !cursor.has_rows() {
-                return None;
-            }
-            (cursor.at, cursor.end) = self.cells.run(cursor.rect);
-            // A run is read a vector at a time, which counts alike on every CPU.
-            work::add(1 + (cursor.end - cursor.at) / 8);
-            cursor.rect.bottom += 1;
+    fn start_cold(&self, rect: Rect) -> Cursor {
+        for bottom in rect.bottom..rect.top.min(rect.bottom + 3) + 1 {
+            self.cells.prefetch(self.cells.run(Rect { bottom, ..rect }));
         }
-        let bodies = self.cells.load(simd, cursor.at);
-        Some((bodies, bodies.in_groups(self.groups.bits()) & cursor.advance(simd)))
+        Cursor::new(rect)
     }
-}
 
-#[derive(Clone, Copy)]
-pub(crate) struct ListedReader<'a> {
-    pub key: usize,
-    pub lists: &'a CellLists,
-    pub tree: &'a OccupancyTree,
-    pub records: &'a [Record],
-    /// Larger bodies are skipped. The public sectors hold them too, but their own level reports
-    /// them.
-    pub max_radius: f32,
-    pub groups: Groups,
-}
-
-impl Reader for ListedReader<'_> {
     #[inline(always)]
-    fn next<S: Simd>(
-        &self,
-        simd: S,
-        cursor: &mut Cursor,
-        scratch: &mut Scratch,
-    ) -> Option<(BodyLanes<S>, S::mask32s)> {
-        if cursor.at >= cursor.end {
-            if !cursor.has_rows() && scratch.as_ref().is_none_or(SlotBuffer::has_finished) {
-                return None;
-            }
-            // The buffer takes over all the rows.
-            (cursor.at, cursor.end) =
-                (0, fill(scratch, self.lists, self.tree, self.key, cursor.rect));
-            work::add(cursor.end);
-            cursor.rect.bottom = cursor.rect.top + 1;
-            if cursor.end == 0 {
-                return None;
-            }
-        }
-        let slots = &scratch.as_ref()?.slots[cursor.at..];
-        let bodies = BodyLanes::gathered(simd, slots, |slot| self.records[slot as usize].body);
-        let wanted = bodies.in_groups(self.groups.bits()) & bodies.radius.simd_le(self.max_radius);
-        Some((bodies, wanted & cursor.advance(simd)))
+    fn next_run(&self, cursor: &mut Cursor) {
+        (cursor.at, cursor.end) = self.cells.run(cursor.rect);
+        cursor.rect.bottom += 1;
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, at: usize) -> (BodyLanes<S>, S::mask32s) {
+        let bodies = self.cells.load(simd, at);
+        (bodies, bodies.in_groups(self.groups.bits()))
     }
 }
 
-/// Not inlined: it gains nothing from SIMD, and every kernel would have a copy.
+/// With more cells than this left in a row of an open world, the empty ones are skipped. Far from
+/// the origin, the margin for rounding alone makes a row millions long.
+const LONG_ROW: i32 = 256;
+
+pub(crate) struct GappedReader<'a> {
+    pub cells: &'a GappedCells,
+    pub tree: &'a OccupancyTree,
+    pub groups: Groups,
+    pub recent: &'a RecentStrips,
+}
+
+impl Reader for GappedReader<'_> {
+    #[inline(always)]
+    fn start_cold(&self, rect: Rect) -> Cursor {
+        self.cells.prefetch(rect, self.recent);
+        Cursor::new(rect)
+    }
+
+    #[inline(always)]
+    fn next_run(&self, cursor: &mut Cursor) {
+        let Rect { left, right, bottom, .. } = cursor.rect;
+        let (run, mut last) = self.cells.run(Coord::new(cursor.column, bottom), right, self.recent);
+        if run.is_none() && right - last > LONG_ROW {
+            last = last_empty_column(self.tree, Coord::new(last, bottom), right);
+        }
+        (cursor.at, cursor.end) = run.unwrap_or_default();
+        cursor.column = if last < right { last + 1 } else { left };
+        cursor.rect.bottom += i32::from(last >= right);
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, at: usize) -> (BodyLanes<S>, S::mask32s) {
+        let bodies = self.cells.load(simd, at);
+        (bodies, bodies.in_groups(self.groups.bits()))
+    }
+}
+
+/// How far towards `right` the cells after an empty one are known to be empty too.
+#[cold]
 #[inline(never)]
-fn fill(
-    scratch: &mut Scratch,
-    lists: &CellLists,
-    tree: &OccupancyTree,
-    key: usize,
-    rect: Rect,
-) -> usize {
-    scratch.get_or_insert_with(SlotBuffer::new).fill(lists, tree, key, rect)
+fn last_empty_column(tree: &OccupancyTree, empty: Coord, right: i32) -> i32 {
+    let rest = Rect { left: empty.x + 1, right, ..Rect::of(empty) };
+    let leaf = tree.next_leaf(None, &rest, Groups::ALL);
+    leaf.map_or(right, |leaf| empty.x.max(tree.cells_of(0, leaf).left - 1))
 }
 
 /// Either reader. A kernel that takes this is compiled once for both kinds of storage.
-#[derive(Clone, Copy)]
 pub(crate) enum AnyReader<'a> {
     Sorted(SortedReader<'a>),
-    Listed(ListedReader<'a>),
+    Gapped(GappedReader<'a>),
 }
 
 impl Reader for AnyReader<'_> {
     #[inline(always)]
-    fn next<S: Simd>(
-        &self,
-        simd: S,
-        cursor: &mut Cursor,
-        scratch: &mut Scratch,
-    ) -> Option<(BodyLanes<S>, S::mask32s)> {
+    fn start_cold(&self, rect: Rect) -> Cursor {
         match self {
-            Self::Sorted(reader) => reader.next(simd, cursor, scratch),
-            Self::Listed(reader) => reader.next(simd, cursor, scratch),
+            Self::Sorted(reader) => reader.start_cold(rect),
+            Self::Gapped(reader) => reader.start_cold(rect),
+        }
+    }
+
+    #[inline(always)]
+    fn next_run(&self, cursor: &mut Cursor) {
+        match self {
+            Self::Sorted(reader) => reader.next_run(cursor),
+            Self::Gapped(reader) => reader.next_run(cursor),
+        }
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, at: usize) -> (BodyLanes<S>, S::mask32s) {
+        match self {
+            Self::Sorted(reader) => reader.load(simd, at),
+            Self::Gapped(reader) => reader.load(simd, at),
         }
     }
 }

@@ -32,7 +32,7 @@ impl RowScan {
     }
 
     #[inline(always)]
-    pub fn sized(rect: Rect, is_small: bool) -> Self {
+    pub const fn sized(rect: Rect, is_small: bool) -> Self {
         Self { rect, column: rect.left, row: None, is_small }
     }
 

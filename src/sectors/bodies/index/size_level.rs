@@ -139,9 +139,7 @@ impl SizeLevel {
         if self.hole.surrounds(&aabb) || !self.centres.overlaps(&aabb) {
             return Rect::EMPTY;
         }
-        let (low, high) =
-            (self.cells.axes().clamped(aabb.min), self.cells.axes().clamped(aabb.max));
-        Rect { left: low.x, right: high.x, bottom: low.y, top: high.y }
+        self.cells.axes().clamped_rect(&aabb)
     }
 
     /// [`Self::rect`] for the box of each body.

@@ -6,7 +6,7 @@ use crate::geometry::{BodyBits, BodyLanes};
 use crate::grid::Rect;
 use crate::support::counting_sort::CountingSort;
 use crate::support::memory::{bytes, reusing_clone, set_len};
-use crate::support::simd::{MAX_LANES, load};
+use crate::support::simd::{MAX_LANES, load, prefetch};
 use fearless_simd::prelude::*;
 use std::ops::Range;
 
@@ -99,6 +99,20 @@ impl SortedLevel<'_> {
         let first_in_row = rect.bottom as u32 * self.columns;
         let start = |column: i32| self.starts[(first_in_row + column as u32) as usize] as usize;
         (start(rect.left), start(rect.right + 1))
+    }
+
+    /// Prefetches both ends of a run.
+    #[inline(always)]
+    pub fn prefetch(&self, (start, end): (usize, usize)) {
+        for at in [start, end] {
+            prefetch(self.x, at);
+            prefetch(self.y, at);
+            prefetch(self.radius, at);
+            prefetch(self.indices, at);
+            if self.shared_groups.is_none() {
+                prefetch(self.groups, at);
+            }
+        }
     }
 
     /// The bodies from `at` on, of which any past the end of the run are to be masked.

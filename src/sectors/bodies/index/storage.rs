@@ -1,9 +1,11 @@
 //! A layer's bodies as a query sees them, however the layer stores them.
 
 use super::cell_layout::BoundedOrOpen;
-use super::listed_cells::ListedCells;
-use super::reader::{AnyReader, ListedReader, SortedReader};
+use super::gapped_cells::GappedCells;
+use super::placed_bodies::PlacedBodies;
+use super::reader::{AnyReader, GappedReader, SortedReader};
 use super::sorted_cells::SortedCells;
+use super::strip_table::RecentStrips;
 use super::summary::IndexSummary;
 use crate::geometry::{Body, BodyBits, Groups};
 
@@ -18,7 +20,9 @@ pub(crate) struct IndexView<'a> {
 pub(crate) enum Storage<'a> {
     /// With the same bodies by index.
     Sorted(&'a SortedCells, &'a [BodyBits]),
-    Listed(&'a ListedCells),
+    Gapped(&'a PlacedBodies),
+    /// The one level of a rare group's index, with the layer's bodies.
+    Rare(&'a GappedCells, &'a PlacedBodies),
 }
 
 impl<'a> IndexView<'a> {
@@ -26,7 +30,7 @@ impl<'a> IndexView<'a> {
     pub fn body(&self, index: u32) -> Body {
         Body::from_bits(match self.storage {
             Storage::Sorted(_, bodies) => bodies[index as usize],
-            Storage::Listed(cells) => cells.records[index as usize].body,
+            Storage::Gapped(bodies) | Storage::Rare(_, bodies) => bodies.body(index),
         })
     }
 
@@ -52,24 +56,21 @@ impl<'a> IndexView<'a> {
 
     /// For the bodies of one level that are in any of `groups`.
     #[inline(always)]
-    pub fn reader(&self, key: usize, groups: Groups) -> AnyReader<'a> {
+    pub fn reader<'b>(
+        &'b self,
+        key: usize,
+        groups: Groups,
+        recent: &'b RecentStrips,
+    ) -> AnyReader<'b> {
         let level = &self.summary.levels[key];
-        let (lists, records) = match (self.storage, &level.cells) {
+        let cells = match (self.storage, &level.cells) {
             (Storage::Sorted(cells, _), BoundedOrOpen::Bounded(_)) => {
                 return AnyReader::Sorted(SortedReader { cells: cells.level(key, level), groups });
             }
-            (Storage::Sorted(SortedCells { hashed, .. }, _), _) => {
-                (&hashed.levels[key], &hashed.records)
-            }
-            (Storage::Listed(cells), _) => (cells.level(key), &cells.records),
+            (Storage::Sorted(cells, _), _) => &cells.hashed.levels[key],
+            (Storage::Gapped(bodies), _) => bodies.level(key),
+            (Storage::Rare(cells, _), _) => cells,
         };
-        AnyReader::Listed(ListedReader {
-            key,
-            lists,
-            tree: &level.tree,
-            records,
-            max_radius: level.max_radius,
-            groups,
-        })
+        AnyReader::Gapped(GappedReader { cells, tree: &level.tree, groups, recent })
     }
 }

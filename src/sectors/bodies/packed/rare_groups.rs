@@ -2,14 +2,10 @@
 //! members are far apart, so a search for the closest would read many other bodies on the way.
 
 use super::sorted_index::SortedIndex;
-use crate::geometry::{Aabb2, Body, BodyBits, Groups};
+use crate::geometry::{Body, BodyBits, Groups};
 use crate::grid::Layout;
-use crate::sectors::bodies::index::LevelKey;
-use crate::support::float::greater;
+use crate::sectors::bodies::index::{RARITY, layout_around};
 use crate::support::memory::{bytes, reusing_clone};
-
-/// A group is rare with at most one body in this many.
-const RARITY: u64 = 64;
 
 #[derive(Default)]
 pub(super) struct RareGroups {
@@ -94,15 +90,7 @@ impl RareGroup {
     /// Returns false if strays have stretched its cells so far that the main index serves better.
     fn build(&mut self, bodies: &mut [BodyBits], main: &Layout) -> bool {
         let positions = bodies.iter().map(|&bits| Body::from_bits(bits).position);
-        let inside = positions.filter(|&position| main.axes.contains(position));
-        let area = inside.fold(Aabb2::EMPTY, |area, position| area.union(&Aabb2::point(position)));
-        // Two members to a sector, on average.
-        let ([width, height], len) = (area.size(), bodies.len() as f32);
-        let spacing = greater((2.0 * width * height / len).sqrt(), width.max(height) / len);
-        let size = greater(spacing, 2.0 * LevelKey::base_radius(&main.axes));
-        let count = [(width / size) as u32 + 1, (height / size) as u32 + 1];
-        self.index.layout =
-            if width >= 0.0 { Layout::unchecked(area.min, [size; 2], count) } else { *main };
+        self.index.layout = layout_around(positions, &main.axes).unwrap_or(*main);
         self.index.build(bodies).expect("a bad body is in no group");
         if self.index.summary.levels_in_use().any(|key| self.index.is_overcrowded(key, main)) {
             return false;

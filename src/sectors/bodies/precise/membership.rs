@@ -1,17 +1,19 @@
 //! Keeping the sectors' lists, the size levels and the group lists true as bodies come, move and
 //! go.
 
+use super::rare_groups::RareGroups;
+use super::sector_lists::SectorLists;
 use crate::error::Error;
-use crate::geometry::{Body, Groups, check_point, is_valid_point};
-use crate::grid::{Coord, LayerStats, Layout, SectorIndex};
+use crate::geometry::{Body, Groups, check_point};
+use crate::grid::{Coord, LayerStats, Layout, Locator};
 use crate::sectors::bodies::index::{
-    BodyId, BoundedOrOpen, CellLayout, CellLists, IndexSummary, IndexView, LevelKey, ListedCells,
-    Record, Storage,
+    BodyId, BoundedOrOpen, CellLayout, FLAGS, GappedCells, IN_OTHER_LEVEL, IS_RARE, IndexSummary,
+    IndexView, LevelKey, Place, PlacedBodies, Storage,
 };
 use crate::support::arena::slot;
 use crate::support::bits::BitSet;
 use crate::support::id_list::BufferPool;
-use crate::support::memory::{bytes, reserve};
+use crate::support::memory::set_len;
 use crate::support::vector::per_axis;
 
 /// How many bodies a departure may read to learn whether its groups have left a leaf of the
@@ -21,56 +23,45 @@ const MAX_READS: usize = 256;
 /// Beyond an open world's sectors, `f32` cannot tell finer cells apart.
 const BEYOND_OPEN_SCALE: u32 = 8;
 
-/// The [`Record::sector`] of a body that is in none.
-const NO_SECTOR: u32 = u32::MAX;
-
-/// A free slot's body is in no groups.
-const FREE: Record = Record { body: [0; 4], sector: NO_SECTOR, index_in_sector: 0 };
-
 pub(super) struct Membership {
     pub sectors: CellLayout,
-    pub cells: ListedCells,
-    /// By slot, where a body that is not in the base level is listed in its level's cell.
-    pub indices_in_level: Vec<u32>,
+    locator: Locator,
+    pub lists: SectorLists,
+    pub bodies: PlacedBodies,
     pub summary: IndexSummary,
+    pub rare: RareGroups,
     pub pool: BufferPool<BodyId>,
+    /// A bit for each level other than the base that has its cells.
+    made_levels: u32,
     len: usize,
-    base_radius: f32,
-}
-
-/// The [`Record::sector`] in an open world: enough bits to tell a sector from those near it.
-#[inline(always)]
-fn low_bits(Coord { x, y }: Coord) -> u32 {
-    (x & 0x7fff | (y & 0x7fff) << 15) as u32
 }
 
 impl Membership {
     pub fn new(sectors: CellLayout) -> Self {
-        let mut summary = IndexSummary::new(sectors);
+        let (mut summary, mut bodies) = (IndexSummary::new(sectors), PlacedBodies::default());
         summary.levels[LevelKey::BASE.0].tree.reset(&sectors, 4);
-        Self {
-            sectors,
-            cells: ListedCells {
-                sectors: CellLists::new(sectors),
-                other_levels: Vec::new(),
-                records: Vec::new(),
-            },
-            indices_in_level: Vec::new(),
-            summary,
-            pool: BufferPool::new(),
-            len: 0,
-            base_radius: LevelKey::base_radius(sectors.axes()),
-        }
+        bodies.base.reset(&sectors);
+        let (lists, rare, pool) = (SectorLists::new(sectors), RareGroups::new(), BufferPool::new());
+        let locator = Locator::new(sectors.axes());
+        Self { sectors, locator, lists, bodies, summary, rare, pool, made_levels: 0, len: 0 }
     }
 
     #[inline(always)]
     pub fn index(&self) -> IndexView<'_> {
-        IndexView { summary: &self.summary, storage: Storage::Listed(&self.cells) }
+        IndexView { summary: &self.summary, storage: Storage::Gapped(&self.bodies) }
     }
 
-    #[inline]
+    /// An index that need hold only the bodies of these groups.
+    #[inline(always)]
+    pub fn index_for(&self, groups: Groups) -> IndexView<'_> {
+        self.rare
+            .view_for(groups & self.summary.group_lists.present(), &self.bodies)
+            .unwrap_or(self.index())
+    }
+
+    #[inline(always)]
     pub fn get(&self, id: BodyId) -> Body {
-        Body::from_bits(self.cells.records[slot(id) as usize].body)
+        Body::from_bits(self.bodies.body(slot(id)))
     }
 
     #[inline]
@@ -80,39 +71,41 @@ impl Membership {
 
     #[inline]
     pub fn stats(&self) -> LayerStats {
-        let ListedCells { sectors, other_levels, records } = &self.cells;
-        let inside = sectors.stats();
-        let levels: usize = other_levels.iter().flatten().map(|cells| cells.stats().bytes).sum();
-        let arrays = bytes(other_levels) + bytes(records) + bytes(&self.indices_in_level);
-        let bytes = inside.bytes + levels + arrays + self.summary.bytes() + self.pool.bytes();
+        let (inside, indexes) = (self.lists.stats(), self.summary.bytes() + self.rare.bytes());
+        let bytes = inside.bytes + self.bodies.bytes() + indexes + self.pool.bytes();
         LayerStats { items: self.len, outside: self.len - inside.items, bytes, ..inside }
     }
 
     pub fn insert(&mut self, id: BodyId, body: Body) {
-        let (slot, records) = (slot(id), &mut self.cells.records);
-        if slot as usize >= records.len() {
-            reserve(records, slot as usize + 1);
-            records.resize(slot as usize + 1, FREE);
+        let (slot, places) = (slot(id), &mut self.bodies.places);
+        if slot as usize >= places.len() {
+            set_len(places, slot as usize + 1);
         }
-        records[slot as usize].body = body.to_bits();
+        places[slot as usize] = Place::default();
         self.len += 1;
-        self.change_sector(id, [None, self.sectors.coord_of(body.position)]);
+        self.change_sector(id, [None, self.sectors.coord_of(body.position)], &body);
         self.enter_level(id, &body);
         self.summary.group_lists.add(slot, body.groups);
+        self.change_rare(slot, [None, Some(body)]);
     }
 
     pub fn remove(&mut self, id: BodyId) {
         let body = self.get(id);
         self.len -= 1;
-        self.cells.records[slot(id) as usize].body = FREE.body;
-        self.change_sector(id, [self.sectors.coord_of(body.position), None]);
+        self.change_sector(id, [self.sectors.coord_of(body.position), None], &body);
         self.leave_level(id, &body);
         self.summary.group_lists.remove(slot(id), body.groups);
+        self.change_rare(slot(id), [Some(body), None]);
     }
 
+    /// `OPEN` says which kind of world it is.
     #[inline(always)]
-    pub fn move_to(&mut self, id: BodyId, position: [f32; 2]) -> Result<(), Error> {
-        if self.move_within_sector(slot(id), position) {
+    pub fn move_to<const OPEN: bool>(
+        &mut self,
+        id: BodyId,
+        position: [f32; 2],
+    ) -> Result<(), Error> {
+        if self.move_within_sector::<OPEN>(slot(id), position) {
             Ok(())
         } else {
             self.move_slowly(id, position)
@@ -122,48 +115,41 @@ impl Membership {
     /// The usual case: a body of the base level that stays in its sector. Returns false, and does
     /// nothing, for any other.
     #[inline(always)]
-    pub fn move_within_sector(&mut self, slot: u32, position: [f32; 2]) -> bool {
-        let record = &mut self.cells.records[slot as usize];
-        let old = Body::from_bits(record.body);
-        let stays = match &self.sectors {
-            // A position inside the layout needs no other check.
-            BoundedOrOpen::Bounded(layout) => {
-                layout.index_of(position) == Some(SectorIndex(record.sector))
-            }
-            BoundedOrOpen::Open(axes) => {
-                is_valid_point(position)
-                    && (position[0] - old.position[0]).abs() <= axes.x.size
-                    && (position[1] - old.position[1]).abs() <= axes.y.size
-                    && axes.contains(position)
-                    && low_bits(axes.clamped(position)) == record.sector
-            }
-        };
-        if stays && old.radius <= self.base_radius {
-            record.body = Body { position, ..old }.to_bits();
-            return true;
+    pub fn move_within_sector<const OPEN: bool>(&mut self, slot: u32, position: [f32; 2]) -> bool {
+        let at = self.locator.find::<OPEN>(position);
+        let (place, base) = (self.bodies.places[slot as usize], &mut self.bodies.base);
+        let stays = at.is_some_and(|at| base.is_cell::<OPEN>(place.cell, at));
+        if stays {
+            base.set_position(place, position);
         }
-        false
+        stays
     }
 
     #[inline(never)]
     pub fn move_slowly(&mut self, id: BodyId, position: [f32; 2]) -> Result<(), Error> {
         check_point("body", "position", position)?;
-        let old = self.get(id);
-        let body = Body { position, ..old };
-        match (self.sectors.coord_of(old.position), self.sectors.coord_of(position)) {
-            (Some(from), Some(to)) if old.radius <= self.base_radius => {
-                self.move_in_base_level(id, body, from, to)
-            }
-            _ => self.replace(id, body),
+        let place = self.bodies.places[slot(id) as usize];
+        match self.sectors.coord_of(position) {
+            Some(to) if place.cell & FLAGS == 0 => self.move_in_base_level(id, place, position, to),
+            _ => self.replace(id, Body { position, ..self.get(id) }),
         }
         Ok(())
     }
 
     /// A shorter [`Self::replace`], for a body that only changes sector.
     #[inline(always)]
-    fn move_in_base_level(&mut self, id: BodyId, body: Body, from: Coord, to: Coord) {
-        self.cells.records[slot(id) as usize].body = body.to_bits();
-        self.change_sector_inline(id, [Some(from), Some(to)]);
+    fn move_in_base_level(&mut self, id: BodyId, place: Place, position: [f32; 2], to: Coord) {
+        let (base, from) = (&self.bodies.base, self.bodies.base.coord(place.cell));
+        self.lists.prefetch(from);
+        self.lists.prefetch(to);
+        base.prefetch_end(place.cell);
+        if let BoundedOrOpen::Bounded(_) = self.sectors
+            && let Some(cell) = base.find(to)
+        {
+            base.prefetch_end(cell);
+        }
+        let body = Body { position, ..Body::from_bits(base.body(place)) };
+        self.change_sector_inline(id, [Some(from), Some(to)], &body);
         let tree = &mut self.summary.levels[LevelKey::BASE.0].tree;
         let leaf = tree.node_of(0, to);
         if leaf != tree.node_of(0, from) {
@@ -174,12 +160,9 @@ impl Membership {
 
     pub fn replace(&mut self, id: BodyId, body: Body) {
         let old = self.get(id);
-        self.cells.records[slot(id) as usize].body = body.to_bits();
-        self.change_sector(
-            id,
-            [self.sectors.coord_of(old.position), self.sectors.coord_of(body.position)],
-        );
-        let key = self.level_of(&body);
+        let (key, sectors) =
+            (self.level_of(&body), [old, body].map(|body| self.sectors.coord_of(body.position)));
+        self.change_sector(id, sectors, &body);
         if key != self.level_of(&old) || body.groups != old.groups {
             self.leave_level(id, &old);
             self.enter_level(id, &body);
@@ -193,61 +176,107 @@ impl Membership {
             self.summary.group_lists.remove(slot(id), old.groups);
             self.summary.group_lists.add(slot(id), body.groups);
         }
+        self.change_rare(slot(id), [Some(old), Some(body)]);
     }
 
-    /// To be called when a body has left a group. `live` has the slots in use, which after a peak
-    /// are few of the records.
-    pub fn restore_group_lists(&mut self, live: &BitSet) {
-        let groups = |slot: usize| (slot, Body::from_bits(self.cells.records[slot].body).groups);
+    fn change_rare(&mut self, slot: u32, old_new: [Option<Body>; 2]) {
+        let is_rare = self.rare.change(slot, old_new, self.sectors.axes());
+        let cell = &mut self.bodies.places[slot as usize].cell;
+        *cell = *cell & !IS_RARE | if is_rare { IS_RARE } else { 0 };
+    }
+
+    /// To be called when the number of bodies in a group has changed. `live` has the slots in use,
+    /// which after a peak are few of all.
+    pub fn review_groups(&mut self, live: &BitSet) {
+        let groups = |slot: usize| (slot, Body::from_bits(self.bodies.body(slot as u32)).groups);
         self.summary.group_lists.restore_lists(live.iter().map(groups));
+        let newly_rare = self.rare.review(&self.summary.group_lists, self.len);
+        if newly_rare != Groups::NONE {
+            self.rare.start(newly_rare, live, &mut self.bodies, self.sectors.axes());
+        }
     }
 
-    /// Moves a body from one public sector, if it is in any, to another, if there is one.
+    /// [`Self::change_sector_inline`], for a body of any level. Only those of the base
+    /// level are read from the sectors, so the others are in no groups there.
     #[inline(never)]
-    fn change_sector(&mut self, id: BodyId, from_to: [Option<Coord>; 2]) {
-        self.change_sector_inline(id, from_to);
+    fn change_sector(&mut self, id: BodyId, from_to: [Option<Coord>; 2], body: &Body) {
+        let groups = if self.level_of(body) == LevelKey::BASE { body.groups } else { Groups::NONE };
+        self.change_sector_inline(id, from_to, &body.in_groups(groups));
     }
 
+    /// Moves a body from one sector, if it is in any, to another, if there is one. `entry` is what
+    /// queries are to read there.
     #[inline(always)]
-    fn change_sector_inline(&mut self, id: BodyId, from_to: [Option<Coord>; 2]) {
-        let ListedCells { sectors, records, .. } = &mut self.cells;
-        sectors.move_between_cells(
-            id,
-            from_to,
-            records,
-            |record| &mut record.index_in_sector,
-            &mut self.pool,
-        );
-        records[slot(id) as usize].sector = match (from_to[1], &self.sectors) {
-            (None, _) => NO_SECTOR,
-            (Some(coord), BoundedOrOpen::Bounded(layout)) => layout.index_unchecked(coord).0,
-            (Some(coord), BoundedOrOpen::Open(_)) => low_bits(coord),
-        };
+    fn change_sector_inline(&mut self, id: BodyId, [from, to]: [Option<Coord>; 2], entry: &Body) {
+        let (slot, place) = (slot(id), self.bodies.place_in_base(slot(id)));
+        let PlacedBodies { base, places, .. } = &mut self.bodies;
+        if from == to {
+            if to.is_some() {
+                *base.body_mut(place) = entry.to_bits();
+            }
+            return;
+        }
+        let on_move = &mut |slot: u32, entry: u32| places[slot as usize].entry = entry;
+        let (mut rank, mut new) = (0, Place::default());
+        if from.is_some() {
+            rank = base.rank(place);
+            base.swap_remove(place, on_move);
+        }
+        if let Some(at) = to {
+            new = base.push(at, entry.to_bits(), slot, on_move);
+        }
+        // Last, so that the lists have had time to reach the cache.
+        if let Some(at) = from {
+            self.lists.swap_remove(at, rank, &mut self.pool);
+        }
+        if let Some(at) = to {
+            self.lists.push(at, id, &mut self.pool);
+        }
+        places[slot as usize].set_keeping_flags(new);
+        base.shrink(&self.sectors, |slot, new| places[slot as usize].set_keeping_flags(new));
         // Enough for the whole population to pass from sector to sector.
         self.pool.trim(4 * self.len + 256);
     }
 
-    /// Moves a body between the cells of its level, unless those are the public sectors.
-    pub fn change_cell(&mut self, id: BodyId, key: LevelKey, from_to: [Option<Coord>; 2]) {
-        if let Some(Some(cells)) = self.cells.other_levels.get_mut(key.0) {
-            self.indices_in_level.resize(self.cells.records.len(), 0);
-            cells.move_between_cells(
-                id,
-                from_to,
-                &mut self.indices_in_level,
-                |index| index,
-                &mut self.pool,
-            );
+    /// Moves a body between the cells of its level, unless those are the sectors.
+    pub fn change_cell(
+        &mut self,
+        id: BodyId,
+        key: LevelKey,
+        [from, to]: [Option<Coord>; 2],
+        body: &Body,
+    ) {
+        if key == LevelKey::BASE {
+            return;
         }
+        let PlacedBodies { places, levels, other_places, .. } = &mut self.bodies;
+        other_places.resize(places.len(), Default::default());
+        let (cells, own, place) =
+            (&mut levels[key.0], slot(id) as usize, other_places[slot(id) as usize].1);
+        if from == to {
+            *cells.body_mut(place) = body.to_bits();
+            return;
+        }
+        let on_move = &mut |slot: u32, entry: u32| other_places[slot as usize].1.entry = entry;
+        if from.is_some() {
+            cells.swap_remove(place, on_move);
+            places[own].cell &= !IN_OTHER_LEVEL;
+        }
+        if let Some(at) = to {
+            other_places[own] = (key.0 as u8, cells.push(at, body.to_bits(), slot(id), on_move));
+            places[own].cell |= IN_OTHER_LEVEL;
+        }
+        cells.shrink(&self.summary.levels[key.0].cells, |slot, new| {
+            other_places[slot as usize].1 = new
+        });
     }
 
     /// Gives a level other than the base its cells, if it has none yet.
     fn make_cells(&mut self, key: LevelKey) {
-        let all = &mut self.cells.other_levels;
-        all.resize_with(all.len().max(key.0 + 1), || None);
-        if all[key.0].is_some() {
+        if self.made_levels >> key.0 & 1 == 1 {
             return;
         }
+        self.made_levels |= 1 << key.0;
         let is_beyond_open = key.is_outside() && matches!(self.sectors, BoundedOrOpen::Open(_));
         let scale = key.scale().max(if is_beyond_open { BEYOND_OPEN_SCALE } else { 1 });
         let size = per_axis(|i| self.sectors.axes().sector_size()[i] * scale as f32);
@@ -265,7 +294,9 @@ impl Membership {
             _ => CellLayout::open(size),
         };
         level.tree.reset(&level.cells, 4);
-        all[key.0] = Some(CellLists::new(level.cells));
+        let all = &mut self.bodies.levels;
+        all.resize_with(all.len().max(key.0 + 1), GappedCells::default);
+        all[key.0].reset(&level.cells);
     }
 
     fn enter_level(&mut self, id: BodyId, body: &Body) {
@@ -281,7 +312,7 @@ impl Membership {
     fn leave_level(&mut self, id: BodyId, body: &Body) {
         let key = self.level_of(body);
         let (cell, _) = self.cell_and_leaf(key, body);
-        self.change_cell(id, key, [Some(cell), None]);
+        self.change_cell(id, key, [Some(cell), None], body);
         self.drop_groups_from_leaf(key, cell, body.groups);
         let level = &mut self.summary.levels[key.0];
         level.len -= 1;
@@ -300,7 +331,7 @@ impl Membership {
         body: &Body,
     ) -> Coord {
         let (cell, leaf) = self.cell_and_leaf(key, body);
-        self.change_cell(id, key, [from, Some(cell)]);
+        self.change_cell(id, key, [from, Some(cell)], body);
         let level = &self.summary.levels[key.0];
         if level.len == 1 || key.is_outside() || body.radius > level.max_radius {
             self.widen_level(key, body);
@@ -329,21 +360,24 @@ impl Membership {
     /// After a body in these groups has left a cell, takes them out of the cell's leaf, unless
     /// another body there has them.
     fn drop_groups_from_leaf(&mut self, key: LevelKey, cell: Coord, gone: Groups) {
-        let (level, cells) = (&self.summary.levels[key.0], self.cells.level(key.0));
+        let (level, cells) = (&self.summary.levels[key.0], self.bodies.level(key.0));
         let leaf = level.tree.node_of(0, cell);
         let rect = level.tree.cells_of(0, leaf).intersection(&level.cells.axes().all_sectors());
         let (mut held, mut reads) = (Groups::NONE, 0);
-        // The cell that it left is in the cache, and usually has another body of its groups.
-        for cell in [cell].into_iter().chain(rect.coords().filter(|&other| other != cell)) {
-            for &id in cells.members(cell) {
-                let body = self.get(id);
-                if body.radius <= level.max_radius {
-                    held |= body.groups;
+        // The row that it left is in the cache, and usually has another body of its groups.
+        let rows = rect.top - rect.bottom + 1;
+        for y in (cell.y..cell.y + rows).map(|y| if y > rect.top { y - rows } else { y }) {
+            let mut x = rect.left;
+            while x <= rect.right {
+                let (bodies, last) = cells.bodies(Coord::new(x, y), rect.right);
+                for &body in bodies {
+                    held |= Body::from_bits(body).groups;
+                    reads += 1;
+                    if held & gone == gone || reads > MAX_READS {
+                        return;
+                    }
                 }
-                reads += 1;
-                if held & gone == gone || reads > MAX_READS {
-                    return;
-                }
+                x = last + 1;
             }
         }
         self.summary.levels[key.0].tree.set(leaf, held);
@@ -353,36 +387,24 @@ impl Membership {
 impl Clone for Membership {
     #[inline]
     fn clone(&self) -> Self {
-        let ListedCells { sectors, other_levels, records } = &self.cells;
         Self {
-            cells: ListedCells {
-                sectors: sectors.clone(),
-                other_levels: other_levels.clone(),
-                records: records.clone(),
-            },
-            indices_in_level: self.indices_in_level.clone(),
+            lists: self.lists.clone(),
+            bodies: self.bodies.clone(),
             summary: self.summary.clone(),
+            rare: self.rare.clone(),
             pool: BufferPool::new(),
             ..*self
         }
     }
 
-    /// Crowded cells take their buffers from the pool, so that a rollback allocates nothing.
+    /// Crowded sectors take their buffers from the pool, so that a rollback allocates nothing.
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        let (own, other) = (&mut self.cells, &source.cells);
-        own.sectors.copy_from(&other.sectors, &mut self.pool);
-        own.other_levels.resize_with(other.other_levels.len(), || None);
-        for cells in own.other_levels.iter_mut().zip(&other.other_levels) {
-            match cells {
-                (Some(own), Some(other)) => own.copy_from(other, &mut self.pool),
-                (own, other) => own.clone_from(other),
-            }
-        }
-        own.records.clone_from(&other.records);
-        self.indices_in_level.clone_from(&source.indices_in_level);
+        self.lists.copy_from(&source.lists, &mut self.pool);
+        self.bodies.clone_from(&source.bodies);
         self.summary.clone_from(&source.summary);
-        (self.sectors, self.len, self.base_radius) =
-            (source.sectors, source.len, source.base_radius);
+        self.rare.clone_from(&source.rare);
+        (self.sectors, self.locator) = (source.sectors, source.locator);
+        (self.made_levels, self.len) = (source.made_levels, source.len);
     }
 }

@@ -1,13 +1,16 @@
 //! The precise layer: membership that is kept as bodies move.
 //!
-//! Bodies lie in one array by slot, and each sector lists the ids of those whose centres it owns. A
-//! move within a sector is one write, and a move to another is a swap-remove and a push.
+//! Bodies lie sorted by sector, with holes between them, and each public sector lists their ids in
+//! the same order. A move within a sector is one write, and a move to another is a swap-remove and
+//! a push in both.
 
 mod membership;
 mod moves;
 mod precise_grid;
+mod rare_groups;
 #[cfg(feature = "serde")]
 mod save;
+mod sector_lists;
 
 pub use moves::SectorChange;
 pub use precise_grid::{OpenGrid, PreciseGrid};

@@ -32,7 +32,7 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
         position: impl Into<[f32; 2]>,
     ) -> Result<Option<SectorChange>, Error> {
         self.check(id)?;
-        self.members.move_tracked(id, position.into())
+        self.members.move_tracked::<OPEN>(id, position.into())
     }
 
     /// Moves every body to the position that `step` returns for it, in the order of ids.
@@ -55,7 +55,7 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
         &mut self,
         step: impl FnMut(BodyId, Body, &mut T) -> P,
     ) -> Result<(), Error> {
-        self.move_each(step, |members, id, position| members.move_to(id, position))
+        self.move_each(step, |members, id, position| members.move_to::<OPEN>(id, position))
     }
 
     /// [`move_all`](Self::move_all), which also replaces `changes` with those who changed sector.
@@ -70,7 +70,7 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
     ) -> Result<(), Error> {
         changes.clear();
         self.move_each(step, |members, id, position| {
-            members.move_tracked(id, position).map(|change| changes.extend(change))
+            members.move_tracked::<OPEN>(id, position).map(|change| changes.extend(change))
         })
     }
 
@@ -93,12 +93,12 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
 
 impl Membership {
     #[inline(always)]
-    fn move_tracked(
+    fn move_tracked<const OPEN: bool>(
         &mut self,
         id: BodyId,
         position: [f32; 2],
     ) -> Result<Option<SectorChange>, Error> {
-        if self.move_within_sector(slot(id), position) {
+        if self.move_within_sector::<OPEN>(slot(id), position) {
             return Ok(None);
         }
         let [from, to] = [self.get(id).position, position].map(|at| self.sectors.coord_of(at));

@@ -70,7 +70,7 @@ impl<T> PreciseGrid<T, false> {
 
     /// The sectors. A body outside the layout is in none, though queries still find it.
     pub fn grid(&self) -> &Grid<PreciseSector> {
-        let BoundedOrOpen::Bounded(grid) = &self.members.cells.sectors else {
+        let BoundedOrOpen::Bounded(grid) = &self.members.lists else {
             unreachable!("it has a layout")
         };
         grid
@@ -96,7 +96,7 @@ impl<T> PreciseGrid<T, true> {
 
     /// The sectors that have a member.
     pub fn grid(&self) -> &SparseGrid<PreciseSector> {
-        let BoundedOrOpen::Open(grid) = &self.members.cells.sectors else {
+        let BoundedOrOpen::Open(grid) = &self.members.lists else {
             unreachable!("it has no layout")
         };
         grid
@@ -118,6 +118,7 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
         body.check()?;
         let id = self.payloads.insert(payload);
         self.members.insert(id, body);
+        self.members.review_groups(self.payloads.live());
         Ok(id)
     }
 
@@ -128,7 +129,7 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
     #[inline(always)]
     pub fn move_to(&mut self, id: BodyId, position: impl Into<[f32; 2]>) -> Result<(), Error> {
         self.check(id)?;
-        self.members.move_to(id, position.into())
+        self.members.move_to::<OPEN>(id, position.into())
     }
 
     /// Replaces a body, and keeps its id. If only its position differs, this is a move.
@@ -142,7 +143,7 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
             return self.move_to(id, body.position);
         }
         self.members.replace(id, body);
-        self.members.restore_group_lists(self.payloads.live());
+        self.members.review_groups(self.payloads.live());
         Ok(())
     }
 
@@ -164,7 +165,7 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
     pub fn set_groups(&mut self, id: BodyId, groups: Groups) -> Result<(), Error> {
         self.check(id)?;
         self.members.replace(id, self.members.get(id).in_groups(groups));
-        self.members.restore_group_lists(self.payloads.live());
+        self.members.review_groups(self.payloads.live());
         Ok(())
     }
 
@@ -177,7 +178,7 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
     pub fn remove(&mut self, id: BodyId) -> Option<T> {
         let payload = self.payloads.remove(id)?;
         self.members.remove(id);
-        self.members.restore_group_lists(self.payloads.live());
+        self.members.review_groups(self.payloads.live());
         Some(payload)
     }
 
@@ -216,8 +217,8 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
     }
 
     #[inline(always)]
-    fn context_for(&self, _: Groups) -> QueryContext<'_, KeyedIds<'_, BodyId>> {
-        self.context()
+    fn context_for(&self, groups: Groups) -> QueryContext<'_, KeyedIds<'_, BodyId>> {
+        self.keyed_context_for(groups)
     }
 
     #[inline(always)]
@@ -231,9 +232,16 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
         QueryContext { index: self.members.index(), ids: KeyedIds::new(self.payloads.by_slot()) }
     }
 
+    /// [`Self::keyed_context`], whose index need hold only the bodies of these groups.
+    #[inline(always)]
+    pub(crate) fn keyed_context_for<K>(&self, groups: Groups) -> QueryContext<'_, KeyedIds<'_, K>> {
+        QueryContext { index: self.members.index_for(groups), ..self.keyed_context() }
+    }
+
     /// Makes room for this many bodies to crowd together.
     pub(crate) fn stock(&mut self, bodies: usize) {
         self.members.pool.stock(bodies);
+        self.members.bodies.base.reserve(bodies);
     }
 
     pub(crate) fn next_from(&self, from: &mut u32) -> Option<BodyId> {
@@ -249,13 +257,13 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
     /// The slot is in use.
     #[inline(always)]
     pub(crate) fn body_in(&self, slot: u32) -> Body {
-        Body::from_bits(self.members.cells.records[slot as usize].body)
+        Body::from_bits(self.members.bodies.body(slot))
     }
 
     /// The slot is in use, and the position is valid.
     #[inline(always)]
     pub(crate) fn move_slot(&mut self, slot: u32, position: [f32; 2]) {
-        if !self.members.move_within_sector(slot, position) {
+        if !self.members.move_within_sector::<OPEN>(slot, position) {
             self.members.move_slowly(self.id_in(slot), position).expect("the position is valid");
         }
     }

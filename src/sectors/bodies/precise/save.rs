@@ -87,8 +87,8 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
 
 impl<T> SavedPrecise<Layout, T> {
     fn load(self) -> Result<PreciseGrid<T>, Error> {
-        // A cache line for each sector, and less than that again for the tree and the other levels.
-        charge(|| 128 * self.sectors.sector_count() as u64)?;
+        // A cache line for each sector, and the tables and trees of the levels.
+        charge(|| 160 * self.sectors.sector_count() as u64)?;
         let empty = PreciseGrid::new(self.sectors);
         self.load_into(empty)
     }
@@ -111,7 +111,9 @@ impl<E, T> SavedPrecise<E, T> {
             bodies.push((id, body, order));
             body.check().map(|()| payload)
         })?;
-        layer.members.restore(bodies, &self.reaches.0).map(|()| layer)
+        layer.members.restore(bodies, &self.reaches.0)?;
+        layer.members.review_groups(layer.payloads.live());
+        Ok(layer)
     }
 }
 
@@ -119,15 +121,21 @@ impl Membership {
     #[inline]
     fn saved_order(&self, id: BodyId) -> SavedOrder {
         let (body, slot) = (self.get(id), slot(id) as usize);
-        let sector = match (&self.cells.sectors, self.sectors.coord_of(body.position)) {
+        let sector = match (&self.lists, self.sectors.coord_of(body.position)) {
             (BoundedOrOpen::Open(grid), Some(coord)) => {
                 grid.iteration_index(coord).unwrap_or(0) as u32
             }
             _ => 0,
         };
-        let in_level =
-            if self.level_of(&body) == LevelKey::BASE { 0 } else { self.indices_in_level[slot] };
-        [sector, self.cells.records[slot].index_in_sector, in_level]
+        let in_sector = match self.sectors.coord_of(body.position) {
+            Some(_) => self.bodies.base.rank(self.bodies.place_in_base(slot as u32)),
+            None => 0,
+        };
+        let in_level = match self.level_of(&body) {
+            LevelKey::BASE => 0,
+            key => self.bodies.levels[key.0].rank(self.bodies.other_places[slot].1),
+        };
+        [sector, in_sector, in_level]
     }
 
     /// Fills an empty one. The bodies come in the order of their ids.
@@ -153,7 +161,12 @@ impl Membership {
                 let (id, body, _) = &bodies[at];
                 let key = self.level_of(body);
                 let cell = Some(self.cell_and_leaf(key, body).0);
-                self.change_cell(*id, key, if is_leaving { [cell, None] } else { [None, cell] });
+                self.change_cell(
+                    *id,
+                    key,
+                    if is_leaving { [cell, None] } else { [None, cell] },
+                    body,
+                );
             }
         }
         for (_, body, _) in &bodies {

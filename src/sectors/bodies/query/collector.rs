@@ -4,7 +4,7 @@ use super::lower_bound::LowerBound;
 use crate::geometry::{Body, BodyLanes, Hit};
 use crate::sectors::bodies::index::{IndexView, MAX_SMALL_GROUP};
 use crate::support::float::take_nearest;
-use crate::support::simd::{MAX_LANES, count, store};
+use crate::support::simd::{MAX_LANES, compress, count, store};
 use fearless_simd::prelude::*;
 
 pub(super) trait Collector<S: Simd> {
@@ -123,8 +123,12 @@ impl<S: Simd, B: LowerBound> Collector<S> for CallbackCollector<'_, B> {
     fn add(&mut self, bodies: &BodyLanes<S>, wanted: S::mask32s) {
         let (bounds, may_count) = self.bound.for_bodies(bodies);
         let kept = wanted & may_count & bounds.simd_le(self.limit);
-        store(bounds.compress(kept), &mut self.bounds, self.len);
-        store(bodies.indices.compress(kept), &mut self.indices, self.len);
+        store(
+            compress::<S>(bounds.bitcast(), kept).bitcast::<S::f32s>(),
+            &mut self.bounds,
+            self.len,
+        );
+        store(compress::<S>(bodies.indices, kept), &mut self.indices, self.len);
         self.len += count::<S>(kept);
         if self.len > CAPACITY - MAX_LANES {
             self.flush();

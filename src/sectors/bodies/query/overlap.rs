@@ -1,18 +1,22 @@
 //! The bodies that touch a shape, as an iterator that pops from a buffer which a kernel refills.
 
 use super::ids::IdMap;
-use crate::geometry::{Groups, RoundedBox, Shape, rounding_margin};
-use crate::sectors::bodies::index::{AnyReader, Cursor, IndexView, Reader, RowScan, Scratch};
-use crate::support::bits::Ones;
-use crate::support::simd::{MAX_LANES, count, store, with_simd};
+use crate::geometry::{Aabb2, Groups, RoundedBox, Shape, rounding_margin};
+use crate::grid::{Coord, Rect};
+use crate::sectors::bodies::index::{AnyReader, Cursor, IndexView, Reader, RowScan, SizeLevel};
+use crate::support::bits::{Ones, ones};
+use crate::support::simd::{MAX_LANES, compress, count, store, with_simd};
 use fearless_simd::prelude::*;
 
 const CAPACITY: usize = 64;
 
 pub(super) struct Overlaps<'a, I> {
     ids: I,
-    scan: OverlapScan<'a>,
-    /// The part of the scan's buffer that is still to be given.
+    index: IndexView<'a>,
+    query: Query,
+    progress: Progress,
+    found: [u32; CAPACITY],
+    /// The part of the buffer that is still to be given.
     next: usize,
     len: usize,
 }
@@ -20,22 +24,14 @@ pub(super) struct Overlaps<'a, I> {
 impl<'a, I> Overlaps<'a, I> {
     #[inline(always)]
     pub fn new(index: IndexView<'a>, ids: I, shape: Shape, groups: Groups) -> Self {
-        let (shape, state) = (shape.into(), ScanState::Start);
-        let scan = OverlapScan {
-            index,
-            shape,
-            groups,
-            excluded: u32::MAX,
-            state,
-            scratch: None,
-            found: [0; _],
-        };
-        Self { ids, scan, next: 0, len: 0 }
+        let RoundedBox { core: Aabb2 { min, max }, radius } = shape.into();
+        let query = Query { min, radius, groups, max, excluded: u32::MAX };
+        Self { ids, index, query, progress: Progress::START, found: [0; _], next: 0, len: 0 }
     }
 
     #[inline(always)]
     pub fn without(mut self, index: u32) -> Self {
-        self.scan.excluded = index;
+        self.query.excluded = index;
         self
     }
 
@@ -43,11 +39,10 @@ impl<'a, I> Overlaps<'a, I> {
     #[inline(always)]
     pub fn fold_chunks<B>(mut self, mut sum: B, mut add: impl FnMut(B, &[u32]) -> B) -> B {
         loop {
-            sum = add(sum, &self.scan.found[self.next..self.len]);
-            if matches!(self.scan.state, ScanState::Done) {
+            sum = add(sum, &self.found[self.next..self.len]);
+            if !self.refill() {
                 return sum;
             }
-            (self.next, self.len) = (0, self.scan.refill());
         }
     }
 }
@@ -58,13 +53,12 @@ impl<I: IdMap> Iterator for Overlaps<'_, I> {
     #[inline(always)]
     fn next(&mut self) -> Option<I::Id> {
         while self.next == self.len {
-            if matches!(self.scan.state, ScanState::Done) {
+            if !self.refill() {
                 return None;
             }
-            (self.next, self.len) = (0, self.scan.refill());
         }
         self.next += 1;
-        Some(self.ids.id(self.scan.found[(self.next - 1) % CAPACITY]))
+        Some(self.ids.id(self.found[(self.next - 1) % CAPACITY]))
     }
 
     #[inline(always)]
@@ -76,113 +70,165 @@ impl<I: IdMap> Iterator for Overlaps<'_, I> {
     }
 }
 
-/// A scan of every level's cells under a shape, which pauses when its buffer is full.
-struct OverlapScan<'a> {
-    index: IndexView<'a>,
-    shape: RoundedBox<2>,
-    groups: Groups,
-    /// The index of a body to leave out.
-    excluded: u32,
-    state: ScanState,
-    scratch: Scratch,
-    found: [u32; CAPACITY],
+impl<I> Overlaps<'_, I> {
+    /// Returns false if there are no more.
+    #[inline(always)]
+    fn refill(&mut self) -> bool {
+        if self.progress.phase == Phase::Done {
+            return false;
+        }
+        (self.next, self.len) =
+            (0, scan(&self.index, &self.query, &mut self.progress, &mut self.found));
+        true
+    }
 }
 
+/// The corners are apart, so that the kernel reads each as it was written. A load that spanned both
+/// would wait for the whole of the query before.
 #[derive(Clone, Copy)]
-enum ScanState {
+#[repr(C)]
+struct Query {
+    min: [f32; 2],
+    radius: f32,
+    groups: Groups,
+    max: [f32; 2],
+    /// The index of a body to leave out.
+    excluded: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
     Start,
-    Paused { scan: LevelScan, later_levels: Ones },
+    Paused,
     Done,
 }
 
-/// How far the scan of one level has come.
-#[derive(Clone, Copy)]
-struct LevelScan {
+/// How far a scan has come. All but the phase mean something only while it is paused.
+struct Progress {
+    phase: Phase,
     key: usize,
+    later_levels: Ones,
     parts: RowScan,
     cursor: Cursor,
 }
 
-impl OverlapScan<'_> {
-    /// Fills the buffer from its start, and returns how many bodies it found.
-    #[inline(never)]
-    fn refill(&mut self) -> usize {
-        with_simd!(|simd| self.scan_cells(simd))
+impl Progress {
+    const START: Self = Self {
+        phase: Phase::Start,
+        key: 0,
+        later_levels: ones(0),
+        parts: RowScan::sized(Rect::of(Coord::new(0, 0)), false),
+        cursor: Cursor::new(Rect::of(Coord::new(0, 0))),
+    };
+}
+
+/// Scans every level's cells under the shape, and pauses when the buffer is full. Fills that from
+/// its start, and returns how many bodies it found.
+#[inline(never)]
+fn scan(
+    index: &IndexView,
+    query: &Query,
+    progress: &mut Progress,
+    found: &mut [u32; CAPACITY],
+) -> usize {
+    with_simd!(|simd| query.scan_levels(simd, index, progress, found))
+}
+
+impl Query {
+    #[inline(always)]
+    fn shape(&self) -> RoundedBox<2> {
+        RoundedBox { core: Aabb2 { min: self.min, max: self.max }, radius: self.radius }
     }
 
     #[inline(always)]
-    fn scan_cells<S: Simd>(&mut self, simd: S) -> usize {
-        let (index, shape, groups) = (self.index, self.shape, self.groups);
-        let (mut paused, mut later_levels) =
-            match std::mem::replace(&mut self.state, ScanState::Done) {
-                ScanState::Paused { scan, later_levels } => (Some(scan), later_levels),
-                ScanState::Start if !shape.is_well_formed() => return 0,
-                ScanState::Start if index.are_small_groups(groups) => {
-                    return self.scan_small_groups();
-                }
-                ScanState::Start => (None, index.summary.levels_in_use()),
-                ScanState::Done => return 0,
-            };
-        let mut len = 0;
-        loop {
-            let scan = match paused.take() {
-                Some(paused) => paused,
-                None => {
-                    let Some(key) = later_levels.next() else { return len };
-                    let Some(level) = index.summary.level_with(key, groups) else { continue };
-                    let mut parts = RowScan::new(level.rect(simd, shape.aabb()));
-                    let Some(first) = parts.next(level, groups) else { continue };
-                    LevelScan { key, parts, cursor: Cursor::new(first) }
-                }
-            };
-            // With one loop for both, the sorted one would spill its vectors for the other's calls.
-            let rest = match index.reader(scan.key, groups) {
-                AnyReader::Sorted(reader) => self.scan_level(simd, reader, scan, &mut len),
-                AnyReader::Listed(reader) => self.scan_level(simd, reader, scan, &mut len),
-            };
-            if let Some(scan) = rest {
-                self.state = ScanState::Paused { scan, later_levels };
-                return len;
-            }
-        }
-    }
-
-    /// Adds to the `len` bodies in the buffer. If that fills it, returns where to go on.
-    #[inline(always)]
-    fn scan_level<S: Simd>(
-        &mut self,
+    fn scan_levels<S: Simd>(
+        &self,
         simd: S,
-        reader: impl Reader,
-        LevelScan { key, mut parts, mut cursor }: LevelScan,
-        len: &mut usize,
-    ) -> Option<LevelScan> {
-        let (shape, level) = (self.shape, &self.index.summary.levels[key]);
-        let core = [shape.core.min, shape.core.max];
-        let error = rounding_margin(shape.aabb().magnitude() + level.max_radius);
-        loop {
-            while let Some((bodies, wanted)) = reader.next(simd, &mut cursor, &mut self.scratch) {
-                let wanted = wanted & bodies.indices.simd_ne(self.excluded);
-                let touching = bodies.touching(wanted, core, shape.radius, error);
-                store(bodies.indices.compress(touching), &mut self.found, *len);
-                *len += count::<S>(touching);
-                if *len > CAPACITY - MAX_LANES {
-                    return Some(LevelScan { key, parts, cursor });
-                }
+        index: &IndexView,
+        progress: &mut Progress,
+        found: &mut [u32; CAPACITY],
+    ) -> usize {
+        let mut is_resuming = std::mem::replace(&mut progress.phase, Phase::Done) == Phase::Paused;
+        let mut later_levels = match is_resuming {
+            true => progress.later_levels.clone(),
+            false if !self.shape().is_well_formed() => return 0,
+            false if index.are_small_groups(self.groups) => {
+                return self.scan_small_groups(index, found);
             }
-            cursor = Cursor::new(parts.next(level, self.groups)?);
+            false => index.summary.levels_in_use(),
+        };
+        let mut len = 0;
+        while let Some(key) = if is_resuming { Some(progress.key) } else { later_levels.next() } {
+            let Some(level) = index.summary.level_with(key, self.groups) else { continue };
+            let pass = LevelScan { query: self, level, is_resuming, progress, found };
+            // With one loop for both, each would spill its vectors for the other's.
+            len = match index.reader(key, self.groups, &Default::default()) {
+                AnyReader::Sorted(reader) => pass.run(simd, reader, len),
+                AnyReader::Gapped(reader) => pass.run(simd, reader, len),
+            };
+            if len > CAPACITY - MAX_LANES {
+                (progress.phase, progress.key, progress.later_levels) =
+                    (Phase::Paused, key, later_levels);
+                break;
+            }
+            is_resuming = false;
         }
+        len
     }
 
     /// So few bodies always fit in the buffer.
     #[inline(never)]
-    fn scan_small_groups(&mut self) -> usize {
-        let mut len = 0;
-        self.index.for_each_in_small_groups(self.groups, |index, body| {
-            self.found[len] = index;
-            len += usize::from(
-                index != self.excluded && self.shape.touches(&Shape::from(body).into()),
-            );
+    fn scan_small_groups(&self, index: &IndexView, found: &mut [u32; CAPACITY]) -> usize {
+        let (shape, mut len) = (self.shape(), 0);
+        index.for_each_in_small_groups(self.groups, |index, body| {
+            found[len] = index;
+            len += usize::from(index != self.excluded && shape.touches(&Shape::from(body).into()));
         });
         len
+    }
+}
+
+struct LevelScan<'a> {
+    query: &'a Query,
+    level: &'a SizeLevel,
+    is_resuming: bool,
+    progress: &'a mut Progress,
+    found: &'a mut [u32; CAPACITY],
+}
+
+impl LevelScan<'_> {
+    /// Adds to the `len` bodies in the buffer, and returns their number. If that fills it, notes
+    /// where to go on.
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S, reader: impl Reader, mut len: usize) -> usize {
+        let (Query { min, max, radius, groups, excluded }, level) = (*self.query, self.level);
+        let aabb = self.query.shape().aabb();
+        let (mut parts, mut cursor) = match self.is_resuming {
+            true => (self.progress.parts, self.progress.cursor),
+            false => {
+                let mut parts = RowScan::new(level.rect(simd, aabb));
+                let Some(first) = parts.next(level, groups) else { return len };
+                (parts, reader.start_cold(first))
+            }
+        };
+        let error = rounding_margin(aabb.magnitude() + level.max_radius);
+        loop {
+            while let Some((bodies, wanted)) = reader.next(simd, &mut cursor) {
+                let wanted = wanted & bodies.indices.simd_ne(excluded);
+                let touching = bodies.touching(wanted, [min, max], radius, error);
+                store(
+                    compress::<S>(bodies.indices, touching),
+                    self.found,
+                    len.min(CAPACITY - MAX_LANES),
+                );
+                len += count::<S>(touching);
+                if len > CAPACITY - MAX_LANES {
+                    (self.progress.parts, self.progress.cursor) = (parts, cursor);
+                    return len;
+                }
+            }
+            let Some(part) = parts.next(level, groups) else { return len };
+            cursor = Cursor::new(part);
+        }
     }
 }

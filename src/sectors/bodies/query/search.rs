@@ -8,7 +8,7 @@ use super::collector::Collector;
 use super::lower_bound::LowerBound;
 use crate::geometry::Groups;
 use crate::grid::Rect;
-use crate::sectors::bodies::index::{Cursor, IndexSummary, IndexView, Reader};
+use crate::sectors::bodies::index::{AnyReader, IndexSummary, IndexView, Reader};
 use crate::support::bits::{Ones, ones};
 use crate::support::float::lesser;
 use crate::support::simd::with_chosen_simd;
@@ -38,12 +38,12 @@ pub(super) fn search<S: Simd>(
         (first_range, first) = (-1.0, Rect::EMPTY);
     }
     // One loop serves the first scan and the later ones, so that its code is compiled once.
-    let (mut key, mut rect, mut scratch) = (summary.fullest, first, None);
+    let (mut key, mut rect) = (summary.fullest, first);
     let mut remaining: Option<RemainingCells<_>> = None;
     loop {
-        let (reader, mut cursor) = (index.reader(key, groups), Cursor::new(rect));
-        while let Some((bodies, wanted)) = reader.next(simd, &mut cursor, &mut scratch) {
-            collector.add(&bodies, wanted);
+        match index.reader(key, groups, &Default::default()) {
+            AnyReader::Sorted(reader) => scan(simd, reader, rect, collector),
+            AnyReader::Gapped(reader) => scan(simd, reader, rect, collector),
         }
         if let Some(part) = remaining.as_mut().and_then(RemainingCells::next_part) {
             rect = part;
@@ -61,6 +61,14 @@ pub(super) fn search<S: Simd>(
         let Some(cells) = remaining.as_mut().filter(|cells| !cells.is_empty()) else { return };
         let Some(next) = cells.next(simd, limit) else { return };
         (key, rect) = next;
+    }
+}
+
+#[inline(always)]
+fn scan<S: Simd>(simd: S, reader: impl Reader, rect: Rect, collector: &mut impl Collector<S>) {
+    let mut cursor = reader.start_cold(rect);
+    while let Some((bodies, wanted)) = reader.next(simd, &mut cursor) {
+        collector.add(&bodies, wanted);
     }
 }
 
