@@ -79,7 +79,7 @@ impl<T, const N: usize> BroadPhase<T, N> {
         }
     }
 
-    /// Adds a proxy.
+    /// Adds a proxy. For a whole level, [`insert_each`](Self::insert_each) is far quicker.
     ///
     /// # Errors
     /// If its box or motion has a NaN or goes beyond ±1e18, or there are 2^29 proxies already.
@@ -131,7 +131,7 @@ impl<T, const N: usize> BroadPhase<T, N> {
     }
 
     #[inline(always)]
-    fn check(&self, id: ProxyId) -> Result<(), Error> {
+    pub(super) fn check(&self, id: ProxyId) -> Result<(), Error> {
         if self.contains(id) { Ok(()) } else { Err(Error::stale("proxy", id)) }
     }
 
@@ -154,8 +154,7 @@ impl<T, const N: usize> BroadPhase<T, N> {
 
     /// Finds the pairs as they are now, and which began and ended since the last call.
     ///
-    /// If nothing changed it returns at once. After loading a level it also merges the indexes, so
-    /// it is worth one call even in a game that only asks queries.
+    /// If nothing changed it returns at once.
     pub fn update_pairs(&mut self) {
         self.pairs.update(&mut self.storage, self.payloads.by_slot());
     }

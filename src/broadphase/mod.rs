@@ -7,6 +7,7 @@
 
 mod algorithms;
 mod broad_phase;
+mod bulk;
 mod pair_update;
 mod proxy;
 mod queries;

@@ -3,7 +3,7 @@
 //! Most pairs persist, and sorting them all would cost more than finding them. So only those that
 //! did not overlap before are sorted, and they are merged with the old ones that still do.
 
-use super::algorithms::{slot_of, widened};
+use super::algorithms::{ProxySlice, slot_of, widened};
 use super::proxy::ProxyId;
 use super::storage::{MAIN, Partition, ProxyStorage, Records, Segment};
 use crate::geometry::aabb_simd;
@@ -61,6 +61,7 @@ impl PairCache {
         for partition in &mut storage.partitions {
             self.indexed = self.indexed.saturating_add(partition.indexed);
             (partition.writes_at_update, partition.indexed) = (partition.writes, 0);
+            partition.settled_len = partition.len;
         }
         storage.has_removed = false;
         self.merge(&mut storage.records, ids);
@@ -209,13 +210,20 @@ fn join_partitions<const N: usize>(
     sink: PairSink,
 ) -> u64 {
     let mut tests = 0;
+    // A full pass has just found out how far its members moved.
+    let is_known = own.needs_full_pass() && !target.has_changed();
     for segment in target.segments_in_use() {
         // Query from the smaller side of the join.
         if 2 * segment.slots.len() < queries.len() {
             for own_segment in own.segments_in_use() {
-                tests += join_segment(records, &segment.slots, own, own_segment, sink);
+                tests +=
+                    join_segment(records, records.items(&segment.slots), own, own_segment, sink);
             }
         } else {
+            let mut queries = records.items(queries);
+            if is_known && segment.drift == 0.0 {
+                queries.max_displacement = own.max_displacement;
+            }
             tests += join_segment(records, queries, target, segment, sink);
         }
     }
@@ -224,26 +232,27 @@ fn join_partitions<const N: usize>(
 
 fn join_segment<const N: usize>(
     records: &Records<N>,
-    queries: &[u32],
+    queries: ProxySlice<N>,
     partition: &Partition<N>,
     segment: &Segment<N>,
     sink: PairSink,
 ) -> u64 {
     let (bounds, mut tests, mut wanted) = (widened(&segment.bounds, segment.drift), 0, [0; 1024]);
-    for queries in queries.chunks(wanted.len()) {
+    for slots in queries.slots.chunks(wanted.len()) {
         let mut len = 0;
-        for &slot in queries {
+        for &slot in slots {
             let is_near = segment.spatial_index.is_none()
                 || aabb_simd::overlap(&records.boxes[slot as usize], &bounds);
             wanted[len % 1024] = slot;
             len +=
                 usize::from(is_near & records.filters[slot as usize].pairs_with(&partition.filter));
         }
+        let slots = &wanted[..len];
         tests += match segment.spatial_index() {
             Some(spatial_index) => {
-                spatial_index.join_or_search(records.items(&wanted[..len]), segment.drift, sink)
+                spatial_index.join_or_search(ProxySlice { slots, ..queries }, segment.drift, sink)
             }
-            None => join_all(records, &wanted[..len], &segment.slots, sink),
+            None => join_all(records, slots, &segment.slots, sink),
         };
     }
     tests

@@ -1,7 +1,7 @@
 //! A box as the broad phase takes it.
 
 use crate::error::Error;
-use crate::geometry::{Aabb, Groups, check_point};
+use crate::geometry::{Aabb, Groups, aabb_simd, check_point};
 use crate::support::save::save_fields;
 use crate::support::vector::per_axis;
 
@@ -106,8 +106,17 @@ impl<const N: usize> Proxy<N> {
     }
 
     /// The box that it counts as, if that may be stored.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(&self) -> Result<Aabb<N>, Error> {
+        if aabb_simd::is_valid(&self.start) && self.motion == [0.0; N] {
+            return Ok(self.aabb());
+        }
+        Proxy::moving(self.start).swept(self.motion).check_swept()
+    }
+
+    /// Takes a copy, so that the usual path can keep the proxy in registers.
+    #[inline(never)]
+    fn check_swept(self) -> Result<Aabb<N>, Error> {
         self.start.check("proxy")?;
         check_point("proxy", "motion", self.motion)?;
         let aabb = self.aabb();

@@ -17,7 +17,8 @@ impl<T, const N: usize> BroadPhase<T, N> {
         shape: impl Into<Shape<N>>,
         groups: Groups,
     ) -> impl Iterator<Item = ProxyId> {
-        self.storage.touching(shape.into(), groups, false).map(|slot| self.id(slot))
+        let ids = self.payloads.by_slot();
+        self.storage.touching(shape.into(), groups, false).map(move |slot| ids[slot as usize])
     }
 
     /// [`touching`](Self::touching), in the order of ids.

@@ -46,3 +46,20 @@ pub(crate) fn displacement<const N: usize>(a: &Aabb<N>, b: &Aabb<N>) -> f32 {
         if N == 2 { apart(0) } else { apart(0).max(apart(2 * N - 4)) }.reduce_max()
     })
 }
+
+/// [`displacement`] for four boxes at once.
+#[inline(always)]
+pub(crate) fn displacements<const N: usize>(a: &[Aabb<N>; 4], b: &[Aabb<N>; 4]) -> [f32; 4] {
+    with_baseline!(|simd| {
+        let edges = |nth: usize| {
+            let apart =
+                |first| (load_four(simd, &a[nth], first) - load_four(simd, &b[nth], first)).abs();
+            if N == 2 { apart(0) } else { apart(0).max(apart(2 * N - 4)) }
+        };
+        let halve = |p: f32x4<_>, q| {
+            let (even, odd) = p.deinterleave(q);
+            even.max(odd)
+        };
+        *halve(halve(edges(0), edges(1)), halve(edges(2), edges(3)))
+    })
+}

@@ -90,6 +90,40 @@ impl BitSet {
         old & bit == 0
     }
 
+    /// Inserts many numbers, with one write for each run that shares a word.
+    #[inline]
+    pub fn extend(&mut self, numbers: impl Iterator<Item = usize>) {
+        let mut write = |index: usize, bits: u64| {
+            if bits != 0 {
+                self.words[index] |= bits;
+                self.summarise(index);
+            }
+        };
+        let (mut index, mut bits) = (0, 0);
+        for number in numbers {
+            if number / 64 != index {
+                write(index, bits);
+                (index, bits) = (number / 64, 0);
+            }
+            bits |= 1 << (number % 64);
+        }
+        write(index, bits);
+    }
+
+    /// Inserts four numbers from `first` on, if they share a word and none is a member yet. Returns
+    /// whether it did.
+    #[inline(always)]
+    pub fn insert_four_if_new(&mut self, first: usize) -> bool {
+        let (word, bits) = (&mut self.words[first / 64], 0xf << (first % 64));
+        if first % 64 > 60 || *word & bits != 0 {
+            return false;
+        }
+        if std::mem::replace(word, *word | bits) == 0 {
+            self.summarise(first / 64);
+        }
+        true
+    }
+
     #[inline]
     pub fn contains(&self, number: usize) -> bool {
         self.words[number / 64] >> (number % 64) & 1 == 1

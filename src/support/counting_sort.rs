@@ -4,6 +4,10 @@ use super::memory::{bytes, reusing_clone, set_len};
 use super::simd::MAX_LANES;
 use super::work;
 
+/// Keys are read this many at a time, ahead of their writes. A read may have to wait until the
+/// address of every earlier write is known, and here those addresses come from reads.
+const BATCH: usize = 8;
+
 #[derive(Debug, Default)]
 pub(crate) struct CountingSort {
     /// The input: a key for each item, and [`MAX_LANES`] of padding.
@@ -31,15 +35,17 @@ impl CountingSort {
 
     /// [`Self::sort`], which puts these values in `order` instead of the indices.
     #[inline(always)]
-    pub fn sort_values(&mut self, last_key: usize, values: impl Iterator<Item = u32>) {
+    pub fn sort_values(&mut self, last_key: usize, mut values: impl Iterator<Item = u32>) {
         work::add(self.keys.len() + last_key);
         self.starts.clear();
         set_len(&mut self.starts, last_key + 3);
         let (keys, order) = (&self.keys[..self.keys.len() - MAX_LANES], &mut self.order[..]);
         let counts = &mut self.starts[2..];
-        for &key in keys {
-            counts[key as usize] += 1;
+        let (batches, rest) = keys.as_chunks::<BATCH>();
+        for &batch in batches {
+            batch.into_iter().for_each(|key| counts[key as usize] += 1);
         }
+        rest.iter().for_each(|&key| counts[key as usize] += 1);
         let mut total = 0;
         for count in counts {
             total += *count;
@@ -47,10 +53,18 @@ impl CountingSort {
         }
         // `starts[key + 1]` serves as the key's write cursor, and so ends as the next key's start.
         let next = &mut self.starts[1..];
-        for (&key, value) in keys.iter().zip(values) {
-            let next = &mut next[key as usize];
-            order[*next as usize] = value;
-            *next += 1;
+        let mut take_place = |key: u32| {
+            next[key as usize] += 1;
+            next[key as usize] - 1
+        };
+        for mut places in batches.iter().copied() {
+            places.iter_mut().for_each(|place| *place = take_place(*place));
+            for place in places {
+                order[place as usize] = values.next().unwrap_or_default();
+            }
+        }
+        for (&key, value) in rest.iter().zip(values) {
+            order[take_place(key) as usize] = value;
         }
     }
 

@@ -1,6 +1,7 @@
 //! The broad phase, through its public API.
 
 mod api;
+mod bulk;
 mod cases;
 mod costs;
 mod model;

@@ -180,7 +180,12 @@ fn a_steady_tick_of_the_broad_phase_allocates_nothing_and_it_knows_its_bytes() {
         for frame in 0..200 {
             scene.step();
             let before = allocations();
-            ids.iter().zip(&scene.boxes).for_each(|(&id, &aabb)| broad.set_aabb(id, aabb).unwrap());
+            let moves = ids.iter().copied().zip(scene.boxes.iter().copied());
+            if frame % 2 == 0 {
+                broad.set_aabbs(moves).unwrap();
+            } else {
+                moves.for_each(|(id, aabb)| broad.set_aabb(id, aabb).unwrap());
+            }
             let ray = Ray2::between(scene.boxes[0].min(), scene.boxes[1].min());
             assert!(
                 broad.touching(scene.boxes[0], ALL).count() > 0 && broad.hits(ray, ALL).count() > 1

@@ -92,8 +92,12 @@ mod tests {
                     Aabb2::around(centre, [if i.is_multiple_of(50) { 60.0 } else { 4.0 }; 2])
                 };
                 let boxes: Vec<_> = slots.iter().map(aabb).collect();
-                let items =
-                    ProxySlice { slots: &slots, boxes: &boxes, before: &[Aabb2::EMPTY; 900] };
+                let items = ProxySlice {
+                    slots: &slots,
+                    boxes: &boxes,
+                    before: &[Aabb2::EMPTY; 900],
+                    max_displacement: f32::INFINITY,
+                };
                 let mut found = Vec::new();
                 spatial_index.build_and_pair(items, &mut |firsts, seconds| {
                     let slots = firsts.iter().zip(seconds).map(|(a, b)| (a % 1024, b % 1024));

@@ -11,6 +11,9 @@ pub(crate) struct ProxySlice<'a, const N: usize> {
     pub boxes: &'a [Aabb<N>],
     /// By slot, the boxes at the last update.
     pub before: &'a [Aabb<N>],
+    /// No edge has moved further since then, nor since the last build. It is infinite if that is
+    /// not known, or if a proxy may be new.
+    pub max_displacement: f32,
 }
 
 impl<'a, const N: usize> ProxySlice<'a, N> {
@@ -42,6 +45,12 @@ impl<'a, const N: usize> ProxySlice<'a, N> {
     #[inline(never)]
     pub fn median_size(self) -> f32 {
         median::<15>(self.sample(15).map(|aabb| aabb.longest_side()))
+    }
+
+    /// The median of their shortest sides, roughly.
+    #[inline(never)]
+    pub fn median_thickness(self) -> f32 {
+        median::<15>(self.sample(15).map(|aabb| aabb.size().into_iter().fold(f32::MAX, f32::min)))
     }
 }
 

@@ -10,7 +10,7 @@ use crate::support::simd::MAX_LANES;
 use std::any::Any;
 
 pub(crate) trait SpatialIndex<const N: usize>: CloneFromAny + Send + Sync {
-    /// Indexes at least one box, and returns the box around them. Those that it already holds come
+    /// Indexes at least one box, and returns a box around them. Those that it already holds come
     /// first, in the same order.
     fn build(&mut self, items: ProxySlice<N>) -> Aabb<N>;
 
@@ -29,6 +29,9 @@ pub(crate) trait SpatialIndex<const N: usize>: CloneFromAny + Send + Sync {
 
     /// Reports the overlaps with other boxes, which are grown by `margin`, and returns how many
     /// tests that took. `None` if it has no better way than to [`search`](Self::search) for each.
+    ///
+    /// The queries have a finite [`max_displacement`](ProxySlice::max_displacement) only if the
+    /// index's own boxes have stood still. It may then leave out a pair that overlapped before.
     fn join(&self, _queries: ProxySlice<N>, _margin: f32, _sink: PairSink) -> Option<u64> {
         None
     }

@@ -7,8 +7,11 @@
 //!
 //! A proxy that is new or has drifted too far goes on a short pending list. A full list becomes a
 //! segment, and segments of like size are merged, as in a log-structured merge tree. So a write
-//! re-indexes a few proxies on average, and a query visits a few segments.
+//! re-indexes a few proxies on average, and a query visits a few segments. A bulk insert goes
+//! through `loader`, which indexes everything once.
 
+mod batches;
+mod loader;
 mod partition;
 mod proxy_storage;
 mod ray_stepper;
@@ -16,6 +19,7 @@ mod records;
 mod search;
 mod segment;
 
+pub(crate) use loader::Loader;
 pub(crate) use partition::{MAIN, Partition};
 pub(crate) use proxy_storage::{ProxyStorage, check_room_for_proxy};
 pub(crate) use records::Records;

@@ -2,7 +2,7 @@
 
 use super::records::{Location, Records, SegmentId};
 use super::segment::Segment;
-use crate::broadphase::algorithms::{IndexFactory, SearchBuffer};
+use crate::broadphase::algorithms::{IndexFactory, ProxySlice, SearchBuffer};
 use crate::broadphase::proxy::Filter;
 use crate::geometry::Groups;
 use crate::support::memory::{bytes, reusing_clone};
@@ -15,6 +15,9 @@ pub(crate) const MAIN: usize = 1;
 
 /// A segment is more than this many times the size of the next.
 const SEGMENT_RATIO: usize = 2;
+
+/// Fixed proxies are queried far more often than written, so they keep fewer segments.
+const FIXED_SEGMENT_RATIO: usize = 8;
 
 pub(crate) struct Partition<const N: usize> {
     /// The pending list, and then `segment_count` segments that are in use. The rest keep their
@@ -34,15 +37,20 @@ pub(crate) struct Partition<const N: usize> {
     pub writes: u64,
     pub writes_at_update: u64,
     writes_at_rebuild: u64,
+    /// How many members there were at the last update or [`Self::settle`].
+    pub settled_len: usize,
     /// How many proxies have been indexed since the last update.
     pub indexed: usize,
+    /// As of the last [`Self::gather`], a bound on how far any edge had moved since the last
+    /// update. It is infinite if a member may be new.
+    pub max_displacement: f32,
     /// During an update, the members that changed, unless the partition needs a full pass.
     pub changed: Vec<u32>,
 }
 
 reusing_clone!([const N: usize] Partition<N> {
     segments, segment_count, len, first_filter, filter, all_collide_with, all_in, writes,
-    writes_at_update, writes_at_rebuild, indexed
+    writes_at_update, writes_at_rebuild, settled_len, indexed, max_displacement
 } scratch {
     changed
 });
@@ -63,7 +71,9 @@ impl<const N: usize> Partition<N> {
             writes: 0,
             writes_at_update: 0,
             writes_at_rebuild: 0,
+            settled_len: 0,
             indexed: 0,
+            max_displacement: f32::INFINITY,
             changed: Vec::new(),
         }
     }
@@ -77,20 +87,57 @@ impl<const N: usize> Partition<N> {
 
     /// Adds a proxy that is in no segment.
     pub fn add(&mut self, slot: u32, records: &mut Records<N>, factory: IndexFactory<N>) {
-        let filter = records.filters[slot as usize];
+        self.push_pending([slot].into_iter(), records.filters[slot as usize], records);
+        self.index_pending_if_full(records, factory);
+    }
+
+    /// Adds proxies with one filter. The list may then be too long to query, until it is indexed.
+    pub fn push_pending(
+        &mut self,
+        slots: impl ExactSizeIterator<Item = u32>,
+        filter: Filter,
+        records: &mut Records<N>,
+    ) {
         if self.len == 0 {
             (self.first_filter, self.filter) = (filter, filter);
             (self.all_collide_with, self.all_in) = (Groups::ALL, Groups::ALL);
+            self.settled_len = 0;
         }
         self.filter = self.filter.union(&filter);
         self.all_collide_with &= filter.collides_with;
         self.all_in &= filter.groups;
-        (self.len, self.writes) = (self.len + 1, self.writes + 1);
-        let pending = &mut self.segments[PENDING];
-        pending.slots.push(slot);
-        pending.len += 1;
-        records.locations[slot as usize] = Location { segment_id: pending.segment_id, drift: 0.0 };
-        if pending.len == SearchBuffer::ROOM {
+        (self.len, self.writes) = (self.len + slots.len(), self.writes + slots.len() as u64);
+        let (pending, locations) = (&mut self.segments[PENDING], &mut records.locations[..]);
+        let location = Location { segment_id: pending.segment_id, drift: 0.0 };
+        let known = pending.len;
+        pending.len += slots.len();
+        pending.slots.extend(slots);
+        for &slot in &pending.slots[known..] {
+            locations[slot as usize] = location;
+        }
+    }
+
+    /// Follows a bulk insert, and leaves the segments as an update would.
+    pub fn index_loaded(&mut self, records: &mut Records<N>, factory: IndexFactory<N>) {
+        if self.is_fragmented() {
+            self.rebuild(records, factory);
+        }
+        self.index_pending_if_full(records, factory);
+        self.settle(records, factory);
+    }
+
+    /// Merges the segments of fixed proxies that were loaded one by one.
+    pub fn settle(&mut self, records: &mut Records<N>, factory: IndexFactory<N>) {
+        if self.filter.is_fixed && self.len > 2 * self.settled_len + SearchBuffer::ROOM {
+            self.settled_len = self.len;
+            if self.segments_in_use().count() > 1 {
+                self.rebuild(records, factory);
+            }
+        }
+    }
+
+    fn index_pending_if_full(&mut self, records: &mut Records<N>, factory: IndexFactory<N>) {
+        if self.segments[PENDING].len >= SearchBuffer::ROOM {
             self.merge_down_from(self.segment_count + 1, records, factory);
         }
     }
@@ -121,7 +168,8 @@ impl<const N: usize> Partition<N> {
     ) {
         let later = self.segments[number..self.segment_count + 1].iter().map(|segment| segment.len);
         let mut len = self.segments[PENDING].len + later.sum::<usize>();
-        while number > MAIN && self.segments[number - 1].len <= SEGMENT_RATIO * len {
+        let ratio = if self.filter.is_fixed { FIXED_SEGMENT_RATIO } else { SEGMENT_RATIO };
+        while number > MAIN && self.segments[number - 1].len <= ratio * len {
             number -= 1;
             len += self.segments[number].len;
         }
@@ -132,6 +180,10 @@ impl<const N: usize> Partition<N> {
     /// Moves everyone from the later segments and the pending list to this one. Call
     /// [`Self::build_index`] next.
     pub fn gather(&mut self, number: usize, records: &mut Records<N>, factory: IndexFactory<N>) {
+        self.max_displacement = match self.segments.get(MAIN) {
+            Some(main) if main.len == self.len && self.indexed == 0 => main.drift,
+            _ => f32::INFINITY,
+        };
         let segment_id = SegmentId { segment: number as u8, ..self.segments[PENDING].segment_id };
         if number == self.segments.len() {
             self.segments.push(Segment::new(segment_id, Some(factory.make())));
@@ -146,12 +198,13 @@ impl<const N: usize> Partition<N> {
         }
         for other in (number + 1..self.segment_count + 1).chain([PENDING]) {
             let other = &mut self.segments[other];
-            for slot in other.slots.drain(..) {
-                if locations[slot as usize].segment_id == other.segment_id {
-                    locations[slot as usize] = Location { segment_id, drift: 0.0 };
-                    slots.push(slot);
-                }
+            if other.len < other.slots.len() {
+                other.slots.retain(|&slot| locations[slot as usize].segment_id == other.segment_id);
             }
+            for &slot in &other.slots {
+                locations[slot as usize] = Location { segment_id, drift: 0.0 };
+            }
+            slots.append(&mut other.slots);
             (other.len, other.drift) = (0, 0.0);
         }
         let segment = &mut self.segments[number];
@@ -174,7 +227,7 @@ impl<const N: usize> Partition<N> {
             return 0;
         };
         let slots = std::mem::take(&mut segment.slots);
-        let items = records.items(&slots);
+        let items = ProxySlice { max_displacement: self.max_displacement, ..records.items(&slots) };
         work::add(slots.len());
         let tests;
         (segment.bounds, tests) = match pairs {

@@ -7,7 +7,7 @@ use crate::broadphase::algorithms::{IndexFactory, MAX_PROXIES};
 use crate::broadphase::proxy::{Filter, Proxy};
 use crate::broadphase::settings::Algorithm;
 use crate::error::{Error, ErrorKind};
-use crate::geometry::{Aabb, Groups, ROUNDING};
+use crate::geometry::{Aabb, Groups};
 use crate::support::memory::{bytes, reusing_clone};
 
 /// With this many partitions, a proxy joins one of its [`kind`] even if that means tests between
@@ -20,11 +20,16 @@ pub(crate) struct ProxyStorage<const N: usize> {
     pub(in crate::broadphase) factory: IndexFactory<N>,
     /// Whether a proxy was removed since the last update. Partitions count the other changes.
     pub has_removed: bool,
+    /// Whether a fixed proxy was inserted singly since the partitions were last settled.
+    has_new_fixed: bool,
 }
 
-reusing_clone!([const N: usize] ProxyStorage<N> { records, partitions, factory, has_removed });
+reusing_clone!([const N: usize] ProxyStorage<N> {
+    records, partitions, factory, has_removed, has_new_fixed
+});
 
 /// Refuses another proxy when there are `len` already.
+#[inline]
 pub(crate) fn check_room_for_proxy(len: usize) -> Result<(), Error> {
     if len < MAX_PROXIES as usize {
         return Ok(());
@@ -52,7 +57,13 @@ fn class_of(filter: &Filter) -> FilterClass {
 
 impl<const N: usize> ProxyStorage<N> {
     pub fn new(factory: IndexFactory<N>) -> Self {
-        Self { records: Records::default(), partitions: Vec::new(), factory, has_removed: false }
+        Self {
+            records: Records::default(),
+            partitions: Vec::new(),
+            factory,
+            has_removed: false,
+            has_new_fixed: false,
+        }
     }
 
     /// The segments that may hold a proxy of these groups, with their partitions.
@@ -69,6 +80,7 @@ impl<const N: usize> ProxyStorage<N> {
 
     pub fn insert(&mut self, slot: u32, aabb: Aabb<N>, filter: Filter) {
         self.records.reset(slot as usize, aabb, filter);
+        self.has_new_fixed |= filter.is_fixed;
         let partition = self.partition_for(&filter);
         self.partitions[partition].add(slot, &mut self.records, self.factory);
     }
@@ -108,7 +120,7 @@ impl<const N: usize> ProxyStorage<N> {
     }
 
     /// The partition for a new proxy, which is made if none suits it.
-    fn partition_for(&mut self, filter: &Filter) -> usize {
+    pub(super) fn partition_for(&mut self, filter: &Filter) -> usize {
         let avoids_own_kind = filter.self_pairing_groups() == Groups::NONE;
         let fits = |partition: &Partition<N>| {
             let (all, is_same_class) = (
@@ -160,12 +172,42 @@ impl<const N: usize> ProxyStorage<N> {
             return;
         }
         let location = &mut self.records.locations[slot as usize];
-        location.drift = (location.drift + displacement) * (1.0 + ROUNDING);
+        location.drift = location.drift_after(displacement);
         let partition = &mut self.partitions[usize::from(location.segment_id.partition)];
         partition.writes += 1;
         if location.drift > partition.segments[usize::from(location.segment_id.segment)].drift {
             self.follow_drift(slot);
         }
+    }
+
+    /// [`Self::set_aabb`] for each, four at a time where their slots are in a row.
+    #[inline(never)]
+    pub fn set_aabbs(&mut self, mut slots: &[u32], mut boxes: &[Aabb<N>]) {
+        while let ([first, ..], [aabb, ..]) = (slots, boxes) {
+            let taken = if self.try_set_four(slots, boxes) {
+                4
+            } else {
+                self.set_aabb(*first, *aabb);
+                1
+            };
+            (slots, boxes) = (&slots[taken..], &boxes[taken..]);
+        }
+    }
+
+    #[inline(always)]
+    fn try_set_four(&mut self, slots: &[u32], boxes: &[Aabb<N>]) -> bool {
+        let (Some(&slots), Some(boxes)) = (slots.first_chunk::<4>(), boxes.first_chunk()) else {
+            return false;
+        };
+        if slots != [0, 1, 2, 3].map(|nth| slots[0] + nth) {
+            return false;
+        }
+        let SegmentId { partition, segment } = self.records.locations[slots[0] as usize].segment_id;
+        let partition = &mut self.partitions[usize::from(partition)];
+        let limit = partition.segments[usize::from(segment)].drift;
+        let is_set = self.records.try_set_four(slots[0] as usize, boxes, limit);
+        partition.writes += 4 * u64::from(is_set);
+        is_set
     }
 
     /// A proxy has drifted further than its segment's searches are widened. This widens them more,
@@ -188,6 +230,12 @@ impl<const N: usize> ProxyStorage<N> {
             partition.remove(slot, number, &mut self.records, self.factory);
             partition.add(slot, &mut self.records, self.factory);
             partition.writes -= 1;
+        }
+        // Play has begun, and a game that only asks queries has no update to tidy its level.
+        if std::mem::take(&mut self.has_new_fixed) {
+            for partition in &mut self.partitions {
+                partition.settle(&mut self.records, self.factory);
+            }
         }
     }
 

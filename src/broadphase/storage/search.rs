@@ -1,5 +1,6 @@
 //! Queries over every segment, checked against the proxies as they are now.
 
+use super::batches::Batches;
 use super::partition::Partition;
 use super::proxy_storage::ProxyStorage;
 use super::ray_stepper::RayStepper;
@@ -32,6 +33,11 @@ impl<'a, const N: usize> SegmentFilter<'a, N> {
     ) -> Self {
         let is_everyone = partition.all_in.intersects(groups);
         Self { records, segment, groups: (!is_everyone).then_some(groups) }
+    }
+
+    #[inline(always)]
+    fn includes_all(&self) -> bool {
+        self.segment.len == self.segment.slots.len() && self.groups.is_none()
     }
 
     /// It reads only the records that could say no, since each read may miss the cache.
@@ -72,25 +78,19 @@ impl<const N: usize> ProxyStorage<N> {
         // Clamped, since infinity less infinity would be a NaN in an overlap test.
         let Aabb { min, max } = shape.aabb();
         let [min, max] = [min, max].map(|corner| corner.map(|x| x.clamp(f32::MIN, f32::MAX)));
-        let (mut paused, mut found, mut next) = (None, SearchBuffer::new(), 0);
-        from_fn(move || {
-            while next == found.len {
-                let (filter, mut cursor) = match paused.take() {
-                    Some(paused) => paused,
-                    None => (
-                        SegmentFilter::new(&self.records, segments.next()?, groups),
-                        SearchCursor::default(),
-                    ),
-                };
-                next = 0;
-                if refill(filter, &shape, &Aabb { min, max }, &mut cursor, &mut found)
-                    == Progress::Paused
-                {
-                    paused = Some((filter, cursor));
-                }
+        let mut paused = None;
+        Batches::new(move |found: &mut SearchBuffer| {
+            let (filter, mut cursor) = match paused.take() {
+                Some(paused) => paused,
+                None => (
+                    SegmentFilter::new(&self.records, segments.next()?, groups),
+                    SearchCursor::default(),
+                ),
+            };
+            if refill(filter, &shape, &Aabb { min, max }, &mut cursor, found) == Progress::Paused {
+                paused = Some((filter, cursor));
             }
-            next += 1;
-            Some(found.slots[next - 1])
+            Some(())
         })
     }
 
@@ -193,6 +193,9 @@ fn refill<const N: usize>(
     let progress = filter.segment.search(&widened(aabb, filter.segment.drift), cursor, found);
     work::add(std::mem::take(&mut found.tests) as usize);
     let is_fresh = filter.segment.drift == 0.0 && filter.segment.spatial_index.is_some();
+    if is_fresh && shape.radius == 0.0 && filter.includes_all() {
+        return progress;
+    }
     for index in 0..std::mem::take(&mut found.len) {
         let slot = found.slots[index];
         let core = &filter.records.boxes[slot as usize];

@@ -67,8 +67,32 @@ impl<K: Key, V> Arena<K, V> {
         self.values.len() - self.free.len()
     }
 
+    /// Makes room for more values, and returns how many slots there will be with them.
+    pub fn reserve(&mut self, more: usize) -> usize {
+        let new_slots = more.saturating_sub(self.free.len());
+        self.values.reserve(new_slots);
+        reserve(&mut self.ids, self.values.len() + new_slots);
+        self.values.len() + new_slots
+    }
+
     pub fn insert(&mut self, value: V) -> K {
         self.insert_with(|_| value)
+    }
+
+    /// [`Self::insert`] for a loop that has [reserved](Self::reserve) room.
+    #[inline(always)]
+    pub fn insert_reserved(&mut self, value: V) -> K {
+        let slot = self.values.len();
+        if !self.free.is_empty() || slot != self.ids.len() {
+            return self.insert(value);
+        }
+        let id = first_id(slot as u32);
+        self.values.push(Some(value));
+        self.ids.push(id);
+        self.live.grow_to(slot);
+        self.live.insert(slot);
+        self.end = slot + 1;
+        id
     }
 
     /// `make` must not panic.

@@ -7,6 +7,12 @@ use crate::support::simd::{MAX_LANES, load, store, with_baseline};
 use crate::support::vector::per_axis;
 use fearless_simd::prelude::*;
 
+/// The sweep takes this many steps before it asks whether it is done, which is hard to predict.
+pub(super) const STEPS: usize = 4;
+
+/// How far past the last listing the sweep may read.
+pub(super) const PADDING: usize = MAX_LANES + STEPS;
+
 /// Padded, so that a kernel masks the end of a run instead of looping over it.
 #[derive(Default)]
 pub(super) struct Columns<const N: usize> {
@@ -26,7 +32,7 @@ pub(super) struct ColumnSlices<'a, const N: usize> {
 impl<const N: usize> Columns<N> {
     /// An odd number of cache lines, so that the columns do not evict each other from the cache.
     fn stride(len: usize) -> usize {
-        (len + MAX_LANES).next_multiple_of(16) | 16
+        (len + PADDING).next_multiple_of(16) | 16
     }
 
     pub fn reserve(&mut self, len: usize) {

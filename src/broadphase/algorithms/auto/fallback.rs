@@ -78,13 +78,13 @@ impl<const N: usize> Auto<N> {
 
 impl<const N: usize> SpatialIndex<N> for Auto<N> {
     fn build(&mut self, items: ProxySlice<N>) -> Aabb<N> {
-        let bounds = self.strips.build(items, f32::INFINITY);
+        let bounds = self.strips.build(items, f32::INFINITY, 0.0);
         self.choose(items);
         if self.uses_tree { self.tree.build(items) } else { bounds }
     }
 
     fn build_and_pair(&mut self, items: ProxySlice<N>, sink: PairSink) -> (Aabb<N>, u64) {
-        let bounds = self.strips.build(items, self.strips.slow_limit(items));
+        let bounds = self.strips.build_or_refit(items, !self.uses_tree && !self.was_slow);
         self.choose(items);
         if self.uses_tree {
             return self.tree.build_and_pair(items, sink);

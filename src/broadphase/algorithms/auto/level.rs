@@ -1,12 +1,12 @@
 //! Sorting one level's boxes by strip and bucket.
 
-use super::columns::Columns;
+use super::columns::{Columns, PADDING, STEPS};
 use super::plan::{Plan, Planner};
 use crate::broadphase::algorithms::entry::COPY;
 use crate::broadphase::algorithms::proxy_slice::ProxySlice;
 use crate::geometry::{Aabb, aabb_simd};
 use crate::support::counting_sort::CountingSort;
-use crate::support::memory::{bytes, reserve, reusing_clone};
+use crate::support::memory::{bytes, reserve, reusing_clone, set_len};
 use crate::support::simd::{MAX_LANES, count, first_lanes, load, store, with_simd};
 use crate::support::vector::per_axis;
 use fearless_simd::prelude::*;
@@ -35,13 +35,18 @@ pub(super) struct StripLevel<const N: usize> {
     pub oversize: Vec<u32>,
     /// No edge has moved further since the last update, but for the boxes flagged [`MOVED_FAR`].
     pub slow_limit: f32,
-    unsorted_indices: Vec<u32>,
+    /// How far the boxes were grown when they were listed. The columns hold their true sizes.
+    pub margin: f32,
+    /// For the sweep: each listing's first bucket, and the one after its last. A build borrows both
+    /// as scratch, and sets `needs_keys`.
+    pub keys: Vec<u32>,
+    pub ends: Vec<u32>,
+    pub needs_keys: bool,
 }
 
 reusing_clone!([const N: usize] StripLevel<N> {
-    plan, has_new_plan, planned, sort, columns, listing_count, widest_span, oversize, slow_limit
-} scratch {
-    unsorted_indices
+    plan, has_new_plan, planned, sort, columns, listing_count, widest_span, oversize, slow_limit,
+    margin, keys, ends, needs_keys
 });
 
 /// How well a plan suits the boxes.
@@ -79,34 +84,43 @@ impl<const N: usize> StripLevel<N> {
             widest_span: 0,
             oversize: Vec::new(),
             slow_limit: f32::INFINITY,
-            unsorted_indices: Vec::new(),
+            margin: 0.0,
+            keys: Vec::new(),
+            ends: Vec::new(),
+            needs_keys: true,
         }
     }
 
-    /// Returns the box around the items, oversize ones included.
+    /// Returns a box around the items, oversize ones included.
     pub fn build(
         &mut self,
         items: ProxySlice<N>,
         is_last: bool,
-        slow_limit: f32,
+        (slow_limit, margin): (f32, f32),
         planner: &mut Planner<N>,
     ) -> Aabb<N> {
-        self.slow_limit = slow_limit;
+        (self.slow_limit, self.margin, self.needs_keys) = (slow_limit, margin, true);
+        std::mem::swap(&mut self.keys, &mut self.sort.keys);
         let mut is_fresh = items.len().abs_diff(self.planned.len) > items.len() / 4;
         loop {
             if is_fresh {
-                planner.plan(&mut self.plan, items, is_last);
+                planner.plan(&mut self.plan, items, is_last, margin);
+                // Growing in small steps would copy them many times.
+                reserve(&mut self.sort.keys, items.len() + items.len() / 4);
+                reserve(&mut self.ends, items.len() + items.len() / 4);
             }
             let bounds = with_simd!(|simd| self.list(simd, items));
             self.sort.set_len(self.listing_count);
             let buckets = self.plan.strides().1 as usize;
-            self.sort.sort_values(buckets - 1, self.unsorted_indices.iter().copied());
+            set_len(&mut self.ends, self.listing_count + PADDING);
+            self.sort.sort_values(buckets - 1, self.ends.iter().copied());
+            self.sort.set_len(self.listing_count + STEPS);
             let fit = self.measure_fit(items.len());
             if is_fresh {
                 self.planned = fit;
                 // For as many listings as this plan will be kept for.
-                let room = fit.listings + fit.len / 8 + MAX_LANES;
-                let lists = [&mut self.sort.keys, &mut self.sort.order, &mut self.unsorted_indices];
+                let room = fit.listings + fit.len / 8 + PADDING;
+                let lists = [&mut self.sort.keys, &mut self.sort.order, &mut self.ends];
                 lists.into_iter().for_each(|list| reserve(list, room));
                 self.columns.reserve(room);
             } else if !fit.is_close_to(&self.planned) {
@@ -115,8 +129,15 @@ impl<const N: usize> StripLevel<N> {
             }
             self.columns.gather(items.boxes, &self.sort.order[..self.listing_count]);
             self.has_new_plan = is_fresh;
+            std::mem::swap(&mut self.keys, &mut self.sort.keys);
             return bounds;
         }
+    }
+
+    /// Reads the boxes again, which must still be within the margin of where they were listed.
+    pub fn refit(&mut self, boxes: &[Aabb<N>], slow_limit: f32) {
+        (self.slow_limit, self.has_new_plan) = (slow_limit, false);
+        self.columns.gather(boxes, &self.sort.order[..self.listing_count]);
     }
 
     fn measure_fit(&self, len: usize) -> PlanFit {
@@ -127,7 +148,7 @@ impl<const N: usize> StripLevel<N> {
         PlanFit { len, listings: self.listing_count, oversize: self.oversize.len(), crowding }
     }
 
-    /// Writes each listing's bucket and index, and returns the box around the items.
+    /// Writes each listing's bucket and index, and returns a box around the items.
     #[inline(always)]
     fn list<S: Simd>(&mut self, simd: S, items: ProxySlice<N>) -> Aabb<N> {
         let (quantisers, (strides, _)) = (&self.plan.quantisers, self.plan.strides());
@@ -141,7 +162,7 @@ impl<const N: usize> StripLevel<N> {
             self.columns.gather(items.boxes, slots);
             let boxes = self.columns.view(slots.len() + MAX_LANES);
             padded[..slots.len()].copy_from_slice(slots);
-            if self.slow_limit < f32::INFINITY {
+            if self.slow_limit < items.max_displacement {
                 flag_moved_far(&mut padded[..slots.len()], items, self.slow_limit);
             }
             let mut lens = [0; 4];
@@ -152,6 +173,7 @@ impl<const N: usize> StripLevel<N> {
                 for axis in 0..N {
                     let (min, max): (S::f32s, S::f32s) =
                         (load(simd, boxes.min[axis], at), load(simd, boxes.max[axis], at));
+                    let (min, max) = (min - self.margin, max + self.margin);
                     (least[axis], most[axis]) = (least[axis].min(min), most[axis].max(max));
                     let first = quantisers[axis].step_lanes::<S>(min);
                     spans[axis] = quantisers[axis].step_lanes::<S>(max) - first;
@@ -183,7 +205,7 @@ impl<const N: usize> StripLevel<N> {
             }
             for copy in 0..1 << (N - 1) {
                 write_from(&mut self.sort.keys, len, &keys[copy][..lens[copy]]);
-                write_from(&mut self.unsorted_indices, len, &indices[copy][..lens[copy]]);
+                write_from(&mut self.ends, len, &indices[copy][..lens[copy]]);
                 len += lens[copy];
             }
         }
@@ -221,7 +243,8 @@ impl<const N: usize> StripLevel<N> {
             + self.sort.bytes()
             + self.columns.bytes()
             + bytes(&self.oversize)
-            + bytes(&self.unsorted_indices)
+            + bytes(&self.keys)
+            + bytes(&self.ends)
     }
 }
 

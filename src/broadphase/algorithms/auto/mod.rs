@@ -8,6 +8,7 @@
 //! has strips of its own, so a giant widens nobody's search.
 //!
 //! Boxes that overlap deeply and have hardly moved are not reported, since the pair cache has them.
+//! While every box is slow, they are listed with a margin, and one sort serves several updates.
 //!
 //! Start at `Auto::build_and_pair` in `fallback`, which takes a tree instead where strips would
 //! make too many tests. `plan` chooses the strips and buckets from a sample, `level` sorts the
@@ -16,6 +17,7 @@
 mod columns;
 mod fallback;
 mod level;
+mod pair_masks;
 mod plan;
 mod quantiser;
 mod query;

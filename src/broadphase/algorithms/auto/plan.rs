@@ -62,9 +62,10 @@ pub(super) struct Planner<const N: usize> {
 }
 
 impl<const N: usize> Planner<N> {
-    /// The last level must take every box, so it gets a single strip.
+    /// The last level must take every box, so it gets a single strip. Boxes count as grown by
+    /// `margin`.
     #[inline(never)]
-    pub fn plan(&mut self, plan: &mut Plan<N>, items: ProxySlice<N>, is_last: bool) {
+    pub fn plan(&mut self, plan: &mut Plan<N>, items: ProxySlice<N>, is_last: bool, margin: f32) {
         let len = items.len();
         plan.max_bucket_span = u32::MAX;
         if len <= ONE_BUCKET_BOXES {
@@ -73,7 +74,7 @@ impl<const N: usize> Planner<N> {
         // Close pairs in a sample grow as its square over the population, so this keeps them
         // steady.
         self.sample.clear();
-        self.sample.extend(items.sample(5 * len.isqrt()));
+        self.sample.extend(items.sample(5 * len.isqrt()).map(|aabb| aabb.grown(margin)));
         let sizes: [_; N] = per_axis(|axis| self.fit_axis(&mut plan.quantisers[axis], axis));
         let (mut counts, mut best) = ([1; N], (f32::INFINITY, [1; N]));
         loop {
@@ -158,10 +159,11 @@ impl<const N: usize> Planner<N> {
             (1..N).map(|axis| 1.0 + in_steps(axis) * (1.0 - 1.0 / counts[axis] as f32)).product();
         // How many boxes share a bucket with the average one, from the sample's close pairs.
         let near = in_steps(0).min(counts[0] as f32) as u64 + 3;
-        let later = |(index, &key): (usize, &u64)| {
-            self.keys[index + 1..].partition_point(|&other| other <= key + near)
-        };
-        let close: f32 = self.keys.iter().enumerate().map(|key| later(key) as f32).sum();
+        let (mut close, mut end) = (0.0, 0);
+        for (index, &key) in self.keys.iter().enumerate() {
+            end += self.keys[end..].iter().take_while(|&&other| other <= key + near).count();
+            close += (end - index - 1) as f32;
+        }
         let share = self.keys.len() as f32 / len as f32;
         let density = listings * close / (self.keys.len() as f32 * share * (near as f32 + 0.5));
         let options = [1, 4].map(|width: u32| {

@@ -2,13 +2,14 @@
 
 use super::columns::BoxLanes;
 use super::level::{MOVED_FAR, StripLevel};
+use super::pair_masks::PairMasks;
 use super::sweep::{JoinCounts, QueryBoxes};
 use crate::broadphase::algorithms::entry::{COPY, MAX_PROXIES, slot_of};
 use crate::broadphase::algorithms::proxy_slice::ProxySlice;
 use crate::broadphase::algorithms::spatial_index::{Progress, SearchBuffer, SearchCursor, widened};
 use crate::geometry::{Aabb, aabb_simd};
 use crate::support::pair_buffer::PairBuffer;
-use crate::support::simd::{count, first_lanes, store, with_simd};
+use crate::support::simd::{MAX_LANES, count, first_lanes, store, with_simd};
 use crate::support::work;
 use fearless_simd::prelude::*;
 
@@ -100,8 +101,8 @@ impl<const N: usize> StripLevel<N> {
 
     /// Reports the overlaps with other boxes, which are grown by `margin`.
     ///
-    /// `slow_limit` is this level's own if it was built for this update, and otherwise
-    /// infinite.
+    /// `slow_limit` is this level's own if it was built for this update. Otherwise it is infinite,
+    /// unless the level's boxes have stood still.
     pub fn join(
         &self,
         queries: ProxySlice<N>,
@@ -123,7 +124,7 @@ impl<const N: usize> StripLevel<N> {
         };
         for &slot in queries.slots {
             let aabb = &queries.boxes[slot as usize];
-            let moved_far = slow_limit < f32::INFINITY
+            let moved_far = slow_limit < queries.max_displacement
                 && aabb_simd::displacement(aabb, &queries.before[slot as usize]) > slow_limit;
             let (range, index) = (
                 self.range(&widened(aabb, margin), strides),
@@ -157,8 +158,8 @@ impl<const N: usize> StripLevel<N> {
         pair_buffer: &mut PairBuffer,
         counts: &mut JoinCounts,
     ) {
-        let (listings, starts, mut out) =
-            (self.listings(), &self.sort.starts[..], pair_buffer.writer());
+        let (listings, starts) = (self.listings(), &self.sort.starts[..]);
+        let (mut masks, mut len) = (PairMasks::new(), 0);
         for StripScan { start, end, .. } in &mut *scans {
             (*start, *end) = (starts[*start as usize], starts[*end as usize]);
         }
@@ -181,16 +182,27 @@ impl<const N: usize> StripLevel<N> {
             let (mut at, end) = (start as usize, end as usize);
             tests += (end - at) as u64;
             loop {
-                let (others, overlapping, maybe_new) =
-                    listings.overlapping(simd, at, &queries, first_lanes(simd, end - at));
-                out.push_lanes::<S>(own, others.compress(maybe_new), count::<S>(maybe_new));
-                (overlaps, at) = (overlaps + count::<S>(overlapping), at + S::u32s::LEN);
+                // Most scans are done after this many listings, so the loop is easy to predict.
+                let (window, mut bits) = (listings.window(at), 0);
+                for lane in (0..MAX_LANES).step_by(S::u32s::LEN) {
+                    let live = first_lanes(simd, (end - at).saturating_sub(lane));
+                    let (_, overlapping, maybe_new) =
+                        window.overlapping(simd, lane, &queries, live);
+                    bits |= (maybe_new.to_bitmask() as u32) << lane;
+                    overlaps += count::<S>(overlapping);
+                }
+                masks.set(len, index, at as u32, bits);
+                len += 1;
+                if len == PairMasks::ROOM {
+                    masks.write_pairs(std::mem::take(&mut len), listings.indices, pair_buffer);
+                }
+                at += MAX_LANES;
                 if at >= end {
                     break;
                 }
             }
         }
-        out.flush();
+        masks.write_pairs(len, listings.indices, pair_buffer);
         (counts.tests, counts.overlaps) = (counts.tests + tests, counts.overlaps + overlaps);
     }
 }

@@ -1,18 +1,27 @@
 //! The pairs within a level, and the kernel that every search of a level uses.
 
-use super::columns::{BoxLanes, ColumnSlices};
+use super::columns::{BoxLanes, ColumnSlices, PADDING, STEPS};
 use super::level::{MOVED_FAR, StripLevel};
+use super::pair_masks::PairMasks;
 use crate::broadphase::algorithms::entry::COPY;
 use crate::geometry::ROUNDING;
 use crate::support::pair_buffer::PairBuffer;
-use crate::support::simd::{MAX_LANES, count, load, store};
+use crate::support::simd::{lane_indices, load, store};
 use fearless_simd::prelude::*;
+use std::mem::take;
 
 #[derive(Default)]
 pub(super) struct JoinCounts {
     pub tests: u64,
     /// The overlaps that were found, whether they were reported or not.
     pub overlaps: usize,
+}
+
+impl JoinCounts {
+    fn add(&mut self, tests: u32, overlaps: u32) {
+        self.tests += u64::from(tests);
+        self.overlaps += overlaps as usize;
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -43,6 +52,17 @@ impl<S: Simd, const N: usize> QueryBoxes<S, N> {
 }
 
 impl<const N: usize> Listings<'_, N> {
+    /// Some listings from `at` on. Their number is a constant, so loads need no checks.
+    #[inline(always)]
+    pub fn window(&self, at: usize) -> Self {
+        let (mut boxes, range) = (self.boxes, at..at + PADDING);
+        for axis in 0..N {
+            boxes.min[axis] = &boxes.min[axis][range.clone()];
+            boxes.max[axis] = &boxes.max[axis][range.clone()];
+        }
+        Self { boxes, indices: &self.indices[range] }
+    }
+
     /// The indices of the listings from `at` on, those that overlap the query boxes and are to be
     /// reported in this strip, and which of those overlaps may be new.
     #[inline(always)]
@@ -65,35 +85,30 @@ impl<const N: usize> Listings<'_, N> {
 impl<const N: usize> StripLevel<N> {
     #[inline(always)]
     pub fn listings(&self) -> Listings<'_, N> {
-        let len = self.listing_count + MAX_LANES;
+        let len = self.listing_count + PADDING;
         Listings { boxes: self.columns.view(len), indices: &self.sort.order[..len] }
     }
 
-    /// Overwrites the sort's keys with those of the sorted listings. Computing them again is
-    /// quicker than gathering them.
+    /// Computing the keys of the sorted listings again is quicker than gathering them.
     #[inline(always)]
     fn recompute_keys<S: Simd>(&mut self, simd: S) {
-        let mut keys = std::mem::take(&mut self.sort.keys);
+        let (mut keys, mut ends) = (take(&mut self.keys), take(&mut self.ends));
         let (listings, (strides, _)) = (self.listings(), self.plan.strides());
+        let (quantisers, margin) = (&self.plan.quantisers, self.margin);
         for at in (0..self.listing_count).step_by(S::u32s::LEN) {
-            let (indices, mut key): (S::u32s, _) =
-                (load(simd, listings.indices, at), S::u32s::splat(simd, 0));
-            for axis in 0..N {
-                let first = self.plan.quantisers[axis].step_lanes::<S>(load(
-                    simd,
-                    listings.boxes.min[axis],
-                    at,
-                ));
-                key += if axis == 0 {
-                    first
-                } else {
-                    (first + (indices >> COPY[axis].ilog2() & 1)) * strides[axis]
-                };
+            let (indices, boxes): (S::u32s, _) =
+                (load(simd, listings.indices, at), listings.boxes.load(simd, at));
+            let mut strip = S::u32s::splat(simd, 0);
+            for axis in 1..N {
+                let first = quantisers[axis].step_lanes::<S>(boxes.min[axis] - margin);
+                strip += (first + (indices >> COPY[axis].ilog2() & 1)) * strides[axis];
             }
-            store(key, &mut keys, at);
+            store(strip + quantisers[0].step_lanes::<S>(boxes.min[0] - margin), &mut keys, at);
+            store(strip + quantisers[0].step_lanes::<S>(boxes.max[0] + margin) + 1, &mut ends, at);
         }
         keys[self.listing_count..].fill(i32::MAX as u32);
-        self.sort.keys = keys;
+        ends[self.listing_count..].fill(0);
+        (self.keys, self.ends) = (keys, ends);
     }
 
     /// Each lane takes a box, and tests it against the next one, the one after, and so on while
@@ -105,71 +120,50 @@ impl<const N: usize> StripLevel<N> {
         pair_buffer: &mut PairBuffer,
         counts: &mut JoinCounts,
     ) {
-        self.recompute_keys(simd);
-        let (listings, quantiser) = (self.listings(), &self.plan.quantisers[0]);
-        let (mut masks, mut len) = ([PairMask::default(); MAX_MASKS], 0);
-        let keys = &self.sort.keys[..listings.indices.len()];
-        let (mut tests, mut overlaps) = (0, 0);
+        if take(&mut self.needs_keys) {
+            self.recompute_keys(simd);
+        }
+        let (len, slow_limit) = (self.listing_count + PADDING, self.slow_limit);
+        let listings = self.listings();
+        let (keys, ends) = (&self.keys[..len], &self.ends[..len]);
+        let (mut masks, mut mask_count, zero) = (PairMasks::new(), 0, S::u32s::splat(simd, 0));
+        let (mut tests, mut overlaps) = (zero, zero);
         for first in (0..self.listing_count).step_by(S::u32s::LEN) {
-            let (own, key): (S::u32s, S::u32s) =
-                (load(simd, listings.indices, first), load(simd, keys, first));
-            let queries = QueryBoxes::new(listings.boxes.load(simd, first), own, self.slow_limit);
-            let width = quantiser.step_lanes::<S>(queries.boxes.max[0])
-                - quantiser.step_lanes::<S>(queries.boxes.min[0]);
-            let end = key
-                .simd_eq(i32::MAX as u32)
-                .select(S::u32s::splat(simd, 0), key + width + 1)
-                .bitcast::<S::i32s>();
-            for at in first + 1.. {
-                let live = load::<S, S::u32s>(simd, keys, at).bitcast::<S::i32s>().simd_lt(end);
-                let live_count = count::<S>(live);
-                if live_count == 0 {
-                    break;
+            let own: S::u32s = load(simd, listings.indices, first);
+            let queries = QueryBoxes::new(listings.boxes.load(simd, first), own, slow_limit);
+            let end = load::<S, S::u32s>(simd, ends, first).bitcast::<S::i32s>();
+            let (mut at, mut is_done) = (first + 1, false);
+            while !is_done {
+                let (start, mut bits) = (at, zero);
+                while !is_done && at < start + 32 {
+                    let (window, keys) = (listings.window(at), &keys[at..at + PADDING]);
+                    for step in 0..STEPS {
+                        let live = below(simd, keys, step, end);
+                        let (_, overlapping, maybe_new) =
+                            window.overlapping(simd, step, &queries, live);
+                        bits = bits >> 1 | maybe_new.select(zero + (1 << 31), zero);
+                        tests += live.select(zero + 1, zero);
+                        overlaps += overlapping.select(zero + 1, zero);
+                    }
+                    (at, is_done) = (at + STEPS, !below(simd, keys, STEPS, end).any_true());
                 }
-                let (_, overlapping, maybe_new) = listings.overlapping(simd, at, &queries, live);
-                let lanes = maybe_new.to_bitmask() as u32;
-                masks[len % MAX_MASKS] = PairMask { first: first as u32, second: at as u32, lanes };
-                len += usize::from(lanes != 0);
-                if len == MAX_MASKS {
-                    write_pairs(
-                        &mut masks[..std::mem::take(&mut len)],
-                        listings.indices,
-                        pair_buffer,
-                    );
+                let bits = bits >> (start + 32 - at) as u32;
+                masks.set_lanes::<S>(mask_count, own, lane_indices(simd) + start as u32, bits);
+                mask_count += S::u32s::LEN;
+                if mask_count == PairMasks::ROOM {
+                    counts.add(tests.reduce_sum(), overlaps.reduce_sum());
+                    (tests, overlaps) = (zero, zero);
+                    masks.write_pairs(take(&mut mask_count), listings.indices, pair_buffer);
                 }
-                (tests, overlaps) = (tests + live_count as u64, overlaps + count::<S>(overlapping));
             }
         }
-        write_pairs(&mut masks[..len], listings.indices, pair_buffer);
-        (counts.tests, counts.overlaps) = (counts.tests + tests, counts.overlaps + overlaps);
+        counts.add(tests.reduce_sum(), overlaps.reduce_sum());
+        masks.write_pairs(mask_count, listings.indices, pair_buffer);
     }
 }
 
-/// The pairs in some lanes of two vectors of listings. Writing them out later is quicker than
-/// packing them at once, which would make every step of the sweep wait for the one before.
-#[derive(Clone, Copy, Default)]
-struct PairMask {
-    first: u32,
-    second: u32,
-    lanes: u32,
-}
-
-const MAX_MASKS: usize = 256;
-
-/// Takes one lane from each mask in every round, so that no loop's length depends on a single mask.
-#[inline(never)]
-fn write_pairs(mut masks: &mut [PairMask], indices: &[u32], pair_buffer: &mut PairBuffer) {
-    let mut out = pair_buffer.writer();
-    while !masks.is_empty() {
-        let mut left = 0;
-        for index in 0..masks.len() {
-            let PairMask { first, second, lanes } = masks[index];
-            let (lane, lanes) = (lanes.trailing_zeros(), lanes & (lanes - 1));
-            out.push(indices[(first + lane) as usize], indices[(second + lane) as usize]);
-            masks[left] = PairMask { first, second, lanes };
-            left += usize::from(lanes != 0);
-        }
-        masks = &mut masks[..left];
-    }
-    out.flush();
+/// The lanes whose key, from `at` on, is below `end`.
+#[inline(always)]
+fn below<S: Simd>(simd: S, keys: &[u32], at: usize, end: S::i32s) -> S::mask32s {
+    load::<S, S::u32s>(simd, keys, at).bitcast::<S::i32s>().simd_lt(end)
 }

@@ -242,7 +242,12 @@ mod tests {
         let mut tree = DynamicTree::new(Margin::default());
         for step in [1, 2, 6, 1] {
             let slots: Vec<u32> = (0..4096).step_by(step).collect();
-            tree.build(ProxySlice { slots: &slots, boxes: &boxes, before: &boxes });
+            tree.build(ProxySlice {
+                slots: &slots,
+                boxes: &boxes,
+                before: &boxes,
+                max_displacement: f32::INFINITY,
+            });
             let mut nodes = vec![tree.root];
             while let Some(node) = nodes.pop() {
                 let heights: Vec<_> =

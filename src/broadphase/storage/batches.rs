@@ -1,0 +1,45 @@
+//! An iterator over slots that are found a buffer at a time.
+
+use crate::broadphase::algorithms::SearchBuffer;
+
+pub(super) struct Batches<F> {
+    /// Replaces the buffer's contents, or gives `None` when the search is over.
+    refill: F,
+    found: SearchBuffer,
+    next: usize,
+}
+
+impl<F> Batches<F> {
+    #[inline(always)]
+    pub fn new(refill: F) -> Self {
+        Self { refill, found: SearchBuffer::new(), next: 0 }
+    }
+}
+
+impl<F: FnMut(&mut SearchBuffer) -> Option<()>> Iterator for Batches<F> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        while self.next == self.found.len {
+            (self.refill)(&mut self.found)?;
+            self.next = 0;
+        }
+        self.next += 1;
+        Some(self.found.slots[self.next - 1])
+    }
+
+    /// A plain loop over each buffer, in which the caller's cache misses overlap.
+    #[inline(always)]
+    fn fold<B, G: FnMut(B, u32) -> B>(mut self, mut total: B, mut add: G) -> B {
+        loop {
+            for &slot in &self.found.slots[self.next..self.found.len] {
+                total = add(total, slot);
+            }
+            self.next = 0;
+            if (self.refill)(&mut self.found).is_none() {
+                return total;
+            }
+        }
+    }
+}
