@@ -4,6 +4,7 @@ mod box2d;
 mod broccoli;
 mod hand_written;
 mod ledger;
+mod level;
 mod ours;
 mod parry;
 mod questions;
@@ -44,6 +45,7 @@ pub fn race(track: &mut Track, count: usize) {
     for kind in [Kind::Uniform, Kind::Fast, Kind::Clustered, Kind::Mixed, Kind::MostlyFixed] {
         let entrants = vec![
             ours::pairs(BroadPhase2::new, Algorithm::Auto),
+            ours::pairs_moved_singly(BroadPhase2::new),
             hand_written::pairs(),
             parry::flat::pairs(),
             broccoli::pairs(),
@@ -54,10 +56,12 @@ pub fn race(track: &mut Track, count: usize) {
     }
     let entrants = vec![
         ours::pairs(BroadPhase3::new, Algorithm::Auto),
+        ours::pairs_moved_singly(BroadPhase3::new),
         hand_written::pairs(),
         parry::solid::pairs(),
     ];
     track.race("broad 3D uniform", Timed::Upkeep, || Boxes::new(Kind::Uniform, count), entrants);
+    level::race(track, count, QUERIES);
     race_queries(track, count, BroadPhase2::new, parry::flat::queries);
     race_queries(track, count, BroadPhase3::new, parry::solid::queries);
 }

@@ -39,7 +39,8 @@ impl<const N: usize> World<N> {
     }
 
     pub fn update(&mut self, scene: &Boxes<N>) {
-        self.set_boxes(scene);
+        let boxes = scene.boxes[..scene.moving].iter().copied();
+        self.broad.set_aabbs(self.movers.iter().copied().zip(boxes)).unwrap();
         self.broad.update_pairs();
     }
 
@@ -79,7 +80,17 @@ pub fn pairs<const N: usize>(make: Make<N>, algorithm: Algorithm) -> Entrant<Box
     if algorithm == Algorithm::Auto { entrant.ours() } else { entrant }
 }
 
-/// With the one `update_pairs` after loading that its documentation advises.
+/// With a `set_aabb` for each mover, in place of one `set_aabbs`.
+pub fn pairs_moved_singly<const N: usize>(make: Make<N>) -> Entrant<Boxes<N>> {
+    let update = |world: &mut World<N>, scene: &Boxes<N>| {
+        world.set_boxes(scene);
+        world.broad.update_pairs();
+    };
+    let load = move |scene: &Boxes<N>| World::new(make(Algorithm::Auto), scene);
+    entrant("set_aabb", load, update, |world, _| world.answer()).ours()
+}
+
+/// With one `update_pairs` after loading.
 pub fn queries<const N: usize>(make: Make<N>) -> Entrant<Questions<N>> {
     asking("auto", make, BroadPhase::update_pairs)
 }
