@@ -17,7 +17,11 @@ pub fn race(track: &mut Track) {
     for (name, walls) in [("open ground", Grid::new(layout)), ("rooms", rooms(layout))] {
         flow::race(track, name, &walls);
         fog::race(track, name, &walls, viewers);
+        fog::race_ranges(track, name, &walls, viewers * 3 / 10);
     }
+    let mut random = Random::new(2);
+    let pillars = Grid::from_fn(layout, |_| random.chance(0.05));
+    fog::race_ranges(track, "pillars", &pillars, viewers * 3 / 10);
     open::race(track, bodies);
     own_sector::race(track, side, bodies);
 }
