@@ -5,7 +5,7 @@ use super::encounters::BY_WALL;
 use super::snapshot::{DiscLanes, IntentLanes, Quad, packet};
 use super::wall_constraint::constrain;
 use crate::movement::nav_grid::NavGrid;
-use crate::support::simd::{Vec2Lanes, gather, lane_indices, load, store_transposed};
+use crate::support::simd::{Vec2Lanes, gather_with, lane_indices, load, store_transposed};
 use fearless_simd::prelude::*;
 
 pub(super) const PASSES: usize = 4;
@@ -43,7 +43,9 @@ pub(super) fn separate<S: Simd>(
         for lanes in next_packet(&mut contacts, S::u32s::LEN).chunks_exact(S::u32s::LEN) {
             let contact: S::u32s = load(simd, lanes, 0);
             let (places, share) = (contact & 0xff_ffff, (contact >> 24).bitcast::<S::i32s>());
-            let other = DiscLanes::<S>::new(gather(simd, pass.trials, places.as_slice()));
+            let other = DiscLanes::<S>::new(gather_with(simd, |lane| {
+                pass.trials[(lanes[lane] & 0xff_ffff) as usize]
+            }));
             let (mut offset, both) =
                 (own.position - other.position, (own.radius + other.radius) * SPACING);
             let squared = offset.dot(offset);

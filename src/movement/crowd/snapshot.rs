@@ -8,7 +8,7 @@ use super::wall_masks::WallMasks;
 use crate::movement::nav_grid::ConfigSpace;
 use crate::support::float::{greater, lesser};
 use crate::support::memory::bytes;
-use crate::support::simd::{Vec2Lanes, transpose};
+use crate::support::simd::{Vec2Lanes, gather_with};
 use fearless_simd::prelude::*;
 
 /// The bits of four numbers.
@@ -182,5 +182,6 @@ impl<S: Simd> IntentLanes<S> {
 /// The packet that starts at a place.
 #[inline(always)]
 pub(super) fn packet<S: Simd>(simd: S, quads: &[Quad], place: usize) -> [S::u32s; 4] {
-    transpose(simd, &quads[place..])
+    let quads = &quads[place..][..S::u32s::LEN];
+    gather_with(simd, |lane| quads[lane])
 }

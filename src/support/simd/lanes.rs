@@ -93,9 +93,38 @@ pub(crate) fn store_transposed<S: Simd>([a, b, c, d]: [S::u32s; 4], rows: &mut [
 /// [`transpose`] for the row that each lane names.
 #[inline(always)]
 pub(crate) fn gather<S: Simd>(simd: S, rows: &[[u32; 4]], indices: &[u32]) -> [S::u32s; 4] {
-    let (indices, mut chosen) = (&indices[..S::u32s::LEN], [[0; 4]; MAX_LANES]);
-    for lane in 0..S::u32s::LEN {
-        chosen[lane] = rows[indices[lane] as usize];
+    gather_with(simd, |lane| rows[indices[..S::u32s::LEN][lane] as usize])
+}
+
+/// [`transpose`] for a row that is fetched for each lane.
+#[inline(always)]
+pub(crate) fn gather_with<S: Simd>(simd: S, row: impl Fn(usize) -> [u32; 4]) -> [S::u32s; 4] {
+    // Each row is loaded into the 128-bit block that it ends in, since shuffles across blocks are
+    // slow. Then each block is a 4 × 4 transposition.
+    let (len, mut rows) = (S::u32s::LEN, [[0; 4]; MAX_LANES]);
+    for lane in 0..len {
+        rows[lane % 4 * (len / 4) + lane / 4] = row(lane);
     }
-    transpose(simd, &chosen)
+    let words = rows.as_flattened();
+    let (first, second) = swap_singles::<S>(load(simd, words, 0), load(simd, words, len));
+    let (third, fourth) = swap_singles::<S>(load(simd, words, 2 * len), load(simd, words, 3 * len));
+    let is_low = (lane_indices(simd) & 2).simd_eq(0);
+    let (even, odd) =
+        (first.slide_within_blocks::<2>(third), second.slide_within_blocks::<2>(fourth));
+    [
+        is_low.select(first, even),
+        is_low.select(second, odd),
+        is_low.select(even, third),
+        is_low.select(odd, fourth),
+    ]
+}
+
+/// Swaps the odd lanes of `a` with the even lanes of `b`.
+#[inline(always)]
+fn swap_singles<S: Simd>(a: S::u32s, b: S::u32s) -> (S::u32s, S::u32s) {
+    let is_even = (lane_indices(a.token()) & 1).simd_eq(0);
+    (
+        is_even.select(a, b.slide_within_blocks::<3>(b)),
+        is_even.select(a.slide_within_blocks::<1>(a), b),
+    )
 }
