@@ -31,8 +31,9 @@ pub(super) struct Scratch {
     pub points: Vec<[f32; 2]>,
 }
 
-/// The buffers of one thread.
+/// The buffers of one share. Each has cache lines of its own, since their lengths keep changing.
 #[derive(Default)]
+#[repr(align(128))]
 pub(super) struct Worker {
     pub neighbours: Neighbours,
     /// For each neighbour of a packet: the lanes of a normal's x and y, and of a speed along it.
@@ -58,7 +59,7 @@ impl Worker {
     }
 }
 
-/// One thread's share of the working set.
+/// A thread's share of the working set.
 pub(super) struct Share<'a> {
     /// Where it starts in the working set.
     pub first: usize,

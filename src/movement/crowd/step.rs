@@ -28,18 +28,25 @@ use std::hint::black_box;
 /// With fewer agents than this for each, threads cost more than they give.
 const MIN_PER_THREAD: usize = 2048;
 
+/// Some parts of a map take longer than others, so each thread's work is cut into this many shares,
+/// which an idle thread can steal.
+const SHARES_PER_THREAD: usize = 4;
+
 /// Room is kept for this many contacts of each agent, from the start.
 const CONTACTS: usize = 4;
 
 /// Agents stray little from their neighbours in memory in this many steps.
 const REORDER_STEPS: u64 = 16;
 
+/// And seldom by more rows than this.
+const READ_AHEAD: usize = 2048;
+
 /// How a step is shared out.
 #[derive(Clone, Copy)]
 struct Plan {
     scale: Scale,
     threads: usize,
-    /// The agents that each thread takes, in whole packets.
+    /// The agents in a share, in whole packets.
     share: usize,
 }
 
@@ -85,15 +92,16 @@ impl Simulation {
             quads[len..].fill([0; 4]);
         }
         strips.reserve(all);
-        workers.resize_with(workers.len().max(threads), Worker::default);
+        let parts = if threads > 1 { threads * SHARES_PER_THREAD } else { 1 };
+        workers.resize_with(workers.len().max(parts), Worker::default);
         for (number, worker) in workers.iter_mut().enumerate() {
-            let room = if number < threads { all / threads + MAX_LANES } else { 0 };
+            let room = if number < parts { all / parts + MAX_LANES } else { 0 };
             worker.prepare(room, CONTACTS);
         }
         self.bodies.stock(all.min(2048));
         reserve(&mut self.arrived, all.min(1024));
         reserve(&mut self.scratch.arrivals, all.min(1024));
-        Plan { scale, threads, share: len.div_ceil(threads).next_multiple_of(MAX_LANES) }
+        Plan { scale, threads, share: len.div_ceil(parts).next_multiple_of(MAX_LANES) }
     }
 
     /// Leaves each agent's position, radius and sight among the outcomes, for the sort.
@@ -123,11 +131,12 @@ impl Simulation {
     }
 
     fn sort_into_strips(&mut self) {
-        let (Scratch { rows, strips, outcomes, .. }, layout) =
+        let (Scratch { rows, strips, outcomes, snapshot, .. }, layout) =
             (&mut self.scratch, self.map.layout());
         strips.sort(
             &outcomes[..rows.len()],
             Vec2::new(layout.columns() as f32, layout.rows() as f32),
+            snapshot.discs[..rows.len()].as_flattened_mut(),
         );
     }
 
@@ -139,8 +148,13 @@ impl Simulation {
         let quads =
             discs.chunks_mut(share).zip(motions.chunks_mut(share)).zip(intents.chunks_mut(share));
         let parts = strips.order().chunks(share).zip(outcomes.chunks_mut(share)).zip(quads);
-        run_parts(threads, parts, |((order, outcomes), ((discs, motions), intents))| {
+        run_parts(threads, parts.enumerate(), |(number, ((order, outcomes), quads))| {
+            let ((discs, motions), intents) = quads;
             for (place, &index) in order.iter().enumerate() {
+                // The order is only near that of the rows, which the CPU cannot prefetch by itself.
+                if let Some(&ahead) = rows.get(number * share + place + READ_AHEAD) {
+                    black_box(self.records[ahead as usize].slot);
+                }
                 let row = rows[index as usize] as usize;
                 let (quads, pace) = describe(
                     &self.records[row],

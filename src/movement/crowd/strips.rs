@@ -8,6 +8,7 @@ use crate::support::counting_sort::CountingSort;
 use crate::support::float::{greater, lesser};
 use crate::support::memory::{bytes, reserve, set_len};
 use crate::support::simd::MAX_LANES;
+use crate::support::work;
 use glam::Vec2;
 use std::ops::Range;
 
@@ -103,20 +104,23 @@ impl Strips {
         for list in [&mut self.sort.keys, &mut self.sort.order, &mut self.places] {
             reserve(list, len + MAX_LANES);
         }
-        reserve(&mut self.sort.starts, (4 * len + 4 * LEVELS).min(8192).max(len / 2));
+        reserve(&mut self.sort.starts, (4 * len + 4 * LEVELS).min(8192).max(2 * len + 3));
         reserve(&mut self.ends, (len + LEVELS).min(1024));
         reserve(&mut self.tallies, (len + LEVELS).min(1024));
     }
 
-    /// Each agent is its x, y, radius and sight. The map has this size.
-    pub fn sort(&mut self, agents: &[Quad], size: Vec2) {
+    /// Each agent is its x, y, radius and sight. The map has this size. `spare` is scratch.
+    pub fn sort(&mut self, agents: &[Quad], size: Vec2, spare: &mut [u32]) {
         let (mut levels, mut min_radius) = ([Level::default(); LEVELS], f32::INFINITY);
         for &[_, _, radius, sight] in agents {
             let (radius, sight) = (f32::from_bits(radius), f32::from_bits(sight));
             let level = &mut levels[level_of(radius)];
             (level.len, min_radius) = (level.len + 1, lesser(radius, min_radius));
-            level.max_radius = greater(radius, level.max_radius);
-            level.max_sight = greater(sight, level.max_sight);
+            // This is seldom so, and a store for each agent would hold up the next.
+            if radius > level.max_radius || sight > level.max_sight {
+                level.max_radius = greater(radius, level.max_radius);
+                level.max_sight = greater(sight, level.max_sight);
+            }
         }
         // There are never many more strips or columns than agents.
         let mut strips = 0;
@@ -131,12 +135,11 @@ impl Strips {
         self.column_width = greater(2.0 * min_radius, size.x / (2 * agents.len()) as f32);
         self.columns_per_sector = self.column_width.recip();
         self.last_column = (size.x / self.column_width) as i32;
-        let most_buckets = (agents.len() as u32 / strips / 2).max(1);
+        let most_buckets = (2 * agents.len() as u32 / strips).max(1);
         self.bucket_shift =
             (self.last_column as u32 / most_buckets + 1).next_power_of_two().ilog2();
         self.buckets = (self.last_column as u32 >> self.bucket_shift) + 1;
 
-        // A radix sort: by column, and then by bucket.
         self.sort.set_len(agents.len());
         set_len(&mut self.places, agents.len());
         for (index, agent) in agents.iter().enumerate() {
@@ -145,12 +148,11 @@ impl Strips {
             (self.sort.keys[index], self.places[index]) =
                 (self.column_of(x), level.first_strip + level.row_of(y));
         }
-        self.sort.sort(self.last_column as usize);
-        let strips = if self.find_buckets(strips) { 2 * strips } else { strips };
-        self.places.copy_from_slice(&self.sort.order[..agents.len()]);
-        self.sort.sort_values((strips * self.buckets) as usize, self.places.iter().copied());
-        for (&index, place) in self.sort.order[..agents.len()].iter().zip(0..) {
-            self.places[index as usize] = place;
+        self.reset_tallies();
+        let cells =
+            spare.get_mut(..(strips as usize).saturating_mul(self.last_column as usize + 1));
+        if !cells.is_some_and(|cells| self.sort_by_cell(cells)) {
+            strips = self.radix_sort(strips);
         }
         self.ends.clear();
         self.ends
@@ -158,9 +160,7 @@ impl Strips {
         self.ends.dedup();
     }
 
-    /// Writes the keys of the agents, which are sorted by column and have their strips in `places`.
-    /// Returns whether any is in a heap, and unseen.
-    fn find_buckets(&mut self, strips: u32) -> bool {
+    fn reset_tallies(&mut self) {
         self.tallies.clear();
         for level in &self.levels {
             let cell = self.column_width / level.rows_per_sector;
@@ -168,6 +168,55 @@ impl Strips {
             self.tallies
                 .resize((level.first_strip + level.last_row + 1) as usize, [0, 0, room.max(16)]);
         }
+    }
+
+    /// One counting sort, with a count for each column of each strip. The agents come nearly in
+    /// order, so unlike the radix sort it goes through memory in order. It gives up at a heap.
+    fn sort_by_cell(&mut self, cells: &mut [u32]) -> bool {
+        let (CountingSort { keys, order, starts }, columns) =
+            (&mut self.sort, self.last_column as usize + 1);
+        cells.fill(0);
+        for (&column, &strip) in keys.iter().zip(&self.places) {
+            cells[strip as usize * columns + column as usize] += 1;
+        }
+        let mut total = 0;
+        starts.clear();
+        for (counts, &[_, _, room]) in cells.chunks_exact_mut(columns).zip(&self.tallies) {
+            let mut most = 0;
+            for count in &mut *counts {
+                (most, *count, total) = (most.max(*count), total, total + *count);
+            }
+            if most > room {
+                return false;
+            }
+            starts.extend(counts.iter().step_by(1 << self.bucket_shift));
+        }
+        starts.push(total);
+        for ((&column, place), index) in keys.iter().zip(&mut self.places).zip(0..) {
+            let next = &mut cells[*place as usize * columns + column as usize];
+            (order[*next as usize], *place) = (index, *next);
+            *next += 1;
+        }
+        work::add(self.places.len() + cells.len());
+        true
+    }
+
+    /// By column, and then by bucket. Returns the number of strips, with any for those unseen.
+    fn radix_sort(&mut self, strips: u32) -> u32 {
+        let len = self.places.len();
+        self.sort.sort(self.last_column as usize);
+        let strips = if self.find_buckets(strips) { 2 * strips } else { strips };
+        self.places.copy_from_slice(&self.sort.order[..len]);
+        self.sort.sort_values((strips * self.buckets) as usize, self.places.iter().copied());
+        for (&index, place) in self.sort.order[..len].iter().zip(0..) {
+            self.places[index as usize] = place;
+        }
+        strips
+    }
+
+    /// Writes the keys of the agents, which are sorted by column and have their strips in `places`.
+    /// Returns whether any is in a heap, and unseen.
+    fn find_buckets(&mut self, strips: u32) -> bool {
         let mut has_heap = false;
         for column in 0..self.last_column as u32 + 1 {
             for at in self.sort.run(column as usize, column as usize) {
