@@ -126,9 +126,9 @@ impl<const N: usize> Partition<N> {
         self.settle(records, factory);
     }
 
-    /// Merges the segments of fixed proxies that were loaded one by one.
+    /// Merges the segments if most members are new, as after loading a level one by one.
     pub fn settle(&mut self, records: &mut Records<N>, factory: IndexFactory<N>) {
-        if self.filter.is_fixed && self.len > 2 * self.settled_len + SearchBuffer::ROOM {
+        if self.len > 2 * self.settled_len + SearchBuffer::ROOM {
             self.settled_len = self.len;
             if self.segments_in_use().count() > 1 {
                 self.rebuild(records, factory);

@@ -20,12 +20,12 @@ pub(crate) struct ProxyStorage<const N: usize> {
     pub(in crate::broadphase) factory: IndexFactory<N>,
     /// Whether a proxy was removed since the last update. Partitions count the other changes.
     pub has_removed: bool,
-    /// Whether a fixed proxy was inserted singly since the partitions were last settled.
-    has_new_fixed: bool,
+    /// Whether a proxy was inserted singly since the partitions were last settled.
+    has_inserted: bool,
 }
 
 reusing_clone!([const N: usize] ProxyStorage<N> {
-    records, partitions, factory, has_removed, has_new_fixed
+    records, partitions, factory, has_removed, has_inserted
 });
 
 /// Refuses another proxy when there are `len` already.
@@ -62,7 +62,7 @@ impl<const N: usize> ProxyStorage<N> {
             partitions: Vec::new(),
             factory,
             has_removed: false,
-            has_new_fixed: false,
+            has_inserted: false,
         }
     }
 
@@ -80,7 +80,7 @@ impl<const N: usize> ProxyStorage<N> {
 
     pub fn insert(&mut self, slot: u32, aabb: Aabb<N>, filter: Filter) {
         self.records.reset(slot as usize, aabb, filter);
-        self.has_new_fixed |= filter.is_fixed;
+        self.has_inserted = true;
         let partition = self.partition_for(&filter);
         self.partitions[partition].add(slot, &mut self.records, self.factory);
     }
@@ -232,7 +232,7 @@ impl<const N: usize> ProxyStorage<N> {
             partition.writes -= 1;
         }
         // Play has begun, and a game that only asks queries has no update to tidy its level.
-        if std::mem::take(&mut self.has_new_fixed) {
+        if std::mem::take(&mut self.has_inserted) {
             for partition in &mut self.partitions {
                 partition.settle(&mut self.records, self.factory);
             }
