@@ -16,7 +16,7 @@ impl<S: Sector> Grid<S> {
     /// Calls `add` with each item's value and the sector that owns its position, in the order of
     /// the items. It clears nothing. Returns how many items were outside the layout.
     ///
-    /// It finds the sectors with SIMD, and so is over twice as fast as a loop of
+    /// It finds the sectors with SIMD, and so is several times as fast as a loop of
     /// [`sector_at_mut`](Self::sector_at_mut).
     ///
     /// ```

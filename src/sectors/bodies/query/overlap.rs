@@ -150,7 +150,7 @@ impl Query {
     ) -> usize {
         let mut is_resuming = std::mem::replace(&mut progress.phase, Phase::Done) == Phase::Paused;
         let mut later_levels = match is_resuming {
-            true => progress.later_levels.clone(),
+            true => progress.later_levels,
             false if !self.shape().is_well_formed() => return 0,
             false if index.are_small_groups(self.groups) => {
                 return self.scan_small_groups(index, found);
