@@ -146,7 +146,7 @@ fn walkers_of_every_range_see_what_lines_of_sight_do() {
             let mut position = [75.5, 40.5];
             let id = fog.insert(Viewer::new(position, 0, range)).unwrap();
             // All eight directions, and a jump.
-            let steps = Coord::new(0, 0).neighbours8().into_iter().chain([Coord::new(2, -3)]);
+            let steps = Coord::new(0, 0).neighbours8().chain([Coord::new(2, -3)]);
             for step in [Coord::new(0, 0)].into_iter().chain(steps) {
                 position = [position[0] + step.x as f32, position[1] + step.y as f32];
                 fog.move_to(id, position).unwrap();

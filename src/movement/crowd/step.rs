@@ -297,7 +297,7 @@ impl Simulation {
 
     fn move_bodies(&mut self) {
         for moves in self.scratch.snapshot.motions[..self.scratch.rows.len()].chunks(64) {
-            // Safe Rust has no prefetch, but reads that nothing waits for do as well.
+            // Reads that nothing waits for serve as a prefetch.
             black_box(
                 moves.iter().fold(0, |all, own| all | self.bodies.body_in(own[0]).groups.bits()),
             );

@@ -15,6 +15,7 @@ pub(super) enum Outline {
 #[derive(Clone, Debug)]
 pub(super) struct Placed {
     pub given: AnyArea,
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only a save reads it"))]
     pub moved_to: Option<[f32; 2]>,
     area: AnyArea,
 }

@@ -163,7 +163,7 @@ impl<const N: usize> StripLevel<N> {
         for StripScan { start, end, .. } in &mut *scans {
             (*start, *end) = (starts[*start as usize], starts[*end as usize]);
         }
-        // Safe Rust has no prefetch, but plain reads that nothing waits for do as well.
+        // Reads that nothing waits for serve as a prefetch.
         let mut touched = 0;
         for at in scans.iter().map(|scan| scan.start as usize) {
             touched ^= listings.indices[at];
