@@ -6,7 +6,7 @@ use sectorgrid::{Cone, Ring};
 
 /// Of the layers of the first release, and of what came with the second. They cover the order of
 /// unsorted answers, so tuning may change them. Nothing else may.
-pub const CHECKSUM: [u64; 2] = [0xc3c2_ddbb_5ce1_8165, 0xda36_c8b6_e848_5c94];
+pub const CHECKSUM: [u64; 2] = [0xc3c2_ddbb_5ce1_8165, 0xb243_9a16_2c4a_73a8];
 
 /// Makes the batches, which may be parallel ones.
 pub trait Batches {

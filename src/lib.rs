@@ -73,11 +73,11 @@ pub use grid::{
     Sectors, SectorsMut, SparseGrid, Step,
 };
 pub use sectors::{
-    ArmySector, Batch, BodyId, CrowdSector, Falloff, FlowField, Fog, FogSector, Ground, Hazard,
-    HazardGrid, HazardId, HazardSector, InfluenceSector, LookAhead, OpenGrid, PackedGrid,
-    PreciseGrid, PreciseSector, RayGrid, RayGrid3, RayId, RaySector, SectorChange, Sight, Soldier,
-    Source, StampGrid, StampId, StampKey, StampSector, Viewer, ViewerId, Zone, ZoneGrid, ZoneId,
-    ZoneSector,
+    AllianceStrengths, ArmySector, Batch, BodyId, CrowdSector, Falloff, FlowField, Fog, FogSector,
+    Ground, Hazard, HazardGrid, HazardId, HazardSector, InfluenceSector, LookAhead, OpenGrid,
+    PackedGrid, PreciseGrid, PreciseSector, RayGrid, RayGrid3, RayId, RaySector, SectorChange,
+    Sight, Soldier, Source, StampGrid, StampId, StampKey, StampSector, Viewer, ViewerId, Zone,
+    ZoneGrid, ZoneId, ZoneSector,
 };
 #[cfg(feature = "serde")]
 pub use support::save::load_within;

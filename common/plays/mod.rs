@@ -6,6 +6,7 @@
 pub mod areas;
 pub mod contacts;
 pub mod movement;
+pub mod sight;
 
 use super::checksum::Checksum;
 use super::random::Random;
@@ -46,7 +47,8 @@ macro_rules! each_play {
         each_play!($run, ($($argument),*), $crate::common::plays::movement::BoundedField,
             sectorgrid::movement::NavGrid, $crate::common::plays::movement::Army,
             $crate::common::plays::contacts::TiledWorld, sectorgrid::StampGrid<sectorgrid::AnyArea, u8>,
-            $crate::common::plays::areas::ShapedHazards, $crate::common::plays::areas::ShapedZones)
+            $crate::common::plays::areas::ShapedHazards, $crate::common::plays::areas::ShapedZones,
+            $crate::common::plays::sight::AlliedFog)
     };
     ($run:ident($($argument:expr),*)) => {{
         each_play!(release 1: $run($($argument),*));
@@ -304,7 +306,7 @@ macro_rules! play_precise {
 play_precise!(PreciseGrid<u8>, "precise", PreciseGrid::new(layout()));
 play_precise!(OpenGrid<u8>, "open", OpenGrid::with_sector_size([0.8, 3.0]).unwrap());
 
-play!(Fog, "fog", Fog::new(layout(), 2).unwrap(), |fog, dice| {
+play!(Fog, "fog", Fog::new(layout(), 2).unwrap(), format 2, |fog, dice| {
     let (stay, go) = dice.cull(fog.iter());
     go.into_iter().for_each(|(id, _)| _ = fog.remove(id).unwrap());
     stay.into_iter().for_each(|(id, viewer)| _ = fog.move_to(id, dice.near(viewer.position())));

@@ -99,8 +99,7 @@ impl Cone {
     pub(super) fn touches_box(&self, aabb: Aabb2) -> bool {
         let apex = to_dvec2(self.apex());
         let (min, max) = (to_dvec2(aabb.min) - apex, to_dvec2(aabb.max) - apex);
-        let meets_side = |sine: f64| {
-            let side = self.direction.rotate(DVec2::new(self.cosine, sine));
+        let meets_side = |side: DVec2| {
             let (mut enter, mut exit) = (0.0, f64::from(self.range()));
             for axis in 0..2 {
                 if side[axis] != 0.0 {
@@ -117,10 +116,12 @@ impl Cone {
         let is_in_angle = nearest.dot(self.direction) >= nearest.length() * self.cosine;
         self.aabb.overlaps(&aabb)
             && self.outer.touches(aabb)
-            && (is_in_angle
-                || self.cosine == -1.0
-                || meets_side(self.sine)
-                || meets_side(-self.sine))
+            && (is_in_angle || self.cosine == -1.0 || self.sides().into_iter().any(meets_side))
+    }
+
+    /// The unit vectors along its two sides.
+    pub(super) fn sides(&self) -> [DVec2; 2] {
+        [self.sine, -self.sine].map(|sine| self.direction.rotate(DVec2::new(self.cosine, sine)))
     }
 
     /// A box around it. A disc that touches the cone touches the box.

@@ -21,6 +21,7 @@ mod ring;
 mod save;
 mod shape;
 mod sphere;
+mod sweep;
 
 pub use aabb::{Aabb, Aabb2, Aabb3};
 pub use any_area::AnyArea;
@@ -42,3 +43,4 @@ pub use ring::Ring;
 pub(crate) use shape::RoundedBox;
 pub use shape::Shape;
 pub use sphere::{Ball, Disc, Sphere};
+pub(crate) use sweep::sweep_touches;

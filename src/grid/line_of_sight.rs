@@ -3,6 +3,7 @@
 //! A trace takes no diagonal step and is the same in both directions. So nothing slips between
 //! walls that meet at a corner, and sight is symmetric.
 
+use super::coord::Coord;
 use super::dense::Grid;
 use super::sector::Sector;
 use super::sparse::SparseGrid;
@@ -49,6 +50,49 @@ impl<S: Sector> Grid<S> {
         are_finite(from, to)
             && (is_open_ground || self.first_wall(Ray2::between(from, to), is_wall).is_none())
     }
+
+    /// Whether the sector of `to`, which may be a wall, is seen from that of `from`: can that
+    /// building be shot at? It is the rule of [`Fog`](crate::Fog), with no limit on the range.
+    ///
+    /// An open sector is seen if there is a line of sight between the centres, and a wall if it is
+    /// the next sector outwards from an open one that is seen. The sector of `from` never blocks.
+    /// False if either point is outside the layout.
+    pub fn can_see(
+        &self,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+        mut is_wall: impl FnMut(&S) -> bool,
+    ) -> bool {
+        let Some((from, to)) = self.layout.coord_of(from).zip(self.layout.coord_of(to)) else {
+            return false;
+        };
+        is_seen(from, to, is_wall(&self[to]), |end| {
+            let line =
+                Ray2::between(self.layout.sector_centre(from), self.layout.sector_centre(end));
+            first_wall(self.trace(line).filter(|(step, _)| step.coord != from), &mut is_wall)
+                .is_none()
+        })
+    }
+
+    /// The point on a ray just in front of its [first wall](Self::first_wall). It is in the open,
+    /// so a blast from there reaches those on this side. If the ray starts in a wall, it is the
+    /// ray's origin. `None` if it meets no wall.
+    ///
+    /// ```
+    /// use sectorgrid::prelude::*;
+    ///
+    /// let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [8, 8])?;
+    /// let walls = Grid::from_fn(layout, |coord| coord.x == 3);
+    /// let burst = walls.before_wall(Ray2::new([5.0, 5.0], [1.0, 0.0]), |&wall| wall).unwrap();
+    /// assert!(walls.line_of_sight(burst, [25.0, 8.0], |&wall| wall));
+    /// assert!(!walls.line_of_sight(burst, [45.0, 8.0], |&wall| wall));
+    /// # Ok::<(), sectorgrid::Error>(())
+    /// ```
+    pub fn before_wall(&self, ray: Ray2, mut is_wall: impl FnMut(&S) -> bool) -> Option<[f32; 2]> {
+        let wall = self.first_wall(ray, &mut is_wall)?;
+        let is_in_wall = |point| self.sector_at(point).is_some_and(&mut is_wall);
+        Some(back_off(ray, wall.enter, self.layout.sector_size(), is_in_wall))
+    }
 }
 
 impl<S: Sector> SparseGrid<S> {
@@ -67,6 +111,50 @@ impl<S: Sector> SparseGrid<S> {
         let (from, to) = (from.into(), to.into());
         are_finite(from, to) && self.first_wall(Ray2::between(from, to), is_wall).is_none()
     }
+
+    /// As [`Grid::can_see`]. A sector that is not in use is no wall.
+    pub fn can_see(
+        &self,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+        mut is_wall: impl FnMut(&S) -> bool,
+    ) -> bool {
+        let Some((from, to)) = self.coord_of(from).zip(self.coord_of(to)) else { return false };
+        is_seen(from, to, self.get(to).is_some_and(&mut is_wall), |end| {
+            let line = Ray2::between(self.sector_centre(from), self.sector_centre(end));
+            first_wall(self.trace(line).filter(|(step, _)| step.coord != from), &mut is_wall)
+                .is_none()
+        })
+    }
+
+    /// As [`Grid::before_wall`]. A sector that is not in use is no wall.
+    pub fn before_wall(&self, ray: Ray2, mut is_wall: impl FnMut(&S) -> bool) -> Option<[f32; 2]> {
+        let wall = self.first_wall(ray, &mut is_wall)?;
+        let is_in_wall = |point| self.sector_at(point).is_some_and(&mut is_wall);
+        Some(back_off(ray, wall.enter, self.sector_size(), is_in_wall))
+    }
+}
+
+/// `is_clear` says whether a sector is open, with no wall on the line to its centre.
+fn is_seen(from: Coord, to: Coord, is_wall: bool, mut is_clear: impl FnMut(Coord) -> bool) -> bool {
+    if !is_wall {
+        return is_clear(to);
+    }
+    let (x, y) = (to.x - to.x.cmp(&from.x) as i32, to.y - to.y.cmp(&from.y) as i32);
+    [[x, to.y], [to.x, y], [x, y]].into_iter().any(|inwards| is_clear(inwards.into()))
+}
+
+/// The point a little short of a distance along a ray. Rounding may put that in the wall too, when
+/// the ray grazes it or is far from zero, so the gap doubles until it does not.
+fn back_off(
+    ray: Ray2,
+    distance: f32,
+    [width, height]: [f32; 2],
+    mut is_in_wall: impl FnMut([f32; 2]) -> bool,
+) -> [f32; 2] {
+    let gaps = std::iter::successors(Some(width.min(height) / 1024.0), |gap| Some(2.0 * gap));
+    let mut points = gaps.take_while(|&gap| gap < distance).map(|gap| ray.point_at(distance - gap));
+    points.find(|&point| !is_in_wall(point)).unwrap_or(ray.origin())
 }
 
 #[inline]

@@ -1,5 +1,6 @@
 //! Counting each army's strength in each sector.
 
+use super::balance::{AllianceStrengths, Sides};
 use crate::error::{Error, ErrorKind};
 use crate::grid::{Coord, Sector, Sectors, SectorsMut, on_every_grid};
 use crate::support::save::save_fields;
@@ -105,9 +106,7 @@ impl<const ARMIES: usize> ArmySector<ARMIES> {
     /// An army's strength less that of the strongest other army.
     #[inline]
     pub fn balance(&self, army: u8) -> i64 {
-        let others = self.armies().filter(|&(other, _)| other != army);
-        let strongest = others.map(|(_, strength)| strength).max().unwrap_or(0);
-        i64::from(self.strength(army)) - i64::from(strongest)
+        i64::from(self.strength(army)) - self.sides().strongest_but(army)
     }
 
     /// Whether the army is here, and another is stronger.
@@ -118,18 +117,37 @@ impl<const ARMIES: usize> ArmySector<ARMIES> {
 
     /// The army that is stronger than every other. `None` in an empty sector, and in a draw.
     pub fn leader(&self) -> Option<u8> {
-        let (strongest, _) = self.armies().max_by_key(|&(_, strength)| strength)?;
-        (self.balance(strongest) > 0).then_some(strongest)
+        self.sides().leader()
     }
 
     /// Whether more than one army is here.
     pub fn is_contested(&self) -> bool {
-        self.armies().filter(|&(_, strength)| strength > 0).count() > 1
+        self.sides().is_contested()
+    }
+
+    /// The same questions for alliances. It takes a number for each army, and those with the same
+    /// number add up. Nothing is stored, so armies may change sides at any time.
+    ///
+    /// ```
+    /// use sectorgrid::prelude::*;
+    ///
+    /// let mut sector = ArmySector::<3>::default();
+    /// for (army, strength) in [(0, 6), (1, 6), (2, 8)] {
+    ///     sector.add(army, strength)?;
+    /// }
+    /// assert_eq!(sector.leader(), Some(2));
+    /// assert_eq!(sector.by_alliance([0, 0, 1]).balance(1), -4);
+    /// # Ok::<(), sectorgrid::Error>(())
+    /// ```
+    #[inline]
+    pub fn by_alliance(&self, alliances: [u8; ARMIES]) -> AllianceStrengths<ARMIES> {
+        AllianceStrengths { alliances, strengths: self.strengths }
     }
 
     #[inline]
-    fn armies(&self) -> impl Iterator<Item = (u8, u32)> {
-        self.strengths.iter().take(256).enumerate().map(|(army, &strength)| (army as u8, strength))
+    fn sides(&self) -> Sides<impl Iterator<Item = (u8, i64)> + Clone> {
+        let strengths = self.strengths.iter().take(256).enumerate();
+        Sides(strengths.map(|(army, &strength)| (army as u8, strength.into())))
     }
 
     #[inline]
@@ -191,6 +209,17 @@ on_every_grid!(
         /// row by row.
         pub fn losing(&self, army: u8) -> impl Iterator<Item = Coord> {
             self.iter().filter(move |(_, sector)| sector.is_losing(army)).map(|(coord, _)| coord)
+        }
+
+        /// [`losing`](Self::losing), for one of some [alliances](ArmySector::by_alliance).
+        pub fn losing_by_alliance(
+            &self,
+            alliances: [u8; ARMIES],
+            alliance: u8,
+        ) -> impl Iterator<Item = Coord> {
+            self.iter()
+                .filter(move |(_, sector)| sector.by_alliance(alliances).is_losing(alliance))
+                .map(|(coord, _)| coord)
         }
 
         /// Whether an army is losing in the sector that owns a position. False outside the layout.

@@ -5,6 +5,7 @@
 //! `flow`.
 
 mod army;
+mod balance;
 mod bodies;
 mod crowd;
 mod flow;
@@ -14,6 +15,7 @@ mod sector_size;
 mod stamped;
 
 pub use army::{ArmySector, Soldier};
+pub use balance::AllianceStrengths;
 pub use bodies::{Batch, BodyId, OpenGrid, PackedGrid, PreciseGrid, PreciseSector, SectorChange};
 pub(crate) use bodies::{KeyedIds, NearQuery, NeighbourQuery, QueryContext, body_queries};
 pub use crowd::{CrowdSector, LookAhead};

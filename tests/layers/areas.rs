@@ -52,7 +52,7 @@ impl Area for OnlyDiscs {
     }
 }
 
-fn ordinary(random: &mut Random) -> AnyArea {
+pub fn ordinary(random: &mut Random) -> AnyArea {
     let [a, b, c] = [(); 3].map(|()| [(); 2].map(|()| random.between(10.0, 90.0)));
     let size = random.between(1.0, 30.0);
     match random.below(4) {

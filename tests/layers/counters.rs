@@ -88,6 +88,45 @@ fn a_count_goes_down_as_well_as_up() {
     assert_eq!(sector.count(), 3);
 }
 
+#[test]
+fn allies_add_up() {
+    let mut armies = Grid::<ArmySector<3>>::new(tens());
+    armies
+        .recount(
+            [(0, 6), (1, 6), (2, 8)]
+                .map(|(army, strength)| Soldier::new([1.0, 1.0], army, strength)),
+        )
+        .unwrap();
+    assert_eq!([0, 1, 2].map(|army| armies.losing(army).count()), [1, 1, 0]);
+    assert_eq!(
+        [0, 1].map(|alliance| armies.losing_by_alliance([0, 0, 1], alliance).count()),
+        [0, 1]
+    );
+}
+
+proptest! {
+    #![proptest_config(config(500))]
+
+    #[test]
+    fn alliances_are_weighed_as_a_plain_sum_does(
+        strengths in prop::array::uniform4(prop_oneof![0u32..4, Just(u32::MAX)]),
+        sides in prop::array::uniform4(0usize..3),
+    ) {
+        let (names, mut sector, mut sums) = ([0, 7, 255], ArmySector::<4>::default(), [0i64; 3]);
+        for (army, (strength, side)) in (0..).zip(strengths.into_iter().zip(sides)) {
+            sector.add(army, strength).unwrap();
+            sums[side] += i64::from(strength);
+        }
+        let found = sector.by_alliance(sides.map(|side| names[side]));
+        for (side, (name, own)) in names.into_iter().zip(sums).enumerate() {
+            let rival = sums[(side + 1) % 3].max(sums[(side + 2) % 3]);
+            assert_eq!((found.strength(name) as i64, found.balance(name)), (own, own - rival));
+            assert_eq!((found.leader() == Some(name), found.is_losing(name)), (own > rival, 0 < own && own < rival));
+        }
+        assert_eq!(found.is_contested(), sums.iter().filter(|&&sum| sum > 0).count() > 1);
+    }
+}
+
 proptest! {
     #![proptest_config(config(60))]
 

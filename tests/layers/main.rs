@@ -23,6 +23,7 @@ mod common {
     pub mod scenes;
 }
 mod shapes;
+mod sides;
 mod sight;
 mod stamps;
 mod stats;

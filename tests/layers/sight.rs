@@ -5,7 +5,7 @@ use crate::strategies::*;
 use proptest::prelude::*;
 use sectorgrid::{ErrorKind, prelude::*};
 
-fn count(fog: &Fog, sight: Sight) -> usize {
+pub fn count(fog: &Fog, sight: Sight) -> usize {
     fog.grid(0).unwrap().iter().filter(|(_, sector)| sector.sight() == sight).count()
 }
 
@@ -57,8 +57,8 @@ fn a_point_that_is_not_finite_is_never_in_sight() {
     )));
 }
 
-/// What the docs of `Fog` promise.
-fn sees(walls: &Grid<bool>, viewer: Viewer, to: Coord) -> bool {
+/// What the docs of `Fog` promise, for an eye to which these are the walls.
+pub fn sees(walls: &Grid<bool>, viewer: Viewer, to: Coord) -> bool {
     let layout = walls.layout();
     let Some(from) = layout.coord_of(viewer.position()) else { return false };
     let is_clear = |to: Coord| {

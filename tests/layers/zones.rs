@@ -1,10 +1,12 @@
 //! Zones against a plain recomputation.
 
+use crate::areas::ordinary;
+use crate::common::random::Random;
 use crate::strategies::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use sectorgrid::{ErrorKind, prelude::*};
+use sectorgrid::{AnyArea, Area, Cone, ErrorKind, Polygon, Ring, prelude::*};
 use std::collections::BTreeSet;
 
 fn zone() -> impl Strategy<Value = Zone> {
@@ -101,5 +103,98 @@ fn bad_input_is_named_and_costs_nobody_else_their_place() {
 
     let bodies = [5.0, f32::NAN, 6.0].map(|x| Body::new([x, 5.0], 0.0));
     assert_eq!(zones.update(bodies.into_iter().enumerate()).unwrap_err().index(), Some(1));
+    assert_eq!(zones.inside(), [(id, 0), (id, 2)]);
+}
+
+#[test]
+fn a_thin_zone_of_any_shape_notices_a_point_that_jumps_over_it() {
+    let thin: [AnyArea; 6] = [
+        Disc::new([50.0, 55.0], 0.01).into(),
+        Aabb2::new([50.0, 0.0], [50.0, 90.0]).into(),
+        Ring::new([0.0, 55.0], 50.0, 50.0).into(),
+        Cone::new([50.0, 0.0], [0.0, 1.0], 1.0, 90.0).into(),
+        Polygon::new([[50.0, 0.0], [50.01, 0.0], [50.0, 90.0]]).unwrap().into(),
+        Ray2::new([50.0, 0.0], [0.0, 1.0]).into(),
+    ];
+    for area in thin {
+        let mut zones = ZoneGrid::new(tens(), 1.0).unwrap();
+        let id = zones.insert_area(area, Groups::ALL, ()).unwrap();
+        let events = [[9.0, 33.0], [33.0, 71.0], [71.0, 95.0], [95.0, 95.0]].map(|[from, to]| {
+            zones.update_swept([(7, Body::new([to, 55.0], 0.0), [from, 55.0])]).unwrap();
+            [zones.entered(), zones.left()].map(|list| list == [(id, 7)])
+        });
+        assert_eq!(events, [[false; 2], [true, false], [false, true], [false; 2]], "{area:?}");
+    }
+}
+
+/// Whether a disc touches an area on its way, by trying it every 0.1. `None` if that is too coarse
+/// to tell.
+fn is_crossed(area: &AnyArea, from: [f32; 2], body: Body) -> Option<bool> {
+    let path = Ray2::between(from, body.position());
+    let places = (0..=(path.length() * 10.0) as u32).map(|step| path.point_at(step as f32 * 0.1));
+    let is_met = |radius| {
+        places.clone().chain([body.position()]).any(|at| area.touches_disc(Disc::new(at, radius)))
+    };
+    if is_met(body.radius() + 0.06) { is_met(body.radius()).then_some(true) } else { Some(false) }
+}
+
+#[test]
+fn swept_bodies_follow_random_edits() {
+    let (mut random, mut crossings) = (Random::new(5), 0);
+    for reach in [0.0, 2.0, 9.0] {
+        let mut zones = ZoneGrid::new(tens(), reach).unwrap();
+        let (mut ids, mut before) = (Vec::new(), BTreeSet::new());
+        let mut bodies = [Body::new([50.0, 50.0], 0.0); 12];
+        for _ in 0..80 {
+            let (area, groups) =
+                (ordinary(&mut random), Groups::from_bits(1 + random.below(3) as u32));
+            match (ids.len(), random.below(2)) {
+                (..8, _) => ids.push((zones.insert_area(area, groups, ()).unwrap(), groups)),
+                (_, 0) => zones.set_area(ids[random.below(8)].0, area).unwrap(),
+                _ => zones.remove(ids.swap_remove(random.below(8)).0).unwrap(),
+            }
+            let starts = bodies.map(|body| body.position());
+            bodies = starts.map(|from| {
+                let speed = [0.0, 1.0, 10.0, 60.0][random.below(4)];
+                let to = from.map(|at| (at + speed * random.between(-1.0, 1.0)).clamp(-9.0, 109.0));
+                Body::new(to, [0.0, 0.5, 4.0][random.below(3)])
+            });
+            zones.update_swept((0..12).map(|name| (name, bodies[name], starts[name]))).unwrap();
+            let now: BTreeSet<_> = zones.inside().iter().copied().collect();
+            for (&(id, groups), name) in
+                ids.iter().flat_map(|zone| (0..12).map(move |name| (zone, name)))
+            {
+                let (area, body) = (zones.area(id).unwrap(), bodies[name]);
+                let Some(is_crossed) = is_crossed(&area, starts[name], body) else { continue };
+                let [began_in, ends_in] = [starts[name], body.position()]
+                    .map(|at| area.touches_disc(Disc::new(at, body.radius())));
+                let has_moved_out = began_in && !ends_in && before.contains(&(id, name));
+                let is_inside = groups.intersects(body.groups()) && is_crossed && !has_moved_out;
+                assert_eq!(
+                    now.contains(&(id, name)),
+                    is_inside,
+                    "{area:?} {:?} {body:?}",
+                    starts[name]
+                );
+                crossings += usize::from(is_inside && !began_in && !ends_in);
+            }
+            assert!(zones.entered().iter().eq(now.difference(&before)));
+            assert!(zones.left().iter().eq(before.difference(&now)));
+            before = now;
+        }
+    }
+    assert!(crossings > 200, "{crossings}");
+}
+
+#[test]
+fn a_bad_start_of_a_sweep_is_named_and_the_others_count() {
+    let mut zones = ZoneGrid::new(tens(), 1.0).unwrap();
+    let id = zones.insert(Zone::new(Disc::new([5.0, 5.0], 9.0)), ()).unwrap();
+    let moves = [5.0, f32::NAN, 1e18].map(|x| (Body::new([5.0, 5.0], 0.0), [x, 5.0]));
+    let error = zones.update_swept((0..).zip(moves).map(|(name, (body, from))| (name, body, from)));
+    assert_eq!(
+        error.map_err(|error| (error.kind(), error.index())),
+        Err((ErrorKind::Coordinate, Some(1)))
+    );
     assert_eq!(zones.inside(), [(id, 0), (id, 2)]);
 }

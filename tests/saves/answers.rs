@@ -8,6 +8,7 @@
 use crate::common::plays::areas::{ShapedHazards, ShapedZones};
 use crate::common::plays::contacts::{Stages, TiledWorld};
 use crate::common::plays::movement::{Army, BoundedField};
+use crate::common::plays::sight::AlliedFog;
 use sectorgrid::movement::*;
 use sectorgrid::prelude::*;
 use sectorgrid::{AnyArea, Ball, StampGrid};
@@ -374,5 +375,20 @@ impl Answers for Army {
         assert!(moving.iter().all(|&id| crowd.status(id) == Some(Status::Arrived)));
         assert_eq!(crowd.agent(holding[0]).unwrap().position(), [34.844_917, 20.607_853]);
         assert_eq!(name(crowd.insert(runner, 0).unwrap()), "19v1");
+    }
+}
+
+impl Answers for AlliedFog {
+    fn check_answers(self) {
+        let fog = self.0;
+        let heights = [0, 1, 2, 3].map(|y| [0, 1, 2, 3, 4].map(|x| fog.height([x, y])));
+        assert_eq!(heights, [[2, 0, 0, 0, 0], [0, 2, 0, 0, 0], [0, 0, 0, 2, 0], [0, 3, 0, 3, 0]]);
+        let ids: Vec<_> = fog.iter().map(|(id, _)| id).collect();
+        let eyes: Vec<_> = ids.iter().map(|&id| fog.viewer_height(id).unwrap()).collect();
+        assert_eq!(eyes, [1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0]);
+        // The last stands in (2, 1), with a hill to its left.
+        assert_eq!([4.0, 12.0, 36.0].map(|x| fog.can_see(ids[10], [x, 15.0])), [false, true, true]);
+        // One viewer each of teams 0 and 1 sees this. Team 0 shares with 1, and 1 with 2.
+        assert_eq!([0, 1, 2].map(|team| fog.grid(team).unwrap()[[0, 1]].viewers()), [1, 2, 1]);
     }
 }

@@ -44,6 +44,10 @@ fn the_limit_covers_the_sectors_of_every_layer() {
         check(HazardGrid::<()>::new(layout, 1.0).unwrap());
         check(ZoneGrid::<()>::new(layout, 1.0).unwrap());
         check(Fog::new(layout, 9).unwrap());
+        let mut hills = Fog::new(layout, 1).unwrap();
+        hills.set_heights(|at| if at.x == 0 { 0 } else { 255 });
+        hills.insert(Viewer::new([0.5, 0.5], 0, 9.0)).unwrap();
+        check(hills);
         let mut field = FlowField::new(layout);
         field.rebuild([[0.5, 0.5]], |_| 1).unwrap();
         check(field);

@@ -62,6 +62,7 @@ fn edits_survive_a_callback_that_panics() {
         _ = layer.move_all(|_, _, _| HERE.map(|x| x + 9.0 * f32::from(fuse())))
     });
     survives::<Fog>(|fog, fuse| fog.set_walls(|_| fuse()));
+    survives::<Fog>(|fog, fuse| fog.set_heights(|_| u8::from(fuse())));
     survives::<FlowField>(|field, fuse| _ = field.rebuild([HERE], |_| u8::from(fuse())));
     survives::<BoundedField>(|field, fuse| {
         _ = field.0.rebuild_within([HERE], 99.0, |_| 1 + u8::from(fuse()))

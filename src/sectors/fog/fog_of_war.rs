@@ -5,7 +5,7 @@ use super::viewer::{Viewer, ViewerId};
 use super::visibility::{ViewerState, VisibilityMap};
 use crate::error::{Error, ErrorKind};
 use crate::geometry::{EXTENT, check_point};
-use crate::grid::{BitGrid, Coord, Grid, LayerStats, Layout, Rect};
+use crate::grid::{BitGrid, Grid, LayerStats, Layout, Rect};
 use crate::support::arena::{Arena, id_methods, slot};
 use crate::support::memory::reusing_clone;
 use std::fmt;
@@ -16,6 +16,10 @@ use std::fmt;
 /// their centres. So sight is symmetric, and does not slip between walls that meet at a corner. It
 /// sees a wall that is the next sector outwards from an open one that it sees. Its own sector never
 /// blocks its view.
+///
+/// Sectors may have [heights](Self::set_heights), and a wall stands one level above its sector. A
+/// viewer's eye is at its sector's height plus [its own](Self::insert_with_height). Whatever is
+/// above the eye counts as a wall, and all else as open. Every height starts at 0.
 ///
 /// ```
 /// use sectorgrid::prelude::*;
@@ -34,8 +38,8 @@ use std::fmt;
 pub struct Fog {
     pub(super) viewers: Arena<ViewerId, ViewerState>,
     pub(super) visibility: VisibilityMap,
-    /// Scratch: the walls that change.
-    changes: BitGrid,
+    /// Scratch: the sectors that an edit changes.
+    pub(super) changes: BitGrid,
 }
 
 reusing_clone!([] Fog { viewers, visibility } scratch { changes });
@@ -64,17 +68,47 @@ impl Fog {
     /// # Errors
     /// If it has a NaN, a number beyond ±1e18, a negative range, or a team that does not exist.
     pub fn insert(&mut self, viewer: Viewer) -> Result<ViewerId, Error> {
+        self.insert_with_height(viewer, 0)
+    }
+
+    /// Adds a viewer that is `height` above whichever sector it is in. A height of 1 is enough to
+    /// see out of the building that it stands in.
+    ///
+    /// ```
+    /// use sectorgrid::prelude::*;
+    ///
+    /// let mut fog = Fog::new(Layout::new([0.0, 0.0], [1.0, 1.0], [32, 32])?, 1)?;
+    /// fog.set_walls(|at| (4..7).contains(&at.x) && (4..7).contains(&at.y));
+    /// let tower = fog.insert_with_height(Viewer::new([5.5, 5.5], 0, 10.0), 1)?;
+    /// assert!(fog.can_see(tower, [15.5, 5.5]));
+    /// fog.set_height([9, 5], 2)?; // a rock that is higher than the tower
+    /// assert!(!fog.can_see(tower, [15.5, 5.5]));
+    /// # Ok::<(), sectorgrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`insert`](Self::insert).
+    pub fn insert_with_height(&mut self, viewer: Viewer, height: u8) -> Result<ViewerId, Error> {
         self.check(&viewer)?;
-        Ok(self.viewers.insert_with(|id| self.visibility.add_viewer(id, viewer)))
+        Ok(self.viewers.insert_with(|id| self.visibility.add_viewer(id, viewer, height)))
     }
 
     pub(super) fn check(&self, viewer: &Viewer) -> Result<(), Error> {
         check_point("viewer", "position", viewer.position)?;
         EXTENT.check("viewer", "has range", viewer.range)?;
-        let (team, last) = (viewer.team, self.teams() - 1);
+        self.check_team("viewer", "is of", viewer.team)
+    }
+
+    pub(super) fn check_team(
+        &self,
+        subject: &'static str,
+        verb: &str,
+        team: u8,
+    ) -> Result<(), Error> {
+        let last = self.teams() - 1;
         if team > last {
-            let detail = format_args!("is of team {team}: teams are numbered from 0 to {last}");
-            return Err(Error::new(ErrorKind::Army, "viewer", detail));
+            let detail = format_args!("{verb} team {team}: teams are numbered from 0 to {last}");
+            return Err(Error::new(ErrorKind::Army, subject, detail));
         }
         Ok(())
     }
@@ -96,7 +130,7 @@ impl Fog {
         Ok(())
     }
 
-    /// Replaces a viewer, to change its range or its team. It keeps its id.
+    /// Replaces a viewer, to change its range or its team. It keeps its id and its height.
     ///
     /// # Errors
     /// If the id is stale, or the viewer is one that [`insert`](Self::insert) refuses.
@@ -118,56 +152,19 @@ impl Fog {
         Some(state.viewer)
     }
 
-    /// Removes every viewer, and makes every sector unseen. The walls stay.
+    /// Removes every viewer, and makes every sector unseen. Walls, heights and sharing stay.
     pub fn clear(&mut self) {
         self.viewers.live().iter().for_each(|slot| self.visibility.seen[slot].reset(Rect::EMPTY));
         self.viewers.clear();
         self.visibility.teams.iter_mut().for_each(Grid::clear);
     }
 
-    /// Builds or takes down one wall: a door, say. The viewers within range look again at once.
-    ///
-    /// # Errors
-    /// If the sector is not in the layout.
-    pub fn set_wall(&mut self, coord: impl Into<Coord>, is_wall: bool) -> Result<(), Error> {
-        let coord @ Coord { x, y } = coord.into();
-        if self.visibility.layout.index(coord).is_none() {
-            let detail = format_args!("is in sector ({x}, {y}): it must be inside the layout");
-            return Err(Error::new(ErrorKind::Coordinate, "wall", detail));
-        }
-        if self.visibility.walls.contains(coord) != is_wall {
-            self.visibility.flip_wall(coord);
-            self.update_views(|rect| rect.contains(coord));
-        }
-        Ok(())
-    }
-
-    /// Asks `is_wall` about every sector. The viewers within range of a change look again at once.
-    pub fn set_walls(&mut self, mut is_wall: impl FnMut(Coord) -> bool) {
-        // The changes are collected first, so that a predicate which panics changes no wall.
-        let (mut changes, layout) = (std::mem::take(&mut self.changes), self.visibility.layout);
-        changes.reset(layout.rect());
-        for coord in layout.coords().filter(|&at| is_wall(at) != self.visibility.walls.contains(at))
-        {
-            changes.flip(coord);
-        }
-        changes.for_each_not_in(&BitGrid::new(), |coord| self.visibility.flip_wall(coord));
-        self.update_views(|rect| changes.any_in(rect));
-        self.changes = changes;
-    }
-
-    fn update_views(&mut self, has_changed: impl Fn(&Rect) -> bool) {
-        for (id, state) in self.viewers.iter_mut() {
-            if has_changed(&self.visibility.seen[slot(id) as usize].rect) {
-                self.visibility.update_view(id, state);
-            }
-        }
-    }
-
-    /// Whether a sector blocks sight.
+    /// Whether one viewer sees the sector that owns a position, be it open or a wall: may this
+    /// tower shoot there? False if the id is stale.
     #[inline]
-    pub fn is_wall(&self, coord: impl Into<Coord>) -> bool {
-        self.visibility.walls.contains(coord.into())
+    pub fn can_see(&self, id: ViewerId, position: impl Into<[f32; 2]>) -> bool {
+        let sector = self.layout().coord_of(position).filter(|_| self.contains(id));
+        sector.is_some_and(|at| self.visibility.seen[slot(id) as usize].contains(at))
     }
 
     /// What a team knows of the sector that owns a position. Outside the layout, and for a team

@@ -44,7 +44,7 @@ impl FogSector {
         }
     }
 
-    /// How many of the team's viewers see it.
+    /// How many viewers see it: the team's own, and those of teams that share their vision with it.
     #[inline]
     pub fn viewers(&self) -> u32 {
         self.state / 2

@@ -4,6 +4,8 @@ use super::disc::DiscCache;
 use super::sector::FogSector;
 use super::shadow_table;
 use super::shadowcasting::Shadowcaster;
+use super::team_set::TeamSet;
+use super::terrain::Terrain;
 use super::viewer::{Viewer, ViewerId};
 use crate::grid::{BitGrid, Coord, Grid, Layout, Rect};
 use crate::support::arena::slot;
@@ -13,75 +15,84 @@ use crate::support::work;
 #[derive(Clone, Copy)]
 pub(super) struct ViewerState {
     pub viewer: Viewer,
+    /// Above its sector.
+    pub height: u8,
     /// The sector that it sees from.
     pub sector: Option<Coord>,
-    /// Whether all that is within its range is inside the layout, and free of walls.
+    /// Whether all that is within its range is inside the layout, and not opaque to it.
     sees_whole_disc: bool,
 }
 
 pub(super) struct VisibilityMap {
     pub layout: Layout,
     pub teams: Vec<Grid<FogSector>>,
-    /// By slot, what each viewer has added to its team's counts. A free slot keeps its buffer.
+    /// For each team, those that its viewers are counted for. It is one of them.
+    pub receivers: Vec<TeamSet>,
+    /// By slot, what each viewer has added to the counts. A free slot keeps its buffer.
     pub seen: Vec<BitGrid>,
-    pub walls: BitGrid,
-    wall_count: usize,
+    pub terrain: Terrain,
     discs: DiscCache,
     shadowcaster: Shadowcaster,
-    scratch: BitGrid,
+    /// Scratch: what blocks one viewer's sight, and what it sees.
+    opaque: BitGrid,
+    view: BitGrid,
 }
 
 reusing_clone!([] VisibilityMap {
-    layout, teams, seen, walls, wall_count, discs
+    layout, teams, receivers, seen, terrain, discs
 } scratch {
-    shadowcaster, scratch
+    shadowcaster, opaque, view
 });
 
 impl VisibilityMap {
     pub fn new(layout: Layout, teams: u8) -> Self {
-        let mut walls = BitGrid::new();
-        walls.reset(layout.rect());
         Self {
             layout,
             teams: vec![Grid::new(layout); teams.into()],
+            receivers: (0..teams).map(|team| TeamSet::default().with(team, true)).collect(),
             seen: Vec::new(),
-            walls,
-            wall_count: 0,
+            terrain: Terrain::new(layout.rect()),
             discs: DiscCache::default(),
             shadowcaster: Shadowcaster::default(),
-            scratch: BitGrid::new(),
+            opaque: BitGrid::new(),
+            view: BitGrid::new(),
         }
     }
 
     /// Brings a viewer's counts up to date, by the difference alone.
     pub fn update_view(&mut self, id: ViewerId, state: &mut ViewerState) {
-        let Self { layout, seen, walls, discs, scratch, .. } = self;
+        let Self { layout, seen, discs, view, .. } = self;
         state.sees_whole_disc = false;
         if let Some(sector) = state.sector {
             let disc = discs.get(layout, state.viewer.range);
-            let rect = disc.rect(sector).intersection(&walls.rect);
+            let rect = disc.rect(sector).intersection(&layout.rect());
             let is_short = disc.reach.iter().all(|&steps| steps <= shadow_table::REACH);
-            let is_open = if self.wall_count > 0 && is_short {
-                shadow_table::cast(sector, disc, rect, walls, scratch)
-            } else if self.wall_count > 0 && walls.any_in(&rect) {
-                self.shadowcaster.cast(sector, disc, rect, walls, scratch);
-                false
-            } else {
-                disc.fill(sector, rect, scratch);
-                true
+            let is_open = match self.terrain.opaque(sector, state.height, rect, &mut self.opaque) {
+                Some(walls) if is_short => shadow_table::cast(sector, disc, rect, walls, view),
+                Some(walls) if walls.any_in(&rect) => {
+                    self.shadowcaster.cast(sector, disc, rect, walls, view);
+                    false
+                }
+                _ => {
+                    disc.fill(sector, rect, view);
+                    true
+                }
             };
             state.sees_whole_disc = is_open && rect == disc.rect(sector);
         } else {
-            scratch.reset(Rect::EMPTY);
+            view.reset(Rect::EMPTY);
         }
         let seen = &mut seen[slot(id) as usize];
-        let sectors = self.teams[usize::from(state.viewer.team)].as_mut_slice();
-        let columns = layout.columns() as usize;
-        work::add((seen.rect.area() + scratch.rect.area()) as usize);
-        seen.for_each_change(scratch, |Coord { x, y }, is_seen| {
-            sectors[y as usize * columns + x as usize].count_viewer(is_seen);
-        });
-        seen.clone_from(scratch);
+        self.receivers[usize::from(state.viewer.team)]
+            .for_each(|team| count_change(&mut self.teams[usize::from(team)], seen, view));
+        seen.clone_from(view);
+    }
+
+    /// Adds all that a viewer sees to a team's counts, or takes it away.
+    pub fn count_view(&mut self, id: ViewerId, team: u8, is_added: bool) {
+        let (seen, nothing) = (&self.seen[slot(id) as usize], &BitGrid::new());
+        let (old, new) = if is_added { (nothing, seen) } else { (seen, nothing) };
+        count_change(&mut self.teams[usize::from(team)], old, new);
     }
 
     /// Takes a viewer to another sector, or out of the layout.
@@ -93,35 +104,32 @@ impl VisibilityMap {
             let rect = disc.rect(to);
             // One step over open ground changes only the rim, and the bits move with their box.
             if step.iter().all(|part| part.abs() <= 1)
-                && rect == rect.intersection(&self.walls.rect)
-                && (self.wall_count == 0 || !self.walls.any_in(&rect))
+                && rect == rect.intersection(&self.layout.rect())
+                && (self.terrain.opaque(to, state.height, rect, &mut self.opaque))
+                    .is_none_or(|walls| !walls.any_in(&rect))
             {
                 self.seen[slot(id) as usize].rect = rect;
-                let sectors = self.teams[usize::from(state.viewer.team)].as_mut_slice();
                 let columns = self.layout.columns() as i32;
-                return disc.shift_counts(sectors, columns, to.y * columns + to.x, step);
+                return self.receivers[usize::from(state.viewer.team)].for_each(|team| {
+                    let sectors = self.teams[usize::from(team)].as_mut_slice();
+                    disc.shift_counts(sectors, columns, to.y * columns + to.x, step);
+                });
             }
         }
         self.update_view(id, state);
     }
 
     pub fn bytes(&self) -> usize {
-        let patches = self.seen.iter().chain([&self.walls, &self.scratch]).map(BitGrid::bytes);
+        let patches = self.seen.iter().chain([&self.opaque, &self.view]).map(BitGrid::bytes);
         let owned: usize = patches.chain(self.teams.iter().map(Grid::bytes)).sum();
-        let casting = self.discs.bytes() + self.shadowcaster.bytes();
-        bytes(&self.teams) + bytes(&self.seen) + owned + casting
+        let casting = self.terrain.bytes() + self.discs.bytes() + self.shadowcaster.bytes();
+        bytes(&self.teams) + bytes(&self.receivers) + bytes(&self.seen) + owned + casting
     }
 
-    pub fn flip_wall(&mut self, coord: Coord) {
-        self.walls.flip(coord);
-        self.wall_count =
-            if self.walls.contains(coord) { self.wall_count + 1 } else { self.wall_count - 1 };
-    }
-
-    pub fn add_viewer(&mut self, id: ViewerId, viewer: Viewer) -> ViewerState {
+    pub fn add_viewer(&mut self, id: ViewerId, viewer: Viewer, height: u8) -> ViewerState {
         self.seen.resize_with(self.seen.len().max(slot(id) as usize + 1), BitGrid::default);
         let sector = self.layout.coord_of(viewer.position);
-        let mut state = ViewerState { viewer, sector, sees_whole_disc: false };
+        let mut state = ViewerState { viewer, height, sector, sees_whole_disc: false };
         self.update_view(id, &mut state);
         state
     }
@@ -130,4 +138,14 @@ impl VisibilityMap {
         state.sector = None;
         self.update_view(id, state);
     }
+}
+
+/// Takes a team's counts from one view of a viewer's to another.
+#[inline(never)]
+fn count_change(team: &mut Grid<FogSector>, old: &BitGrid, new: &BitGrid) {
+    let (columns, sectors) = (team.layout().columns() as usize, team.as_mut_slice());
+    work::add((old.rect.area() + new.rect.area()) as usize);
+    old.for_each_change(new, |Coord { x, y }, is_seen| {
+        sectors[y as usize * columns + x as usize].count_viewer(is_seen);
+    });
 }

@@ -4,7 +4,10 @@ use super::outline::Outline;
 use super::sector::stamped_sector;
 use super::stamp_grid::StampGrid;
 use crate::error::{Error, FirstError};
-use crate::geometry::{Aabb2, AnyArea, Area, Body, Groups, Shape};
+use crate::geometry::{
+    Aabb2, AnyArea, Area, Body, Disc, Groups, Ray2, Shape, check_point, is_valid_point,
+    rounding_margin, sweep_touches,
+};
 use crate::grid::{Grid, LayerStats, Layout};
 use crate::support::arena::payload_methods;
 use crate::support::memory::{bytes, reusing_clone};
@@ -213,10 +216,79 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
                 error.note(index, || body.check());
             }
         }
+        self.finish_update();
+        error.or(())
+    }
+
+    /// [`update`](Self::update) for fast bodies. Each comes with the position that it has moved
+    /// from, in a straight line, since the last update.
+    ///
+    /// One that crossed a zone on the way is inside for this update, and leaves at the next. One
+    /// that was inside, and has moved out, leaves at once.
+    ///
+    /// ```
+    /// use sectorgrid::prelude::*;
+    ///
+    /// let mut zones = ZoneGrid::new(Layout::new([0.0, 0.0], [10.0, 10.0], [16, 16])?, 1.0)?;
+    /// let finish = zones.insert(Zone::new(Aabb2::new([50.0, 0.0], [51.0, 20.0])), ())?;
+    /// zones.update_swept([("car", Body::new([70.0, 5.0], 1.0), [40.0, 5.0])])?;
+    /// assert_eq!(zones.entered(), [(finish, "car")]);
+    /// # Ok::<(), sectorgrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As `update`, and for a bad position to have moved from.
+    pub fn update_swept(
+        &mut self,
+        bodies: impl IntoIterator<Item = (B, Body, impl Into<[f32; 2]>)>,
+    ) -> Result<(), Error> {
+        let mut error = FirstError::default();
+        self.found.clear();
+        for (index, (id, body, from)) in bodies.into_iter().enumerate() {
+            let from = from.into();
+            if body.is_valid() && is_valid_point(from) {
+                self.sweep(id, body, from);
+            } else {
+                error.note(index, || body.check().and(check_point("body", "last position", from)));
+            }
+        }
+        self.finish_update();
+        error.or(())
+    }
+
+    fn sweep(&mut self, id: B, body: Body, from: [f32; 2]) {
+        let path = Ray2::between(from, body.position).with_radius(body.radius);
+        let path = path.prepare().expect("its ends and its radius are valid");
+        // A disc within the stamps' reach takes one look, where a box takes several.
+        let radius = body.radius + path.length;
+        let around = Disc::new(body.position, radius + rounding_margin(radius));
+        let around =
+            if around.radius() <= self.reach() { around.into() } else { path.aabb().into() };
+        let is_met = |outline: &Outline, (state, _): &(ZoneState, T)| {
+            let is_met = state.groups.intersects(body.groups)
+                && (outline.touches_disc(body.disc())
+                    || from != body.position && sweep_touches(&path, &outline.area()));
+            is_met.then_some(0.0)
+        };
+        for zone in self.stamps.store.hits(around, is_met).map(|hit| hit.id) {
+            let touches_at = |at| {
+                self.stamps
+                    .area(zone)
+                    .is_some_and(|area| area.touches_disc(Disc::new(at, body.radius)))
+            };
+            let has_moved_out = !touches_at(body.position)
+                && touches_at(from)
+                && self.visits.current().binary_search(&(zone, id)).is_ok();
+            if !has_moved_out {
+                self.found.push((zone, id));
+            }
+        }
+    }
+
+    fn finish_update(&mut self) {
         self.found.sort_unstable();
         self.found.dedup();
         self.visits.replace(&self.found);
-        error.or(())
     }
 
     /// Who was in which zone at the last [`update`](Self::update), sorted by zone and then by body.
