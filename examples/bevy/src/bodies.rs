@@ -6,6 +6,10 @@ use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use sectorgrid::prelude::*;
 
+use crate::hierarchy::Hierarchy;
+use crate::membership::MayHaveChanged;
+use crate::refusal::Reporter;
+
 /// Puts an entity in [`Bodies`], as a disc around its global translation. Scale is ignored.
 #[derive(Component, Clone, Copy, Debug)]
 #[require(Transform)]
@@ -29,6 +33,12 @@ impl Bodies {
     pub fn id_of(&self, entity: Entity) -> Option<BodyId> {
         self.ids.get(&entity).copied()
     }
+
+    pub(crate) fn forget(&mut self, entity: Entity) {
+        if let Some(id) = self.ids.remove(&entity) {
+            self.grid.remove(id);
+        }
+    }
 }
 
 impl Deref for Bodies {
@@ -43,36 +53,30 @@ impl Deref for Bodies {
 #[derive(Resource, Debug, Deref)]
 pub struct Crowd(pub Grid<CrowdSector>);
 
-type HasChanged = Or<(Changed<GlobalTransform>, Changed<Tracked>)>;
-
 pub(crate) fn follow(
     mut bodies: ResMut<Bodies>,
-    changed: Query<(Entity, &GlobalTransform, &Tracked), HasChanged>,
+    changed: Query<(Entity, Ref<GlobalTransform>, &Tracked), MayHaveChanged<Tracked>>,
+    hierarchy: Hierarchy,
+    mut reporter: Reporter,
 ) {
-    let Bodies { grid, ids } = &mut *bodies;
-    for (entity, transform, tracked) in &changed {
+    for (entity, global, tracked) in &changed {
         // Bevy's own vector goes straight in.
-        let position = transform.translation().xy();
+        let position = hierarchy.position(entity, &global);
         let body = Body::new(position, tracked.radius).in_groups(tracked.groups);
-        let outcome = match ids.get(&entity) {
-            Some(&id) => grid.set_body(id, body),
-            None => grid.insert(body, entity).map(|id| _ = ids.insert(entity, id)),
+        let outcome = match bodies.id_of(entity) {
+            // A write would mark the resource as changed, and have every body counted again.
+            Some(id) if bodies.body(id) == Some(body) => Ok(()),
+            Some(id) => bodies.grid.set_body(id, body),
+            None => bodies.grid.insert(body, entity).map(|id| _ = bodies.ids.insert(entity, id)),
         };
         // A refusal changes nothing, so one NaN harms nobody else.
-        if let Err(error) = outcome {
-            warn!("{entity} is not followed: {error}");
-        }
+        reporter.report_if_new(entity, outcome);
     }
 }
 
 pub(crate) fn count(bodies: Res<Bodies>, mut crowd: ResMut<Crowd>) -> Result {
-    crowd.0.recount(bodies.iter().map(|(_, body, _)| body.position()))?;
-    Ok(())
-}
-
-/// An observer and not a system, so that no query can find an entity after it is despawned.
-pub(crate) fn forget(removal: On<Remove, Tracked>, mut bodies: ResMut<Bodies>) {
-    if let Some(id) = bodies.ids.remove(&removal.entity) {
-        bodies.grid.remove(id);
+    if bodies.is_changed() {
+        crowd.0.recount(bodies.iter().map(|(_, body, _)| body.position()))?;
     }
+    Ok(())
 }

@@ -6,7 +6,10 @@ use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use sectorgrid::prelude::*;
 
-use crate::Bodies;
+use crate::bodies::Bodies;
+use crate::hierarchy::Hierarchy;
+use crate::membership::MayHaveChanged;
+use crate::refusal::Reporter;
 
 /// Makes an entity a zone: a disc around its global translation, which notices these groups.
 #[derive(Component, Clone, Copy, Debug)]
@@ -22,7 +25,7 @@ pub struct Entered {
     pub body: Entity,
 }
 
-/// Each [`Entered`] gets one, also when either entity is despawned.
+/// Each [`Entered`] gets one, also when either entity is despawned or disabled.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 pub struct Left {
     pub zone: Entity,
@@ -36,11 +39,39 @@ pub struct Zones {
     ids: EntityHashMap<ZoneId>,
     /// Removed since the last update. Their visitors have yet to leave.
     removed: Vec<(ZoneId, Entity)>,
+    frame: FrameVisits,
+}
+
+/// Who was inside at the end of the last frame, and how that differs from the frame before. The
+/// grid's own lists cover one update, and a frame may have several.
+#[derive(Clone, Debug, Default)]
+struct FrameVisits {
+    inside: Vec<(ZoneId, Entity)>,
+    entered: Vec<(ZoneId, Entity)>,
+    left: Vec<(ZoneId, Entity)>,
 }
 
 impl Zones {
     pub(crate) fn new(layout: Layout, reach: f32) -> Result<Self, sectorgrid::Error> {
-        Ok(Self { grid: ZoneGrid::new(layout, reach)?, ids: default(), removed: Vec::new() })
+        let grid = ZoneGrid::new(layout, reach)?;
+        Ok(Self { grid, ids: default(), removed: Vec::new(), frame: default() })
+    }
+
+    /// Who entered in the last frame as a whole. In a fixed step, read [`Entered`] instead.
+    pub fn entered(&self) -> &[(ZoneId, Entity)] {
+        &self.frame.entered
+    }
+
+    /// Who left in the last frame as a whole. In a fixed step, read [`Left`] instead.
+    pub fn left(&self) -> &[(ZoneId, Entity)] {
+        &self.frame.left
+    }
+
+    pub(crate) fn forget(&mut self, entity: Entity) {
+        if let Some(id) = self.ids.remove(&entity) {
+            self.grid.remove(id);
+            self.removed.push((id, entity));
+        }
     }
 }
 
@@ -52,23 +83,22 @@ impl Deref for Zones {
     }
 }
 
-type HasChanged = Or<(Changed<GlobalTransform>, Changed<Trigger>)>;
-
 pub(crate) fn follow(
     mut zones: ResMut<Zones>,
-    changed: Query<(Entity, &GlobalTransform, &Trigger), HasChanged>,
+    changed: Query<(Entity, Ref<GlobalTransform>, &Trigger), MayHaveChanged<Trigger>>,
+    hierarchy: Hierarchy,
+    mut reporter: Reporter,
 ) {
-    let Zones { grid, ids, .. } = &mut *zones;
-    for (entity, transform, trigger) in &changed {
-        let disc = Disc::new(transform.translation().xy(), trigger.radius);
+    for (entity, global, trigger) in &changed {
+        let disc = Disc::new(hierarchy.position(entity, &global), trigger.radius);
         let zone = Zone::new(disc).for_groups(trigger.groups);
-        let outcome = match ids.get(&entity) {
-            Some(&id) => grid.set_zone(id, zone),
-            None => grid.insert(zone, entity).map(|id| _ = ids.insert(entity, id)),
+        let outcome = match zones.ids.get(&entity).copied() {
+            // A write would mark the resource as changed, and have every body tested again.
+            Some(id) if zones.zone(id) == Some(zone) => Ok(()),
+            Some(id) => zones.grid.set_zone(id, zone),
+            None => zones.grid.insert(zone, entity).map(|id| _ = zones.ids.insert(entity, id)),
         };
-        if let Err(error) = outcome {
-            warn!("{entity} is not followed: {error}");
-        }
+        reporter.report_if_new(entity, outcome);
     }
 }
 
@@ -78,6 +108,9 @@ pub(crate) fn announce(
     mut entered: MessageWriter<Entered>,
     mut left: MessageWriter<Left>,
 ) -> Result {
+    if !bodies.is_changed() && !zones.is_changed() {
+        return Ok(());
+    }
     let Zones { grid, removed, .. } = &mut *zones;
     grid.update(bodies.iter().map(|(_, body, &entity)| (entity, body)))?;
     removed.sort_unstable();
@@ -91,9 +124,14 @@ pub(crate) fn announce(
     Ok(())
 }
 
-pub(crate) fn forget(removal: On<Remove, Trigger>, mut zones: ResMut<Zones>) {
-    if let Some(id) = zones.ids.remove(&removal.entity) {
-        zones.grid.remove(id);
-        zones.removed.push((id, removal.entity));
+pub(crate) fn end_frame(mut zones: ResMut<Zones>) {
+    // No zone changes here, so `announce` need not run again.
+    let Zones { grid, frame, .. } = zones.bypass_change_detection();
+    let (before, now) = (&frame.inside[..], grid.inside());
+    for (list, from, without) in [(&mut frame.entered, now, before), (&mut frame.left, before, now)]
+    {
+        list.clear();
+        list.extend(from.iter().filter(|visit| without.binary_search(visit).is_err()));
     }
+    now.clone_into(&mut frame.inside);
 }
