@@ -50,6 +50,19 @@ fn each_step_sees_where_the_last_left_a_body_and_its_child() {
 }
 
 #[test]
+fn update_sees_the_last_fixed_step() {
+    let mut game = Game::new();
+    let cart = game.spawn((Cart, POINT));
+    let look = move |bodies: Res<Bodies>, mut log: ResMut<Log<f32>>| {
+        log.push(body_position(&bodies, cart).unwrap().x);
+    };
+    game.start_log::<f32>();
+    game.add_systems(FixedUpdate, roll).add_systems(Update, look);
+    play(&mut game, &[3, 0, 1], 4);
+    assert_eq!(game.take::<f32>(), [3.0, 3.0, 4.0]);
+}
+
+#[test]
 fn a_visit_of_one_step_is_read_in_the_next_whichever_of_the_two_moves() {
     fn listen(
         time: Res<Time>,
