@@ -2,6 +2,7 @@
 
 use super::agent::{AgentId, GoalId};
 use super::gathering::floor_area;
+use super::orders::point_bits;
 use super::record::{NO_ORDER, PathState, Record, State};
 use super::simulation::{MAX_SLOTS, Simulation};
 use crate::error::{Error, ErrorKind, FirstError};
@@ -80,7 +81,7 @@ impl Simulation {
 
     fn shared_order(&self) -> Option<u32> {
         let &[point] = &self.scratch.points[..] else { return None };
-        self.orders.shared.get(&point.map(f32::to_bits)).copied()
+        self.orders.shared.get(&point_bits(point)).copied()
     }
 
     /// Drops the stale ids of the scratch list, and names the first.

@@ -53,8 +53,13 @@ impl Order {
     }
 
     pub fn point_bits(&self) -> [u32; 2] {
-        self.destination.goals[0].point.map(f32::to_bits)
+        point_bits(self.destination.goals[0].point)
     }
+}
+
+/// The same for equal points: adding 0 turns -0 into 0.
+pub(super) fn point_bits(point: [f32; 2]) -> [u32; 2] {
+    point.map(|part| (part + 0.0).to_bits())
 }
 
 pub(super) struct Orders {

@@ -293,3 +293,17 @@ fn a_crowd_moves_alike_in_any_units_and_a_fast_agent_finds_its_door() {
     assert_eq!(trip(1.0, 1.0, 4.0), trip(1.0 / 64.0, 1024.0, 4.0));
     assert!(trip(1.0, 1.0, 50.0) < trip(1.0, 1.0, 4.0) / 2);
 }
+
+#[test]
+fn minus_zero_is_the_same_goal_as_zero() {
+    let ends = [0.0, -0.0].map(|zero| {
+        let layout = Layout::new([-20.0; 2], [1.0; 2], [40, 40]).unwrap();
+        let mut crowd = Crowd::new(NavGrid::new(layout, 0.5).unwrap());
+        let ids = squad(&mut crowd, [9.0, 9.0], 36);
+        crowd.send(ids[..18].iter().copied(), [0.0, 0.0]).unwrap();
+        crowd.send(ids[18..].iter().copied(), [zero, 0.0]).unwrap();
+        arrive(&mut crowd, &ids, 30.0);
+        crowd.positions().collect::<Vec<_>>()
+    });
+    assert_eq!(ends[0], ends[1]);
+}

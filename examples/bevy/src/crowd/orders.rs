@@ -71,8 +71,7 @@ pub(super) fn give(
             Order::Hold => crowd.hold(id),
             Order::Steer(velocity) => crowd.steer(id, velocity),
             Order::GoTo(goal) => {
-                // The crowd compares goals by their bits, and adding 0 turns -0 into 0.
-                groups.entry((goal + 0.0).to_array().map(f32::to_bits)).or_default().push(id);
+                groups.entry(goal.to_array().map(f32::to_bits)).or_default().push(id);
                 Ok(())
             }
         };
