@@ -179,9 +179,9 @@ fn long_jumps_over_dear_ground_are_still_taken_in_order() {
 #[test]
 fn a_steady_search_allocates_nothing_and_an_unreachable_goal_needs_none() {
     let (mut finder, mut map) = (PathFinder::new(), two_rooms());
-    let empty = finder.bytes();
+    let before = allocations();
     assert_eq!(finder.find(&map, [2.5, 2.5], [60.5, 40.5], 1.0), None);
-    assert_eq!(finder.bytes(), empty);
+    assert_eq!(allocations(), before);
 
     map.fill(Disc::new([45.0, 25.0], 9.0), 3).unwrap();
     let mut search =

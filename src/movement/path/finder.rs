@@ -5,7 +5,7 @@ use super::shortcuts::{Waypoint, take_shortcuts};
 use super::string_pulling::StringPuller;
 use crate::grid::Coord;
 use crate::movement::nav_grid::NavGrid;
-use crate::support::memory::{bytes, reusing_clone};
+use crate::support::memory::reusing_clone;
 use std::fmt;
 
 /// Finds the cheapest paths on any [`NavGrid`].
@@ -94,13 +94,6 @@ impl PathFinder {
         points.extend(bends.iter().map(|bend| space.units.to_world(bend.position)));
         points.push(goal.point);
         Some(&self.path)
-    }
-
-    /// What its buffers take: 8 bytes for each sector of the largest map that it has searched, and
-    /// about 30 for each block that its longest search reached.
-    pub fn bytes(&self) -> usize {
-        let lists = bytes(&self.blocks) + bytes(&self.waypoints) + bytes(&self.path.points);
-        self.search.bytes() + self.puller.bytes() + lists
     }
 }
 

@@ -4,7 +4,6 @@
 //! finds the next bucket that is in use. So both operations take constant time, although a jump
 //! can raise a key by any amount. The few keys beyond the ring wait in a heap.
 
-use crate::support::memory::bytes;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hint::select_unpredictable;
@@ -119,11 +118,5 @@ impl OpenList {
             self.beyond.pop();
             self.links[item as usize] = self.enter(key, item);
         }
-    }
-
-    pub fn bytes(&self) -> usize {
-        size_of_val(&*self.heads)
-            + bytes(&self.links)
-            + self.beyond.capacity() * size_of::<(u64, u32)>()
     }
 }

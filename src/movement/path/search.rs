@@ -8,7 +8,6 @@ use super::open_list::OpenList;
 use crate::grid::{Coord, NEIGHBOUR_OFFSETS, around, without_corner_cuts};
 use crate::movement::nav_grid::{Blocks, Flags, sides_of};
 use crate::support::bits::ones;
-use crate::support::memory::bytes;
 
 /// Half a straight step and half a diagonal one, on ground of cost 1. Costs are whole numbers, so
 /// that equal chains tie exactly. The ratio of these two is √2 to 15 digits.
@@ -85,10 +84,6 @@ impl Search {
         }
         self.nodes.clear();
         found.map(|node| node.cost as f64 / (2 * HALF_STEPS[0]) as f64)
-    }
-
-    pub fn bytes(&self) -> usize {
-        bytes(&self.nodes) + self.open.bytes() + bytes(&self.best)
     }
 }
 

@@ -9,7 +9,6 @@ use crate::grid::{Coord, Rect};
 use crate::movement::nav_grid::Blocks;
 use crate::support::bits::ones;
 use crate::support::float::{greater, lesser};
-use crate::support::memory::bytes;
 
 #[derive(Default)]
 pub(super) struct StringPuller {
@@ -86,10 +85,6 @@ impl StringPuller {
             self.pending.push(outermost);
             current = outermost;
         }
-    }
-
-    pub fn bytes(&self) -> usize {
-        bytes(&self.pending) + bytes(&self.corners)
     }
 }
 
