@@ -51,8 +51,9 @@ impl<S: Sector> Grid<S> {
             && (is_open_ground || self.first_wall(Ray2::between(from, to), is_wall).is_none())
     }
 
-    /// Whether the sector of `to`, which may be a wall, is seen from that of `from`: can that
-    /// building be shot at? It is the rule of [`Fog`](crate::Fog), with no limit on the range.
+    /// Whether the sector of `to`, which may be a wall, is seen from that of `from`. It is the
+    /// rule of [`Fog`](crate::Fog), with no limit on the range. It goes by sectors, so a straight
+    /// shot may still clip a corner: [`line_of_fire`](Self::line_of_fire) is exact.
     ///
     /// An open sector is seen if there is a line of sight between the centres, and a wall if it is
     /// the next sector outwards from an open one that is seen. The sector of `from` never blocks.

@@ -18,6 +18,7 @@ mod dense_regions;
 mod field;
 mod key;
 mod layout;
+mod line_of_fire;
 mod line_of_sight;
 mod locator;
 mod neighbourhoods;

@@ -128,7 +128,7 @@ impl<S: Sector> SparseGrid<S> {
         coords.filter_map(|coord| self.indices.get(&coord).copied()).chain(scanned)
     }
 
-    fn select(&self, region: impl Region) -> impl Iterator<Item = (Coord, &S)> {
+    pub(super) fn select(&self, region: impl Region) -> impl Iterator<Item = (Coord, &S)> {
         self.indices_in(region).map(|index| (self.coords[index], &self.sectors[index]))
     }
 

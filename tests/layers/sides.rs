@@ -4,7 +4,7 @@ use crate::common::random::Random;
 use crate::sight::{count, sees};
 use crate::strategies::*;
 use proptest::prelude::*;
-use sectorgrid::{ErrorKind, prelude::*};
+use sectorgrid::{ErrorKind, Shape, prelude::*};
 
 fn unit_layout(size: [u32; 2]) -> Layout {
     Layout::new([0.0, 0.0], [1.0, 1.0], size).unwrap()
@@ -62,7 +62,7 @@ impl Model {
         let place = random.below(self.viewers.len());
         let (id, old, _) = self.viewers[place];
         let near = old.position().map(|value| value + random.between(-1.5, 1.5));
-        match (random.below(14), layout.coord_of(near)) {
+        match (random.below(15), layout.coord_of(near)) {
             (0, _) => assert_eq!(fog.remove(id), Some(self.viewers.remove(place).1)),
             (1, _) => self.viewers[place].1 = fog.set_viewer(id, viewer).map(|()| viewer).unwrap(),
             (2, _) => {
@@ -86,6 +86,11 @@ impl Model {
             (6, Some(at)) => {
                 self.walls[at] ^= true;
                 fog.set_wall(at, self.walls[at]).unwrap();
+            }
+            (9, _) => {
+                let (building, is_wall) = (Aabb2::around(near, [1.5, 1.0]), random.chance(0.5));
+                layout.footprint(building).for_each(|at| self.walls[at] = is_wall);
+                fog.fill(building, is_wall).unwrap();
             }
             (7, _) => {
                 let from = usize::from(old.team());
@@ -185,6 +190,7 @@ fn bad_heights_and_alliances_are_named_and_change_nothing() {
             "the list of alliances has length 3: it needs one for each of 2 teams",
         ]
     );
+    assert_eq!(fog.fill(Disc::new([5.0, 5.0], -1.0), true).unwrap_err().kind(), ErrorKind::Extent);
     assert_eq!(fog.set_height([10, 0], 1).unwrap_err().kind(), ErrorKind::Coordinate);
     assert_eq!(fog.set_viewer_height(stale, 1).unwrap_err().kind(), ErrorKind::StaleId);
     assert!(fog.can_see(live, [5.0, 5.0]) && !fog.can_see(stale, [5.0, 5.0]));
@@ -232,6 +238,60 @@ fn a_grid_can_see_just_what_the_fog_shows() {
             assert!(case % 2 == 1 || sparse.can_see(eye, to, |&wall| wall) == is_seen);
         }
     }
+}
+
+#[test]
+fn a_hut_that_is_seen_through_a_door_may_be_out_of_the_line_of_fire() {
+    let is_wall = |at: Coord| at.x == 10 && at.y != 5 || at.x == 14 && (6..9).contains(&at.y);
+    let (walls, archer) =
+        (Grid::from_fn(unit_layout([20, 12]), is_wall), Disc::new([8.5, 5.5], 0.4));
+    let shoot = |bottom, top| {
+        walls.line_of_fire(archer, Aabb2::new([14.0, bottom], [15.0, top]), |&wall| wall)
+    };
+    assert!(walls.can_see(archer.centre(), [14.5, 7.5], |&wall| wall));
+    assert_eq!(shoot(7.0, 8.0), None);
+    // One that reaches a row lower is hit there.
+    let shot = shoot(6.0, 9.0).unwrap();
+    assert!(Disc::new([14.0, 5.5 + 5.5 / 6.0], 1e-4).contains(shot.point_at(shot.length())));
+    assert_eq!(shoot(f32::NAN, 9.0), None);
+}
+
+#[test]
+fn a_line_of_fire_meets_no_wall_but_the_shooters_and_the_targets() {
+    let (layout, mut random, mut hits) = (unit_layout([30, 20]), Random::new(3), [0; 2]);
+    for _ in 0..3000 {
+        let mut walls = Grid::from_fn(layout, |_| random.chance(0.08));
+        let [shooter, target] = [1.0, 16.0].map(|left| {
+            let at = [random.between(left, left + 9.0), random.between(1.0, 16.0)];
+            let (corner, side) = (at.map(f32::floor), 1.0 + random.below(3) as f32);
+            if random.chance(0.5) {
+                *walls.sector_at_mut(at).unwrap() = false;
+                return (Shape::from(Disc::new(at, 0.6)), Vec::new());
+            }
+            let building = Aabb2::new(corner, corner.map(|low| low + side));
+            layout.footprint(building).for_each(|at| walls[at] = true);
+            (building.into(), layout.footprint(building).collect())
+        });
+        let from = shooter.0.centre();
+        let is_foreign = |at| walls[at] && !shooter.1.contains(&at);
+        let reaches = |aim| {
+            let steps = layout.trace(Ray2::between(from, aim)).map(|step| step.coord);
+            !steps.take_while(|at| !target.1.contains(at)).any(is_foreign)
+        };
+        let mut aims =
+            target.1.iter().map(|&at| layout.sector_centre(at)).chain([target.0.centre()]);
+        let shot = walls.line_of_fire(shooter.0, target.0, |&wall| wall);
+        assert_eq!(shot.is_some(), aims.any(reaches));
+        assert_eq!(shot, sparse_copy(&walls).line_of_fire(shooter.0, target.0, |&wall| wall));
+        if let Some(shot) = shot {
+            assert!(target.0.touches(Disc::new(shot.point_at(shot.length()), 1e-4)));
+            assert!(
+                !layout.trace(shot.up_to(shot.length() - 1e-3)).any(|step| is_foreign(step.coord))
+            );
+            hits[usize::from(target.1.is_empty())] += 1;
+        }
+    }
+    assert!(hits.iter().all(|&count| count > 100), "{hits:?}");
 }
 
 #[test]

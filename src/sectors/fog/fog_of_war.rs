@@ -159,8 +159,8 @@ impl Fog {
         self.visibility.teams.iter_mut().for_each(Grid::clear);
     }
 
-    /// Whether one viewer sees the sector that owns a position, be it open or a wall: may this
-    /// tower shoot there? False if the id is stale.
+    /// Whether one viewer sees the sector that owns a position, be it open or a wall. False if the
+    /// id is stale. For the exact way of a shot, see [`Grid::line_of_fire`].
     #[inline]
     pub fn can_see(&self, id: ViewerId, position: impl Into<[f32; 2]>) -> bool {
         let sector = self.layout().coord_of(position).filter(|_| self.contains(id));

@@ -3,6 +3,7 @@
 use super::fog_of_war::Fog;
 use super::viewer::ViewerId;
 use crate::error::Error;
+use crate::geometry::Shape;
 use crate::grid::{BitGrid, Coord, Rect};
 use crate::support::arena::slot;
 
@@ -18,6 +19,24 @@ impl Fog {
             self.visibility.terrain.flip_wall(coord);
             self.update_views(|rect| rect.contains(coord));
         }
+        Ok(())
+    }
+
+    /// Builds or takes down the walls in the [footprint](crate::Layout::footprint) of a box or disc:
+    /// a building, say. The viewers within range look again at once.
+    ///
+    /// # Errors
+    /// If the shape has a NaN, a number beyond ±1e18 or a negative radius.
+    pub fn fill(&mut self, shape: impl Into<Shape>, is_wall: bool) -> Result<(), Error> {
+        let (shape, mut changed) = (shape.into(), Rect::EMPTY);
+        shape.check("the filled area")?;
+        for coord in self.layout().footprint(shape) {
+            if self.is_wall(coord) != is_wall {
+                self.visibility.terrain.flip_wall(coord);
+                changed = changed.including(coord);
+            }
+        }
+        self.update_views(|rect| !rect.intersection(&changed).is_empty());
         Ok(())
     }
 

@@ -11,7 +11,7 @@ macro_rules! id_methods {
         |$layer:ident, $id:ident| -> $Item:ty $item:block
     ) => {
         impl<$($generics)*> $Layer {
-            #[doc = concat!("Whether the id names a ", $one, ", and is not stale.")]
+            #[doc = concat!("Whether the id is not stale, and so still names its ", $one, ".")]
             #[inline]
             pub fn contains(&self, id: $Id) -> bool {
                 self.$($arena).+.contains(id)
