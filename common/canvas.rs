@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use font8x8::legacy::BASIC_LEGACY;
+use sectorgrid::Aabb2;
 use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, PixmapPaint, Rect, Stroke, Transform};
 
 use super::failure::Failure;
@@ -28,6 +29,11 @@ impl Colour {
     pub const fn with_opacity(mut self, opacity: f32) -> Self {
         self.0[3] = (opacity * 255.0) as u8;
         self
+    }
+
+    /// As CSS writes it.
+    pub fn to_css(self) -> String {
+        format!("#{:08x}", u32::from_be_bytes(self.0))
     }
 
     fn paint(self) -> Paint<'static> {
@@ -76,6 +82,14 @@ impl Canvas {
         }
     }
 
+    /// What a camera over `centre` sees, at `scale` pixels to a world unit. A side is 1 to 8192.
+    pub fn from_camera(centre: [f32; 2], scale: f32, size: [u32; 2], background: Colour) -> Self {
+        let [width, height] = size.map(|side| side.clamp(1, 8192));
+        let half = [width, height].map(|side| side as f32 / 2.0 / scale);
+        let corner = [centre[0] - half[0], centre[1] + half[1]];
+        Self { pixmap: blank(width, height, background), background, corner, scale, top: 0 }
+    }
+
     /// Makes room above the view for `lines` captions of `letters` each. Call it before drawing.
     pub fn with_captions(mut self, lines: u8, letters: u8) -> Self {
         let view_height = self.height() - self.top as u32;
@@ -92,6 +106,19 @@ impl Canvas {
 
     pub fn height(&self) -> u32 {
         self.pixmap.height()
+    }
+
+    /// Pixels to a world unit.
+    pub fn scale(&self) -> f32 {
+        self.scale
+    }
+
+    /// The part of the world that it shows, and this many world units beyond.
+    pub fn view(&self, margin: f32) -> Aabb2 {
+        let [left, top] = self.corner;
+        let right = left + self.width() as f32 / self.scale;
+        let bottom = top - (self.height() as i32 - self.top) as f32 / self.scale;
+        Aabb2::new([left - margin, bottom - margin], [right + margin, top + margin])
     }
 
     /// Red, green, blue and 255, row by row from the top.
@@ -152,6 +179,30 @@ impl Canvas {
         }
     }
 
+    /// A disc that skips tiny-skia's set-up, and so is cheap enough for every unit of a horde.
+    pub fn small_disc(&mut self, centre: impl Into<[f32; 2]>, radius: f32, Colour(colour): Colour) {
+        let ([x, y], reach) = (self.to_pixels(centre), radius * self.scale + 0.5);
+        let span = |middle: f32, side: u32| {
+            (middle - reach + 0.5) as usize..((middle + reach + 0.5) as usize).min(side as usize)
+        };
+        let (columns, rows) = (span(x, self.width()), span(y, self.height()));
+        let width = self.width() as usize;
+        let pixels = self.pixmap.data_mut().as_chunks_mut::<4>().0;
+        for row in rows {
+            let dy = row as f32 + 0.5 - y;
+            for column in columns.clone() {
+                let dx = column as f32 + 0.5 - x;
+                let coverage = (reach - (dx * dx + dy * dy).sqrt()).min(1.0);
+                let pixel = &mut pixels[row * width + column];
+                match (coverage * f32::from(colour[3])) as u8 {
+                    0 => {}
+                    255 => *pixel = colour,
+                    opacity => blend(pixel, colour, opacity),
+                }
+            }
+        }
+    }
+
     /// A disc's edge, `width` pixels thick.
     pub fn ring(&mut self, centre: impl Into<[f32; 2]>, radius: f32, width: f32, colour: Colour) {
         self.stroke(self.circle(centre, radius), width, colour);
@@ -198,11 +249,6 @@ impl Canvas {
             .map_err(|error| Failure::in_file(path.display(), format!("cannot write it: {error}")))
     }
 
-    /// The point of the world that a pixel shows.
-    pub fn to_world(&self, [x, y]: [f32; 2]) -> [f32; 2] {
-        [self.corner[0] + x / self.scale, self.corner[1] - (y - self.top as f32) / self.scale]
-    }
-
     fn to_pixels(&self, point: impl Into<[f32; 2]>) -> [f32; 2] {
         let [x, y] = point.into();
         [(x - self.corner[0]) * self.scale, (self.corner[1] - y) * self.scale + self.top as f32]
@@ -241,20 +287,21 @@ impl Canvas {
         let [left, right] = [low[0], high[0]].map(|x| x.clamp(0, width) as usize);
         let [top, bottom] = [low[1], high[1]].map(|y| y.clamp(0, height) as usize);
         let pixels = self.pixmap.data_mut().as_chunks_mut::<4>().0;
-        let opacity = u16::from(colour[3]);
         for y in top..bottom {
             let row = &mut pixels[y * width as usize..][left..right];
-            if opacity == 255 {
-                row.fill(colour);
-                continue;
-            }
-            for pixel in row {
-                for (old, &new) in pixel.iter_mut().zip(&colour[..3]) {
-                    let sum = u16::from(new) * opacity + u16::from(*old) * (255 - opacity);
-                    *old = ((sum + 127) / 255) as u8;
-                }
+            match colour[3] {
+                255 => row.fill(colour),
+                opacity => row.iter_mut().for_each(|pixel| blend(pixel, colour, opacity)),
             }
         }
+    }
+}
+
+fn blend(pixel: &mut [u8; 4], colour: [u8; 4], opacity: u8) {
+    let opacity = u16::from(opacity);
+    for (old, &new) in pixel.iter_mut().zip(&colour[..3]) {
+        let sum = u16::from(new) * opacity + u16::from(*old) * (255 - opacity);
+        *old = ((sum + 127) / 255) as u8;
     }
 }
 

@@ -6,9 +6,14 @@ use sectorgrid::{movement::*, prelude::*};
 use super::canvas::{Canvas, Colour};
 
 pub const TEXT: Colour = Colour::hex(0xe8e4d8);
-const GROUND: Colour = Colour::hex(0x27302b);
-const WALL: Colour = Colour::hex(0x8d9199);
-const SHADOW: Colour = Colour::hex(0x0c0f0e);
+pub const GROUND: Colour = Colour::hex(0x27302b);
+pub const WALL: Colour = Colour::hex(0x8d9199);
+pub const SHADOW: Colour = Colour::hex(0x0c0f0e);
+
+/// How far a unit's shadow falls from it.
+const FALL: Vec2 = vec2(0.07, -0.1);
+/// A unit of a smaller radius, in pixels, is a plain disc.
+const DETAILED: f32 = 2.5;
 
 /// Each team's colour on the move, and at rest.
 pub const TEAMS: [[Colour; 2]; 4] = [
@@ -39,38 +44,53 @@ impl CrowdPicture {
         (sectors, tint): (Layout, impl Fn(Coord) -> Option<Colour>),
         team: impl Fn(&T) -> usize,
     ) -> Canvas {
-        let (mut canvas, fall) = (self.ground.clone(), vec2(0.12, -0.16));
+        let mut canvas = self.ground.clone();
         for (square, colour) in
             sectors.coords().filter_map(|at| Some((sectors.sector_bounds(at), tint(at)?)))
         {
             canvas.rectangle(square.min(), square.max(), colour);
         }
-        for (shift, colour) in [(2.0 * fall, SHADOW), (Vec2::ZERO, WALL)] {
-            for wall in &self.walls {
-                canvas.rectangle(
-                    Vec2::from(wall.min()) + shift,
-                    Vec2::from(wall.max()) + shift,
-                    colour,
-                );
-            }
-        }
-        for (_, agent, _) in crowd.iter() {
-            canvas.disc(Vec2::from(agent.position()) + 0.6 * fall, agent.radius(), SHADOW);
-        }
-        for (id, agent, payload) in crowd.iter() {
-            let is_at_rest = matches!(crowd.status(id), Some(Status::Arrived | Status::Idle));
-            let (centre, radius) = (Vec2::from(agent.position()), agent.radius());
-            canvas.disc(centre, radius, SHADOW);
-            canvas.disc(
-                centre,
-                radius - 0.05,
-                TEAMS[team(payload) % TEAMS.len()][usize::from(is_at_rest)],
-            );
-            let way = crowd.wanted_velocity(id).and_then(|way| Vec2::from(way).try_normalize());
-            if let Some(way) = way.filter(|_| !is_at_rest) {
-                canvas.disc(centre + way * radius * 0.5, radius * 0.26, SHADOW);
-            }
-        }
+        draw_walls(&mut canvas, &self.walls, WALL);
+        draw_agents(&mut canvas, crowd, |payload| (TEAMS[team(payload) % TEAMS.len()], SHADOW));
         canvas
+    }
+}
+
+pub fn draw_walls(canvas: &mut Canvas, walls: &[Aabb2], colour: Colour) {
+    for (shift, colour) in [(3.3 * FALL, SHADOW), (Vec2::ZERO, colour)] {
+        for wall in walls {
+            let [low, high] = [wall.min(), wall.max()].map(|corner| Vec2::from(corner) + shift);
+            canvas.rectangle(low, high, colour);
+        }
+    }
+}
+
+/// `colours` gives an agent's own, as in [`TEAMS`], and that of its rim.
+pub fn draw_agents<T>(
+    canvas: &mut Canvas,
+    crowd: &Crowd<T>,
+    colours: impl Fn(&T) -> ([Colour; 2], Colour),
+) {
+    let (view, pixel) = (canvas.view(2.0 * crowd.map().max_radius()), canvas.scale().recip());
+    let in_view = crowd.iter().filter(|(_, agent, _)| view.contains(agent.position()));
+    for (_, agent, _) in in_view.clone().filter(|(_, agent, _)| agent.radius() >= DETAILED * pixel)
+    {
+        canvas.small_disc(Vec2::from(agent.position()) + FALL, agent.radius(), SHADOW);
+    }
+    for (id, agent, payload) in in_view {
+        let is_at_rest = matches!(crowd.status(id), Some(Status::Arrived | Status::Idle));
+        let (centre, radius) = (Vec2::from(agent.position()), agent.radius());
+        let (own, rim) = colours(payload);
+        let colour = own[usize::from(is_at_rest)];
+        if radius < DETAILED * pixel {
+            canvas.small_disc(centre, radius.max(0.7 * pixel), colour);
+            continue;
+        }
+        canvas.small_disc(centre, radius, rim);
+        canvas.small_disc(centre, radius - (0.8 * pixel).max(0.05), colour);
+        let way = crowd.wanted_velocity(id).and_then(|way| Vec2::from(way).try_normalize());
+        if let Some(way) = way.filter(|_| !is_at_rest) {
+            canvas.small_disc(centre + way * radius * 0.5, radius * 0.26, SHADOW);
+        }
     }
 }

@@ -7,9 +7,10 @@ use crate::common::canvas::{Canvas, Colour};
 use crate::picture::UNITS;
 use crate::sim::{Army, Battle, Post};
 
-const LIGHT: Colour = Colour::hex(0xf0e6c0);
-const HEAT: Colour = Colour::hex(0xffd23c);
-const FLOW: Colour = Colour::hex(0x3cd2b4);
+pub const LIGHT: Colour = Colour::hex(0xf0e6c0);
+pub const DARK: Colour = Colour::hex(0);
+pub const HEAT: Colour = Colour::hex(0xffd23c);
+pub const FLOW: Colour = Colour::hex(0x3cd2b4);
 /// Shades come in this many steps, which keeps a GIF small.
 const SHADES: f32 = 8.0;
 
@@ -49,7 +50,7 @@ impl Layer {
                 shade(canvas, fog.layout(), |tile| match fog[tile].sight() {
                     Sight::Visible => (LIGHT, 0.5),
                     Sight::Explored => (LIGHT, 0.125),
-                    Sight::Unseen => (Colour::hex(0), 1.0),
+                    Sight::Unseen => (DARK, 1.0),
                 });
             }
             Self::Flow => flow(canvas, battle, pixels_a_tile),
@@ -89,7 +90,8 @@ fn flow(canvas: &mut Canvas, battle: &Battle, pixels_a_tile: f32) {
         (FLOW, distance.map_or(0.0, |distance| 1.0 - distance / reach))
     });
     let spacing = (14.0 / pixels_a_tile).ceil() as i32;
-    for tile in tiles.coords().filter(|tile| tile.x % spacing == 0 && tile.y % spacing == 0) {
+    let in_view = tiles.cover(canvas.view(spacing as f32));
+    for tile in in_view.filter(|tile| tile.x % spacing == 0 && tile.y % spacing == 0) {
         let from = Vec2::from(tiles.sector_centre(tile));
         if let Some(way) = field.direction_at(from) {
             let tip = from + Vec2::from(way) * spacing as f32 * 0.5;
@@ -101,7 +103,7 @@ fn flow(canvas: &mut Canvas, battle: &Battle, pixels_a_tile: f32) {
 
 /// `tint` gives a sector's colour, and its strength from 0 to 1.
 pub fn shade(canvas: &mut Canvas, layout: Layout, tint: impl Fn(Coord) -> (Colour, f32)) {
-    for coord in layout.coords() {
+    for coord in layout.cover(canvas.view(1.0)) {
         let (colour, strength) = tint(coord);
         if strength > 0.0 {
             let opacity = 0.6 * (strength.min(1.0) * SHADES).ceil() / SHADES;

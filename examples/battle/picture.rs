@@ -7,17 +7,17 @@ use crate::common::canvas::{Canvas, Colour};
 use crate::overlay::Layer;
 use crate::sim::{Army, Battle, Ordnance, Post, Unit};
 
-const GROUND: Colour = Colour::hex(0x14171d);
-const WALL: Colour = Colour::hex(0x4a515e);
-const TEXT: Colour = Colour::hex(0xd5d9e0);
-const SLIME: Colour = Colour::hex(0x62d645);
-const BLAST: Colour = Colour::hex(0xffb43c);
-const FLASH: Colour = Colour::hex(0xfff3cf);
-const VIP: Colour = Colour::hex(0xffffff);
+pub const GROUND: Colour = Colour::hex(0x14171d);
+pub const WALL: Colour = Colour::hex(0x4a515e);
+pub const TEXT: Colour = Colour::hex(0xd5d9e0);
+pub const SLIME: Colour = Colour::hex(0x62d645);
+pub const BLAST: Colour = Colour::hex(0xffb43c);
+pub const FLASH: Colour = Colour::hex(0xfff3cf);
+pub const VIP: Colour = Colour::hex(0xffffff);
 // By army.
 pub const UNITS: [Colour; 2] = [Colour::hex(0xff5747), Colour::hex(0x45a8ff)];
-const SHOTS: [Colour; 2] = [Colour::hex(0xffc9a8), Colour::hex(0xb5ecff)];
-const FALLEN: [Colour; 2] = [Colour::hex(0x47231f), Colour::hex(0x1c334d)];
+pub const SHOTS: [Colour; 2] = [Colour::hex(0xffc9a8), Colour::hex(0xb5ecff)];
+pub const FALLEN: [Colour; 2] = [Colour::hex(0x47231f), Colour::hex(0x1c334d)];
 
 const LONGEST_SIDE: f32 = 1024.0;
 /// A blast lasts one tick, which the eye and most frames would miss.
@@ -26,8 +26,7 @@ const GLOW_TICKS: u64 = 5;
 pub struct Picture {
     /// The walls, and the fallen so far.
     ground: Canvas,
-    /// With the tick of each.
-    blasts: Vec<(Disc, u64)>,
+    field: Field,
     pixels_a_tile: f32,
 }
 
@@ -42,11 +41,8 @@ impl Picture {
         let pixels = (side * pixels_a_tile) as u32;
         let mut ground =
             Canvas::new(bounds.min(), bounds.max(), pixels, GROUND).with_captions(3, 46);
-        for tile in tiles.coords().filter(|&tile| !battle.terrain.is_open(tile)) {
-            let wall = tiles.sector_bounds(tile);
-            ground.rectangle(wall.min(), wall.max(), WALL);
-        }
-        Self { ground, blasts: Vec::new(), pixels_a_tile }
+        draw_walls(&mut ground, battle);
+        Self { ground, field: Field::default(), pixels_a_tile }
     }
 
     /// Call it after every tick, drawn or not, to note what leaves a mark.
@@ -54,6 +50,36 @@ impl Picture {
         for unit in &battle.fallen {
             self.ground.dot(unit.position, self.unit_pixels(), FALLEN[unit.army as usize]);
         }
+        self.field.watch(battle);
+    }
+
+    pub fn draw(&self, battle: &Battle, layer: Option<Layer>) -> Canvas {
+        let mut canvas = self.ground.clone();
+        self.field.draw(&mut canvas, battle, layer, self.pixels_a_tile, |canvas, at, colour| {
+            canvas.dot(at, self.unit_pixels(), colour)
+        });
+        caption(&mut canvas, battle);
+        if let Some(layer) = layer {
+            canvas.caption(2, &[(layer.legend(), TEXT)]);
+        }
+        canvas
+    }
+
+    fn unit_pixels(&self) -> u8 {
+        (2.0 * Unit::RADIUS * self.pixels_a_tile).max(2.0) as u8
+    }
+}
+
+/// Draws everything that moves, on a canvas of any part of the map.
+#[derive(Default)]
+pub struct Field {
+    /// With the tick of each.
+    blasts: Vec<(Disc, u64)>,
+}
+
+impl Field {
+    /// Call it after every tick.
+    pub fn watch(&mut self, battle: &Battle) {
         self.blasts.retain(|&(_, tick)| battle.ticks - tick < GLOW_TICKS);
         for (_, hazard, ordnance) in battle.hazards.iter() {
             if let (Ordnance::Bomb, Shape::Sphere(disc)) = (ordnance, hazard.shape())
@@ -64,10 +90,16 @@ impl Picture {
         }
     }
 
-    pub fn draw(&self, battle: &Battle, layer: Option<Layer>) -> Canvas {
-        let mut canvas = self.ground.clone();
+    pub fn draw(
+        &self,
+        canvas: &mut Canvas,
+        battle: &Battle,
+        layer: Option<Layer>,
+        pixels_a_tile: f32,
+        draw_unit: impl Fn(&mut Canvas, Vec2, Colour),
+    ) {
         if let Some(layer) = layer {
-            layer.draw(&mut canvas, battle, self.pixels_a_tile);
+            layer.draw(canvas, battle, pixels_a_tile);
         }
         let is_shown = |position: [f32; 2], army: Army| {
             layer != Some(Layer::Fog)
@@ -92,7 +124,7 @@ impl Picture {
             canvas.line(shot.origin(), shot.point_at(shot.length()), 1.0, colour);
         }
         for unit in battle.units.iter().filter(|unit| is_shown(unit.position.into(), unit.army)) {
-            canvas.dot(unit.position, self.unit_pixels(), UNITS[unit.army as usize]);
+            draw_unit(canvas, unit.position, UNITS[unit.army as usize]);
         }
         for &(blast, tick) in &self.blasts {
             let glow = 1.0 - (battle.ticks - tick) as f32 / GLOW_TICKS as f32;
@@ -100,22 +132,21 @@ impl Picture {
             canvas.disc(blast.centre(), blast.radius() * 0.55 * glow, FLASH);
         }
         // Larger than life, to be found in a horde.
-        let radius = (4.0 / self.pixels_a_tile).max(0.7);
+        let radius = (4.0 / pixels_a_tile).max(0.7);
         for (_, body, vip) in
             battle.vips.iter().filter(|(_, body, vip)| is_shown(body.position(), vip.army))
         {
             canvas.disc(body.position(), radius, UNITS[vip.army as usize]);
             canvas.ring(body.position(), radius, 2.0, VIP);
         }
-        caption(&mut canvas, battle);
-        if let Some(layer) = layer {
-            canvas.caption(2, &[(layer.legend(), TEXT)]);
-        }
-        canvas
     }
+}
 
-    fn unit_pixels(&self) -> u8 {
-        (2.0 * Unit::RADIUS * self.pixels_a_tile).max(2.0) as u8
+pub fn draw_walls(canvas: &mut Canvas, battle: &Battle) {
+    let tiles = battle.terrain.tiles();
+    for tile in tiles.cover(canvas.view(1.0)).filter(|&tile| !battle.terrain.is_open(tile)) {
+        let wall = tiles.sector_bounds(tile);
+        canvas.rectangle(wall.min(), wall.max(), WALL);
     }
 }
 

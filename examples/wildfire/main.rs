@@ -15,8 +15,6 @@ mod scene;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use sectorgrid::Cone;
-
 use common::failure::Failure;
 use common::program::{self, Output};
 use land::Land;
@@ -43,9 +41,8 @@ fn live(flags: Flags, out: &mut Output) -> Result<(), Failure> {
     let mut valley = scene::valley(flags.seed)?;
     writeln!(out, " tick  burning    ash  houses   blue    red")?;
     for tick in 1..=flags.ticks {
-        if tick == 500 {
-            let dragon_breath = Cone::new([8.0, 40.0], [4.0, 1.0], 0.9, 12.0);
-            valley.ignite(dragon_breath);
+        if tick == scene::FIRE_TICK {
+            valley.ignite(scene::dragon_breath());
         }
         valley.tick()?;
         if tick % 100 == 0 || tick == flags.ticks {

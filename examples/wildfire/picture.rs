@@ -4,19 +4,25 @@ use crate::common::canvas::{Canvas, Colour};
 use crate::land::{Land, Valley};
 
 const GROUND: Colour = Colour::hex(0x1b1f27);
-const WHITE: Colour = Colour::hex(0xe8eaed);
-const SIDES: [Colour; 2] = [Colour::hex(0x4f9cf0), Colour::hex(0xf0584f)];
+pub const WHITE: Colour = Colour::hex(0xe8eaed);
+pub const WOODS: Colour = Colour::hex(0x3f9a4d);
+pub const FLAMES: Colour = Colour::hex(0xffc233);
+pub const EMBERS: Colour = Colour::hex(0xf0581f);
+pub const ASH: Colour = Colour::hex(0x4a4648);
+pub const SMELL: Colour = Colour::hex(0xd48cf5);
+pub const SIDES: [Colour; 2] = [Colour::hex(0x4f9cf0), Colour::hex(0xf0584f)];
 
 pub fn fire(land: &Land) -> Colour {
     match (land.is_burning(), land.is_ash()) {
-        (true, _) => Colour::hex(if land.fuel > 6 { 0xffc233 } else { 0xf0581f }),
-        (_, true) => Colour::hex(0x4a4648),
-        _ => Colour::hex(0x3f9a4d).with_opacity(f32::from(land.fuel) / 24.0),
+        (true, _) if land.fuel > 6 => FLAMES,
+        (true, _) => EMBERS,
+        (_, true) => ASH,
+        _ => WOODS.with_opacity(f32::from(land.fuel) / 24.0),
     }
 }
 
 pub fn smell(land: &Land) -> Colour {
-    Colour::hex(0xd48cf5).with_opacity((land.smell / 60.0).sqrt().min(1.0))
+    SMELL.with_opacity((land.smell / 60.0).sqrt().min(1.0))
 }
 
 pub fn territory(land: &Land) -> Colour {
@@ -39,9 +45,13 @@ pub fn draw(valley: &Valley) -> Canvas {
             canvas.rectangle(shifted(bounds.min()), shifted(bounds.max()), colour);
         }
         for house in &valley.houses {
-            canvas.disc(shifted(house.position), 2.0, WHITE);
-            canvas.disc(shifted(house.position), 1.4, SIDES[house.side]);
+            draw_house(&mut canvas, shifted(house.position), house.side);
         }
     }
     canvas
+}
+
+pub fn draw_house(canvas: &mut Canvas, at: [f32; 2], side: usize) {
+    canvas.disc(at, 2.0, WHITE);
+    canvas.disc(at, 1.4, SIDES[side]);
 }

@@ -1,9 +1,16 @@
 //! A valley with woods, two walled yards and five houses.
 
-use sectorgrid::{Error, Ring, prelude::*};
+use sectorgrid::{Cone, Error, Ring, prelude::*};
 
 use crate::common::random::Random;
 use crate::land::{House, Land, Valley};
+
+/// By then the smell has spread.
+pub const FIRE_TICK: u32 = 500;
+
+pub fn dragon_breath() -> Cone {
+    Cone::new([8.0, 40.0], [4.0, 1.0], 0.9, 12.0)
+}
 
 pub fn valley(seed: u64) -> Result<Valley, Error> {
     let (mut random, layout) = (Random::new(seed), Layout::new([0.0; 2], [1.0; 2], [96, 96])?);

@@ -6,14 +6,13 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 
 const SCRIPT = "text/javascript";
+const MODULES: string[] = ["address", "camera", "controls", "dom", "input", "library", "main", "readouts"];
 
 /** By address, a file in the testbed's folder and its type. */
 const FILES = new Map<string, [string, string]>([
   ["/", ["page/index.html", "text/html; charset=utf-8"]],
   ["/style.css", ["page/style.css", "text/css"]],
-  ["/main.js", ["dist/page/main.js", SCRIPT]],
-  ["/library.js", ["dist/page/library.js", SCRIPT]],
-  ["/panel.js", ["dist/page/panel.js", SCRIPT]],
+  ...MODULES.map((name): [string, [string, string]] => [`/${name}.js`, [`dist/page/${name}.js`, SCRIPT]]),
   ["/testbed.wasm", ["dist/testbed.wasm", "application/wasm"]],
 ]);
 

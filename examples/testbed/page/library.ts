@@ -2,38 +2,63 @@
 
 export type Point = [number, number];
 
-export interface Dial {
-  least: number;
-  usual: number;
-  most: number;
-}
+/** A setting's name, and its value as text. */
+export type Change = [string, string];
 
-export interface Entry {
+export interface List {
   name: string;
+  value: string;
+  choices: string[];
+}
+
+export interface NumberBox {
+  name: string;
+  value: string;
+  range: { least: number; most: number; isWhole: boolean };
+  hint: string;
+  /** The value is kept, but has no effect now. */
+  isIdle: boolean;
+}
+
+export interface Tool {
+  name: string;
+  hint: string;
+}
+
+export interface Key {
+  shape: string;
+  colour: string;
+  text: string;
+}
+
+export interface Running {
   about: string;
-  overlays: string[];
-  hasAlgorithm: boolean;
-  sizesCellsOnly: boolean;
-  sectorSize: Dial;
-  population: Dial;
+  controls: (List | NumberBox)[];
+  isPaused: boolean;
+  ticksASecond: number;
+  bounds: [Point, Point];
+  tools: Tool[];
+  legend: Key[];
 }
 
-export interface Menu {
-  scenes: Entry[];
-  algorithms: string[];
+/** In the world's units. A click has the same point twice. */
+export interface Gesture {
+  tool: string;
+  from: Point;
+  to: Point;
+  hasShift: boolean;
 }
 
-export interface Settings {
-  scene: string;
-  algorithm: string;
-  sectorSize: number;
-  population: number;
+/** The scale and the size are in the picture's pixels. */
+export interface Viewport {
+  centre: Point;
+  scale: number;
+  size: Point;
 }
 
 export interface Figures {
   ticks: number;
-  alive: number;
-  struck: number;
+  outcome: string | null;
   tables: { title: string; rows: [string, string][] }[];
 }
 
@@ -51,24 +76,21 @@ export class Library {
     return new Library(instance.exports as unknown as Exports);
   }
 
-  menu(): Menu {
-    return this.ask({ kind: "menu" });
+  /** Takes every good change. The first call starts a scene. */
+  configure(changes: Change[]): { running: Running; refusals: string[] } {
+    return this.ask({ kind: "configure", changes });
   }
 
-  start(settings: Settings): void {
-    this.ask({ kind: "start", ...settings });
+  restart(): void {
+    this.play({ kind: "restart" });
   }
 
   tick(): void {
     this.play({ kind: "tick" });
   }
 
-  shoot(from: Point, to: Point): void {
-    this.play({ kind: "shoot", from, to });
-  }
-
-  bomb(at: Point): void {
-    this.play({ kind: "bomb", at });
+  use(gesture: Gesture): void {
+    this.play({ kind: "use", gesture });
   }
 
   figures(): Figures {
@@ -76,9 +98,9 @@ export class Library {
   }
 
   /** The picture is good until the next call. */
-  draw(overlay: string): ImageData {
+  draw(viewport: Viewport, gesture: Gesture | undefined): ImageData {
     type Picture = Record<"width" | "height" | "address", number>;
-    const { width, height, address } = this.play<Picture>({ kind: "draw", overlay });
+    const { width, height, address } = this.play<Picture>({ kind: "draw", ...viewport, gesture });
     const pixels = new Uint8ClampedArray(this.wasm.memory.buffer, address >>> 0, 4 * width * height);
     return new ImageData(pixels, width, height);
   }

@@ -1,137 +1,119 @@
-// Runs the scene, and turns clicks and choices into calls of the library.
+// Runs the scene, and joins the controls, the address and the pointer to the library.
 
-import { Library, type Point } from "./library.js";
-import * as panel from "./panel.js";
+import { readAddress, writeAddress } from "./address.js";
+import { Camera } from "./camera.js";
+import { onChange, showControls } from "./controls.js";
+import { element, say } from "./dom.js";
+import { Input } from "./input.js";
+import { Library, type Change, type Running } from "./library.js";
+import { showFigures, showLegend } from "./readouts.js";
 
-const TICK_MS = 1000 / 60;
 /** Figures visit every item, so they are not worked out in every frame. */
-const FIGURES_MS = 400;
+const FIGURES_MS = 250;
 const TICKS_AVERAGED = 60;
-/** A shorter drag, in the picture's pixels, is a click. */
-const LEAST_DRAG = 8;
 
 const library = await Library.load("testbed.wasm").catch((error: unknown): never => {
-  panel.say("error", `the library did not load: ${error}`);
+  say("error", `The library did not load: ${error}`);
   throw error;
 });
-const menu = library.menu();
-const view = panel.element("view", HTMLCanvasElement);
-const pause = panel.element("pause", HTMLButtonElement);
+const view = element("view", HTMLCanvasElement);
+const camera = new Camera(view);
+const input = new Input(view, camera, {
+  redraw: () => (isStale = true),
+  use: (gesture) =>
+    attempt(() => {
+      say("error", "");
+      library.use(gesture);
+    }),
+});
 
-let isPaused = false;
+let running: Running | undefined;
 let times: number[] = [];
-let drag: { from: Point; to: Point } | undefined;
+let isStale = true;
 
 function tick(): void {
   const start = performance.now();
   library.tick();
   times = [performance.now() - start, ...times].slice(0, TICKS_AVERAGED);
+  isStale = true;
 }
 
 function draw(): void {
-  const picture = library.draw(panel.overlay.value);
+  isStale = false;
+  const picture = library.draw(camera.viewport(), input.pending());
   if (view.width !== picture.width || view.height !== picture.height) {
     [view.width, view.height] = [picture.width, picture.height];
   }
-  const context = view.getContext("2d");
-  context?.putImageData(picture, 0, 0);
-  if (context && drag) {
-    context.strokeStyle = "#ff3cc8";
-    context.stroke(new Path2D(`M ${drag.from} L ${drag.to}`));
-  }
+  view.getContext("2d")?.putImageData(picture, 0, 0);
 }
 
-function report(): void {
-  const mean = times.reduce((sum, time) => sum + time, 0) / times.length;
-  panel.say("time", times.length > 0 ? `${mean.toFixed(3)} ms` : "–");
-  panel.show(library.figures());
+/** Shows what runs afterwards, and returns the refusals. */
+function configure(changes: Change[]): string[] {
+  const reply = library.configure(changes);
+  running = reply.running;
+  showControls(running);
+  showLegend(running.legend);
+  writeAddress(running);
+  say("about", running.about);
+  camera.show(running.bounds);
+  input.offer(running.tools);
+  return reply.refusals;
 }
 
-function start(): void {
-  library.start(panel.settings(panel.chosenEntry(menu)));
-  times = [];
-  panel.say("error", "");
+function change(changes: Change[]): void {
+  const refusals = configure(changes);
+  say("error", refusals.join("\n"));
+  if (refusals.length === 0 && changes.some(([name]) => name !== "overlay")) times = [];
 }
 
-function chooseScene(): void {
-  panel.reset(panel.chosenEntry(menu));
-  start();
-}
-
-function setPaused(paused: boolean): void {
-  isPaused = paused;
-  pause.textContent = paused ? "Play" : "Pause";
+function setPaused(isPaused: boolean): void {
+  if (isPaused !== running?.isPaused) configure([["paused", isPaused ? "yes" : "no"]]);
 }
 
 /** Shows a refusal, or else the outcome. */
 function attempt(action: () => void): void {
   try {
     action();
-    draw();
-    report();
+    showFigures(library.figures(), times);
   } catch (error) {
-    panel.say("error", error instanceof Error ? error.message : String(error));
+    say("error", error instanceof Error ? error.message : String(error));
   }
+  isStale = true;
 }
 
-function pixelOf(event: PointerEvent): Point {
-  const { left, top, width, height } = view.getBoundingClientRect();
-  return [((event.clientX - left) * view.width) / width, ((event.clientY - top) * view.height) / height];
+function onClick(id: string, action: () => void): void {
+  element(id, HTMLElement).addEventListener("click", () => attempt(action));
 }
 
-function on(target: HTMLElement, type: "click" | "change", action: () => void): void {
-  target.addEventListener(type, () => attempt(action));
-}
-
-on(panel.scene, "change", chooseScene);
-on(panel.overlay, "change", () => {});
-for (const control of [panel.algorithm, panel.sectorSize, panel.population]) on(control, "change", start);
-on(panel.element("restart", HTMLButtonElement), "click", start);
-on(pause, "click", () => setPaused(!isPaused));
-on(panel.element("step", HTMLButtonElement), "click", () => {
-  setPaused(true);
-  tick();
-});
-
-view.addEventListener("pointerdown", (event) => {
-  if (event.button !== 0) return;
-  view.setPointerCapture(event.pointerId);
-  drag = { from: pixelOf(event), to: pixelOf(event) };
-});
-view.addEventListener("pointermove", (event) => {
-  if (!drag) return;
-  drag.to = pixelOf(event);
-  if (isPaused) draw();
-});
-view.addEventListener("pointercancel", () => attempt(() => (drag = undefined)));
-view.addEventListener("pointerup", (event) => {
-  if (!drag) return;
-  const [from, to] = [drag.from, pixelOf(event)];
-  const isClick = Math.hypot(to[0] - from[0], to[1] - from[1]) < LEAST_DRAG;
-  drag = undefined;
-  attempt(() => (isClick ? library.bomb(to) : library.shoot(from, to)));
-});
-
-let [nextTick, nextReport] = [0, 0];
+let [nextTick, nextFigures] = [0, 0];
 
 function frame(now: number): void {
-  requestAnimationFrame(frame);
   // A fast screen gets no more ticks, and a slow scene runs slowly and does not catch up.
-  if (isPaused || now < nextTick - 2) return;
-  nextTick = Math.max(nextTick + TICK_MS, now);
-  tick();
-  draw();
-  if (now >= nextReport) {
-    nextReport = now + FIGURES_MS;
-    report();
+  if (running && !running.isPaused && now >= nextTick - 2) {
+    nextTick = Math.max(nextTick + 1000 / running.ticksASecond, now);
+    tick();
+    if (now >= nextFigures) {
+      nextFigures = now + FIGURES_MS;
+      showFigures(library.figures(), times);
+    }
   }
+  if (isStale) draw();
+  requestAnimationFrame(frame);
 }
 
-window.addEventListener("error", (event) => {
+onChange((one) => attempt(() => change([one])));
+onClick("pause", () => setPaused(!running?.isPaused));
+onClick("step", () => {
   setPaused(true);
-  panel.say("error", event.message);
+  tick();
 });
-panel.offer(panel.scene, menu.scenes.map(({ name }) => name));
-panel.offer(panel.algorithm, menu.algorithms);
-attempt(chooseScene);
+onClick("restart", () => {
+  library.restart();
+  times = [];
+});
+onClick("error", () => say("error", ""));
+new ResizeObserver(() => (isStale = true)).observe(view);
+window.addEventListener("error", (event) => say("error", `The testbed has stopped: ${event.message}. Reload it.`));
+
+attempt(() => change(readAddress()));
 requestAnimationFrame(frame);

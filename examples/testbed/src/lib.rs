@@ -8,6 +8,7 @@ mod root {
     pub mod common {
         pub mod canvas;
         pub mod checksum;
+        pub mod crowd_picture;
         pub mod failure;
         pub mod map;
         pub mod random;
@@ -32,11 +33,19 @@ mod root {
         pub mod strategy {
             pub mod level;
         }
+        pub mod wildfire {
+            pub mod land;
+            pub mod picture;
+            pub mod scene;
+        }
     }
 }
 
+mod legend;
 mod scenes;
+mod settings;
 mod testbed;
+mod tools;
 mod weapons;
 
 use std::cell::RefCell;
@@ -44,6 +53,7 @@ use std::cell::RefCell;
 use serde_json::json;
 
 use root::examples::battle::{overlay, picture, sim};
+use root::examples::wildfire::land;
 use root::{common, examples};
 use testbed::Testbed;
 

@@ -1,129 +1,190 @@
 //! What the page may ask for.
 
-use std::fmt::Display;
-use std::ops::RangeInclusive;
-
-use sectorgrid::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::common::canvas::Canvas;
-use crate::common::failure::{Failure, quote};
-use crate::scenes::{MENU, Scene, Settings};
-use crate::weapons::Weapons;
+use crate::common::canvas::{Canvas, Colour};
+use crate::common::failure::Failure;
+use crate::legend::Key;
+use crate::scenes::{MENU, Scene, Table};
+use crate::settings::Settings;
+use crate::tools::{Gesture, Tool};
+use crate::weapons::{FIRE, Weapons};
+
+/// The colour beyond the world's edge, which is the page's own.
+const BACKGROUND: Colour = Colour::hex(0x0a0c0f);
+/// How long an outcome is shown before the scene starts again.
+const OUTCOME_SECONDS: u32 = 4;
 
 #[derive(Deserialize)]
-#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Request {
-    Menu,
-    Start { scene: String, algorithm: String, sector_size: f32, population: f64 },
-    Play { action: Action },
+    /// Names and values. The first such request starts a scene.
+    Configure {
+        changes: Vec<(String, String)>,
+    },
+    Play {
+        action: Action,
+    },
 }
 
-/// Places are in the picture's pixels.
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Action {
     Tick,
-    Draw { overlay: String },
+    Restart,
+    Use {
+        gesture: Gesture,
+    },
+    /// The gesture is one that is still under way.
+    Draw {
+        centre: [f32; 2],
+        scale: f32,
+        size: [u32; 2],
+        gesture: Option<Gesture>,
+    },
     Figures,
-    Shoot { from: [f32; 2], to: [f32; 2] },
-    Bomb { at: [f32; 2] },
 }
 
 pub struct Testbed {
+    settings: Settings,
     scene: Box<dyn Scene>,
     weapons: Weapons,
     /// The page reads its pixels where they lie.
-    canvas: Canvas,
+    canvas: Option<Canvas>,
+    round: u64,
     ticks: u64,
     struck: usize,
+    /// How the round ended, and the ticks left until the next.
+    outcome: Option<(String, u32)>,
 }
 
 pub fn obey(testbed: &mut Option<Testbed>, request: Request) -> Result<Value, Failure> {
     match request {
-        Request::Menu => {
-            let algorithms: Vec<_> = Algorithm::all().map(|algorithm| algorithm.name()).collect();
-            Ok(json!({ "scenes": MENU, "algorithms": algorithms }))
-        }
-        Request::Start { scene, algorithm, sector_size, population } => {
-            // A refusal leaves the last scene running.
-            *testbed = Some(Testbed::new(&scene, &algorithm, sector_size, population)?);
-            Ok(Value::Null)
-        }
+        Request::Configure { changes } => configure(testbed, changes),
         Request::Play { action } => {
             testbed.as_mut().ok_or_else(|| Failure::new("no scene has started"))?.play(action)
         }
     }
 }
 
-impl Testbed {
-    fn new(
-        name: &str,
-        algorithm: &str,
-        sector_size: f32,
-        population: f64,
-    ) -> Result<Self, Failure> {
-        let unknown = |kind, name| Failure::new(format!("there is no {kind} {}", quote(name)));
-        let entry = MENU.iter().find(|entry| entry.name == name).ok_or(unknown("scene", name))?;
-        let mut algorithms = Algorithm::all();
-        let algorithm = algorithms
-            .find(|one| one.name() == algorithm)
-            .ok_or(unknown("algorithm", algorithm))?;
-        let is_quadratic = entry.has_algorithm && algorithm == Algorithm::BruteForce;
-        let most = if is_quadratic { 10_000 } else { entry.population.most };
-        check("the population", population, entry.population.least.into()..=most.into())?;
-        check("the sector size", sector_size, entry.sector_size.least..=entry.sector_size.most)?;
+fn configure(
+    testbed: &mut Option<Testbed>,
+    changes: Vec<(String, String)>,
+) -> Result<Value, Failure> {
+    let mut settings =
+        testbed.as_ref().map_or_else(|| Settings::usual(&MENU[0]), |old| old.settings.clone());
+    let refusals = settings.change(changes);
+    let testbed = match testbed {
+        Some(old) if settings.continues(&old.settings) => {
+            if settings.algorithm()? != old.settings.algorithm()? {
+                old.scene.set_algorithm(settings.algorithm()?);
+            }
+            old.settings = settings;
+            old
+        }
+        _ => testbed.insert(Testbed::new(settings, 1)?),
+    };
+    Ok(json!({ "running": testbed.describe(), "refusals": refusals }))
+}
 
-        let settings = Settings::new(algorithm, sector_size, population as usize)?;
-        let scene = (entry.start)(&settings)?;
-        let (weapons, canvas) = (Weapons::new(scene.bounds())?, scene.draw("none"));
-        Ok(Self { scene, weapons, canvas, ticks: 0, struck: 0 })
+impl Testbed {
+    fn new(settings: Settings, round: u64) -> Result<Self, Failure> {
+        let scene = (settings.entry.start)(&settings.setup(round)?)?;
+        let weapons = Weapons::new(scene.bounds())?;
+        Ok(Self {
+            settings,
+            scene,
+            weapons,
+            canvas: None,
+            round,
+            ticks: 0,
+            struck: 0,
+            outcome: None,
+        })
+    }
+
+    fn is_armed(&self) -> bool {
+        self.settings.entry.tools.contains(&Tool::Attack)
+    }
+
+    fn describe(&self) -> Value {
+        let (entry, bounds) = (self.settings.entry, self.scene.bounds());
+        let mut legend = self.scene.legend(self.settings.overlay);
+        if self.is_armed() {
+            legend.push(Key::ring(FIRE, "your bombs and shots"));
+        }
+        let tools = entry.tools.iter().map(|tool| json!({ "name": tool, "hint": tool.hint() }));
+        json!({
+            "about": entry.about,
+            "controls": self.settings.controls(),
+            "isPaused": self.settings.is_paused(),
+            "ticksASecond": entry.ticks_a_second,
+            "bounds": [bounds.min(), bounds.max()],
+            "tools": Value::from_iter(tools),
+            "legend": Value::from_iter(legend.iter().map(Key::to_json)),
+        })
     }
 
     fn play(&mut self, action: Action) -> Result<Value, Failure> {
         match action {
-            Action::Tick => {
-                if self.weapons.are_live() {
-                    self.struck += self.scene.suffer(&self.weapons);
-                }
-                self.weapons.tick();
-                self.scene.tick()?;
-                self.ticks += 1;
+            Action::Tick => self.tick()?,
+            Action::Restart => *self = Self::new(self.settings.clone(), 1)?,
+            Action::Use { gesture } if gesture.tool == Tool::Attack => {
+                self.weapons.fire(&gesture)?
             }
-            Action::Shoot { from, to } => {
-                self.weapons.shoot(self.canvas.to_world(from), self.canvas.to_world(to))?
+            Action::Use { gesture } => self.scene.apply(&gesture)?,
+            Action::Draw { centre, scale, size, gesture } => {
+                return Ok(self.draw(Canvas::from_camera(centre, scale, size, BACKGROUND), gesture));
             }
-            Action::Bomb { at } => self.weapons.drop_bomb(self.canvas.to_world(at))?,
-            Action::Draw { overlay } => {
-                self.canvas = self.scene.draw(&overlay);
-                self.weapons.draw(&mut self.canvas);
-                let (width, height) = (self.canvas.width(), self.canvas.height());
-                let address = self.canvas.pixels().as_ptr().expose_provenance();
-                return Ok(json!({ "width": width, "height": height, "address": address }));
-            }
-            Action::Figures => {
-                let (ticks, alive) = (self.ticks, self.scene.population());
-                let tables = self.scene.tables();
-                return Ok(
-                    json!({ "ticks": ticks, "alive": alive, "struck": self.struck, "tables": tables }),
-                );
-            }
+            Action::Figures => return Ok(self.figures()),
         }
         Ok(Value::Null)
     }
-}
 
-fn check<T: PartialOrd + Display>(
-    name: &str,
-    value: T,
-    range: RangeInclusive<T>,
-) -> Result<(), Failure> {
-    let (least, most) = (range.start(), range.end());
-    match range.contains(&value) {
-        true => Ok(()),
-        false => {
-            Err(Failure::new(format!("{name} is {value}: here it must be from {least} to {most}")))
+    fn tick(&mut self) -> Result<(), Failure> {
+        if self.weapons.are_live() {
+            self.struck += self.scene.suffer(&self.weapons);
         }
+        self.weapons.tick();
+        self.scene.tick()?;
+        self.ticks += 1;
+        match &mut self.outcome {
+            Some((_, 1)) => *self = Self::new(self.settings.clone(), self.round + 1)?,
+            Some((_, left)) => *left -= 1,
+            None => {
+                let wait = OUTCOME_SECONDS * self.settings.entry.ticks_a_second;
+                self.outcome = self.scene.outcome().map(|outcome| (outcome, wait));
+            }
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self, mut canvas: Canvas, gesture: Option<Gesture>) -> Value {
+        self.scene.draw(&mut canvas, self.settings.overlay);
+        self.weapons.draw(&mut canvas);
+        match gesture {
+            Some(Gesture { tool: Tool::Attack | Tool::Ignite, from, to, .. }) if from != to => {
+                canvas.line(from, to, 1.5, FIRE)
+            }
+            Some(gesture) => self.scene.preview(&mut canvas, &gesture),
+            None => {}
+        }
+        let canvas = self.canvas.insert(canvas);
+        let address = canvas.pixels().as_ptr().expose_provenance();
+        json!({ "width": canvas.width(), "height": canvas.height(), "address": address })
+    }
+
+    fn figures(&self) -> Value {
+        let mut tables = self.scene.tables();
+        if self.is_armed() {
+            let counts = [("alive", self.scene.population()), ("struck by you", self.struck)];
+            tables.insert(0, Table::of_counts("Population", &counts));
+        }
+        let outcome = self.outcome.as_ref().map(|(outcome, left)| {
+            let seconds = left.div_ceil(self.settings.entry.ticks_a_second);
+            format!("{outcome} It starts again in {seconds} s.")
+        });
+        json!({ "ticks": self.ticks, "outcome": outcome, "tables": tables })
     }
 }

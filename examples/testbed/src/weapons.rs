@@ -5,8 +5,9 @@ use sectorgrid::{Error, Shape, prelude::*};
 
 use crate::common::canvas::{Canvas, Colour};
 use crate::sim::Cause;
+use crate::tools::Gesture;
 
-const FIRE: Colour = Colour::hex(0xff3cc8);
+pub const FIRE: Colour = Colour::hex(0xff3cc8);
 const FUSE_TICKS: u32 = 15;
 /// A shot or a blast lasts one tick, and is drawn for this many.
 const GLOW_TICKS: u8 = 12;
@@ -33,14 +34,21 @@ impl Weapons {
         Ok(Self { shots, bombs, glows: Vec::new(), scale })
     }
 
-    pub fn shoot(&mut self, from: [f32; 2], to: [f32; 2]) -> Result<(), Error> {
+    pub fn fire(&mut self, gesture: &Gesture) -> Result<(), Error> {
+        match gesture.is_click() {
+            true => self.drop_bomb(gesture.to),
+            false => self.shoot(gesture.from, gesture.to),
+        }
+    }
+
+    fn shoot(&mut self, from: [f32; 2], to: [f32; 2]) -> Result<(), Error> {
         let shot = Ray2::between(from, to).with_radius(self.scale / 300.0);
         self.shots.put(shot, ())?;
         self.glows.push((Glow::Shot(shot), GLOW_TICKS));
         Ok(())
     }
 
-    pub fn drop_bomb(&mut self, at: [f32; 2]) -> Result<(), Error> {
+    fn drop_bomb(&mut self, at: [f32; 2]) -> Result<(), Error> {
         self.bombs.add(Hazard::bomb(Disc::new(at, self.scale / 14.0), FUSE_TICKS), ()).map(drop)
     }
 

@@ -2,20 +2,23 @@
 
 use sectorgrid::{Error, prelude::*};
 
-use super::paint::{self, CELL, GOLD, PLAIN, RED};
-use super::{Dial, Entry, Scene, Settings, Started, Table, losses};
+use super::paint::{self, GOLD, GROUND, PLAIN, RED};
+use super::{Entry, Range, Scene, Setup, Started, Table, losses};
 use crate::common::canvas::Canvas;
 use crate::common::scenes::boxes::{Boxes, Kind};
+use crate::legend::Key;
+use crate::tools::Tool;
 use crate::weapons::Weapons;
 
 pub const ENTRY: Entry = Entry {
     name: "broad phase",
     about: "Boxes drift from their clusters. Every algorithm finds the same pairs.",
     overlays: &["cells", "pairs", "none"],
+    tools: &[Tool::Attack],
     has_algorithm: true,
-    sizes_cells_only: true,
-    sector_size: Dial { least: 4.0, usual: 32.0, most: 200.0 },
-    population: Dial { least: 2, usual: 1000, most: 100_000 },
+    sector_size: Some(Range::any(4.0, 32.0, 200.0)),
+    population: Some(Range::whole(2, 1000, 100_000)),
+    ticks_a_second: 60,
     start,
 };
 
@@ -26,9 +29,9 @@ struct Drift {
     ids: Vec<ProxyId>,
 }
 
-fn start(settings: &Settings) -> Started {
-    let boxes = Boxes::new(Kind::Clustered, settings.population);
-    let mut broad = BroadPhase2::new(settings.algorithm);
+fn start(setup: &Setup) -> Started {
+    let boxes = Boxes::new(Kind::Clustered, setup.population);
+    let mut broad = BroadPhase2::new(setup.algorithm);
     let insert = |(place, &aabb)| broad.insert(Proxy::moving(aabb), place);
     let ids = boxes.boxes.iter().enumerate().map(insert).collect::<Result<_, _>>()?;
     broad.update_pairs();
@@ -60,12 +63,14 @@ impl Scene for Drift {
         Ok(())
     }
 
-    fn draw(&self, overlay: &str) -> Canvas {
-        let legend =
-            [("■ alone  ", PLAIN), ("■ in a pair  ", GOLD), ("■ began  ", RED), ("■ cell", CELL)];
-        let mut canvas = paint::ground(self.bounds(), 760, &[]);
+    fn set_algorithm(&mut self, algorithm: Algorithm) {
+        self.broad.set_algorithm(algorithm);
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, overlay: &str) {
+        canvas.rectangle([0.0; 2], self.boxes.world, GROUND);
         if overlay == "cells" {
-            self.broad.for_each_cell(|cell| canvas.hairline(cell.min(), cell.max(), CELL));
+            paint::cells(canvas, |visit| self.broad.for_each_cell(visit));
         }
         let (pairs, mut colours) = (self.broad.pairs(), vec![PLAIN; self.boxes.boxes.len()]);
         for (list, colour) in [(pairs.current(), GOLD), (pairs.began(), RED)] {
@@ -83,8 +88,21 @@ impl Scene for Drift {
             let [from, to] = [a, b].map(|id| self.boxes.boxes[self.broad[id]].centre());
             canvas.line(from, to, 1.0, GOLD);
         }
-        canvas.caption(0, &legend);
-        canvas
+    }
+
+    fn legend(&self, overlay: &str) -> Vec<Key> {
+        let mut keys = vec![
+            Key::frame(PLAIN, "alone"),
+            Key::frame(GOLD, "in a pair"),
+            Key::frame(RED, "in a pair that has just begun"),
+            Key::area(GROUND, "ground"),
+        ];
+        match overlay {
+            "cells" => keys.push(paint::CELL_KEY),
+            "pairs" => keys.push(Key::line(GOLD, "pair")),
+            _ => {}
+        }
+        keys
     }
 
     fn tables(&self) -> Vec<Table> {

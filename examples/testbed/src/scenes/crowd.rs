@@ -4,11 +4,13 @@ use glam::Vec2;
 use sectorgrid::{Error, prelude::*};
 
 use super::paint::{self, BLUE, GOLD, GREEN, RED};
-use super::{Dial, Entry, Scene, Settings, Started, Table, losses};
-use crate::common::canvas::Canvas;
+use super::{Entry, Range, Scene, Setup, Started, Table, losses};
+use crate::common::canvas::{Canvas, Colour};
 use crate::common::scenes::{self, Spread};
 use crate::examples::crowd::walking;
+use crate::legend::Key;
 use crate::overlay::shade;
+use crate::tools::Tool;
 use crate::weapons::Weapons;
 use walking::{Conduct, LIMIT, walk};
 
@@ -16,12 +18,16 @@ pub const ENTRY: Entry = Entry {
     name: "crowd",
     about: "Walkers head east and west. Before a crowded sector, half turn aside and half queue.",
     overlays: &["counts", "crowded", "none"],
+    tools: &[Tool::Attack],
     has_algorithm: false,
-    sizes_cells_only: false,
-    sector_size: Dial { least: 2.0, usual: 10.0, most: 100.0 },
-    population: Dial { least: 1, usual: 3000, most: 200_000 },
+    sector_size: Some(Range::any(2.0, 10.0, 100.0)),
+    population: Some(Range::whole(1, 3000, 200_000)),
+    ticks_a_second: 60,
     start,
 };
+
+const RADIUS: f32 = 0.5;
+const CONDUCTS: [(Colour, &str); 3] = [(BLUE, "walks"), (GREEN, "turns aside"), (RED, "waits")];
 
 struct Crowd {
     counts: Grid<CrowdSector>,
@@ -36,8 +42,8 @@ struct Walker {
     conduct: Conduct,
 }
 
-fn start(settings: &Settings) -> Started {
-    let blobs = scenes::Scene::new(Spread::Clustered, settings.population, 0.0);
+fn start(setup: &Setup) -> Started {
+    let blobs = scenes::Scene::new(Spread::Clustered, setup.population, 0.0);
     let walker = |(number, &position): (usize, &[f32; 2])| Walker {
         position: position.into(),
         heading: if number % 4 < 2 { Vec2::X } else { -Vec2::X },
@@ -45,7 +51,7 @@ fn start(settings: &Settings) -> Started {
         conduct: Conduct::Walks,
     };
     let bounds = blobs.layout.bounds();
-    let mut counts = Grid::<CrowdSector>::new(Layout::covering(bounds, settings.sector_size)?);
+    let mut counts = Grid::<CrowdSector>::new(Layout::covering(bounds, setup.sector_size)?);
     counts.recount(blobs.positions.iter().copied())?;
     let walkers = blobs.positions.iter().enumerate().map(walker).collect();
     Ok(Box::new(Crowd { counts, walkers, bounds }))
@@ -61,7 +67,8 @@ impl Scene for Crowd {
     }
 
     fn suffer(&mut self, weapons: &Weapons) -> usize {
-        let is_spared = |walker: &Walker| weapons.strike(Disc::new(walker.position, 0.5)).is_none();
+        let is_spared =
+            |walker: &Walker| weapons.strike(Disc::new(walker.position, RADIUS)).is_none();
         losses(self, |crowd| crowd.walkers.retain(is_spared))
     }
 
@@ -73,24 +80,32 @@ impl Scene for Crowd {
         self.counts.recount(self.walkers.iter().map(|walker| walker.position)).map(drop)
     }
 
-    fn draw(&self, overlay: &str) -> Canvas {
-        let legend = [("■ walks  ", BLUE), ("■ turns  ", GREEN), ("■ waits", RED)];
-        let mut canvas = paint::ground(self.bounds, 760, &legend);
-        paint::sector_lines(&mut canvas, self.counts.layout());
-        shade(&mut canvas, self.counts.layout(), |at| match (overlay, self.counts[at].count()) {
+    fn draw(&mut self, canvas: &mut Canvas, overlay: &str) {
+        paint::ground(canvas, self.counts.layout());
+        shade(canvas, self.counts.layout(), |at| match (overlay, self.counts[at].count()) {
             ("counts", count) => (GOLD, count as f32 / (4 * LIMIT) as f32),
             ("crowded", count) if count > LIMIT => (GOLD, 0.6),
             _ => (GOLD, 0.0),
         });
+        let radius = paint::visible_radius(canvas, RADIUS, self.walkers.len());
         for walker in &self.walkers {
-            let size = paint::dot_size(self.walkers.len());
-            canvas.dot(walker.position, size, legend[walker.conduct as usize].1);
+            paint::body(canvas, walker.position, radius, CONDUCTS[walker.conduct as usize].0);
         }
-        canvas
+    }
+
+    fn legend(&self, overlay: &str) -> Vec<Key> {
+        let mut keys = Vec::from(CONDUCTS.map(|(colour, text)| Key::disc(colour, text)));
+        keys.extend(paint::ground_keys());
+        match overlay {
+            "counts" => keys.push(Key::tint(GOLD, "walkers in a sector: brighter is more")),
+            "crowded" => keys.push(Key::tint(GOLD, "crowded sector")),
+            _ => {}
+        }
+        keys
     }
 
     fn tables(&self) -> Vec<Table> {
         let stats = self.counts.stats(|sector| sector.count() as usize);
-        vec![Table::of_layer("Grid<CrowdSector>", stats)]
+        vec![Table::of_layer("Grid<CrowdSector>", stats, &ENTRY)]
     }
 }

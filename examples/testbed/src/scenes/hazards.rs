@@ -3,11 +3,13 @@
 use sectorgrid::{Error, Shape, prelude::*};
 
 use super::paint::{self, BLUE, GOLD, GREEN, PLAIN, RED};
-use super::{Dial, Entry, Scene, Settings, Started, Table, losses};
+use super::{Entry, Range, Scene, Setup, Started, Table, losses};
 use crate::common::canvas::Canvas;
 use crate::common::scenes::{self, Spread};
 use crate::examples::hazards::harms;
+use crate::legend::Key;
 use crate::overlay::shade;
+use crate::tools::Tool;
 use crate::weapons::Weapons;
 use harms::{BOMB, Harm, RADIUS, SLIME, damage};
 
@@ -15,10 +17,11 @@ pub const ENTRY: Entry = Entry {
     name: "hazards",
     about: "Slime and bombs are stamped into sectors, and each runner looks at its own.",
     overlays: &["stamps", "none"],
+    tools: &[Tool::Attack],
     has_algorithm: false,
-    sizes_cells_only: false,
-    sector_size: Dial { least: 2.0, usual: 16.0, most: 200.0 },
-    population: Dial { least: 1, usual: 3000, most: 200_000 },
+    sector_size: Some(Range::any(2.0, 16.0, 200.0)),
+    population: Some(Range::whole(1, 3000, 200_000)),
+    ticks_a_second: 60,
     start,
 };
 
@@ -34,10 +37,10 @@ struct Rain {
     due: f32,
 }
 
-fn start(settings: &Settings) -> Started {
-    let crowd = scenes::Scene::new(Spread::Uniform, settings.population, RADIUS);
-    let layout = Layout::covering(crowd.layout.bounds(), settings.sector_size)?;
-    let (hazards, wounds) = (HazardGrid::new(layout, RADIUS)?, vec![Some(0); settings.population]);
+fn start(setup: &Setup) -> Started {
+    let crowd = scenes::Scene::new(Spread::Uniform, setup.population, RADIUS);
+    let layout = Layout::covering(crowd.layout.bounds(), setup.sector_size)?;
+    let (hazards, wounds) = (HazardGrid::new(layout, RADIUS)?, vec![Some(0); setup.population]);
     Ok(Box::new(Rain { crowd, hazards, wounds, due: 1.0 }))
 }
 
@@ -80,14 +83,11 @@ impl Scene for Rain {
         Ok(())
     }
 
-    fn draw(&self, overlay: &str) -> Canvas {
-        let legend =
-            [("■ slime  ", GREEN), ("O bomb  ", GOLD), ("■ hurt  ", RED), ("■ stamped", BLUE)];
-        let mut canvas = paint::ground(self.bounds(), 760, &legend);
+    fn draw(&mut self, canvas: &mut Canvas, overlay: &str) {
         let sectors = self.hazards.grid();
-        paint::sector_lines(&mut canvas, sectors.layout());
+        paint::ground(canvas, sectors.layout());
         if overlay == "stamps" {
-            shade(&mut canvas, sectors.layout(), |at| (BLUE, sectors[at].len() as f32 / 5.0));
+            shade(canvas, sectors.layout(), |at| (BLUE, sectors[at].len() as f32 / 5.0));
         }
         for (_, hazard, _) in self.hazards.iter() {
             match hazard.shape() {
@@ -102,16 +102,29 @@ impl Scene for Rain {
                 ),
             }
         }
+        let radius = paint::visible_radius(canvas, RADIUS, self.wounds.len());
         for (wound, body) in self.wounds.iter().zip(&self.crowd.bodies) {
             if let Some(wound) = wound {
-                let size = paint::dot_size(self.wounds.len());
-                canvas.dot(body.position(), size, if *wound > 0 { RED } else { PLAIN });
+                paint::body(canvas, body.position(), radius, if *wound > 0 { RED } else { PLAIN });
             }
         }
-        canvas
+    }
+
+    fn legend(&self, overlay: &str) -> Vec<Key> {
+        let mut keys = vec![
+            Key::disc(PLAIN, "runner"),
+            Key::disc(RED, "being hurt"),
+            Key::tint(GREEN, "slime"),
+            Key::ring(GOLD, "bomb"),
+        ];
+        keys.extend(paint::ground_keys());
+        if overlay == "stamps" {
+            keys.push(Key::tint(BLUE, "hazards in a sector: brighter is more"));
+        }
+        keys
     }
 
     fn tables(&self) -> Vec<Table> {
-        vec![Table::of_layer("HazardGrid", self.hazards.stats())]
+        vec![Table::of_layer("HazardGrid", self.hazards.stats(), &ENTRY)]
     }
 }

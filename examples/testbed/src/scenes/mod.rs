@@ -1,5 +1,6 @@
 //! The scenes, and what they have in common.
 
+mod army;
 mod battle;
 mod broad_phase;
 mod crowd;
@@ -7,75 +8,95 @@ mod fog;
 mod hazards;
 mod paint;
 mod pile;
+mod range;
+mod routes;
+mod stages;
 mod table;
+mod wildfire;
 
-use sectorgrid::{CellSize, Error, prelude::*};
-use serde::Serialize;
+use sectorgrid::{Error, prelude::*};
 
 use crate::common::canvas::Canvas;
 use crate::common::failure::Failure;
+use crate::legend::Key;
+use crate::tools::{Gesture, Tool};
 use crate::weapons::Weapons;
-use table::Table;
+pub use range::Range;
+pub use table::Table;
 
-pub const MENU: [Entry; 6] =
-    [battle::ENTRY, crowd::ENTRY, hazards::ENTRY, fog::ENTRY, broad_phase::ENTRY, pile::ENTRY];
+pub static MENU: [Entry; 11] = [
+    army::ENTRY,
+    stages::DOOR,
+    stages::SWAP,
+    stages::CIRCLE,
+    battle::ENTRY,
+    wildfire::ENTRY,
+    crowd::ENTRY,
+    hazards::ENTRY,
+    fog::ENTRY,
+    broad_phase::ENTRY,
+    pile::ENTRY,
+];
 
 pub trait Scene {
     fn bounds(&self) -> Aabb2;
 
     fn population(&self) -> usize;
 
-    /// Kills whomever the weapons strike, and returns how many.
-    fn suffer(&mut self, weapons: &Weapons) -> usize;
-
     fn tick(&mut self) -> Result<(), Error>;
 
-    /// An overlay that the scene does not have is none.
-    fn draw(&self, overlay: &str) -> Canvas;
+    /// Kills whomever the weapons strike, and returns how many. For a scene with [`Tool::Attack`].
+    fn suffer(&mut self, _: &Weapons) -> usize {
+        0
+    }
+
+    /// For its other tools.
+    fn apply(&mut self, _: &Gesture) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    /// Shows what a gesture would do.
+    fn preview(&self, _: &mut Canvas, _: &Gesture) {}
+
+    /// For a scene that has one. It goes on from where it is.
+    fn set_algorithm(&mut self, _: Algorithm) {}
+
+    /// A sentence on how it ended, once it has.
+    fn outcome(&self) -> Option<String> {
+        None
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, overlay: &str);
+
+    /// Every colour that `draw` uses.
+    fn legend(&self, overlay: &str) -> Vec<Key>;
 
     fn tables(&self) -> Vec<Table>;
 }
 
 type Started = Result<Box<dyn Scene>, Failure>;
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Entry {
     pub name: &'static str,
-    about: &'static str,
-    /// The first is shown at the start.
-    overlays: &'static [&'static str],
+    pub about: &'static str,
+    /// The first overlay and the first tool are chosen at the start.
+    pub overlays: &'static [&'static str],
+    pub tools: &'static [Tool],
+    /// If so, the sector size is that of the algorithms with cells.
     pub has_algorithm: bool,
-    /// Whether the sector size is only that of the algorithms with cells.
-    sizes_cells_only: bool,
-    pub sector_size: Dial<f32>,
-    pub population: Dial<u32>,
-    #[serde(skip)]
-    pub start: fn(&Settings) -> Started,
+    pub sector_size: Option<Range>,
+    pub population: Option<Range>,
+    pub ticks_a_second: u32,
+    pub start: fn(&Setup) -> Started,
 }
 
-#[derive(Serialize)]
-pub struct Dial<T> {
-    pub least: T,
-    usual: T,
-    pub most: T,
-}
-
-pub struct Settings {
-    algorithm: Algorithm,
-    sector_size: f32,
-    population: usize,
-}
-
-impl Settings {
-    pub fn new(algorithm: Algorithm, sector_size: f32, population: usize) -> Result<Self, Error> {
-        let algorithm = match algorithm {
-            Algorithm::UniformGrid(_) => Algorithm::UniformGrid(CellSize::new(sector_size)?),
-            Algorithm::SpatialHash(_) => Algorithm::SpatialHash(CellSize::new(sector_size)?),
-            other => other,
-        };
-        Ok(Self { algorithm, sector_size, population })
-    }
+/// What a scene starts from.
+pub struct Setup {
+    pub algorithm: Algorithm,
+    pub sector_size: f32,
+    pub population: usize,
+    /// From 1. It is a seed, so that a scene that starts again plays out differently.
+    pub round: u64,
 }
 
 /// How many a removal took from a scene.

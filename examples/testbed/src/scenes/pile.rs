@@ -3,36 +3,50 @@
 use glam::Vec2;
 use sectorgrid::{Error, prelude::*};
 
-use super::{Dial, Entry, Scene, Settings, Started, Table, losses, paint};
+use super::paint::{self, GROUND, WALL};
+use super::{Entry, Range, Scene, Setup, Started, Table, losses};
 use crate::common::canvas::{Canvas, Colour};
 use crate::common::scenes::crush::{Crush, TICK};
 use crate::examples::pile::drawing;
+use crate::legend::Key;
+use crate::tools::Tool;
 use crate::weapons::Weapons;
 
 pub const ENTRY: Entry = Entry {
     name: "pile",
     about: "Discs fall into a bin. They turn from blue to red as they are squeezed.",
     overlays: &["none", "contacts", "cells"],
+    tools: &[Tool::Attack],
     has_algorithm: true,
-    sizes_cells_only: true,
-    sector_size: Dial { least: 1.0, usual: 4.0, most: 32.0 },
-    population: Dial { least: 1, usual: 1000, most: 20_000 },
+    sector_size: Some(Range::any(1.0, 4.0, 32.0)),
+    population: Some(Range::whole(1, 1000, 20_000)),
+    ticks_a_second: 60,
     start,
 };
+
+const CONTACT: Colour = Colour::hex(0xffffff);
+/// The colours of [`drawing::draw`].
+const SQUEEZES: [(u32, &str); 5] = [
+    (0x9dc3ee, "loose"),
+    (0x5b93d6, "pressed"),
+    (0xf0b429, "squeezed"),
+    (0xe06c0f, "squeezed hard"),
+    (0xb3201c, "crushed"),
+];
 
 struct Pile {
     /// A disc's payload is its radius.
     world: Physics<f32>,
     discs: Vec<ProxyId>,
     bounds: Aabb2,
-    bin: Canvas,
+    walls: Vec<Aabb2>,
 }
 
-fn start(settings: &Settings) -> Started {
-    let crush = Crush::pile(settings.population);
-    let (world, discs) = crush.world(settings.algorithm);
+fn start(setup: &Setup) -> Started {
+    let crush = Crush::pile(setup.population);
+    let (world, discs) = crush.world(setup.algorithm);
     let bounds = Aabb2::new(crush.walls[0].min(), crush.walls[2].max());
-    Ok(Box::new(Pile { world, discs, bounds, bin: drawing::bin(&crush.walls) }))
+    Ok(Box::new(Pile { world, discs, bounds, walls: crush.walls }))
 }
 
 impl Scene for Pile {
@@ -57,17 +71,33 @@ impl Scene for Pile {
         self.world.step(TICK)
     }
 
-    fn draw(&self, overlay: &str) -> Canvas {
-        let mut canvas = drawing::draw(&self.bin, &self.world);
+    fn set_algorithm(&mut self, algorithm: Algorithm) {
+        self.world.set_algorithm(algorithm);
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, overlay: &str) {
+        canvas.rectangle(self.bounds.min(), self.bounds.max(), GROUND);
         if overlay == "cells" {
-            self.world.for_each_cell(|cell| canvas.hairline(cell.min(), cell.max(), paint::CELL));
+            paint::cells(canvas, |visit| self.world.for_each_cell(visit));
         }
+        self.walls.iter().for_each(|wall| canvas.rectangle(wall.min(), wall.max(), WALL));
+        *canvas = drawing::draw(canvas, &self.world);
         for touch in self.world.contacts().iter().filter(|_| overlay == "contacts") {
             let (point, half) =
                 (Vec2::from(touch.contact.point), Vec2::from(touch.contact.normal) * 0.5);
-            canvas.line(point - half, point + half, 1.0, Colour::hex(0));
+            canvas.line(point - half, point + half, 1.0, CONTACT);
         }
-        canvas
+    }
+
+    fn legend(&self, overlay: &str) -> Vec<Key> {
+        let mut keys = Vec::from(SQUEEZES.map(|(rgb, text)| Key::disc(Colour::hex(rgb), text)));
+        keys.extend([Key::area(WALL, "wall"), Key::area(GROUND, "empty")]);
+        match overlay {
+            "cells" => keys.push(paint::CELL_KEY),
+            "contacts" => keys.push(Key::line(CONTACT, "contact, along its normal")),
+            _ => {}
+        }
+        keys
     }
 
     fn tables(&self) -> Vec<Table> {
