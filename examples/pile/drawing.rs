@@ -12,7 +12,7 @@ const PIXELS: u32 = 720;
 const PAPER: Colour = Colour::hex(0xffffff);
 const WALL: Colour = Colour::hex(0x6e7681);
 /// From loose to crushed.
-const DISCS: [u32; 5] = [0x9dc3ee, 0x5b93d6, 0xf0b429, 0xe06c0f, 0xb3201c];
+pub const DISCS: [u32; 5] = [0x9dc3ee, 0x5b93d6, 0xf0b429, 0xe06c0f, 0xb3201c];
 /// The impulses on a disc in one tick that take it to the next colour.
 const BAND: f32 = 30.0;
 

@@ -25,14 +25,8 @@ pub const ENTRY: Entry = Entry {
 };
 
 const CONTACT: Colour = Colour::hex(0xffffff);
-/// The colours of [`drawing::draw`].
-const SQUEEZES: [(u32, &str); 5] = [
-    (0x9dc3ee, "loose"),
-    (0x5b93d6, "pressed"),
-    (0xf0b429, "squeezed"),
-    (0xe06c0f, "squeezed hard"),
-    (0xb3201c, "crushed"),
-];
+/// What each of [`drawing::DISCS`] means.
+const SQUEEZES: [&str; 5] = ["loose", "pressed", "squeezed", "squeezed hard", "crushed"];
 
 struct Pile {
     /// A disc's payload is its radius.
@@ -90,7 +84,8 @@ impl Scene for Pile {
     }
 
     fn legend(&self, overlay: &str) -> Vec<Key> {
-        let mut keys = Vec::from(SQUEEZES.map(|(rgb, text)| Key::disc(Colour::hex(rgb), text)));
+        let discs = drawing::DISCS.map(Colour::hex).into_iter().zip(SQUEEZES);
+        let mut keys: Vec<_> = discs.map(|(colour, text)| Key::disc(colour, text)).collect();
         keys.extend([Key::area(WALL, "wall"), Key::area(GROUND, "empty")]);
         match overlay {
             "cells" => keys.push(paint::CELL_KEY),
