@@ -182,3 +182,21 @@ fn and_in_any_mix_of_spreads_sizes_and_shapes() {
         assert_few_tests(BroadPhase2::default(), &boxes, &format!("seed {seed}"));
     }
 }
+
+#[test]
+fn discs_that_jostle_take_few_passes_to_settle_their_impacts() {
+    let (mut random, mut world) = (Random::new(1), Physics::default());
+    let places = (0..900).map(|nth| [nth % 30, nth / 30].map(|i| 1.1 * i as f32));
+    let disc = Disc::new([0.0; 2], 0.5);
+    let walkers: Vec<_> = places
+        .map(|at| (world.insert(disc, Mover::new(at, 1.0), ()).unwrap(), random.direction()))
+        .collect();
+    let steps = (0..12).map(|_| {
+        let velocities =
+            walkers.iter().map(|&(id, way): &(_, [f32; 2])| (id, way.map(|part| 3.0 * part)));
+        world.set_velocities(velocities).unwrap();
+        measure(|| world.step(1.0 / 60.0).unwrap()).0
+    });
+    let most = steps.max().unwrap();
+    assert!(most < 100 * 900, "{most}");
+}

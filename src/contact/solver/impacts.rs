@@ -11,8 +11,10 @@ use super::islands::Islands;
 use super::timing::Timing;
 use crate::contact::contacts::{Approach, PersistentContact};
 use crate::contact::mover::Mover;
+use crate::geometry::ROUNDING;
 use crate::support::float::{greater, lesser};
 use crate::support::memory::bytes;
+use crate::support::work;
 use glam::Vec2;
 
 /// In an island of up to this many contacts, a blow is passed on through all of them. In a larger
@@ -141,6 +143,7 @@ impl Impacts {
             let mut fastest = 0.0;
             for _ in 0..MIN_PASSES.max(MAX_TESTS / island.len()) {
                 let mut left = 0.0;
+                work::add(island.len());
                 for candidate in &mut *island {
                     let batch = &mut batches[candidate.batch as usize];
                     let closing = candidate.resolve(batch, states, self.gravity, substep, confirm);
@@ -211,6 +214,9 @@ impl Candidate {
         let change = normal.rotate(Vec2::new(impulse, friction));
         bodies.apply_after(states, change, before * substep);
         batch.total_impulse[lane] += impulse;
-        closing
+
+        // No number of passes removes what is only the rounding of the velocities.
+        let [a, b] = bodies.indices.map(|body| states[body as usize].velocity.abs().element_sum());
+        if closing > ROUNDING * (a + b) { closing } else { 0.0 }
     }
 }
