@@ -98,7 +98,8 @@ impl<S: Simd> Collector<S> for KNearestCollector<'_, S> {
         store(distances.compress(kept), &mut self.list.distances, self.len % CAPACITY);
         store(bodies.indices.compress(kept), &mut self.list.indices, self.len % CAPACITY);
         self.len += count::<S>(kept);
-        if self.len > CAPACITY - MAX_LANES {
+        // In a crowd, an early sort lowers the limit, and so keeps the later ones short.
+        if self.len > (2 * self.k + 8).min(CAPACITY - MAX_LANES) {
             self.update_limit();
         }
     }
