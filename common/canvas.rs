@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use font8x8::legacy::BASIC_LEGACY;
-use sectorgrid::Aabb2;
+use sectorgrid::{Aabb2, Coord, Layout};
 use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, PixmapPaint, Rect, Stroke, Transform};
 
 use super::failure::Failure;
@@ -176,6 +176,16 @@ impl Canvas {
         if let Some(path) = self.circle(centre, radius) {
             let (paint, rule) = (colour.paint(), FillRule::Winding);
             self.pixmap.fill_path(&path, &paint, rule, Transform::identity(), None);
+        }
+    }
+
+    /// Colours the sectors that are in view.
+    pub fn sectors(&mut self, layout: Layout, colour_of: impl Fn(Coord) -> Option<Colour>) {
+        for coord in layout.cover(self.view(1.0)) {
+            if let Some(colour) = colour_of(coord) {
+                let square = layout.sector_bounds(coord);
+                self.rectangle(square.min(), square.max(), colour);
+            }
         }
     }
 

@@ -45,11 +45,7 @@ impl CrowdPicture {
         team: impl Fn(&T) -> usize,
     ) -> Canvas {
         let mut canvas = self.ground.clone();
-        for (square, colour) in
-            sectors.coords().filter_map(|at| Some((sectors.sector_bounds(at), tint(at)?)))
-        {
-            canvas.rectangle(square.min(), square.max(), colour);
-        }
+        canvas.sectors(sectors, tint);
         draw_walls(&mut canvas, &self.walls, WALL);
         draw_agents(&mut canvas, crowd, |payload| (TEAMS[team(payload) % TEAMS.len()], SHADOW));
         canvas

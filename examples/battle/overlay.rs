@@ -103,12 +103,9 @@ fn flow(canvas: &mut Canvas, battle: &Battle, pixels_a_tile: f32) {
 
 /// `tint` gives a sector's colour, and its strength from 0 to 1.
 pub fn shade(canvas: &mut Canvas, layout: Layout, tint: impl Fn(Coord) -> (Colour, f32)) {
-    for coord in layout.cover(canvas.view(1.0)) {
+    canvas.sectors(layout, |coord| {
         let (colour, strength) = tint(coord);
-        if strength > 0.0 {
-            let opacity = 0.6 * (strength.min(1.0) * SHADES).ceil() / SHADES;
-            let square = layout.sector_bounds(coord);
-            canvas.rectangle(square.min(), square.max(), colour.with_opacity(opacity));
-        }
-    }
+        let opacity = 0.6 * (strength.min(1.0) * SHADES).ceil() / SHADES;
+        (strength > 0.0).then(|| colour.with_opacity(opacity))
+    });
 }

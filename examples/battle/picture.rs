@@ -143,11 +143,7 @@ impl Field {
 }
 
 pub fn draw_walls(canvas: &mut Canvas, battle: &Battle) {
-    let tiles = battle.terrain.tiles();
-    for tile in tiles.cover(canvas.view(1.0)).filter(|&tile| !battle.terrain.is_open(tile)) {
-        let wall = tiles.sector_bounds(tile);
-        canvas.rectangle(wall.min(), wall.max(), WALL);
-    }
+    canvas.sectors(battle.terrain.tiles(), |tile| (!battle.terrain.is_open(tile)).then_some(WALL));
 }
 
 fn caption(canvas: &mut Canvas, battle: &Battle) {

@@ -44,7 +44,7 @@ pub fn zones(zones: &ZoneGrid<&str>, before: &[Body], after: &[Body]) -> Canvas 
 pub fn walls(level: &Grid<bool>, shots: &[(Ray2, Option<Step>)]) -> Canvas {
     let legend = [("/ clear  ", GREEN), ("/ stopped  ", GOLD), ("■ first wall", RED)];
     let mut canvas = sheet(level.layout(), &legend);
-    paint(&mut canvas, level.layout(), |at| {
+    canvas.sectors(level.layout(), |at| {
         let is_hit = shots.iter().any(|(_, wall)| wall.is_some_and(|wall| wall.coord == at));
         level[at].then_some(if is_hit { RED } else { WALL })
     });
@@ -59,7 +59,7 @@ pub fn walls(level: &Grid<bool>, shots: &[(Ray2, Option<Step>)]) -> Canvas {
 pub fn fog(fog: &Fog) -> Canvas {
     let legend = [("■ visible  ", GOLD), ("■ explored  ", BLUE), ("■ wall", WALL)];
     let mut canvas = sheet(fog.layout(), &legend);
-    paint(&mut canvas, fog.layout(), |at| {
+    canvas.sectors(fog.layout(), |at| {
         match (fog.sight_at(fog.layout().sector_centre(at), 0), fog.is_wall(at)) {
             (Sight::Unseen, true) => Some(WALL.with_opacity(0.3)),
             (Sight::Unseen, false) => None,
@@ -75,7 +75,7 @@ pub fn fog(fog: &Fog) -> Canvas {
 pub fn influence(safety: &Grid<InfluenceSector>, range: Disc, refuge: Coord) -> Canvas {
     let legend = [("■ friends  ", BLUE), ("■ foes  ", RED), ("■ best in range", WHITE)];
     let mut canvas = sheet(safety.layout(), &legend);
-    paint(&mut canvas, safety.layout(), |at| {
+    canvas.sectors(safety.layout(), |at| {
         let share = safety[at].influence() as f32 / 100.0;
         Some(if share < 0.0 { RED } else { BLUE }.with_opacity(share.abs()))
     });
@@ -90,7 +90,7 @@ pub fn influence(safety: &Grid<InfluenceSector>, range: Disc, refuge: Coord) -> 
 pub fn flow(field: &FlowField, cost: impl Fn(Coord) -> u8, goal: [f32; 2]) -> Canvas {
     let legend = [("■ goal  ", GOLD), ("■ swamp  ", GREEN), ("■ wall  ", WALL), ("■ no way", RED)];
     let (layout, mut canvas) = (field.layout(), sheet(field.layout(), &legend));
-    paint(&mut canvas, layout, |at| match cost(at) {
+    canvas.sectors(layout, |at| match cost(at) {
         0 => Some(WALL),
         1 => field.next_at(layout.sector_centre(at)).is_none().then_some(RED.with_opacity(0.6)),
         _ => Some(GREEN.with_opacity(0.3)),
@@ -108,7 +108,7 @@ pub fn flow(field: &FlowField, cost: impl Fn(Coord) -> u8, goal: [f32; 2]) -> Ca
 pub fn paths(map: &NavGrid, ways: &[(f32, Path)], click: [f32; 2]) -> Canvas {
     let legend = [("/ scout  ", GOLD), ("/ tank  ", BLUE), ("■ swamp  ", GREEN), ("■ click", RED)];
     let mut canvas = sheet(map.layout(), &legend);
-    paint(&mut canvas, map.layout(), |at| match map.grid()[at] {
+    canvas.sectors(map.layout(), |at| match map.grid()[at] {
         0 => Some(WALL),
         1 => None,
         _ => Some(GREEN.with_opacity(0.3)),
@@ -148,7 +148,7 @@ pub fn targeting(
     let legend = [("■ ring  ", BLUE), ("■ cone  ", GOLD), ("■ piercing shot", GREEN)];
     let mut canvas = sheet(layout, &legend);
     let specks = Layout::covering(layout.bounds(), 0.05).expect("the level is small");
-    paint(&mut canvas, specks, |at| {
+    canvas.sectors(specks, |at| {
         let speck = Disc::new(specks.sector_centre(at), 0.0);
         let reached = [ring.touches(speck), cone.touches(speck), bolt.cast(speck).is_some()];
         reached.iter().position(|&is| is).map(|weapon| legend[weapon].1.with_opacity(0.25))
@@ -170,11 +170,4 @@ fn sheet(layout: Layout, legend: &[(&str, Colour)]) -> Canvas {
         canvas.hairline(square.min(), square.max(), LINES);
     }
     canvas
-}
-
-fn paint(canvas: &mut Canvas, layout: Layout, colour: impl Fn(Coord) -> Option<Colour>) {
-    for (at, colour) in layout.coords().filter_map(|at| Some((at, colour(at)?))) {
-        let square = layout.sector_bounds(at);
-        canvas.rectangle(square.min(), square.max(), colour);
-    }
 }

@@ -100,7 +100,7 @@ impl Scene for Scouting {
             "viewers" => (GOLD, (team(0, at).viewers() + team(1, at).viewers()) as f32 / 5.0),
             _ => (GOLD, 0.0),
         });
-        paint::tiles(canvas, self.walls.layout(), |tile| self.walls[tile].then_some(WALL));
+        canvas.sectors(self.walls.layout(), |tile| self.walls[tile].then_some(WALL));
         let radius = paint::visible_radius(canvas, RADIUS, self.fog.len());
         for (_, scout) in self.fog.iter() {
             paint::body(canvas, scout.position(), radius, [RED, BLUE][usize::from(scout.team())]);

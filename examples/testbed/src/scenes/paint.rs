@@ -47,16 +47,6 @@ pub fn sector_lines(canvas: &mut Canvas, layout: Layout, colour: Colour) {
     }
 }
 
-/// Colours the sectors that are in view.
-pub fn tiles(canvas: &mut Canvas, layout: Layout, colour_of: impl Fn(Coord) -> Option<Colour>) {
-    for tile in layout.cover(canvas.view(0.0)) {
-        if let Some(colour) = colour_of(tile) {
-            let square = layout.sector_bounds(tile);
-            canvas.rectangle(square.min(), square.max(), colour);
-        }
-    }
-}
-
 /// Draws a broad phase's cells. A sweep has two lines for every box, which would fill the picture,
 /// so the more line there is the fainter it is.
 pub fn cells(canvas: &mut Canvas, for_each_cell: impl FnOnce(&mut dyn FnMut(Aabb2))) {

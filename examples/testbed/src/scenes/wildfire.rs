@@ -2,7 +2,7 @@
 
 use sectorgrid::{Error, prelude::*};
 
-use super::paint::{self, GROUND};
+use super::paint::GROUND;
 use super::{Entry, Scene, Setup, Started, Table};
 use crate::common::canvas::Canvas;
 use crate::common::failure::Failure;
@@ -67,8 +67,8 @@ impl Scene for Valley {
     fn draw(&mut self, canvas: &mut Canvas, overlay: &str) {
         let (land, layout) = (&self.land, self.land.layout());
         canvas.rectangle(self.bounds().min(), self.bounds().max(), GROUND);
-        paint::tiles(canvas, layout, |at| Some(picture::fire(&land[at])));
-        paint::tiles(canvas, layout, |at| match (overlay, &land[at]) {
+        canvas.sectors(layout, |at| Some(picture::fire(&land[at])));
+        canvas.sectors(layout, |at| match (overlay, &land[at]) {
             (_, land) if land.is_wall => Some(WHITE),
             (_, land) if land.is_burning() => None,
             // Fainter than in the example, which has no woods under it.

@@ -114,7 +114,7 @@ fn ground(canvas: &mut Canvas, tiles: &Grid<Tile>) {
     let layout = tiles.layout();
     canvas.rectangle(layout.bounds().min(), layout.bounds().max(), GRASS);
     paint::sector_lines(canvas, layout, GRASS_LINES);
-    paint::tiles(canvas, layout, |at| match tiles[at].cover {
+    canvas.sectors(layout, |at| match tiles[at].cover {
         Cover::Water => Some(WATER),
         Cover::Bridge => Some(BRIDGE),
         Cover::Tree => Some(WOODS),
