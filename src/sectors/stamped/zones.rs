@@ -264,22 +264,18 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
         let around = Disc::new(body.position, radius + rounding_margin(radius));
         let around =
             if around.radius() <= self.reach() { around.into() } else { path.aabb().into() };
-        let is_met = |outline: &Outline, (state, _): &(ZoneState, T)| {
-            let is_met = state.groups.intersects(body.groups)
-                && (outline.touches_disc(body.disc())
-                    || from != body.position && sweep_touches(&path, &outline.area()));
-            is_met.then_some(0.0)
+        let notices = |_: &Outline, (state, _): &(ZoneState, T)| {
+            state.groups.intersects(body.groups).then_some(0.0)
         };
-        for zone in self.stamps.store.hits(around, is_met).map(|hit| hit.id) {
-            let touches_at = |at| {
-                self.stamps
-                    .area(zone)
-                    .is_some_and(|area| area.touches_disc(Disc::new(at, body.radius)))
+        for zone in self.stamps.store.hits(around, notices).map(|hit| hit.id) {
+            let outline = self.stamps.area(zone).expect("a stamped zone is live");
+            let is_leaving = || {
+                outline.touches_disc(Disc::new(from, body.radius))
+                    && self.visits.current().binary_search(&(zone, id)).is_ok()
             };
-            let has_moved_out = !touches_at(body.position)
-                && touches_at(from)
-                && self.visits.current().binary_search(&(zone, id)).is_ok();
-            if !has_moved_out {
+            let has_crossed =
+                || from != body.position && sweep_touches(&path, &outline.area()) && !is_leaving();
+            if outline.touches_disc(body.disc()) || has_crossed() {
                 self.found.push((zone, id));
             }
         }
