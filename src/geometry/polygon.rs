@@ -3,7 +3,7 @@
 use super::aabb::Aabb2;
 use super::limits::{DisplayVector, ROUNDING, check_point};
 use crate::error::{Error, ErrorKind};
-use crate::support::vector::to_dvec2;
+use crate::support::vector::{nearest_along, to_dvec2};
 use glam::{DVec2, Vec2};
 use std::fmt;
 
@@ -141,9 +141,7 @@ impl Polygon {
         for (start, edge) in self.edges() {
             let offset = point - start;
             is_inside &= edge.perp_dot(offset) >= 0.0;
-            // `max` drops the NaN of a side that rounding has left with no length.
-            let share = (offset.dot(edge) / edge.length_squared()).max(0.0);
-            least = least.min((offset - edge * share.min(1.0)).length_squared());
+            least = least.min((offset - edge * nearest_along(offset, edge, 1.0)).length_squared());
         }
         if is_inside { 0.0 } else { least.sqrt() }
     }

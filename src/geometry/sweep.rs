@@ -6,7 +6,7 @@ use super::ray::Ray2;
 use super::ray_cast::PreparedRay;
 use super::ring::Ring;
 use super::sphere::Disc;
-use crate::support::vector::to_dvec2;
+use crate::support::vector::{nearest_along, to_dvec2};
 use glam::DVec2;
 
 /// `path` is a segment, whose radius is that of the disc.
@@ -67,9 +67,7 @@ impl Segment {
     }
 
     fn nearest_to(&self, point: DVec2) -> DVec2 {
-        // `max` drops the NaN of a segment with no length.
-        let t = ((point - self.start).dot(self.delta) / self.delta.length_squared()).max(0.0);
-        self.start + self.delta * t.min(self.last)
+        self.start + self.delta * nearest_along(point - self.start, self.delta, self.last)
     }
 
     /// Two that do not cross are nearest at an end of one.

@@ -52,3 +52,10 @@ pub(crate) fn scale<const N: usize>(vector: [f64; N], factor: f64) -> [f64; N] {
 pub(crate) fn dot<const N: usize>(a: [f64; N], b: [f64; N]) -> f64 {
     (1..N).fold(a[0] * b[0], |sum, i| sum + a[i] * b[i])
 }
+
+/// The `t` from 0 to `last` at which `t * delta` is nearest to `point`.
+#[inline]
+pub(crate) fn nearest_along(point: DVec2, delta: DVec2, last: f64) -> f64 {
+    // `max` drops the NaN of a `delta` with no length.
+    (point.dot(delta) / delta.length_squared()).max(0.0).min(last)
+}
