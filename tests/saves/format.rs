@@ -24,8 +24,14 @@ fn without_keys_outside(json: &[u8]) -> serde_json::Value {
     save
 }
 
-/// Loads both forms, and requires that nothing was lost. `WRITE_FIXTURES=1` adds those that are
-/// missing.
+/// The format numbers in a JSON save: its own, and then those of the layers in it.
+fn formats(json: &[u8]) -> Vec<u32> {
+    let after_keys = str::from_utf8(json).unwrap().split(r#""version":"#).skip(1);
+    after_keys.map(|rest| rest.split(',').next().unwrap().parse().unwrap()).collect()
+}
+
+/// Loads both forms, and requires that they are written again as they were, unless the format has
+/// changed since. `WRITE_FIXTURES=1` adds those that are missing.
 fn opens_whole<T: Serialize + DeserializeOwned>(
     release: u32,
     name: &str,
@@ -41,14 +47,15 @@ fn opens_whole<T: Serialize + DeserializeOwned>(
     let [binary, text] = [binary, text].map(|path| std::fs::read(path).unwrap());
     let loaded: [T; 2] =
         [postcard::from_bytes(&binary).unwrap(), serde_json::from_slice(&text).unwrap()];
-    for state in &loaded {
-        let saves = [postcard::to_stdvec(state).unwrap(), serde_json::to_vec(state).unwrap()];
-        if name == "precise" {
-            assert_eq!(without_keys_outside(&saves[1]), without_keys_outside(&text));
-            assert_eq!(saves[0].len(), binary.len());
-        } else {
-            assert!(saves[0] == binary && saves[1] == text, "{name}");
-        }
+    let [saves, twins] = loaded
+        .each_ref()
+        .map(|state| [postcard::to_stdvec(state).unwrap(), serde_json::to_vec(state).unwrap()]);
+    assert!(saves == twins, "{name}");
+    if name == "precise" {
+        assert_eq!(without_keys_outside(&saves[1]), without_keys_outside(&text));
+        assert_eq!(saves[0].len(), binary.len());
+    } else if formats(&saves[1]) == formats(&text) {
+        assert!(saves[0] == binary && saves[1] == text, "{name}");
     }
     loaded
 }
@@ -127,8 +134,9 @@ fn a_path_and_a_wall_hit_come_back_bit_for_bit() {
 fn a_newer_format_is_refused_with_a_message_that_says_so() {
     fn check<P: Play>() {
         let (known, next) = (P::FORMAT, P::FORMAT + 1);
-        let newer = serde_json::to_string(&P::start()).unwrap().replacen(
-            r#""version":1"#,
+        let save = serde_json::to_string(&P::start()).unwrap();
+        let newer = save.replacen(
+            &format!(r#""version":{}"#, formats(save.as_bytes())[0]),
             &format!(r#""version":{next},"novelty":0"#),
             1,
         );
