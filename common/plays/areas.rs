@@ -1,6 +1,6 @@
 //! Turns with the layers that hold any area.
 
-use super::{ALL, Dice, Play, layout, play, wrapper};
+use super::{Dice, Play, layout, play, wrapper};
 use sectorgrid::{AnyArea, Area, Cone, Polygon, Ring, StampGrid, prelude::*};
 
 fn area(dice: &mut Dice) -> AnyArea {
@@ -38,7 +38,7 @@ play!(ShapedHazards, "shaped-hazards", ShapedHazards(Play::start()), format 2, |
         _ = hazards.move_to(id, dice.point());
     }
     for number in dice.arrivals() {
-        let id = hazards.add_slime(area(dice), 1 + dice.random.below(8) as u32, number);
+        let id = hazards.add(Hazard::slime(area(dice), 1 + dice.random.below(8) as u32), number);
         dice.log(id);
     }
     let body = dice.disc();
@@ -56,7 +56,7 @@ play!(ShapedZones, "shaped-zones", ShapedZones(Play::start()), format 2, |state,
     go.into_iter().for_each(|id| _ = zones.remove(id).unwrap());
     stay.into_iter().step_by(2).for_each(|id| _ = zones.move_to(id, dice.point()));
     for number in dice.arrivals() {
-        let id = zones.insert_area(area(dice), ALL, number);
+        let id = zones.insert(Zone::new(area(dice)), number);
         dice.log(id.map(|id| zones.area(id)));
     }
     zones.update((0..5).map(|name| (name, dice.body()))).unwrap();

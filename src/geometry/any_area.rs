@@ -10,36 +10,11 @@ use super::shape::Shape;
 use super::sphere::Disc;
 use glam::Vec2;
 
-/// Declares the enum, with a conversion from the type of each variant.
-macro_rules! any_area {
-    ($(#[$doc:meta] $Variant:ident($Type:ty),)*) => {
-        /// Any of the shipped [`Area`]s, for a layer that holds several kinds.
-        #[derive(Clone, Copy, Debug, PartialEq)]
-        #[non_exhaustive]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-        pub enum AnyArea {
-            $(#[$doc] $Variant($Type),)*
-        }
-
-        $(impl From<$Type> for AnyArea {
-            #[inline]
-            fn from(area: $Type) -> Self {
-                Self::$Variant(area)
-            }
-        })*
-
-        impl AnyArea {
-            #[inline]
-            fn inner(&self) -> &dyn Area {
-                match self {
-                    $(Self::$Variant(area) => area,)*
-                }
-            }
-        }
-    };
-}
-
-any_area! {
+/// Any of the shipped [`Area`]s, for a layer that holds several kinds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum AnyArea {
     /// A disc.
     Disc(Disc),
     /// A box.
@@ -54,19 +29,54 @@ any_area! {
     Ray(Ray2),
 }
 
-forward_area!([] AnyArea, |area| area.inner());
-
-impl From<Shape> for AnyArea {
+/// A disc, a box, a body, or whatever else turns into a [`Shape`].
+impl<S: Into<Shape>> From<S> for AnyArea {
     #[inline]
-    fn from(shape: Shape) -> Self {
-        match shape {
-            Shape::Sphere(disc) => disc.into(),
-            Shape::Aabb(aabb) => aabb.into(),
+    fn from(shape: S) -> Self {
+        match shape.into() {
+            Shape::Sphere(disc) => Self::Disc(disc),
+            Shape::Aabb(aabb) => Self::Aabb(aabb),
         }
     }
 }
 
+macro_rules! from_areas {
+    ($($Variant:ident($Type:ty)),*) => {$(
+        impl From<$Type> for AnyArea {
+            #[inline]
+            fn from(area: $Type) -> Self {
+                Self::$Variant(area)
+            }
+        }
+    )*};
+}
+
+from_areas!(Ring(Ring), Cone(Cone), Polygon(Polygon), Ray(Ray2));
+
+forward_area!([] AnyArea, |area| area.inner());
+
 impl AnyArea {
+    #[inline]
+    fn inner(&self) -> &dyn Area {
+        match self {
+            Self::Disc(disc) => disc,
+            Self::Aabb(aabb) => aabb,
+            Self::Ring(ring) => ring,
+            Self::Cone(cone) => cone,
+            Self::Polygon(polygon) => polygon,
+            Self::Ray(ray) => ray,
+        }
+    }
+
+    /// Itself if it is a disc or box, and otherwise the box around it.
+    #[inline]
+    pub(crate) fn bounding_shape(&self) -> Shape {
+        match *self {
+            Self::Disc(disc) => disc.into(),
+            _ => self.aabb().into(),
+        }
+    }
+
     /// The same area with another [centre](Area::centre). It keeps its direction.
     #[must_use]
     pub fn moved_to(&self, centre: impl Into<[f32; 2]>) -> Self {

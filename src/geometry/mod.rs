@@ -40,6 +40,8 @@ pub use polygon::Polygon;
 pub use ray::{Ray, Ray2, Ray3};
 pub(crate) use ray_cast::PreparedRay;
 pub use ring::Ring;
+#[cfg(feature = "serde")]
+pub(crate) use save::ShapeOrArea;
 pub(crate) use shape::RoundedBox;
 pub use shape::Shape;
 pub use sphere::{Ball, Disc, Sphere};

@@ -1,5 +1,7 @@
 //! Saving the shapes that are more than their fields.
 
+use super::aabb::Aabb2;
+use super::any_area::AnyArea;
 use super::cone::Cone;
 use super::limits::{is_unit, rounding_margin};
 use super::polygon::Polygon;
@@ -10,6 +12,39 @@ use crate::error::Error;
 use crate::support::save::{Exact, require, save_fields, save_through};
 use crate::support::vector::to_dvec2;
 use serde::{Deserialize, Serialize};
+
+/// An area, in a field that may have been saved as a `Shape`. The first two variants are that
+/// type's, and no `Shape` has the third.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Shape")]
+#[expect(clippy::large_enum_variant, reason = "it lives only while one value is read or written")]
+pub(crate) enum ShapeOrArea {
+    Sphere(Disc),
+    Aabb(Aabb2),
+    Area(AnyArea),
+}
+
+impl From<AnyArea> for ShapeOrArea {
+    #[inline]
+    fn from(area: AnyArea) -> Self {
+        match area {
+            AnyArea::Disc(disc) => Self::Sphere(disc),
+            AnyArea::Aabb(aabb) => Self::Aabb(aabb),
+            _ => Self::Area(area),
+        }
+    }
+}
+
+impl From<ShapeOrArea> for AnyArea {
+    #[inline]
+    fn from(saved: ShapeOrArea) -> Self {
+        match saved {
+            ShapeOrArea::Sphere(disc) => Self::Disc(disc),
+            ShapeOrArea::Aabb(aabb) => Self::Aabb(aabb),
+            ShapeOrArea::Area(area) => area,
+        }
+    }
+}
 
 save_fields!([const N: usize] Ray<N> as "Saved" {
     "origin" => origin as Exact<[f32; N]>,

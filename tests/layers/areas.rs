@@ -163,7 +163,7 @@ proptest! {
         let mut zones = ZoneGrid::<_>::new(layout, reach).unwrap();
         let mut model = Vec::new();
         for (number, &area) in areas.iter().enumerate() {
-            let ids = (stamps.insert(area, number), hazards.add_slime(area, 1, number), zones.insert_area(area, Groups::ALL, number));
+            let ids = (stamps.insert(area, number), hazards.add(Hazard::slime(area, 1), number), zones.insert(Zone::new(area), number));
             model.push(((ids.0.unwrap(), ids.1.unwrap(), ids.2.unwrap()), number, area, area));
         }
         for (who, edit, other, centre) in edits {
@@ -227,7 +227,7 @@ fn a_hazard_that_wanders_and_comes_back_has_its_old_size_and_its_time() {
     for area in
         [Aabb2::around([0.0; 2], [0.3, 0.7]).into(), ordinary(&mut random).moved_to([0.0; 2])]
     {
-        let id = hazards.add_bomb(area, 7, ()).unwrap();
+        let id = hazards.add(Hazard::bomb(area, 7), ()).unwrap();
         hazards.move_to(id, [0.0; 2]).unwrap();
         let home = hazards.area(id);
         (0..500)
@@ -235,6 +235,39 @@ fn a_hazard_that_wanders_and_comes_back_has_its_old_size_and_its_time() {
         hazards.move_to(id, [0.0; 2]).unwrap();
         assert_eq!((hazards.area(id), hazards.hazard(id).unwrap().fuse()), (home, 7));
     }
+}
+
+#[test]
+fn a_hazard_or_zone_of_any_area_is_read_back_and_written_again_unchanged() {
+    let (mut random, mut hazards) = (Random::new(4), HazardGrid::new(tens(), 1.0).unwrap());
+    let mut zones = ZoneGrid::<()>::new(tens(), 1.0).unwrap();
+    let cone = Cone::new([50.0; 2], [1.0, 0.0], 0.8, 30.0).into();
+    for area in (0..60).map(|_| ordinary(&mut random)).chain([cone]) {
+        let (bomb, trap) = (Hazard::bomb(area, 3), Zone::new(area).for_groups(Groups::bit(2)));
+        let (hazard, zone) = (hazards.add(bomb, ()).unwrap(), zones.insert(trap, ()).unwrap());
+        assert_eq!((hazards.hazard(hazard), zones.zone(zone)), (Some(bomb), Some(trap)));
+        assert_eq!([bomb.area(), trap.area()], [area; 2]);
+        assert_eq!(
+            [bomb.shape(), trap.shape()],
+            [area.as_shape().unwrap_or(area.aabb().into()); 2]
+        );
+
+        // Far away its corners are rounded, and it must not keep that size.
+        for centre in [[9e4, 7e4], [0.0; 2]] {
+            hazards.move_to(hazard, centre).and(zones.move_to(zone, centre)).unwrap();
+            hazards.set_area(hazard, hazards.hazard(hazard).unwrap().area()).unwrap();
+            zones.set_zone(zone, zones.zone(zone).unwrap()).unwrap();
+            assert_eq!([hazards.area(hazard), zones.area(zone)], [Some(area.moved_to(centre)); 2]);
+        }
+    }
+}
+
+#[test]
+fn whatever_turns_into_a_shape_makes_a_hazard_or_zone() {
+    fn both(shape: impl Into<Shape> + Copy) -> [Shape; 2] {
+        [Hazard::slime(shape, 1).shape(), Zone::new(shape).shape()]
+    }
+    assert_eq!(both(Body::new([1.0, 2.0], 3.0)), [Disc::new([1.0, 2.0], 3.0).into(); 2]);
 }
 
 #[test]
@@ -253,15 +286,15 @@ fn a_bad_area_is_refused_with_its_cause_and_changes_nothing() {
     let (mut zones, mut sparse) =
         (ZoneGrid::<()>::new(tens(), 1.0).unwrap(), SparseGrid::<u8>::new([1.0; 2]).unwrap());
     let (stamp, hazard) =
-        (stamps.insert(good, ()).unwrap(), hazards.add_slime(good, 1, ()).unwrap());
-    let zone = zones.insert_area(good, Groups::ALL, ()).unwrap();
+        (stamps.insert(good, ()).unwrap(), hazards.add(Hazard::slime(good, 1), ()).unwrap());
+    let zone = zones.insert(Zone::new(good), ()).unwrap();
     for (area, cause) in bad {
         let errors = [
             stamps.insert(area, ()).err(),
             stamps.set_area(stamp, area).err(),
-            hazards.add_bomb(area, 1, ()).err(),
+            hazards.add(Hazard::bomb(area, 1), ()).err(),
             hazards.set_area(hazard, area).err(),
-            zones.insert_area(area, Groups::ALL, ()).err(),
+            zones.insert(Zone::new(area), ()).err(),
             zones.set_area(zone, area).err(),
             sparse.cover_or_default(area).err(),
         ];
@@ -278,7 +311,7 @@ fn a_bad_area_is_refused_with_its_cause_and_changes_nothing() {
     assert_eq!(tens().cover_area(bad[0].0).chain(tens().cover_area(bad[2].0)).count(), 0);
 
     assert_eq!(hazards.move_to(hazard, [f32::NAN; 2]).unwrap_err().kind(), ErrorKind::Coordinate);
-    assert_eq!(hazards.add_slime(good, 0, ()).unwrap_err().kind(), ErrorKind::Duration);
+    assert_eq!(hazards.add(Hazard::slime(good, 0), ()).unwrap_err().kind(), ErrorKind::Duration);
     assert_eq!(
         sparse.cover_or_default(Disc::new(here, 1e9)).err().unwrap().kind(),
         ErrorKind::Capacity

@@ -118,7 +118,7 @@ fn a_thin_zone_of_any_shape_notices_a_point_that_jumps_over_it() {
     ];
     for area in thin {
         let mut zones = ZoneGrid::new(tens(), 1.0).unwrap();
-        let id = zones.insert_area(area, Groups::ALL, ()).unwrap();
+        let id = zones.insert(Zone::new(area), ()).unwrap();
         let events = [[9.0, 33.0], [33.0, 71.0], [71.0, 95.0], [95.0, 95.0]].map(|[from, to]| {
             zones.update_swept([(7, Body::new([to, 55.0], 0.0), [from, 55.0])]).unwrap();
             [zones.entered(), zones.left()].map(|list| list == [(id, 7)])
@@ -149,7 +149,8 @@ fn swept_bodies_follow_random_edits() {
             let (area, groups) =
                 (ordinary(&mut random), Groups::from_bits(1 + random.below(3) as u32));
             match (ids.len(), random.below(2)) {
-                (..8, _) => ids.push((zones.insert_area(area, groups, ()).unwrap(), groups)),
+                (..8, _) => ids
+                    .push((zones.insert(Zone::new(area).for_groups(groups), ()).unwrap(), groups)),
                 (_, 0) => zones.set_area(ids[random.below(8)].0, area).unwrap(),
                 _ => zones.remove(ids.swap_remove(random.below(8)).0).unwrap(),
             }

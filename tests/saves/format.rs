@@ -32,7 +32,7 @@ fn formats(json: &[u8]) -> Vec<u32> {
 
 /// Loads both forms, and requires that they are written again as they were, unless the format has
 /// changed since. `WRITE_FIXTURES=1` adds those that are missing.
-fn opens_whole<T: Serialize + DeserializeOwned>(
+pub fn opens_whole<T: Serialize + DeserializeOwned>(
     release: u32,
     name: &str,
     make: impl Fn() -> T,

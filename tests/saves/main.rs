@@ -15,6 +15,7 @@ mod damage;
 mod format;
 mod limit;
 mod panics;
+mod plain_values;
 
 use common::plays::{Dice, Play, each_play};
 use common::{allocator, golden};

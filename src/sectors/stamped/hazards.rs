@@ -15,35 +15,41 @@ slotmap::new_key_type! {
     pub struct HazardId;
 }
 
-/// A disc or box that hurts for a while: a bomb or a slime. For other areas, see
-/// [`HazardGrid::add_slime`] and [`add_bomb`](HazardGrid::add_bomb).
+/// An area that hurts for a while: a bomb or a slime. It may be any shipped [`Area`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hazard {
-    shape: Shape,
+    area: AnyArea,
     fuse: u32,
     active_ticks: u32,
 }
 
 save_fields!([] Hazard as "Saved" {
-    "shape" => shape,
+    "shape" => area as crate::geometry::ShapeOrArea,
     "fuse" => fuse,
     "active_ticks" => active_ticks,
 });
 
 impl Hazard {
     /// Active now, and gone after `ticks` calls of [`HazardGrid::tick`].
-    pub fn slime(shape: impl Into<Shape>, ticks: u32) -> Self {
-        Self { shape: shape.into(), fuse: 0, active_ticks: ticks }
+    pub fn slime(area: impl Into<AnyArea>, ticks: u32) -> Self {
+        Self { area: area.into(), fuse: 0, active_ticks: ticks }
     }
 
     /// Active after exactly `fuse` calls of [`HazardGrid::tick`], and gone after one more.
-    pub fn bomb(shape: impl Into<Shape>, fuse: u32) -> Self {
-        Self { shape: shape.into(), fuse, active_ticks: 1 }
+    pub fn bomb(area: impl Into<AnyArea>, fuse: u32) -> Self {
+        Self { area: area.into(), fuse, active_ticks: 1 }
     }
 
-    /// Where it hurts. For an [area](HazardGrid::area) that is no disc or box, the box around it.
+    /// Where it hurts.
+    #[inline]
+    pub fn area(&self) -> AnyArea {
+        self.area
+    }
+
+    /// Its [area](Self::area) if that is a disc or box, and otherwise the box around it.
+    #[inline]
     pub fn shape(&self) -> Shape {
-        self.shape
+        self.area.bounding_shape()
     }
 
     /// The ticks until it is active.
@@ -62,8 +68,9 @@ impl Hazard {
         self.fuse == 0 && self.active_ticks > 0
     }
 
+    #[inline]
     pub(super) fn join(outline: &Outline, Timer { fuse, active_ticks }: Timer) -> Self {
-        Self { shape: outline.shape(), fuse, active_ticks }
+        Self { area: outline.area(), fuse, active_ticks }
     }
 }
 
@@ -129,41 +136,11 @@ impl<T> HazardGrid<T> {
     /// Adds a hazard, which may be partly or wholly outside the layout.
     ///
     /// # Errors
-    /// If its shape has a NaN, a number beyond ±1e18 or a negative radius, or it is a slime of no
-    /// ticks.
+    /// If its area [is bad](Area::check), or it is a slime of no ticks.
     #[doc(alias = "insert")]
     pub fn add(&mut self, hazard: Hazard, payload: T) -> Result<HazardId, Error> {
-        hazard.shape.check("hazard")?;
-        let timer = Timer::new(hazard.fuse, hazard.active_ticks)?;
-        self.stamps.insert(Outline::Shape(hazard.shape), (timer, payload))
-    }
-
-    /// Adds a [slime](Hazard::slime) of any shipped area: a cone of flame, say.
-    ///
-    /// # Errors
-    /// If the area [is bad](Area::check), or `ticks` is 0.
-    pub fn add_slime(
-        &mut self,
-        area: impl Into<AnyArea>,
-        ticks: u32,
-        payload: T,
-    ) -> Result<HazardId, Error> {
-        self.stamps
-            .insert(Outline::checked(area.into(), "hazard")?, (Timer::new(0, ticks)?, payload))
-    }
-
-    /// Adds a [bomb](Hazard::bomb) of any shipped area.
-    ///
-    /// # Errors
-    /// If the area [is bad](Area::check).
-    pub fn add_bomb(
-        &mut self,
-        area: impl Into<AnyArea>,
-        fuse: u32,
-        payload: T,
-    ) -> Result<HazardId, Error> {
-        self.stamps
-            .insert(Outline::checked(area.into(), "hazard")?, (Timer::new(fuse, 1)?, payload))
+        let outline = Outline::checked(&hazard.area, "hazard")?;
+        self.stamps.insert(outline, (Timer::new(hazard.fuse, hazard.active_ticks)?, payload))
     }
 
     /// Moves a hazard's [centre](Area::centre). It keeps its size, its direction and its time.
@@ -182,7 +159,12 @@ impl<T> HazardGrid<T> {
     /// # Errors
     /// If the id is stale or the area [is bad](Area::check). The hazard then stays.
     pub fn set_area(&mut self, id: HazardId, area: impl Into<AnyArea>) -> Result<(), Error> {
-        let outline = Outline::checked(area.into(), "hazard")?;
+        let area = area.into();
+        // Taking a moved area as a new one would let its size drift.
+        if self.area(id) == Some(area) {
+            return Ok(());
+        }
+        let outline = Outline::checked(&area, "hazard")?;
         self.stamps.set_area(id, outline).map(drop).map_err(|error| error.about("hazard"))
     }
 
@@ -239,7 +221,7 @@ impl<T> HazardGrid<T> {
         Some(Hazard::join(self.stamps.area(id)?, self.stamps[id].0))
     }
 
-    /// Exactly where a hazard is. `None` if the id is stale.
+    /// A hazard's [area](Hazard::area). `None` if the id is stale.
     pub fn area(&self, id: HazardId) -> Option<AnyArea> {
         self.stamps.area(id).map(Outline::area)
     }

@@ -28,28 +28,21 @@ impl Placed {
 
 impl Outline {
     /// Gives a disc or box the errors that it would get as a `subject`.
-    pub fn checked(area: AnyArea, subject: &'static str) -> Result<Self, Error> {
-        match area.as_shape() {
-            Some(shape) => shape.check(subject).map(|()| Self::Shape(shape)),
-            None => area.check().map(|()| Self::Placed(Arc::new(Placed::new(area, None)))),
-        }
+    #[inline]
+    pub fn checked(area: &AnyArea, subject: &'static str) -> Result<Self, Error> {
+        let shape = match *area {
+            AnyArea::Disc(disc) => Shape::from(disc),
+            AnyArea::Aabb(aabb) => Shape::from(aabb),
+            _ => return area.check().map(|()| Self::Placed(Arc::new(Placed::new(*area, None)))),
+        };
+        shape.check(subject).map(|()| Self::Shape(shape))
     }
 
+    #[inline]
     pub fn area(&self) -> AnyArea {
         match self {
             Self::Shape(shape) => (*shape).into(),
             Self::Placed(placed) => placed.area,
-        }
-    }
-
-    /// Itself if it is a disc or box, and otherwise the box around it.
-    #[inline]
-    pub fn shape(&self) -> Shape {
-        match self {
-            Self::Shape(shape) => *shape,
-            Self::Placed(placed) => {
-                placed.area.as_shape().unwrap_or_else(|| placed.area.aabb().into())
-            }
         }
     }
 
@@ -75,7 +68,10 @@ impl Outline {
 impl Area for Outline {
     #[inline]
     fn aabb(&self) -> Aabb2 {
-        self.shape().aabb()
+        match self {
+            Self::Shape(shape) => shape.aabb(),
+            Self::Placed(placed) => placed.area.aabb(),
+        }
     }
 
     fn touches_disc(&self, disc: Disc) -> bool {

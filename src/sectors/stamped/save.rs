@@ -8,7 +8,7 @@ use super::stamp_grid::{StampGrid, StampId};
 use super::store::{Stamp, StampStore};
 use super::zones::{Zone, ZoneGrid, ZoneId, ZoneState};
 use crate::error::Error;
-use crate::geometry::{AnyArea, Area, Disc, Ray, Shape};
+use crate::geometry::{AnyArea, Area, Disc, Ray};
 use crate::grid::Layout;
 use crate::support::arena::SavedArena;
 use crate::support::save::{
@@ -139,17 +139,17 @@ impl<K: StampKey, T> StampGrid<Outline, T, K> {
 }
 
 impl<K: StampKey, S, P> SavedStore<K, S, P> {
-    /// `split` gives an item's shape, and whatever else the layer keeps of it.
+    /// `split` gives an item's area, and whatever else the layer keeps of it.
     fn load_with_areas<R>(
         self,
         areas: Option<SavedAreas<K>>,
-        split: impl Fn(S) -> Result<(Shape, R), Error>,
+        split: impl Fn(S) -> Result<(AnyArea, R), Error>,
     ) -> Result<StampGrid<Outline, (R, P), K>, Error> {
         let mut areas = areas.unwrap_or_default().into_iter().peekable();
         let store = self.load(|id, saved, payload| {
-            let (shape, rest) = split(saved)?;
+            let (area, rest) = split(saved)?;
             let outline = match areas.next_if(|&(other, ..)| other == id) {
-                None => Outline::Shape(shape),
+                None => Outline::checked(&area, "area")?,
                 Some((_, given, centre)) => {
                     given.check()?;
                     Outline::Placed(Arc::new(Placed::new(given, centre.map(Into::into))))
@@ -188,9 +188,8 @@ impl<T> HazardGrid<T> {
 
 impl<T> SavedHazards<T> {
     fn load(self) -> Result<HazardGrid<T>, Error> {
-        let split = |hazard: Hazard| {
-            Ok((hazard.shape(), Timer::new(hazard.fuse(), hazard.active_ticks())?))
-        };
+        let split =
+            |hazard: Hazard| Ok((hazard.area(), Timer::new(hazard.fuse(), hazard.active_ticks())?));
         Ok(HazardGrid { stamps: self.hazards.load_with_areas(self.areas, split)?, spare: None })
     }
 }
@@ -229,7 +228,7 @@ impl<T, B: Copy + Ord> SavedZones<T, B> {
                 half_size.iter().all(|half| (0.0..=2e18).contains(half)),
                 "a zone has a bad size",
             )?;
-            Ok((zone.shape(), ZoneState { groups: zone.groups(), half_size }))
+            Ok((zone.area(), ZoneState { groups: zone.groups(), half_size }))
         })?;
         let visits = self.visits.load(|&visit| visit, |_| true)?;
         Ok(ZoneGrid { stamps, visits, found: Vec::new(), spare: None })

@@ -20,20 +20,23 @@ slotmap::new_key_type! {
     pub struct ZoneId;
 }
 
-/// A disc or box that notices the bodies which touch it: a trap, an aura or a capture point.
-/// For other areas, see [`ZoneGrid::insert_area`].
+/// An area that notices the bodies which touch it: a trap, an aura or a capture point. It may be
+/// any shipped [`Area`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Zone {
-    shape: Shape,
+    area: AnyArea,
     groups: Groups,
 }
 
-save_fields!([] Zone as "Saved" { "shape" => shape, "groups" => groups });
+save_fields!([] Zone as "Saved" {
+    "shape" => area as crate::geometry::ShapeOrArea,
+    "groups" => groups,
+});
 
 impl Zone {
     /// A zone that notices every group.
-    pub fn new(shape: impl Into<Shape>) -> Self {
-        Self { shape: shape.into(), groups: Groups::ALL }
+    pub fn new(area: impl Into<AnyArea>) -> Self {
+        Self { area: area.into(), groups: Groups::ALL }
     }
 
     /// The same zone, noticing only the bodies in any of these groups.
@@ -42,9 +45,16 @@ impl Zone {
         Self { groups, ..self }
     }
 
-    /// Where it is. For an [area](ZoneGrid::area) that is no disc or box, the box around it.
+    /// Where it is.
+    #[inline]
+    pub fn area(&self) -> AnyArea {
+        self.area
+    }
+
+    /// Its [area](Self::area) if that is a disc or box, and otherwise the box around it.
+    #[inline]
     pub fn shape(&self) -> Shape {
-        self.shape
+        self.area.bounding_shape()
     }
 
     /// The groups that it notices.
@@ -72,8 +82,9 @@ impl ZoneState {
         Self { groups, half_size: size.map(|side| side * 0.5) }
     }
 
+    #[inline]
     pub fn zone(&self, outline: &Outline) -> Zone {
-        Zone { shape: outline.shape(), groups: self.groups }
+        Zone { area: outline.area(), groups: self.groups }
     }
 }
 
@@ -122,30 +133,17 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     /// Adds a zone, which may be partly or wholly outside the layout.
     ///
     /// # Errors
-    /// If its shape has a NaN, a number beyond ±1e18 or a negative radius.
+    /// If its area [is bad](Area::check).
     pub fn insert(&mut self, zone: Zone, payload: T) -> Result<ZoneId, Error> {
-        self.insert_area(zone.shape, zone.groups, payload)
-    }
-
-    /// Adds a zone of any shipped area, which notices the bodies in any of `groups`.
-    ///
-    /// # Errors
-    /// If the area [is bad](Area::check).
-    pub fn insert_area(
-        &mut self,
-        area: impl Into<AnyArea>,
-        groups: Groups,
-        payload: T,
-    ) -> Result<ZoneId, Error> {
-        let outline = Outline::checked(area.into(), "zone")?;
-        let state = ZoneState::new(&outline, groups);
+        let outline = Outline::checked(&zone.area, "zone")?;
+        let state = ZoneState::new(&outline, zone.groups);
         self.stamps.insert(outline, (state, payload))
     }
 
     /// Moves a zone's [centre](Area::centre). Those who are still inside neither leave nor enter.
     ///
     /// # Errors
-    /// As [`set_zone`](Self::set_zone).
+    /// As [`set_area`](Self::set_area).
     pub fn move_to(&mut self, id: ZoneId, centre: impl Into<[f32; 2]>) -> Result<(), Error> {
         let outline = self.stamps.area(id).ok_or_else(|| Error::stale("zone", id))?;
         let moved = match outline {
@@ -166,19 +164,22 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     /// # Errors
     /// If the id is stale or the area [is bad](Area::check). The zone then stays.
     pub fn set_area(&mut self, id: ZoneId, area: impl Into<AnyArea>) -> Result<(), Error> {
-        let (state, _) = self.stamps.get(id).ok_or_else(|| Error::stale("zone", id))?;
-        let outline = Outline::checked(area.into(), "zone")?;
-        self.stamps[id].0 = ZoneState::new(&outline, state.groups);
+        let (old, area) = (self.zone(id).ok_or_else(|| Error::stale("zone", id))?, area.into());
+        // Taking a moved area as a new one would let its size drift.
+        if old.area == area {
+            return Ok(());
+        }
+        let outline = Outline::checked(&area, "zone")?;
+        self.stamps[id].0 = ZoneState::new(&outline, old.groups);
         self.stamps.set_area(id, outline).map(drop)
     }
 
-    /// Gives a zone another shape or other groups, and keeps its id.
+    /// Gives a zone another area or other groups, and keeps its id.
     ///
     /// # Errors
-    /// If the id is stale, or the shape is one that [`insert`](Self::insert) refuses. The zone then
-    /// stays.
+    /// As [`set_area`](Self::set_area).
     pub fn set_zone(&mut self, id: ZoneId, zone: Zone) -> Result<(), Error> {
-        self.set_area(id, zone.shape)?;
+        self.set_area(id, zone.area)?;
         self.stamps[id].0.groups = zone.groups;
         Ok(())
     }
@@ -313,7 +314,7 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
         self.stamps.area(id).map(|outline| self.stamps[id].0.zone(outline))
     }
 
-    /// Exactly where a zone is. `None` if the id is stale.
+    /// A zone's [area](Zone::area). `None` if the id is stale.
     pub fn area(&self, id: ZoneId) -> Option<AnyArea> {
         self.stamps.area(id).map(Outline::area)
     }

@@ -1,0 +1,114 @@
+//! Values that are saved with no format number, in each form that they have had.
+
+use crate::format::opens_whole;
+use crate::{through_json, through_postcard};
+use sectorgrid::{AnyArea, Cone, Polygon, Ring, Shape, prelude::*};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::fmt::Debug;
+
+fn shapes() -> [Shape; 2] {
+    [Disc::new([0.1, -0.0], 2.5).into(), Aabb2::new([1.0, 2.0], [3.3, 7.0]).into()]
+}
+
+fn areas() -> [AnyArea; 6] {
+    [
+        shapes()[0].into(),
+        shapes()[1].into(),
+        Ring::new([0.1, 4.0], 1.0, 2.2).into(),
+        Cone::new([5.0, 0.3], [1.0, 3.0], 0.3, 9.0).into(),
+        Polygon::new([[0.1, 0.0], [3.0, 0.0], [0.0, 3.0]]).unwrap().into(),
+        Ray2::new([7.0, 0.7], [1.0, -2.0]).with_radius(0.5).into(),
+    ]
+}
+
+fn hazards() -> [Hazard; 6] {
+    let make = [Hazard::bomb, Hazard::slime];
+    std::array::from_fn(|nth| make[nth % 2](areas()[nth], 300 + nth as u32))
+}
+
+fn zones() -> [Zone; 6] {
+    std::array::from_fn(|nth| Zone::new(areas()[nth]).for_groups(Groups::bit(nth as _)))
+}
+
+#[test]
+fn the_hazards_and_zones_of_every_release_open_whole() {
+    fn check<T: Serialize + DeserializeOwned + Copy + Debug>(release: u32, name: &str, value: T) {
+        let loaded = opens_whole(release, name, || value);
+        assert_eq!(format!("{loaded:?}"), format!("{:?}", [value; 2]));
+    }
+    let [disc, aabb] = shapes();
+    check(2, "hazard-values", [Hazard::bomb(disc, 300), Hazard::slime(aabb, 7)]);
+    check(2, "zone-values", [Zone::new(disc), Zone::new(aabb).for_groups(Groups::bit(3))]);
+    check(3, "hazard-values", hazards());
+    check(3, "zone-values", zones());
+}
+
+/// Writes a value in each format that names its fields, and reads it as a `T`.
+fn through_named_formats<T: DeserializeOwned>(value: &impl Serialize) -> [T; 5] {
+    let mut cbor = Vec::new();
+    ciborium::into_writer(value, &mut cbor).unwrap();
+    [
+        serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap(),
+        ron::from_str(&ron::to_string(value).unwrap()).unwrap(),
+        rmp_serde::from_slice(&rmp_serde::to_vec(value).unwrap()).unwrap(),
+        rmp_serde::from_slice(&rmp_serde::to_vec_named(value).unwrap()).unwrap(),
+        ciborium::from_reader(&cbor[..]).unwrap(),
+    ]
+}
+
+#[derive(Serialize, Deserialize)]
+struct Flattened<T> {
+    #[serde(flatten)]
+    value: T,
+    after: u8,
+}
+
+/// What follows the value shows that the reader has taken all of it, and no more.
+fn reads_as<T: DeserializeOwned + PartialEq + Debug>(written: impl Serialize, expected: T) {
+    let pair = (&written, 77u8);
+    let positional = [
+        postcard::from_bytes(&postcard::to_stdvec(&pair).unwrap()).unwrap(),
+        bincode::deserialize(&bincode::serialize(&pair).unwrap()).unwrap(),
+    ];
+    let flattened = through_named_formats(&Flattened { value: &written, after: 77 })
+        .map(|Flattened { value, after }| (value, after));
+    for (value, after) in
+        positional.into_iter().chain(through_named_formats(&pair)).chain(flattened)
+    {
+        assert_eq!((&value, after), (&expected, 77u8));
+    }
+}
+
+#[test]
+fn a_hazard_or_zone_of_any_area_comes_back_from_any_format() {
+    hazards().into_iter().for_each(|hazard| reads_as(hazard, hazard));
+    zones().into_iter().for_each(|zone| reads_as(zone, zone));
+}
+
+#[test]
+fn so_does_one_that_was_saved_when_it_held_only_a_shape() {
+    #[derive(Serialize)]
+    struct OldHazard {
+        shape: Shape,
+        fuse: u32,
+        active_ticks: u32,
+    }
+    #[derive(Serialize)]
+    struct OldZone {
+        shape: Shape,
+        groups: Groups,
+    }
+    for shape in shapes() {
+        reads_as(OldHazard { shape, fuse: 4, active_ticks: 1 }, Hazard::bomb(shape, 4));
+        reads_as(OldZone { shape, groups: Groups::ALL }, Zone::new(shape));
+    }
+}
+
+#[test]
+fn a_bad_area_comes_back_too_and_is_refused_by_the_layer() {
+    let bad = Zone::new(Ring::new([0.0; 2], 3.0, 2.0));
+    let layout = Layout::new([0.0; 2], [1.0; 2], [4; 2]).unwrap();
+    for zone in [through_json(&bad), through_postcard(&bad)] {
+        assert!(zone == bad && ZoneGrid::<()>::new(layout, 1.0).unwrap().insert(zone, ()).is_err());
+    }
+}
