@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use super::failure::{Failure, quote};
-use super::map::{self, Map};
+use super::map::{self, Ground, Map};
 use super::scenario::{Journey, read_cell, read_journey, whole};
 use super::text::{Line, Text};
 
@@ -45,14 +45,14 @@ impl ChangingScenario {
         Ok(Self { size, commands: lines.map(read).collect::<Result<_, _>>()?, patches })
     }
 
-    /// The cells that a patch sets, each with whether it becomes a wall.
+    /// The cells that a patch sets, each with what it becomes.
     pub fn cells(
         &self,
         number: usize,
         [left, top]: [u32; 2],
-    ) -> impl Iterator<Item = ([u32; 2], bool)> {
-        let rows = (top..).zip(self.patches[number].rows());
-        rows.flat_map(move |(y, row)| (left..).zip(row).map(move |(x, &is_wall)| ([x, y], is_wall)))
+    ) -> impl Iterator<Item = ([u32; 2], Ground)> {
+        let rows = (top..).zip(self.patches[number].ground());
+        rows.flat_map(move |(y, row)| (left..).zip(row).map(move |(x, &ground)| ([x, y], ground)))
     }
 }
 

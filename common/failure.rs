@@ -16,11 +16,6 @@ impl Failure {
     pub fn in_file(file: impl Display, cause: impl Display) -> Self {
         Self(format!("{file}: {cause}"))
     }
-
-    /// Lines count from 1.
-    pub fn at_line(file: impl Display, line: usize, cause: impl Display) -> Self {
-        Self(format!("{file}: line {line}: {cause}"))
-    }
 }
 
 impl<E: std::error::Error> From<E> for Failure {
@@ -32,9 +27,10 @@ impl<E: std::error::Error> From<E> for Failure {
 impl Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         // Even a file's name may hold a line break or a terminal's escape code.
-        self.0.chars().try_for_each(|c| match c {
-            '"' | '\'' | '\\' => write!(f, "{c}"),
-            _ => write!(f, "{}", c.escape_debug()),
+        const PLAIN: [char; 3] = ['"', '\'', '\\'];
+        self.0.split_inclusive(PLAIN).try_for_each(|part| {
+            let text = part.trim_end_matches(PLAIN);
+            write!(f, "{}{}", text.escape_debug(), &part[text.len()..])
         })
     }
 }

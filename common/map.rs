@@ -7,20 +7,38 @@ use super::text::{Line, Text};
 
 /// The most cells that a map may have, which is the most sectors that a layout may have.
 pub const MAX_CELLS: u64 = 1 << 26;
-const CELL_RULE: &str = "a cell is open (. G S) or a wall (@ O T W)";
+const CELL_RULE: &str = "a cell is open (. G S), a wall (@ O T) or water (W)";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Ground {
+    #[default]
+    Land,
+    Water,
+    Wall,
+}
+
+impl Ground {
+    /// Water can be crossed, but not entered from land.
+    pub fn is_open_from(self, start: Self) -> bool {
+        self == Self::Land || self == Self::Water && start == Self::Water
+    }
+}
 
 /// Walls and open ground, at least one cell of them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Map {
     width: u32,
     height: u32,
+    ground: Vec<Ground>,
+    /// Whether each cell is closed to those on land.
     walls: Vec<bool>,
 }
 
 impl Map {
-    /// `walls` has a cell for each column of each row, from the top.
-    pub fn new([width, height]: [u32; 2], walls: Vec<bool>) -> Self {
-        Self { width, height, walls }
+    /// `ground` has a cell for each column of each row, from the top.
+    pub fn new([width, height]: [u32; 2], ground: Vec<Ground>) -> Self {
+        let walls = ground.iter().map(|cell| !cell.is_open_from(Ground::Land)).collect();
+        Self { width, height, ground, walls }
     }
 
     pub fn read(path: &Path) -> Result<Self, Failure> {
@@ -50,17 +68,17 @@ impl Map {
         let keys = ["type", "height", "width", "map"];
         let ([width, height], mut last_line) = read_header(text, &mut lines, &keys, |_, _| Ok(()))?;
         // Grown a row at a time, so that memory follows the file and not its header's claim.
-        let mut walls = Vec::new();
+        let mut ground = Vec::new();
         for rows in 0..height {
             let Some(line) = lines.next() else {
                 let cause = format!("the file is cut: it ends after {rows} of {height} rows");
                 return Err(text.failure_at(last_line, cause));
             };
-            read_row(line.text, width, &mut walls)
+            read_row(line.text, width, &mut ground)
                 .map_err(|cause| text.failure_at(line.number, cause))?;
             last_line = line.number;
         }
-        Ok(Self { width, height, walls })
+        Ok(Self::new([width, height], ground))
     }
 
     pub fn width(&self) -> u32 {
@@ -71,9 +89,14 @@ impl Map {
         self.height
     }
 
-    /// The rows from the top down, as in the file. `true` is a wall.
+    /// The rows from the top down, as in the file. `true` is a wall, or water.
     pub fn rows(&self) -> std::slice::ChunksExact<'_, bool> {
         self.walls.chunks_exact(self.width as usize)
+    }
+
+    /// The same rows, with water told from walls.
+    pub fn ground(&self) -> std::slice::ChunksExact<'_, Ground> {
+        self.ground.chunks_exact(self.width as usize)
     }
 }
 
@@ -107,13 +130,9 @@ pub fn read_header<'a>(
                 return Err(fail(format!("expected a map's header ({keys}), found {found}")));
             }
         };
-        let cells = value.parse::<u32>().ok();
-        let Some(cells) = cells.filter(|&cells| (1..=MAX_CELLS).contains(&cells.into())) else {
-            return Err(fail(format!(
-                "the {key} is {}: it must be a whole number from 1 to the limit of 2^26 cells",
-                quote(value)
-            )));
-        };
+        let rule = "it must be a whole number from 1 to the limit of 2^26 cells";
+        let cells = value.parse::<u32>().ok().filter(|&cells| cells > 0);
+        let cells = cells.ok_or_else(|| fail(format!("the {key} is {}: {rule}", quote(value))))?;
         if side.replace(cells).is_some() {
             return Err(fail(format!("the header gives the {key} twice")));
         }
@@ -126,12 +145,12 @@ pub fn read_header<'a>(
     Err(text.failure_at(last_line, format!("the file is cut: it ends before its {end} line")))
 }
 
-fn read_row(row: &str, width: u32, walls: &mut Vec<bool>) -> Result<(), String> {
+fn read_row(row: &str, width: u32, ground: &mut Vec<Ground>) -> Result<(), String> {
     for (column, cell) in (1..).zip(row.chars()) {
-        walls.push(match cell.to_ascii_uppercase() {
-            '.' | 'G' | 'S' => false,
-            // Water cannot be entered from land.
-            '@' | 'O' | 'T' | 'W' => true,
+        ground.push(match cell.to_ascii_uppercase() {
+            '.' | 'G' | 'S' => Ground::Land,
+            'W' => Ground::Water,
+            '@' | 'O' | 'T' => Ground::Wall,
             _ => return Err(format!("column {column} is '{cell}': {CELL_RULE}")),
         });
     }

@@ -36,28 +36,22 @@ impl<'a> Line<'a> {
 
 impl Text {
     pub fn read(path: &Path) -> Result<Self, Failure> {
-        let name = path.display().to_string();
+        let (name, mut bytes) = (path.display().to_string(), Vec::new());
         // Pipes and devices report no length, and may never end.
-        let mut bytes = Vec::new();
-        let cause =
-            match File::open(path).and_then(|f| f.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
-                Ok(length) if length as u64 <= MAX_BYTES => return Self::decode(&name, &bytes),
-                Ok(_) => format!("the file is over the limit of {} MiB", MAX_BYTES >> 20),
-                Err(error) => format!("cannot read it: {error}"),
-            };
+        let read = File::open(path).and_then(|f| f.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+        let cause = match read {
+            Ok(length) if length as u64 <= MAX_BYTES => return Self::decode(&name, &bytes),
+            Ok(_) => format!("the file is over the limit of {} MiB", MAX_BYTES >> 20),
+            Err(error) => format!("cannot read it: {error}"),
+        };
         Err(Failure::in_file(name, cause))
     }
 
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Failure> {
-        // Other bytes become U+FFFD, which does no harm in a comment or a name.
+        // A byte that is not valid becomes U+FFFD, which does no harm in a comment or a name.
         let (content, ..) = encoding_rs::UTF_8.decode(bytes);
-        // Old DOS programs end a file with Ctrl-Z, and each part of a joined file may have a mark.
-        let content = content.trim_end_matches('\x1a').replace('\u{feff}', "");
         let content = content.replace("\r\n", "\n").replace('\r', "\n");
         let text = Self { name: name.to_owned(), content };
-        if let Some(line) = text.lines().find(|line| line.text.contains('\0')) {
-            return Err(text.failure_at(line.number, "this is not text: save the file as UTF-8"));
-        }
         if text.lines().next().is_none() {
             return Err(text.failure("the file is empty"));
         }
@@ -80,16 +74,11 @@ impl Text {
         self.lines().filter(|line| !line.text.starts_with('#'))
     }
 
-    /// Without a final line end, the last line may be whole or cut.
-    pub fn ends_mid_line(&self) -> bool {
-        !self.content.ends_with(char::is_whitespace)
-    }
-
     pub fn failure(&self, cause: impl Display) -> Failure {
         Failure::in_file(&self.name, cause)
     }
 
     pub fn failure_at(&self, line: usize, cause: impl Display) -> Failure {
-        Failure::at_line(&self.name, line, cause)
+        self.failure(format!("line {line}: {cause}"))
     }
 }

@@ -12,16 +12,16 @@ use std::process::ExitCode;
 use sectorgrid::{Error, prelude::*};
 
 use common::canvas::{Canvas, Colour};
-use common::editors::{self, Layer};
+use common::editors::{self, Layer, Values};
 use common::failure::{Failure, quote};
 use common::program::{self, Output, png_path};
 use common::text::Text;
 
-/// Loads each tile layer of a Tiled map, or each IntGrid layer of an LDtk project, into a grid.
+/// Loads each layer of a Tiled map or an LDtk project into a grid.
 #[derive(clap::Parser)]
 #[command(name = "levels")]
 struct Flags {
-    /// A .tmx or .ldtk file
+    /// A .tmx, .tmj or .ldtk file
     file: PathBuf,
     /// Draw every grid in its place in the world
     #[arg(long, value_name = "FILE", value_parser = png_path)]
@@ -47,12 +47,16 @@ fn run(Flags { file, png }: Flags, out: &mut Output) -> Result<(), Failure> {
             let ([columns, rows], [x, y]) = (layer.size, grid.layout().origin());
             // A `Failure` prints a name's control characters as escapes.
             let names = Failure::new(format!("{} {}", quote(&level.name), quote(&layer.name)));
-            writeln!(out, "{names}: {columns} × {rows} cells from ({x}, {y}), {set} set")?;
+            let (place, values) = (format!("from ({x}, {y})"), Values::of(&layer.cells));
+            writeln!(out, "{names}: {columns} × {rows} cells {place}, values {values}, {set} set")?;
+            if let Some(cause) = &layer.omission {
+                program::tell("warning", text.failure(format!("{names} is not whole: {cause}")));
+            }
             grids.push(grid);
         }
     }
     if grids.is_empty() {
-        return Err(text.failure("it has no tile layer or IntGrid layer"));
+        return Err(text.failure("it has no layer of tiles, objects or IntGrid values"));
     }
     png.map_or(Ok(()), |path| draw(&grids, &path))
 }

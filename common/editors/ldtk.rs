@@ -1,13 +1,13 @@
-//! The IntGrid layers of an LDtk project.
+//! The IntGrid and tile layers of an LDtk project. An auto-layer only decorates an IntGrid.
 
 use std::path::{Component, Path};
 
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::super::failure::{Failure, quote};
 use super::super::text::Text;
-use super::{Budget, Layer, Level};
+use super::json;
+use super::layer::{Budget, Kind, Layer, Level};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -18,8 +18,6 @@ struct Project {
     /// A project of several worlds keeps its levels in them.
     #[serde(default)]
     worlds: Vec<Project>,
-    /// Only a Tiled map that was exported as JSON has this.
-    tiledversion: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -34,7 +32,7 @@ struct SavedLevel {
     external_rel_path: Option<String>,
 }
 
-/// Only an IntGrid layer needs its fields.
+/// A layer that is skipped needs none of its fields.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct SavedLayer {
@@ -54,13 +52,21 @@ struct SavedLayer {
     offset_y: f32,
     #[serde(rename = "intGridCsv")]
     cells: Vec<u32>,
+    /// Where tiles are stacked, the top one comes last.
+    #[serde(rename = "gridTiles")]
+    tiles: Vec<Tile>,
+}
+
+#[derive(Deserialize)]
+struct Tile {
+    /// From the layer's top left.
+    px: [i64; 2],
+    #[serde(rename = "t")]
+    id: u32,
 }
 
 pub fn read(text: &Text, folder: &Path) -> Result<Vec<Level>, Failure> {
-    let mut project: Project = parse(text)?;
-    if project.tiledversion.is_some() {
-        return Err(text.failure("it is a Tiled map in JSON: save it as .tmx"));
-    }
+    let mut project: Project = json::parse(text, "a valid LDtk project")?;
     let (worlds, mut placed) = (std::mem::take(&mut project.worlds), Vec::new());
     for mut world in std::iter::once(project).chain(worlds) {
         world.line_up().map_err(|cause| text.failure(cause))?;
@@ -73,7 +79,8 @@ pub fn read(text: &Text, folder: &Path) -> Result<Vec<Level>, Failure> {
         let saved = match (level.layer_instances, &level.external_rel_path) {
             (Some(layers), _) => layers,
             (None, Some(path)) if is_below(path.as_ref()) => {
-                let own: SavedLevel = parse(&Text::read(&folder.join(path))?)?;
+                let own: SavedLevel =
+                    json::parse(&Text::read(&folder.join(path))?, "a valid LDtk level")?;
                 own.layer_instances.unwrap_or_default()
             }
             (None, Some(path)) => {
@@ -83,8 +90,8 @@ pub fn read(text: &Text, folder: &Path) -> Result<Vec<Level>, Failure> {
             (None, None) => return Err(fail("it has neither layers nor a file of its own".into())),
         };
         let place = [level.world_x, level.world_y];
-        let int_grids = saved.into_iter().filter(|layer| layer.kind == "IntGrid");
-        let layers = int_grids.map(|layer| layer.placed(place, &mut budget).map_err(fail));
+        let read = saved.into_iter().filter(|layer| ["IntGrid", "Tiles"].contains(&&*layer.kind));
+        let layers = read.map(|layer| layer.placed(place, &mut budget).map_err(fail));
         levels.push(Level { layers: layers.collect::<Result<_, _>>()?, name: level.identifier });
     }
     if levels.is_empty() {
@@ -114,30 +121,29 @@ impl Project {
 
 impl SavedLayer {
     fn placed(self, [x, y]: [f32; 2], budget: &mut Budget) -> Result<Layer, String> {
-        let Self { name, columns, rows, cell_size, cells, .. } = self;
+        let Self { name, columns, rows, cell_size, mut cells, .. } = self;
         budget.spend(columns.into(), rows.into())?;
+        let kind = if self.kind == "Tiles" { Kind::Tiles } else { Kind::IntGrid };
+        if kind == Kind::Tiles && cell_size > 0 {
+            cells = vec![0; columns as usize * rows as usize];
+            for Tile { px, id } in self.tiles {
+                let [x, y] = px.map(|pixels| pixels.div_euclid(cell_size.into()));
+                if (0..columns.into()).contains(&x) && (0..rows.into()).contains(&y) {
+                    cells[(y * i64::from(columns) + x) as usize] = id.saturating_add(1);
+                }
+            }
+        }
         let found = cells.len();
         if found == 0 || found != columns as usize * rows as usize || cell_size == 0 {
             let claim = format!("{columns} × {rows} cells of size {cell_size}");
             return Err(format!("layer {} has {found} values for {claim}", quote(&name)));
         }
         let top_left = [x + self.offset_x, y + self.offset_y];
-        Ok(Layer { name, size: [columns, rows], cell_size: [cell_size as f32; 2], top_left, cells })
+        let (size, cell_size) = ([columns, rows], [cell_size as f32; 2]);
+        Ok(Layer { name, kind, size, cell_size, top_left, cells, omission: None })
     }
 }
 
 fn is_below(path: &Path) -> bool {
     path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-}
-
-fn parse<T: DeserializeOwned>(text: &Text) -> Result<T, Failure> {
-    serde_json::from_str(text.content()).map_err(|error| {
-        let whole = error.to_string();
-        let cause = whole.rsplit_once(" at line ").map_or(&*whole, |(cause, _)| cause);
-        let cause = match error.is_eof() {
-            true => "the file is cut: its JSON does not end".into(),
-            false => format!("it is not a valid LDtk project: {cause:.100}"),
-        };
-        text.failure_at(error.line(), cause)
-    })
 }

@@ -7,10 +7,25 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::super::failure::quote;
 
-/// Stops after `most` ids, since a few compressed bytes can hold any number.
-pub fn decode(text: &str, format: &[String; 2], most: usize) -> Result<Vec<u32>, String> {
-    match format.each_ref().map(String::as_str) {
-        // With no encoding the tiles are elements, and the text between them is blank.
+/// `format` is the encoding and the compression, and `size` is within the limit on cells.
+pub fn decode(
+    text: &str,
+    format: [&str; 2],
+    [columns, rows]: [u32; 2],
+) -> Result<Vec<u32>, String> {
+    let wanted = columns as usize * rows as usize;
+    // A few compressed bytes can hold any number of ids.
+    let found = match read(text, format, wanted + 1)? {
+        _ if wanted == 0 => return Err("the width and the height must be at least 1".into()),
+        ids if ids.len() == wanted => return Ok(ids),
+        ids if ids.len() < wanted => ids.len().to_string(),
+        _ => "more".into(),
+    };
+    Err(format!("{columns} × {rows} cells need {wanted} tiles, and there are {found}"))
+}
+
+fn read(text: &str, format: [&str; 2], most: usize) -> Result<Vec<u32>, String> {
+    match format {
         ["csv" | "", ""] => {
             let bad = |id: &str| format!("a tile is {}: it must be a whole number", quote(id));
             let ids = text.split(',').flat_map(str::split_whitespace).take(most);

@@ -2,7 +2,8 @@
 
 use super::super::failure::Failure;
 use super::super::text::Text;
-use super::Sighting;
+use super::sighting::Sighting;
+use super::units::{Unit, Units};
 
 /// The most frames from first to last: 46 hours at 25 a second.
 pub const MAX_FRAMES: i64 = 1 << 22;
@@ -10,8 +11,12 @@ pub const MAX_FRAMES: i64 = 1 << 22;
 const TOP_SPEED: f32 = 10.0;
 /// In metres, where the frame rate is unknown: a brisk walk, seen once a second.
 const LONGEST_STEP: f32 = 1.8;
-/// In metres. No two heads are as close as 10 cm, and in any crowd some are closer than 10 m.
-const WIDEST_GAP: f32 = 10.0;
+/// In metres a frame. Even someone who stands sways by more.
+const SHORTEST_STEP: f32 = 0.001;
+/// In metres. No two heads are closer.
+const LEAST_GAP: f32 = 0.1;
+/// In metres. Any recording reaches farther from its origin.
+const LEAST_REACH: f32 = 0.3;
 
 /// `sightings` are sorted by frame, then id, then line.
 pub fn nobody_is_in_two_places(text: &Text, sightings: &[Sighting]) -> Result<(), Failure> {
@@ -58,25 +63,30 @@ pub fn ids_are_not_frames(text: &Text, line: usize, sightings: &[Sighting]) -> R
     }
 }
 
-/// For a file that states no unit. Centimetres that are read as metres make people too fast, or
-/// if they are queueing, too far apart. `sightings` are sorted by frame.
-pub fn metres_are_plausible(
-    text: &Text,
+/// Why the positions may be in another unit than they were read in, which is metres if none is
+/// `stated`. `sightings` are sorted by frame.
+pub fn doubt_about_unit(
     sightings: &[Sighting],
+    stated: Option<Units>,
     frames_a_second: Option<f32>,
-) -> Result<(), Failure> {
+) -> Option<String> {
     let step = usual_step(sightings, |s| (s.id, s.frame), |step, frames| step / frames);
-    let longest = frames_a_second.map_or(LONGEST_STEP, |rate| TOP_SPEED / rate);
-    let doubt = match (step, least_gap(sightings)) {
-        (Some((step, _)), _) if step > longest => format!("people move {step:.2} m a frame"),
-        (_, Some(gap)) if gap > WIDEST_GAP => {
-            format!("the closest people in the fullest frame are {gap:.0} m apart")
-        }
-        _ => return Ok(()),
+    let (step, gap) = (step.map(|(step, _)| step), usual_gap(sightings));
+    let reach = sightings.iter().map(|s| distance(s.position, [0.0; 2])).fold(0.0, f32::max);
+    let is_too_small = |scale: f32| {
+        let is_still = step.is_some_and(|step| step > 0.0 && step * scale < SHORTEST_STEP);
+        reach * scale < LEAST_REACH || gap.map_or(is_still, |gap| gap * scale < LEAST_GAP)
     };
-    Err(text.failure(format!(
-        "it states no unit, and in metres {doubt}: settle it with --unit cm, --unit mm or --unit m"
-    )))
+    let longest = frames_a_second.map_or(LONGEST_STEP, |rate| TOP_SPEED / rate);
+    if let Some(step) = step.filter(|&step| step > longest) {
+        let unit = if stated.is_some() { "in its unit" } else { "it states no unit, and" };
+        return Some(format!("{unit} people move {step:.2} m a frame"));
+    }
+    match stated {
+        None => (!is_too_small(0.01)).then(|| "it states no unit, and could be in cm".into()),
+        Some([Unit::M, Unit::M]) => None,
+        _ => is_too_small(1.0).then(|| "in its unit people are too close or too slow".into()),
+    }
 }
 
 /// The median of `measure(distance, time)` from each sighting of a person to the next, and how
@@ -91,17 +101,25 @@ fn usual_step(
     let step = |&[((who, before), a), ((next, after), b)]: &[((i64, i64), _); 2]| {
         (who == next).then(|| measure(distance(a, b), (after - before) as f32))
     };
-    let mut steps: Vec<f32> = tracks.array_windows().filter_map(step).collect();
+    let steps: Vec<f32> = tracks.array_windows().filter_map(step).collect();
     let count = steps.len();
-    (count > 0).then(|| (*steps.select_nth_unstable_by(count / 2, f32::total_cmp).1, count))
+    Some((median(steps)?, count))
 }
 
-/// Between any two in the fullest frame, if that holds a crowd. A thousand are enough to tell.
-fn least_gap(sightings: &[Sighting]) -> Option<f32> {
+/// The median distance to the nearest other in the fullest frame. A thousand are enough to tell.
+fn usual_gap(sightings: &[Sighting]) -> Option<f32> {
     let fullest = sightings.chunk_by(|a, b| a.frame == b.frame).max_by_key(|frame| frame.len())?;
-    let crowd = (fullest.len() >= 10).then(|| &fullest[..fullest.len().min(1000)])?;
-    let pairs = crowd.iter().enumerate().flat_map(|(n, a)| crowd[..n].iter().map(move |b| (a, b)));
-    pairs.map(|(a, b)| distance(a.position, b.position)).reduce(f32::min)
+    let crowd = &fullest[..fullest.len().min(1000)];
+    let nearest = |a: &Sighting| {
+        let others = crowd.iter().filter(|b| b.id != a.id);
+        others.map(|b| distance(a.position, b.position)).reduce(f32::min)
+    };
+    median(crowd.iter().filter_map(nearest).collect())
+}
+
+fn median(mut values: Vec<f32>) -> Option<f32> {
+    let middle = values.len() / 2;
+    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f32::total_cmp).1)
 }
 
 fn distance(a: [f32; 2], b: [f32; 2]) -> f32 {

@@ -2,7 +2,6 @@
 
 use std::str::FromStr;
 
-use super::super::failure::quote;
 use super::units;
 
 /// The columns that are read. Arrays of four in this module are in this order.
@@ -46,21 +45,6 @@ impl Columns {
     pub(super) fn units(&self) -> [Option<String>; 2] {
         [self.places[2], self.places[3]].map(|place| stem_and_unit(self.names.get(place)?).1)
     }
-
-    /// Whether a header's names allow this order. Names that we don't know allow anything.
-    pub(super) fn check_against(&self, names: &[String]) -> Result<(), String> {
-        for (needed, &place) in self.places.iter().enumerate() {
-            let Some(name) = names.get(place) else { continue };
-            let is_named = names.iter().any(|other| meaning(other) == Some(needed));
-            if meaning(name).map_or(is_named, |meant| meant != needed) {
-                let (column, name, flag) = (place + 1, quote(name), NEEDED[needed]);
-                return Err(format!(
-                    "the header calls column {column} {name}, but --columns calls it {flag}: drop one"
-                ));
-            }
-        }
-        Ok(())
-    }
 }
 
 impl FromStr for Columns {
@@ -75,7 +59,7 @@ impl FromStr for Columns {
 /// A name's place in `NEEDED`.
 fn meaning(name: &str) -> Option<usize> {
     let (stem, _) = stem_and_unit(name);
-    SPELLINGS.iter().position(|known| units::is_among(known, &stem))
+    SPELLINGS.iter().position(|known| known.split(' ').any(|known| known == stem))
 }
 
 /// `Pos X [cm]` gives `posx` and `cm`, as do `pos_x/cm`, `pos_x_cm` and `pos x in cm`.
@@ -83,7 +67,7 @@ fn stem_and_unit(name: &str) -> (String, Option<String>) {
     let name = name.to_lowercase().replace('\t', " ");
     let suffix = name.rsplit_once(['_', ' ']).filter(|(_, unit)| units::is_length(unit));
     let (stem, unit) = name.split_once(['/', '(', '[']).or(suffix).unwrap_or((&name, ""));
-    let mut stem = units::words(stem);
+    let mut stem: Vec<_> = stem.trim().split(|c: char| !c.is_alphanumeric()).collect();
     stem.pop_if(|word| *word == "in");
     let unit = unit.trim_matches(|c: char| !c.is_alphanumeric()).trim_start_matches("in ");
     (stem.concat(), (!unit.is_empty()).then(|| unit.into()))

@@ -4,6 +4,7 @@ use super::super::failure::{Failure, quote};
 use super::super::table::{self, SEPARATORS};
 use super::super::text::{Line, Text};
 use super::columns::Columns;
+use super::units::{self, Units};
 
 /// No recording has lines this long, and splitting one could take many times the file's memory.
 const LONGEST_LINE: usize = 1 << 16;
@@ -11,10 +12,10 @@ const LONGEST_LINE: usize = 1 << 16;
 #[derive(Debug)]
 pub struct Format<'a> {
     text: &'a Text,
-    pub first_row: Line<'a>,
+    first_row: Line<'a>,
     pub separator: char,
     /// The last line above the rows that is not a comment.
-    pub header: Option<Line<'a>>,
+    header: Option<Line<'a>>,
     title: Option<Line<'a>>,
 }
 
@@ -55,16 +56,38 @@ impl<'a> Format<'a> {
 
     /// From a comment such as `framerate: 25 fps`.
     pub fn frames_a_second(&self) -> Option<f32> {
-        let rate = |comment: &str| {
-            let comment = comment.to_ascii_lowercase();
-            let mut words = comment.strip_prefix("framerate")?.split([':', ' ', '\t', ',', ';']);
-            words.find(|word| !word.is_empty())?.parse().ok()
-        };
-        self.comments().filter_map(rate).filter(|rate| (0.01..1e4).contains(rate)).last()
+        let rates = self.comments().filter_map(|text| setting(text, "framerate")?.parse().ok());
+        rates.filter(|rate| (0.01..1e4).contains(rate)).last()
+    }
+
+    /// The units of x and y, if the columns' names or a comment such as `unit: cm` state them.
+    pub fn units(&self, columns: &Columns) -> Result<Option<Units>, Failure> {
+        let in_header = Columns { places: columns.places, names: self.names() }.units();
+        // Comments among the rows count too, since the parts of a joined file may differ.
+        let in_comments = self.text.lines().filter_map(|line| {
+            let comment = comment(line.text)?;
+            let set = || [setting(comment, "unit").or_else(|| setting(comment, "units")), None];
+            Some((line.number, legend(comment).map_or_else(set, |legend| legend.units())))
+        });
+        let mut first = None;
+        for (line, names) in in_comments.chain(self.header.map(|line| (line.number, in_header))) {
+            let fail = |cause| self.text.failure_at(line, format!("{cause}: give it with --unit"));
+            let Some(units) = units::of_axes(names).map_err(fail)? else { continue };
+            let &mut (first_line, first_units) = first.get_or_insert((line, units));
+            if units != first_units {
+                return Err(fail(format!("this line and line {first_line} state different units")));
+            }
+        }
+        // No check on the numbers can tell feet from metres.
+        let remark = self.comments().find(|comment| units::mentions_another(comment));
+        if let (None, Some(remark)) = (first, remark.map(quote)) {
+            return Err(self.text.failure(format!("it says {remark}: give the unit with --unit")));
+        }
+        Ok(first.map(|(_, units)| units))
     }
 
     /// The header's names, or none.
-    pub fn names(&self) -> Vec<String> {
+    fn names(&self) -> Vec<String> {
         let names = |line: Line| table::fields(line.text, self.separator);
         join_units(self.header.map(names).unwrap_or_default(), self.separator)
     }
@@ -78,10 +101,6 @@ impl<'a> Format<'a> {
     ) -> Result<(Columns, bool), Failure> {
         let fail = |cause: String| self.text.failure_at(self.first_row.number, cause);
         let count = filled(first);
-        if count < 4 {
-            let found = quote(self.first_row.text);
-            return Err(fail(format!("expected a row of id frame x y, found {found}")));
-        }
         // A comment may have outlived a change to the rows, so --columns overrules it.
         let noted = self.comments().filter_map(legend).last();
         let columns = match (self.header, given.or(noted.as_ref())) {
@@ -96,10 +115,13 @@ impl<'a> Format<'a> {
         };
         let needed = columns.places.into_iter().fold(0, usize::max) + 1;
         if needed > first.len() {
-            return Err(fail(format!("the row has {count} fields, but its columns need {needed}")));
+            let row = quote(self.first_row.text);
+            return Err(fail(format!("{row} has {count} fields, but its columns need {needed}")));
         }
         let is_disputed = noted.is_some_and(|noted| noted.places != columns.places);
-        Ok((columns, self.header.is_some() || given.is_some() && !is_disputed))
+        // A header that is not understood may still go against --columns.
+        let is_named = self.header.map(|_| Columns::from_names(&self.names()).is_ok());
+        Ok((columns, is_named.unwrap_or(given.is_some() && !is_disputed)))
     }
 
     /// The order that the header and `--columns` agree on.
@@ -117,7 +139,10 @@ impl<'a> Format<'a> {
                 "the first row has {count} fields, but as a header this line has {named}: \
                  if it is a comment, start it with #"
             )),
-            (_, Some(given)) => given.check_against(&names).map(|()| given.clone()),
+            (Ok(own), Some(given)) if own.places != given.places => {
+                Err("the header and --columns give different orders: drop one".into())
+            }
+            (_, Some(given)) => Ok(given.clone()),
             (own, None) => own.map_err(|cause| {
                 format!("in the header, {cause}: give the order, as in --columns frame,id,x,y")
             }),
@@ -125,8 +150,15 @@ impl<'a> Format<'a> {
     }
 }
 
+/// The first word of the value, in a comment of the form `key: value` or `key = value`.
+fn setting(comment: &str, key: &str) -> Option<String> {
+    let (name, value) = comment.split_once([':', '='])?;
+    let value = name.trim().eq_ignore_ascii_case(key).then_some(value)?;
+    value.split(is_padding).find(|word| !word.is_empty()).map(str::to_lowercase)
+}
+
 /// The columns that a comment names, as in `# columns: id frame x y`.
-pub fn legend(comment: &str) -> Option<Columns> {
+fn legend(comment: &str) -> Option<Columns> {
     let list = comment.rsplit(':').next()?;
     let separator = table::separator(list);
     let names = table::split(list, separator).into_iter().map(String::from).collect();
@@ -169,7 +201,7 @@ fn content(line: Line) -> Option<Line> {
     text.contains(|c| !is_padding(c)).then_some(Line { text, ..line })
 }
 
-pub fn comment(line: &str) -> Option<&str> {
+fn comment(line: &str) -> Option<&str> {
     // A spreadsheet puts quotes around a comment that has a separator in it.
     let comment = line.trim_start_matches('"').strip_prefix('#')?;
     // And a cell of `#N/A` must not make its row vanish.

@@ -8,9 +8,11 @@ mod checks;
 mod columns;
 mod format;
 mod numbers;
+mod sighting;
 mod units;
 
 pub use columns::Columns;
+pub use sighting::Sighting;
 pub use units::Unit;
 
 use super::failure::{Failure, quote};
@@ -18,25 +20,19 @@ use super::table;
 use super::text::Text;
 use format::Format;
 use numbers::Numbers;
+use units::Units;
 
 /// In metres. Farther out, an f32 cannot place a person to the centimetre.
 pub const FARTHEST: f32 = 1e5;
-
-/// Where one person was in one frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sighting {
-    pub id: i64,
-    pub frame: i64,
-    /// In metres.
-    pub position: [f32; 2],
-    line: usize,
-}
 
 #[derive(Debug)]
 pub struct Recording {
     /// Sorted by frame, then id. Never empty.
     sightings: Vec<Sighting>,
-    frames_a_second: Option<f32>,
+    /// If a comment gives it.
+    pub frames_a_second: Option<f32>,
+    /// Why the unit that a flag gave looks wrong. Without a flag, a doubt refuses the file.
+    pub doubt: Option<Failure>,
 }
 
 impl Recording {
@@ -49,7 +45,8 @@ impl Recording {
         let mut rows = table::rows(text, format.rows(), format.separator);
         let (line, first) = rows.next().expect("the format has found a row")?;
         let (columns, order_is_certain) = format.order(&first, given)?;
-        let stated = units::stated(text, &format, &columns, given, unit)?;
+        let by_flag = units_by_flag(given, unit)?;
+        let stated = if by_flag.is_some() { by_flag } else { format.units(&columns)? };
         let (units, count) = (stated.unwrap_or([Unit::M; 2]), first.len());
 
         let (mut sightings, mut ends, mut numbers) = (Vec::new(), Vec::new(), Numbers::default());
@@ -63,7 +60,8 @@ impl Recording {
             }
             let needed = columns.places.map(|place| &*fields[place]);
             let sighting = read_row(row.number, needed, units, &mut numbers).map_err(fail)?;
-            if text.ends_mid_line() {
+            // Without a final line end, the last row may be whole or cut.
+            if !text.content().ends_with(char::is_whitespace) {
                 ends.push((sighting, fields.swap_remove(count - 1)));
             }
             sightings.push(sighting);
@@ -83,10 +81,12 @@ impl Recording {
             checks::ids_are_not_frames(text, line.number, &sightings)?;
         }
         let frames_a_second = format.frames_a_second();
-        if stated.is_none() {
-            checks::metres_are_plausible(text, &sightings, frames_a_second)?;
+        match checks::doubt_about_unit(&sightings, stated, frames_a_second) {
+            Some(doubt) if by_flag.is_none() => {
+                Err(text.failure(format!("{doubt}: settle it with --unit cm, mm or m")))
+            }
+            doubt => Ok(Self { sightings, frames_a_second, doubt: doubt.map(|d| text.failure(d)) }),
         }
-        Ok(Self { sightings, frames_a_second })
     }
 
     /// Every frame from the first to the last, empty ones too, with the people in it.
@@ -102,17 +102,21 @@ impl Recording {
     pub fn sightings(&self) -> &[Sighting] {
         &self.sightings
     }
+}
 
-    /// If a comment gives it.
-    pub fn frames_a_second(&self) -> Option<f32> {
-        self.frames_a_second
+fn units_by_flag(given: Option<&Columns>, unit: Option<Unit>) -> Result<Option<Units>, Failure> {
+    let named = given.map_or(Ok(None), |given| units::of_axes(given.units()));
+    let named = named.map_err(|cause| Failure::new(format!("--columns: {cause}")))?;
+    match (unit.map(|unit| [unit; 2]), named) {
+        (Some(a), Some(b)) if a != b => Err(Failure::new("--unit and --columns disagree")),
+        (a, b) => Ok(a.or(b)),
     }
 }
 
 fn read_row(
     line: usize,
     [id, frame, x, y]: [&str; 4],
-    units: [Unit; 2],
+    units: Units,
     numbers: &mut Numbers,
 ) -> Result<Sighting, String> {
     let (id, frame) = (numbers.whole("the id", id)?, numbers.whole("the frame", frame)?);

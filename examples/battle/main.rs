@@ -61,7 +61,7 @@ struct Flags {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count)]
     threads: usize,
     /// Carry on from a save, for --ticks more
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["map", "level", "walls", "units", "seed"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["map", "level", "walls", "wall_values", "units", "seed"])]
     load: Option<PathBuf>,
     /// Save the battle after its last tick
     #[arg(long, value_name = "FILE")]
@@ -178,7 +178,8 @@ fn read_terrain(path: Option<&Path>, choice: &Choice) -> Result<Terrain, Failure
     }
     let terrain = Terrain::new([width, height], map.rows())?;
     if terrain.open_tiles().next().is_none() {
-        return Err(Failure::in_file(name, "the map has no open ground to fight on"));
+        let hint = "in an editor's file, say what the walls are with --walls and --wall-values";
+        return Err(Failure::in_file(name, format!("the map has no open ground: {hint}")));
     }
     Ok(terrain)
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 
+use crate::common::program::png_path;
 use crate::common::scenes::boxes::Kind;
 
 /// Races the broad phase's algorithms on one scene, and checks that they agree.
@@ -30,6 +31,6 @@ pub struct Flags {
     pub map: Option<PathBuf>,
 
     /// Also draw each algorithm's cells or nodes; a 3D scene is seen from above
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = png_path)]
     pub png: Option<PathBuf>,
 }

@@ -6,14 +6,18 @@ use glam::Vec2;
 use sectorgrid::prelude::*;
 
 use crate::common::failure::Failure;
-use crate::common::program::Output;
+use crate::common::program::{self, Output};
 use crate::common::recording::Recording;
 use crate::common::text::Text;
 use crate::flags::Flags;
 use crate::heat_map::HeatMap;
 
 pub fn measure(path: &Path, area: Aabb2, flags: &Flags, out: &mut Output) -> Result<(), Failure> {
-    let recording = Recording::from_text(&Text::read(path)?, flags.columns.as_ref(), flags.unit)?;
+    let mut recording =
+        Recording::from_text(&Text::read(path)?, flags.columns.as_ref(), flags.unit)?;
+    if let Some(doubt) = recording.doubt.take() {
+        program::tell("warning", doubt);
+    }
     let mut heat_map = match &flags.gif {
         Some(gif) => Some(HeatMap::create(gif, &recording, area)?),
         None => None,

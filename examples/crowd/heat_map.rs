@@ -61,7 +61,7 @@ impl<'a> HeatMap<'a> {
             ground.rectangle(bounds.min(), bounds.max(), TRODDEN);
         }
 
-        let rate = recording.frames_a_second().unwrap_or(25.0);
+        let rate = recording.frames_a_second.unwrap_or(25.0);
         let in_real_time = (rate / 12.5).ceil();
         let frames = recording.frames().count();
         Ok(Self {

@@ -7,6 +7,7 @@
 #[path = "../../common/mod.rs"]
 mod common;
 mod picture;
+mod terrain;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -20,9 +21,10 @@ use sectorgrid::{
 
 use common::changing::{ChangingScenario, Command};
 use common::failure::Failure;
-use common::map::Map;
+use common::map::{Ground, Map};
 use common::program::{self, Output, png_path};
 use common::scenario::{Journey, Scenario};
+use terrain::Terrain;
 
 /// Each thread has a field or a finder of its own, so a large map gets fewer threads.
 const MOST_CELLS_AT_ONCE: usize = 1 << 26;
@@ -66,30 +68,34 @@ fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
     let map = Map::read(map)?;
     let Scenario { journeys } = Scenario::read(scen, &map)?;
     let cells = Layout::new([0.0, 0.0], [1.0, 1.0], [map.width(), map.height()])?;
-    let walls = Grid::from_rows(cells, map.rows().map(|row| row.iter().copied()))?;
-    let cost = |cell: Coord| u8::from(!walls[cell]);
+    let ground = Grid::from_rows(cells, map.ground().map(|row| row.iter().copied()))?;
     let drawn =
         png.map(|png| longest(journeys.iter(), scen).map(|journey| (png, journey))).transpose()?;
 
     if flags.search || flags.radius.is_some() {
-        let map = NavGrid::from_fn(cells, radius, cost)?;
+        let terrain = Terrain::new(ground, radius)?;
+        let map_for = |journey: &Journey| terrain.map_from(coord(cells, journey.start));
         if let Some((png, journey)) = drawn {
-            picture::path(&map, ends(cells, journey), radius).save_png(png)?;
+            picture::path(map_for(journey), ends(cells, journey), radius).save_png(png)?;
         }
         // The threads share the map.
         print_lengths(&journeys, cells, out, |share| {
             let mut finder = PathFinder::new();
-            Ok(share.iter().map(|journey| search(&mut finder, &map, journey, radius)).collect())
+            Ok(share
+                .iter()
+                .map(|journey| search(&mut finder, map_for(journey), journey, radius))
+                .collect())
         })
     } else {
         if let Some((png, journey)) = drawn {
             let mut field = FlowField::new(cells);
-            flow(&mut field, cost, journey)?;
+            flow(&mut field, &ground, journey)?;
+            let walls = Grid::from_rows(cells, map.rows().map(|row| row.iter().copied()))?;
             picture::field(&field, &walls, ends(cells, journey)[0]).save_png(png)?;
         }
         print_lengths(&journeys, cells, out, |share| {
             let mut field = FlowField::new(cells);
-            share.iter().map(|journey| flow(&mut field, cost, journey)).collect()
+            share.iter().map(|journey| flow(&mut field, &ground, journey)).collect()
         })
     }
 }
@@ -98,7 +104,7 @@ fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
 fn replay(scen: &Path, radius: f32, png: Option<&Path>, out: &mut Output) -> Result<(), Failure> {
     let scenario = ChangingScenario::read(scen)?;
     let cells = Layout::new([0.0, 0.0], [1.0, 1.0], scenario.size)?;
-    let (mut map, mut finder) = (NavGrid::new(cells, radius)?, PathFinder::new());
+    let (mut terrain, mut finder) = (Terrain::new(Grid::new(cells), radius)?, PathFinder::new());
     let journeys = scenario.commands.iter().filter_map(|command| match command {
         Command::Query(journey) => Some(journey),
         Command::Patch { .. } => None,
@@ -108,14 +114,13 @@ fn replay(scen: &Path, radius: f32, png: Option<&Path>, out: &mut Output) -> Res
         match command {
             &Command::Patch { number, corner } => {
                 let patch = scenario.cells(number, corner);
-                map.set_costs(
-                    patch.map(|(cell, is_wall)| (coord(cells, cell), u8::from(!is_wall))),
-                )?;
+                terrain.set(&Vec::from_iter(patch.map(|(cell, new)| (coord(cells, cell), new))))?;
             }
             Command::Query(journey) => {
-                writeln!(out, "{}", search(&mut finder, &map, journey, radius))?;
+                let map = terrain.map_from(coord(cells, journey.start));
+                writeln!(out, "{}", search(&mut finder, map, journey, radius))?;
                 if let Some((png, _)) = drawn.filter(|&(_, drawn)| std::ptr::eq(drawn, journey)) {
-                    picture::path(&map, ends(cells, journey), radius).save_png(png)?;
+                    picture::path(map, ends(cells, journey), radius).save_png(png)?;
                 }
             }
         }
@@ -129,13 +134,10 @@ fn search(finder: &mut PathFinder, map: &NavGrid, journey: &Journey, radius: f32
 }
 
 /// Makes the field lead to a journey's goal, and returns the length of the way from its start.
-fn flow(
-    field: &mut FlowField,
-    cost: impl Fn(Coord) -> u8,
-    journey: &Journey,
-) -> Result<f32, Error> {
+fn flow(field: &mut FlowField, ground: &Grid<Ground>, journey: &Journey) -> Result<f32, Error> {
     let [start, goal] = ends(field.layout(), journey);
-    field.rebuild([goal], cost)?;
+    let starts_on = ground[coord(field.layout(), journey.start)];
+    field.rebuild([goal], |cell| terrain::cost(ground[cell], starts_on))?;
     Ok(field.distance_at(start).unwrap_or(f32::INFINITY))
 }
 

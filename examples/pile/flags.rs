@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::value_parser;
 
 use crate::common::failure::Failure;
+use crate::common::program::png_path;
 
 /// In bodies × ticks × substeps.
 const MOST_WORK: u64 = 500_000_000;
@@ -29,7 +30,7 @@ pub struct Flags {
     pub gif: Option<PathBuf>,
 
     /// Also draw the last tick
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = png_path)]
     pub png: Option<PathBuf>,
 }
 

@@ -5,8 +5,11 @@
 #[path = "../.."]
 mod root {
     pub mod common;
-    #[cfg(feature = "serde")]
     pub mod examples {
+        pub mod paths {
+            pub mod terrain;
+        }
+        #[cfg(feature = "serde")]
         pub mod battle {
             pub mod save;
             pub mod sim;

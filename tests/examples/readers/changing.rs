@@ -3,13 +3,14 @@
 use super::{assert_fails, saved_forms};
 use crate::common::changing::{ChangingScenario, Command};
 use crate::common::failure::Failure;
+use crate::common::map::Ground::{Land, Wall, Water};
 use crate::common::scenario::Journey;
 use crate::common::text::Text;
 
 const SCENARIO: &str = "version 2\nheight 2\nwidth 4\ncost 1 octile\npatch my walls.patch\ncommands\n\
     P 0 1 2 0\nQ 1 0 1 3 1 -1\n";
 const PATCHES: &str = "type patch\npatches 2\npatch 0\nheight 1\nwidth 1\nmap\n.\n\
-    patch 1\nheight 2\nwidth 2\nmap\n@.\nT@\n";
+    patch 1\nheight 2\nwidth 2\nmap\n@.\nTW\n";
 
 fn read(
     scenario: impl AsRef<[u8]>,
@@ -26,7 +27,7 @@ fn both_files_read_the_same_however_they_were_saved() {
         let scenario = read(scenario, patches).unwrap();
         let query = Command::Query(Journey { start: [0, 1], goal: [3, 1], length: -1.0 });
         assert_eq!(scenario.commands, [Command::Patch { number: 1, corner: [2, 0] }, query]);
-        let cells = [([2, 0], true), ([3, 0], false), ([2, 1], true), ([3, 1], true)];
+        let cells = [([2, 0], Wall), ([3, 0], Land), ([2, 1], Wall), ([3, 1], Water)];
         assert!(scenario.size == [4, 2] && scenario.cells(1, [2, 0]).eq(cells));
     }
 }

@@ -2,8 +2,10 @@
 
 mod changing;
 mod editors;
+mod objects;
 mod recordings;
 mod scenarios;
+mod water;
 
 use std::fmt::Debug;
 use std::path::Path;
@@ -34,7 +36,6 @@ fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         text.into(),
         text.trim_end().into(),
         format!("\u{feff}{text}").into(),
-        format!("{text}\x1a").into(),
         text.replace('\n', "\r\n").into(),
         text.replace('\n', "\r").into(),
         text.replace('\n', " \t\n\n").into(),
@@ -61,8 +62,8 @@ mod files {
     }
 
     #[test]
-    fn a_binary_file_is_not_taken_for_text() {
-        assert_fails(Text::decode("a", b"PK\n\x03\0"), &["line 2", "not text"]);
+    fn a_binary_file_is_refused_with_a_glimpse_of_it() {
+        assert_fails(Map::parse("a", "PK\x03\0"), &["line 1", "found \"PK\\u{3}\\0\""]);
     }
 
     #[test]
@@ -97,15 +98,7 @@ mod files {
     fn quoted_text_is_shortened_and_escaped() {
         let hostile = format!("\x1b[2J\u{202e}{}", "é".repeat(9000));
         assert_fails(Map::parse("a", &hostile), &["\\u{1b}[2J\\u{202e}éé", "...\""]);
-    }
-
-    #[test]
-    fn a_bad_flag_gets_one_line_with_its_tip() {
-        let command = clap::Command::new("a").arg(clap::arg!(--units <N>));
-        let error = command.try_get_matches_from(["a", "--unit"]).unwrap_err();
-        let failure = crate::common::program::bad_flag(&error);
-        assert!(!failure.to_string().contains("\\n"));
-        assert_fails(Err::<(), _>(failure), &["'--unit'", "'--units'", "--help"]);
+        assert_fails(Map::parse("a", "Cafe\u{301} 'दीवारें'"), &["\"Cafe\u{301} 'दीवारें'\""]);
     }
 }
 

@@ -144,14 +144,8 @@ fn a_stated_unit_is_used_wherever_it_is_stated() {
         "# id frame x/cm y/cm\nid frame x y",
         "# id frame x/cm y/cm\n# id frame x y",
         "# raw positions in mm\nid frame x/cm y/cm",
-        "# x/cm y/cm",
         "# Unit: CM",
-        "# in centimetres",
-        "# coordinates of the heads are given in cm",
         "\"# id, frame, x/cm, y/cm\",,,",
-        "# height in m; all others are in cm",
-        "# x and y in cm, height in m",
-        "Trajectories in cm\nid frame x y",
     ] {
         assert_is_the_walk(format!("{above}\n{WALK_IN_CM}"), "");
         assert_is_the_walk(format!("{above}\n{WALK_IN_CM}"), "id,frame,x,y");
@@ -160,14 +154,50 @@ fn a_stated_unit_is_used_wherever_it_is_stated() {
     assert_is_the_walk(WALK_IN_CM, "id,frame,x/cm,y/cm");
     assert_is_the_walk(format!("id frame x y\n{WALK_IN_CM}"), "id,frame,x/cm,y/cm");
     assert_is_the_walk("id frame x/mm y/m\n1 7 500 -2.25\n1 9 750 -2\n2 7 3000 4.5\n", "");
-    for name in ["unit-in-prose.txt", "cm-comment-then-header.txt"] {
-        assert_eq!(positions(read(input(name), "")), [[0.5, 0.5], [0.52, 0.51]]);
+    let file = input("cm-comment-then-header.txt");
+    assert_eq!(positions(read(file, "")), [[0.5, 0.5], [0.52, 0.51]]);
+}
+
+#[test]
+fn centimetres_that_only_a_remark_names_need_the_flag() {
+    let file = input("unit-in-prose.txt");
+    assert_fails(read(&file, ""), &["--unit cm"]);
+    assert_eq!(positions(read_in(Some(Unit::Cm), file, "")), [[0.5, 0.5], [0.52, 0.51]]);
+    for remark in ["# x/cm y/cm", "# in centimetres", "# in pixels", "Tracks in cm\nid frame x y"] {
+        assert_fails(read(format!("{remark}\n{WALK_IN_CM}"), ""), &["--unit"]);
     }
 }
 
 #[test]
-fn the_unit_of_something_else_is_not_taken() {
+fn a_remark_about_feet_is_a_doubt_unless_the_unit_is_stated() {
+    assert_fails(read(format!("# all in feet\n{WALK}"), ""), &["all in feet", "--unit"]);
+    assert_is_the_walk(format!("# measured in feet\n# unit: m\n{WALK}"), "");
+}
+
+#[test]
+fn a_stated_unit_is_held_to_plausible_steps_too() {
+    let slow = "1 0 0.5 0.5\n1 1 0.55 0.5\n";
+    let crowd = abreast(|id, frame, x, y| format!("{id} {frame} {} {y}\n", x + 90.0));
+    for (unit, name, rows, cause) in [
+        (Unit::M, "m", WALK_IN_CM, "17.68 m a frame"),
+        (Unit::Cm, "cm", slow, "too close or too slow"),
+        (Unit::Cm, "cm", &crowd, "too close or too slow"),
+        (Unit::Mm, "mm", &crowd, "too close or too slow"),
+    ] {
+        for above in [format!("# unit: {name}"), format!("id frame x/{name} y/{name}")] {
+            assert_fails(read(format!("{above}\n{rows}"), ""), &[cause, "--unit"]);
+        }
+        let doubt = read_in(Some(unit), rows, "").unwrap().doubt;
+        assert!(doubt.unwrap().to_string().contains(cause));
+    }
+    assert!(read_in(Some(Unit::Cm), WALK_IN_CM, "").unwrap().doubt.is_none());
+}
+
+#[test]
+fn a_remark_never_rescales_a_recording() {
+    assert_eq!(positions(read(input("prose-unit.txt"), "")), [[0.5, 0.5], [0.55, 0.5]]);
     for comment in [
+        "all data in mm before the export",
         "the door is 80 cm wide",
         "corridor length in cm",
         "door position in cm: 120",
@@ -191,7 +221,7 @@ fn a_unit_that_is_unknown_or_disputed_is_refused_until_a_flag_settles_it() {
     for (above, cause) in [
         ("id frame x/px y/px", "line 1: the unit \"px\""),
         ("id frame x_ft y_ft", "line 1: the unit \"ft\""),
-        ("# coordinates in pixels", "line 1: the unit \"pixels\""),
+        ("# units: pixels", "line 1: the unit \"pixels\""),
         ("# id frame x/cm y/cm\nid frame x/m y/m", "line 2: this line and line 1"),
         ("# unit: m\n# unit: cm", "line 2: this line and line 1"),
     ] {
@@ -220,7 +250,13 @@ fn with_no_unit_stated_metres_are_taken_only_if_they_are_plausible() {
     let queue = |gap: f32| -> String {
         (0..24u8).map(|n| format!("{} {} {} 0\n", n / 2, n % 2, f32::from(n / 2) * gap)).collect()
     };
-    assert_fails(read(queue(40.0), ""), &["no unit", "40 m apart"]);
+    assert_fails(read(queue(40.0), ""), &["no unit", "could be in cm"]);
+    for few_and_slow in ["1 0 50 50\n1 1 51 50", "1 0 50 50\n1 1 50 50\n2 0 90 50", "1 0 150 80"] {
+        assert_fails(read(few_and_slow, ""), &["could be in cm", "--unit"]);
+    }
+    for far_out in ["1 0 50 50\n1 1 50.05 50", "1 0 50 50\n1 1 51 50\n2 0 52 50"] {
+        assert_eq!(positions(read(far_out, ""))[0], [50.0, 50.0]);
+    }
     assert_eq!(positions(read(queue(0.4), "")).len(), 24);
 }
 
@@ -244,7 +280,7 @@ fn an_unclear_header_is_not_guessed_at() {
         ("id time x y", "", "no column is named frame"),
         ("id person x y", "", "could be id"),
         ("id frame x", "", "this line has 3"),
-        ("id frame x y", "frame,id,x,y", "--columns calls it id"),
+        ("id frame x y", "frame,id,x,y", "different orders"),
     ] {
         assert_fails(read(format!("{header}\n1 7 0 0"), columns), &["line 1", cause]);
     }
@@ -329,5 +365,5 @@ fn a_file_without_rows_is_refused() {
 #[test]
 fn the_frame_rate_comes_from_a_comment() {
     let recording = read(format!("# framerate: 25 fps\n{WALK}"), "").unwrap();
-    assert_eq!(recording.frames_a_second(), Some(25.0));
+    assert_eq!(recording.frames_a_second, Some(25.0));
 }

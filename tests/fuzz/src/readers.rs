@@ -10,6 +10,7 @@ mod common {
     pub mod editors;
     pub mod failure;
     pub mod map;
+    pub mod program;
     pub mod recording;
     pub mod scenario;
     pub mod table;

@@ -6,7 +6,7 @@ mod paths;
 
 use crate::common::changing::{ChangingScenario, Command};
 use crate::common::failure::Failure;
-use crate::common::map::Map;
+use crate::common::map::{Ground, Map};
 use crate::common::scenario::{Journey, Scenario};
 use crate::common::scenes::Random;
 use crate::race::Track;
@@ -52,7 +52,9 @@ pub fn race_paths(track: &mut Track, data: &Path) -> Result<(), Failure> {
     let tasks = scenario.commands.iter().map(|command| match command {
         &Command::Patch { number, corner } => {
             let cells = scenario.cells(number, corner);
-            Task::Edit(cells.map(|(cell, is_wall)| (coord(cell), u8::from(!is_wall))).collect())
+            Task::Edit(
+                cells.map(|(cell, new)| (coord(cell), u8::from(new == Ground::Land))).collect(),
+            )
         }
         Command::Query(journey) => query(journey),
     });
