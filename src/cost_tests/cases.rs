@@ -70,6 +70,19 @@ fn a_slime_costs_the_same_to_end_however_many_end_with_it() {
 }
 
 #[test]
+fn a_body_tests_only_the_large_hazards_near_it() {
+    let layout = Layout::new([0.0; 2], [1.0; 2], [1024; 2]).unwrap();
+    let mut hazards = HazardGrid::new(layout, 1.0).unwrap();
+    let centres = (0..49).map(|nth| [nth % 7, nth / 7].map(|i| 73.0 + 146.0 * i as f32));
+    for centre in centres.clone() {
+        hazards.add(Hazard::slime(Aabb2::around(centre, [70.0; 2]), 1), ()).unwrap();
+    }
+    let hits = || centres.map(|at| hazards.hits(Disc::new(at, 1.0)).count()).sum::<usize>();
+    let (work, hits) = measure(hits);
+    assert!(hits == 49 && work < 10 * 49, "{hits} {work}");
+}
+
+#[test]
 fn a_body_outside_the_layout_tests_only_the_hazards_near_it() {
     let mut hazards = HazardGrid::new(layout(), 1.0).unwrap();
     for body in lattice(10_000, 2000.0) {

@@ -1,10 +1,11 @@
 //! Rays and hazards against plain loops.
 
+use crate::common::random::Random;
 use crate::strategies::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use sectorgrid::{Ball, prelude::*};
+use sectorgrid::{AnyArea, Area, Ball, Cone, Ring, StampGrid, prelude::*};
 
 fn reach() -> impl Strategy<Value = f32> {
     prop::sample::select(vec![0.0, 1.0, 1.0, 5.0, 1e6])
@@ -157,5 +158,94 @@ fn map_wide_slimes_take_memory_for_the_items_and_the_sectors_and_not_their_produ
         }
         assert!(hazards.stats().bytes - empty < 40 * 1000, "{sectors:?}");
         assert_eq!(hazards.hits(Disc::new([3.0, 3.0], 1.0)).count(), 40);
+    }
+}
+
+/// From under a sector wide to wider than a layout of 300 × 200.
+fn area_of_any_size(random: &mut Random) -> AnyArea {
+    let at = [random.between(-20.0, 320.0), random.between(-20.0, 220.0)];
+    let size = [0.5, 3.0, 10.0, 40.0, 160.0][random.below(5)] * random.between(0.5, 1.5);
+    match random.below(5) {
+        0 => Disc::new(at, size).into(),
+        1 => Aabb2::around(at, [size, size * random.fraction()]).into(),
+        2 => Ring::new(at, 0.8 * size, size).into(),
+        3 => Cone::new(at, random.direction(), 0.7, size).into(),
+        _ => Ray2::new(at, random.direction()).up_to(4.0 * size).with_radius(size / 40.0).into(),
+    }
+}
+
+#[test]
+fn areas_of_every_size_are_found_as_by_a_loop_through_edits_and_rollbacks() {
+    let mut random = Random::new(6);
+    let mut copy = StampGrid::new(tens(), 0.0).unwrap();
+    for (size, sectors) in
+        [([1.0; 2], [301, 203]), ([0.3, 7.0], [1000, 29]), ([0.3; 2], [999, 667])]
+    {
+        let layout = Layout::new([0.0; 2], size, sectors).unwrap();
+        let (mut stamps, mut ids) = (StampGrid::new(layout, 0.5).unwrap(), Vec::new());
+        for round in 0..8 {
+            for _ in 0..60 {
+                let area = area_of_any_size(&mut random);
+                match random.below(if ids.is_empty() { 1 } else { 5 }) {
+                    0..3 => ids.push(stamps.insert(area, ()).unwrap()),
+                    3 => _ = stamps.set_area(ids[random.below(ids.len())], area).unwrap(),
+                    _ => stamps.remove(ids.swap_remove(random.below(ids.len()))).unwrap(),
+                }
+            }
+            if round % 2 == 0 {
+                copy.clone_from(&stamps);
+                std::mem::swap(&mut copy, &mut stamps);
+            }
+            for _ in 0..400 {
+                let at = [random.between(-9.0, 309.0), random.between(-9.0, 209.0)];
+                let body = Disc::new(at, [0.0, 0.5, 0.5, 0.7, 6.0][random.below(5)]);
+                let expected = stamps.iter().filter(|(_, area, _)| area.touches_disc(body));
+                assert!(stamps.touching(body).eq(expected.map(|(id, ..)| id)), "{body:?}");
+            }
+            if round == 5 {
+                stamps.clear();
+                ids.clear();
+            }
+        }
+    }
+}
+
+#[test]
+fn thousands_of_hazards_of_five_sizes_on_one_spot_come_in_the_order_of_ids() {
+    let layout = Layout::new([0.0; 2], [1.0; 2], [600; 2]).unwrap();
+    let (mut random, mut hazards) = (Random::new(7), HazardGrid::new(layout, 1.0).unwrap());
+    for sizes in 1..=5 {
+        hazards.clear();
+        let mut add = |_| {
+            let radius = [290.0, 1.0, 30.0, 8.0, 100.0][random.below(sizes)];
+            hazards.add(Hazard::slime(Disc::new([300.0; 2], radius), 1), ()).unwrap()
+        };
+        let ids: Vec<_> = (0..2400).map(&mut add).collect();
+        assert!(hazards.hits(Disc::new([300.0; 2], 1.0)).map(|hit| hit.id).eq(ids), "{sizes}");
+    }
+}
+
+#[test]
+fn the_sectors_list_a_large_hazard_whether_they_are_first_read_before_or_after() {
+    let layout = Layout::new([0.0; 2], [1.0; 2], [100; 2]).unwrap();
+    for is_read_before in [false, true] {
+        let mut hazards = HazardGrid::new(layout, 0.0).unwrap();
+        assert!(!is_read_before || hazards.grid()[[0, 0]].is_empty());
+        let square = |low: f32| Aabb2::new([low; 2], [low + 59.0; 2]);
+        let id = hazards.add(Hazard::slime(square(0.5), 1), ()).unwrap();
+        let snapshot = hazards.clone();
+        hazards.set_area(id, square(20.5)).unwrap();
+        for (low, is_rolled_back) in [(20, false), (0, true)] {
+            if is_rolled_back {
+                hazards.clone_from(&snapshot);
+            }
+            assert_eq!(hazards.stats().occupied, 3600);
+            for (at, sector) in hazards.grid().iter() {
+                let is_under = [at.x, at.y].iter().all(|part| (low..low + 60).contains(part));
+                assert!(sector.ids().eq(is_under.then_some(id)), "{at:?}");
+            }
+        }
+        hazards.clear();
+        assert!(hazards.grid().as_slice().iter().all(HazardSector::is_empty));
     }
 }

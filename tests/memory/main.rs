@@ -8,6 +8,7 @@ mod common {
     pub mod scenes;
 }
 mod soak;
+mod stamps;
 
 use common::allocator::{allocations, live_bytes};
 use common::scenes::{Scene, Spread};

@@ -71,6 +71,18 @@ fn and_the_sectors_that_each_shape_or_viewer_reaches() {
     }
     check(hazards);
     check(fog);
+
+    // These reach nearly as many cells as may list them, in the first level and in the next.
+    for side in [7.0, 30.0] {
+        let mut zones = ZoneGrid::<()>::new(layout([64, 64]), 0.0).unwrap();
+        let mut rays = RayGrid::new(layout([256, 16]), 0.0).unwrap();
+        for _ in 0..520 {
+            zones.insert(Zone::new(Aabb2::new([0.5; 2], [0.5 + side; 2])), ()).unwrap();
+            rays.put(Ray2::new([0.5, 8.5], [1.0, 0.0]).with_radius(side / 20.0), ()).unwrap();
+        }
+        check(zones);
+        check(rays);
+    }
 }
 
 #[track_caller]

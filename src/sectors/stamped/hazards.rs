@@ -258,6 +258,9 @@ impl<T> HazardGrid<T> {
 
     /// The sectors. A hazard that covers many thousands of them is listed in none, though
     /// [`hits`](Self::hits) still finds it.
+    ///
+    /// No query needs them, so they are made by the first call, or the first after a `clone_from`.
+    /// From then on they take memory for each id that they list, and time in each write.
     pub fn grid(&self) -> &Grid<HazardSector> {
         self.stamps.grid()
     }

@@ -1,12 +1,19 @@
 //! Layers of shapes that bodies ask about: any area in a `stamp_grid`, the hazards and zones that
 //! are made of that, and rays. All keep their shapes in a `store`.
 //!
-//! A shape is *stamped*: its id is written into every sector that a body which touches it could
-//! have its centre in. That is a conservative rasterisation. A body then tests only the shapes
-//! that its own sector lists. A shape is listed in a bounded number of sectors, and a larger one in
-//! none. Shapes that reach beyond the layout are also kept in `outside`, for the bodies there.
+//! A shape is *stamped*: its id is written into every cell that a body which touches it could have
+//! its centre in. That is a conservative rasterisation. A body then tests only the shapes that its
+//! own cells list.
+//!
+//! The cells form a hierarchical grid, whose first `level` is the sectors. A shape goes into the
+//! first level in which it reaches a bounded number of cells, so its memory does not grow with its
+//! size. Shapes that reach beyond the layout are also kept in `outside`, for the bodies there. The
+//! public sectors are a `mirror`.
 
 mod hazards;
+mod level;
+mod merge;
+mod mirror;
 mod outline;
 mod outside;
 mod rays;
@@ -14,6 +21,7 @@ mod rays;
 mod save;
 mod search;
 mod sector;
+mod stamp;
 mod stamp_grid;
 mod store;
 mod zones;

@@ -1,7 +1,8 @@
 //! Rays, stamped into the sectors that they cross.
 
 use super::sector::stamped_sector;
-use super::store::{Stamp, StampStore};
+use super::stamp::Stamp;
+use super::store::StampStore;
 use crate::error::Error;
 use crate::geometry::{Aabb2, Disc, Hit, PreparedRay, Ray, Shape};
 use crate::grid::{Grid, LayerStats, Layout, Line, Rect};
@@ -61,6 +62,9 @@ impl<const N: usize> StoredRay<N> {
 }
 
 impl<const N: usize> Stamp for StoredRay<N> {
+    /// More than for an area, since coarse cells would list a thin shape for many that it misses.
+    const MOST_CELLS: u64 = 256;
+
     fn rows(&self, layout: Layout, reach: f32) -> impl Iterator<Item = Rect> {
         Line::new(&self.prepared, self.ground.axes())
             .band(layout.axes, self.prepared.radius + reach)
@@ -196,7 +200,7 @@ impl<T, const N: usize> RayGrid<T, N> {
     /// The layout.
     #[inline]
     pub fn layout(&self) -> Layout {
-        self.stamps.grid.layout()
+        self.stamps.layout()
     }
 
     /// Figures for tuning. A ray counts in each sector that it is stamped into.
@@ -215,8 +219,11 @@ impl<T, const N: usize> RayGrid<T, N> {
 
     /// The sectors. A ray that covers many thousands of them is listed in none, though
     /// [`hits`](Self::hits) still finds it.
+    ///
+    /// No query needs them, so they are made by the first call, or the first after a `clone_from`.
+    /// From then on they take memory for each id that they list, and time in each write.
     pub fn grid(&self) -> &Grid<RaySector> {
-        &self.stamps.grid
+        self.stamps.grid()
     }
 }
 

@@ -4,8 +4,9 @@ use super::hazards::{Hazard, HazardGrid, HazardId, Timer};
 use super::outline::{Outline, Placed};
 use super::rays::{Ground, RayGrid, RayId, StoredRay};
 use super::sector::StampKey;
+use super::stamp::Stamp;
 use super::stamp_grid::{StampGrid, StampId};
-use super::store::{Stamp, StampStore};
+use super::store::{StampStore, cells_of_levels};
 use super::zones::{Zone, ZoneGrid, ZoneId, ZoneState};
 use crate::error::Error;
 use crate::geometry::{AnyArea, Area, Disc, Ray};
@@ -17,7 +18,7 @@ use crate::support::save::{
 use std::sync::Arc;
 
 /// A list and a mask.
-const SECTOR_BYTES: u64 = 40;
+const CELL_BYTES: u64 = 40;
 
 /// An id in a list that may be half empty, and the buffers that the list has outgrown.
 const LISTING_BYTES: u64 = 32;
@@ -37,7 +38,7 @@ save_fields!(K, S, T [K, S, T] SavedStore<K, S, T> as "SavedStamps" {
 impl<K: StampKey, M, T> StampStore<K, M, T> {
     fn save<'a, S, P>(&'a self, save: impl Fn(&'a M, &'a T) -> (S, P)) -> SavedStore<K, S, P> {
         let items = self.items.save(|_, (item, payload)| save(item, payload));
-        SavedStore { layout: self.grid.layout(), reach: Exact(self.reach), items }
+        SavedStore { layout: self.layout(), reach: Exact(self.reach), items }
     }
 }
 
@@ -46,11 +47,12 @@ impl<K: StampKey, S, P> SavedStore<K, S, P> {
         self,
         mut load: impl FnMut(K, S, P) -> Result<(M, T), Error>,
     ) -> Result<StampStore<K, M, T>, Error> {
-        charge(|| SECTOR_BYTES * self.layout.sector_count() as u64)?;
+        let cells = cells_of_levels(self.layout).map(|cells| cells.sector_count() as u64);
+        charge(|| CELL_BYTES * cells.sum::<u64>())?;
         let mut store = StampStore::new("the layer", self.layout, self.reach.0)?;
         store.items = self.items.load(|id, (saved, payload)| {
             let (item, payload) = load(id, saved, payload)?;
-            charge(|| LISTING_BYTES * store.count_sectors(&item).unwrap_or(0))?;
+            charge(|| LISTING_BYTES * store.count_cells(&item))?;
             store.stamp(id, &item);
             Ok((item, payload))
         })?;

@@ -1,13 +1,17 @@
 //! Finding the stamped shapes that a body touches, in the order of ids.
 
-use super::sector::StampKey;
-use super::store::{Stamp, StampStore, subcell_bit};
+use super::level::{LEVEL_SHIFT, Level};
+use super::merge::Merge;
+use super::sector::{StampKey, StampList};
+use super::stamp::Stamp;
+use super::store::StampStore;
 use crate::geometry::{Aabb2, Hit, Shape};
 use crate::grid::Coord;
+use crate::support::bits::ones;
 use crate::support::sorted_list::{Chunk, SortedList};
 use crate::support::work;
 
-/// A shape test costs about as much as this many looks at a sector.
+/// A shape test costs about as much as this many looks at a cell.
 const TEST_COST: u64 = 16;
 
 /// So does a look at a cell outside the layout, which takes a bisection.
@@ -21,22 +25,12 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
         shape: Shape,
         test: impl Fn(&M, &T) -> Option<f32>,
     ) -> impl Iterator<Item = Hit<K>> {
-        let own_subcell = match shape {
-            Shape::Sphere(disc) if disc.radius <= self.reach => self.subcells.coord_of(disc.centre),
-            _ => None,
-        };
-        let (listed, rest) = match own_subcell {
-            Some(subcell) if !self.has_oversize => {
-                let sector =
-                    Coord::new(subcell.x >> self.subcell_shift, subcell.y >> self.subcell_shift);
-                let index = self.grid.layout.index_unchecked(sector).get();
-                if u32::from(self.masks[index]) & subcell_bit(subcell) == 0 {
-                    (&[][..], Rest::Nothing)
-                } else {
-                    match self.list(index) {
-                        SortedList::Short(ids) => (&**ids, Rest::Nothing),
-                        SortedList::Long(chunks) => (&[][..], Rest::Chunks(chunks)),
-                    }
+        let (listed, rest) = match self.own_subcell(shape) {
+            Some(subcell) if self.coarse_in_use == 0 || !self.is_near_large(subcell) => {
+                match self.fine.list_at(subcell) {
+                    None => (&[][..], Rest::Nothing),
+                    Some(SortedList::Short(ids)) => (&**ids, Rest::Nothing),
+                    Some(SortedList::Long(chunks)) => (&[][..], Rest::Chunks(chunks)),
                 }
             }
             _ => (&[][..], Rest::Unplanned(shape)),
@@ -44,12 +38,42 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
         StampHits { stamps: self, test, listed: listed.iter(), rest }
     }
 
-    /// For a large or outlying shape.
+    /// Where a shape finds every item that it touches, if the stamps allow for its size.
+    #[inline(always)]
+    fn own_subcell(&self, shape: Shape) -> Option<Coord> {
+        match shape {
+            Shape::Sphere(disc) if disc.radius <= self.reach => {
+                self.fine.subcells.coord_of(disc.centre)
+            }
+            _ => None,
+        }
+    }
+
+    /// The lists of the coarse levels that matter to a subcell of the fine one.
+    #[inline(always)]
+    fn coarse_lists_at(&self, subcell: Coord) -> impl Iterator<Item = &StampList<K>> {
+        let Coord { x, y } = self.fine.cell_of(subcell);
+        ones(self.coarse_in_use.into()).filter_map(move |index| {
+            let shift = LEVEL_SHIFT * index as u32;
+            self.coarse[index].list_at(Coord::new(x >> shift, y >> shift))
+        })
+    }
+
+    #[inline(never)]
+    fn is_near_large(&self, subcell: Coord) -> bool {
+        self.coarse_lists_at(subcell).next().is_some()
+    }
+
+    /// For a shape that is large or outlying, or is near a large item.
     #[inline(never)]
     fn plan_search(&self, shape: Shape) -> (&[K], Rest<'_, K>) {
+        let lists_at = |subcell| self.coarse_lists_at(subcell).chain(self.fine.list_at(subcell));
+        if let Some(merge) = self.own_subcell(shape).map(lists_at).and_then(Merge::new) {
+            return (&[], Rest::Levels(merge));
+        }
         let (aabb, slots) = (shape.aabb().grown_for_culling(0.0), self.items.by_slot());
         if self.is_worth_merging(&aabb) {
-            (&[], Rest::Merge { aabb, last: None })
+            (&[], Rest::Under { aabb, last: None })
         } else if slots.len() <= 4 * self.items.len() {
             (slots, Rest::Nothing)
         } else {
@@ -61,7 +85,7 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
     fn is_worth_merging(&self, aabb: &Aabb2) -> bool {
         let (population, is_inside) = (self.items.len() as u64, self.surrounds(aabb));
         let cells = if is_inside { 0 } else { self.outside.count_cells_under(aabb) };
-        let area = self.grid.layout.axes.rect(aabb).area();
+        let area: u64 = self.levels_in_use().map(|level| level.cells.axes.rect(aabb).area()).sum();
         // Each id that the merge gives takes a look at every list.
         let looks = area.saturating_add(cells.saturating_mul(OUTSIDE_CELL_COST));
         if looks > population || !aabb.overlaps(aabb) {
@@ -78,10 +102,14 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
         listed <= most
     }
 
-    fn lists(&self, aabb: &Aabb2) -> impl Iterator<Item = &SortedList<K>> {
-        let layout = &self.grid.layout;
-        let indices = layout.axes.rect(aabb).coords().map(|at| layout.index_unchecked(at).get());
-        indices.map(|index| self.list(index)).chain([&self.oversize])
+    fn levels_in_use(&self) -> impl Iterator<Item = &Level<K>> {
+        let coarse = ones(self.coarse_in_use.into()).map(|index| &self.coarse[index]);
+        std::iter::once(&self.fine).chain(coarse)
+    }
+
+    fn lists(&self, aabb: &Aabb2) -> impl Iterator<Item = &StampList<K>> {
+        self.levels_in_use()
+            .flat_map(|level| level.cells.axes.rect(aabb).coords().map(|cell| level.list(cell)))
     }
 
     /// The next id in a merge of the lists under a box. Searching them all again for each id needs
@@ -101,12 +129,14 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
 /// Where the ids come from that follow those in hand.
 enum Rest<'a, K> {
     Nothing,
-    /// A search for this shape, which is large or outlying.
+    /// A search for this shape, which one list does not answer.
     Unplanned(Shape),
     /// What is left of a long list.
     Chunks(&'a [Chunk<K>]),
+    /// The lists of a small shape's own cell in each level.
+    Levels(Merge<'a, K>),
     /// A merge of the lists under a box, and the last id that it gave.
-    Merge {
+    Under {
         aabb: Aabb2,
         last: Option<K>,
     },
@@ -153,7 +183,11 @@ impl<K: StampKey, M: Stamp, T, F: Fn(&M, &T) -> Option<f32>> StampHits<'_, K, M,
                     self.listed = chunks.split_off_first()?.iter();
                     continue;
                 }
-                (None, Rest::Merge { aabb, last }) => {
+                (None, Rest::Levels(merge)) => {
+                    self.listed = merge.next_run()?.iter();
+                    continue;
+                }
+                (None, Rest::Under { aabb, last }) => {
                     *last.insert(self.stamps.lowest_after(*last, aabb)?)
                 }
                 (None, Rest::Everything { from }) => self.stamps.items.next_from(from)?,

@@ -134,7 +134,7 @@ impl<A: Area + Clone, T, K: StampKey> StampGrid<A, T, K> {
     /// The layout.
     #[inline]
     pub fn layout(&self) -> Layout {
-        self.store.grid.layout()
+        self.store.layout()
     }
 
     /// Figures for tuning. An area counts in each sector that it is stamped into.
@@ -152,8 +152,11 @@ impl<A: Area + Clone, T, K: StampKey> StampGrid<A, T, K> {
 
     /// The sectors. An area that covers many thousands of them is listed in none, though
     /// [`touching`](Self::touching) still finds it.
+    ///
+    /// No query needs them, so they are made by the first call, or the first after a `clone_from`.
+    /// From then on they take memory for each id that they list, and time in each write.
     pub fn grid(&self) -> &Grid<K::Sector> {
-        &self.store.grid
+        self.store.grid()
     }
 }
 

@@ -359,6 +359,9 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
 
     /// The sectors. A zone that covers many thousands of them is listed in none, though it still
     /// notices bodies.
+    ///
+    /// No query needs them, so they are made by the first call, or the first after a `clone_from`.
+    /// From then on they take memory for each id that they list, and time in each write.
     pub fn grid(&self) -> &Grid<ZoneSector> {
         self.stamps.grid()
     }

@@ -1,0 +1,61 @@
+//! Merging a few sorted lists of ids.
+
+use super::sector::StampList;
+use crate::support::sorted_list::Chunk;
+
+/// Shapes of more sizes than this are seldom on one spot, and each list makes every query's
+/// iterator larger.
+const MOST_LISTS: usize = 4;
+
+/// A k-way merge, which gives the ids of all its lists, rising.
+pub(super) struct Merge<'a, K> {
+    /// Those that have ids left come first.
+    cursors: [Cursor<'a, K>; MOST_LISTS],
+    len: usize,
+}
+
+/// What is left of a list.
+#[derive(Clone, Copy)]
+struct Cursor<'a, K> {
+    ids: &'a [K],
+    chunks: &'a [Chunk<K>],
+}
+
+impl<'a, K: Copy + Ord> Merge<'a, K> {
+    /// Of lists that are not empty. `None` if they are too many.
+    #[inline]
+    pub fn new(lists: impl Iterator<Item = &'a StampList<K>>) -> Option<Self> {
+        let mut merge = Self { cursors: [Cursor { ids: &[], chunks: &[] }; MOST_LISTS], len: 0 };
+        for list in lists {
+            let (ids, chunks) = list.chunks().split_first()?;
+            *merge.cursors.get_mut(merge.len)? = Cursor { ids, chunks };
+            merge.len += 1;
+        }
+        Some(merge)
+    }
+
+    /// The ids that come next, as far as they are in one list.
+    #[inline(never)]
+    pub fn next_run(&mut self) -> Option<&'a [K]> {
+        let (lowest, others) = self.cursors[..self.len].split_first_mut()?;
+        let mut run_end = None;
+        for other in others {
+            if other.ids[0] < lowest.ids[0] {
+                std::mem::swap(lowest, other);
+            }
+            run_end = Some(run_end.map_or(other.ids[0], |end: K| end.min(other.ids[0])));
+        }
+        let past_run = run_end.and_then(|end| lowest.ids.iter().position(|&id| id > end));
+        let run;
+        (run, lowest.ids) = lowest.ids.split_at(past_run.unwrap_or(lowest.ids.len()));
+        if lowest.ids.is_empty() {
+            if let Some(chunk) = lowest.chunks.split_off_first() {
+                lowest.ids = chunk;
+            } else {
+                self.len -= 1;
+                self.cursors[0] = self.cursors[self.len];
+            }
+        }
+        Some(run)
+    }
+}
