@@ -50,7 +50,7 @@ play!(ShapedHazards, "shaped-hazards", ShapedHazards(Play::start()), format 2, |
 
 wrapper!(ShapedZones(ZoneGrid<u8, u8>));
 
-play!(ShapedZones, "shaped-zones", ShapedZones(Play::start()), format 2, |state, dice| {
+play!(ShapedZones, "shaped-zones", ShapedZones(Play::start()), format 3, |state, dice| {
     let zones = &mut state.0;
     let (stay, go) = dice.cull(zones.iter().map(|(id, ..)| id));
     go.into_iter().for_each(|id| _ = zones.remove(id).unwrap());
@@ -61,4 +61,21 @@ play!(ShapedZones, "shaped-zones", ShapedZones(Play::start()), format 2, |state,
     }
     zones.update((0..5).map(|name| (name, dice.body()))).unwrap();
     dice.log((zones.inside(), zones.entered(), zones.left()));
+});
+
+wrapper!(SweptZones(ZoneGrid<u8, u8>));
+
+// A turn ends with zones on their way, so that a save or a snapshot must hold their moves.
+play!(SweptZones, "swept-zones", SweptZones(Play::start()), format 3, |state, dice| {
+    let zones = &mut state.0;
+    zones.update_swept((0..5).map(|name| (name, dice.body(), dice.point()))).unwrap();
+    dice.log((zones.inside(), zones.entered(), zones.left()));
+    let (stay, go) = dice.cull(zones.iter().map(|(id, ..)| id));
+    go.into_iter().for_each(|id| _ = zones.remove(id).unwrap());
+    stay.iter().step_by(2).for_each(|&id| _ = zones.move_to(id, dice.point()));
+    stay.iter().skip(1).step_by(5).for_each(|&id| zones.set_area(id, area(dice)).unwrap());
+    for number in dice.arrivals() {
+        let id = zones.insert(Zone::new(area(dice)), number);
+        dice.log(id);
+    }
 });

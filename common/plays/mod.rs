@@ -50,9 +50,13 @@ macro_rules! each_play {
             $crate::common::plays::areas::ShapedHazards, $crate::common::plays::areas::ShapedZones,
             $crate::common::plays::sight::AlliedFog)
     };
+    (release 3: $run:ident($($argument:expr),*)) => {
+        each_play!($run, ($($argument),*), $crate::common::plays::areas::SweptZones)
+    };
     ($run:ident($($argument:expr),*)) => {{
         each_play!(release 1: $run($($argument),*));
         each_play!(release 2: $run($($argument),*));
+        each_play!(release 3: $run($($argument),*));
     }};
     ($run:ident, $arguments:tt, $($Type:ty),*) => {{ $($run::<$Type> $arguments;)* }};
 }
@@ -245,7 +249,7 @@ play!(HazardGrid<u8>, "hazards", HazardGrid::new(layout(), 1.0).unwrap(), format
     dice.log(hazards.hits(body).chain(hazards.threats(body)).collect::<Vec<_>>());
 });
 
-play!(ZoneGrid<u8, u8>, "zones", ZoneGrid::new(layout(), 1.0).unwrap(), format 2, |zones, dice| {
+play!(ZoneGrid<u8, u8>, "zones", ZoneGrid::new(layout(), 1.0).unwrap(), format 3, |zones, dice| {
     dice.log((zones.inside(), zones.entered(), zones.left()));
     let (stay, go) = dice.cull(zones.iter().map(|(id, ..)| id));
     go.into_iter().for_each(|id| _ = zones.remove(id).unwrap());

@@ -83,6 +83,20 @@ fn a_body_tests_only_the_large_hazards_near_it() {
 }
 
 #[test]
+fn a_swept_body_tests_only_the_zones_that_passed_near_it() {
+    let mut zones = ZoneGrid::new(layout(), 1.0).unwrap();
+    // Each runs along a diagonal, far above every body, and the box around its way holds many.
+    for nth in 0..200 {
+        let id = zones.insert(Zone::new(Disc::new([0.0, 100.0 + nth as f32], 1.0)), ()).unwrap();
+        zones.move_to(id, [400.0, 500.0 + nth as f32]).unwrap();
+    }
+    let below = lattice(10_000, 0.0).filter(|body| body.position()[1] < body.position()[0]);
+    let bodies = below.enumerate().map(|(name, body)| (name, body, body.position()));
+    let (work, _) = measure(|| zones.update_swept(bodies).unwrap());
+    assert!(zones.inside().is_empty() && work < 200 * 1000, "{work}");
+}
+
+#[test]
 fn a_body_outside_the_layout_tests_only_the_hazards_near_it() {
     let mut hazards = HazardGrid::new(layout(), 1.0).unwrap();
     for body in lattice(10_000, 2000.0) {

@@ -187,6 +187,171 @@ fn swept_bodies_follow_random_edits() {
     assert!(crossings > 200, "{crossings}");
 }
 
+/// Whether a point that stands at (10, 5) enters, and whether it leaves, in the next sweep.
+fn events_of_bystander(zones: &mut ZoneGrid<(), u8>) -> [bool; 2] {
+    zones.update_swept([(7, Body::new([10.0, 5.0], 0.0), [10.0, 5.0])]).unwrap();
+    [zones.entered(), zones.left()].map(|list| !list.is_empty())
+}
+
+const ENTERS: [bool; 2] = [true, false];
+const LEAVES: [bool; 2] = [false, true];
+const NOTHING: [bool; 2] = [false, false];
+
+#[test]
+fn a_fast_zone_of_any_shape_notices_a_body_that_it_passes() {
+    let areas: [AnyArea; 7] = [
+        Disc::new([5.0, 5.0], 1.0).into(),
+        Aabb2::new([5.0, 0.0], [5.0, 10.0]).into(),
+        Ring::new([5.0, 5.0], 1.0, 1.0).into(),
+        Cone::new([5.0, 5.0], [1.0, 0.0], 0.5, 1.0).into(),
+        Polygon::new([[4.0, 4.0], [6.0, 4.0], [5.0, 6.0]]).unwrap().into(),
+        Ray2::between([5.0, 5.0], [6.0, 5.0]).into(),
+        Ray2::new([5.0, 5.0], [0.0, 1.0]).into(),
+    ];
+    for area in areas {
+        let mut zones = ZoneGrid::new(tens(), 1.0).unwrap();
+        let id = zones.insert(Zone::new(area), ()).unwrap();
+        let events = [5.0, 15.0, 15.0, -1e18, -1e18, 1e18].map(|x| {
+            zones.move_to(id, [x, 5.0]).unwrap();
+            events_of_bystander(&mut zones)
+        });
+        assert_eq!(events, [NOTHING, ENTERS, LEAVES, ENTERS, LEAVES, ENTERS], "{area:?}");
+    }
+}
+
+#[test]
+fn a_zone_and_a_body_meet_only_if_they_are_in_one_place_at_one_time() {
+    // The zone goes from (20, 50) to (80, 50).
+    for (from, to, is_met) in [
+        ([20.0, 53.0], [80.0, 53.0], false), // side by side
+        ([30.0, 50.0], [90.0, 50.0], false), // ahead of it, through where it ends
+        ([30.0, 20.0], [30.0, 80.0], false), // across, behind it
+        ([50.0, 20.0], [50.0, 80.0], true),  // across, on time
+        ([80.0, 50.0], [20.0, 50.0], true),  // head on
+        ([10.0, 50.0], [90.0, 50.0], true),  // overtaking
+    ] {
+        let mut zones = ZoneGrid::new(tens(), 1.0).unwrap();
+        let id = zones.insert(Zone::new(Disc::new([20.0, 50.0], 1.0)), ()).unwrap();
+        zones.move_to(id, [80.0, 50.0]).unwrap();
+        zones.update_swept([(7, Body::new(to, 1.0), from)]).unwrap();
+        assert_eq!(zones.inside().len(), usize::from(is_met), "{from:?}");
+    }
+}
+
+#[test]
+fn a_zone_travels_by_move_to_and_jumps_by_a_new_area_elsewhere() {
+    fn square(x: f32, half: f32) -> Aabb2 {
+        Aabb2::around([x, 5.1], [half; 2])
+    }
+    type Edit = fn(&mut ZoneGrid<(), u8>, ZoneId) -> Result<(), sectorgrid::Error>;
+    // Each follows a move from x = 5 to 15.3, past the bystander.
+    let edits: [(Edit, _); 9] = [
+        (|zones, id| zones.move_to(id, [25.0, 5.1]), ENTERS),
+        (|zones, id| zones.move_to(id, [6.0, 5.1]), NOTHING),
+        (|zones, id| zones.set_area(id, square(15.3, 3.7)), ENTERS),
+        (
+            |zones, id| zones.set_zone(id, zones.zone(id).unwrap().for_groups(Groups::bit(0))),
+            ENTERS,
+        ),
+        (|zones, id| zones.move_to(id, [f32::NAN; 2]).or(Ok(())), ENTERS),
+        (|zones, id| zones.set_area(id, square(25.0, 1.0)), NOTHING),
+        (
+            |zones, id| zones.set_area(id, square(25.0, 1.0)).and(zones.move_to(id, [3.0, 5.1])),
+            ENTERS,
+        ),
+        (|zones, _| zones.update([]), NOTHING),
+        (
+            |zones, id| {
+                zones
+                    .remove(id)
+                    .map_or(Ok(()), |()| zones.insert(Zone::new(square(25.0, 1.0)), ()).map(drop))
+            },
+            NOTHING,
+        ),
+    ];
+    for (nth, (edit, expected)) in edits.into_iter().enumerate() {
+        let mut zones = ZoneGrid::new(tens(), 1.0).unwrap();
+        let id = zones.insert(Zone::new(square(5.0, 1.0)), ()).unwrap();
+        zones.move_to(id, [15.3, 5.1]).and_then(|()| edit(&mut zones, id)).unwrap();
+        assert_eq!(events_of_bystander(&mut zones), expected, "edit {nth}");
+    }
+}
+
+/// Whether a zone and a body touch at any time, by moving both in steps that bring them at most 0.1
+/// nearer. `None` if that is too coarse to tell.
+fn do_meet(area: &AnyArea, zone_from: [f32; 2], body: Body, from: [f32; 2]) -> Option<bool> {
+    let ways = [Ray2::between(zone_from, area.centre()), Ray2::between(from, body.position())];
+    let steps = 1 + (10.0 * (ways[0].length() + ways[1].length())) as u32;
+    let is_met = |radius| {
+        (0..=steps).any(|step| {
+            let [zone, at] =
+                ways.map(|way| way.point_at(way.length() * step as f32 / steps as f32));
+            area.moved_to(zone).touches_disc(Disc::new(at, radius))
+        })
+    };
+    if is_met(body.radius() + 0.06) { is_met(body.radius()).then_some(true) } else { Some(false) }
+}
+
+#[test]
+fn moving_zones_notice_the_moving_bodies_that_they_meet_when_time_is_stepped_finely() {
+    let (mut random, mut passes) = (Random::new(8), 0);
+    let wander = |from: [f32; 2], random: &mut Random| {
+        let speed = [0.0, 1.0, 10.0, 60.0][random.below(4)];
+        from.map(|at| (at + speed * random.between(-1.0, 1.0)).clamp(-19.0, 119.0))
+    };
+    for (sector, reach) in [(10.0, 0.0), (1.0, 2.0), (3.0, 9.0)] {
+        let layout = Layout::covering(tens().bounds(), sector).unwrap();
+        let (mut zones, mut before) = (ZoneGrid::new(layout, reach).unwrap(), BTreeSet::new());
+        let ids = [1, 2, 3, 1, 3, 1].map(|groups| {
+            let zone = Zone::new(ordinary(&mut random)).for_groups(Groups::from_bits(groups));
+            zones.insert(zone, ()).unwrap()
+        });
+        let mut bodies = [0.0, 0.5, 4.0]
+            .repeat(3)
+            .into_iter()
+            .map(|r| Body::new([50.0; 2], r))
+            .collect::<Vec<_>>();
+        for _ in 0..50 {
+            zones.set_area(ids[random.below(6)], ordinary(&mut random)).unwrap();
+            let old_areas = ids.map(|id| zones.area(id).unwrap());
+            for (id, old) in ids.into_iter().zip(old_areas) {
+                zones.move_to(id, wander(old.centre(), &mut random)).unwrap();
+            }
+            let old_bodies = bodies.clone();
+            bodies.iter_mut().for_each(|body| {
+                *body = Body::new(wander(body.position(), &mut random), body.radius())
+            });
+            zones
+                .update_swept((0..9).map(|name| (name, bodies[name], old_bodies[name].position())))
+                .unwrap();
+
+            let now: BTreeSet<_> = zones.inside().iter().copied().collect();
+            for (id, old_area) in ids.into_iter().zip(old_areas) {
+                let zone = zones.zone(id).unwrap();
+                for (name, (&body, old_body)) in bodies.iter().zip(&old_bodies).enumerate() {
+                    let is_met =
+                        do_meet(&zone.area(), old_area.centre(), body, old_body.position());
+                    let Some(is_met) = is_met else { continue };
+                    let began_in = old_area.touches_disc(old_body.disc());
+                    let ends_in = zone.area().touches_disc(body.disc());
+                    let has_left = began_in && !ends_in && before.contains(&(id, name));
+                    let is_inside = zone.groups().intersects(body.groups()) && is_met && !has_left;
+                    assert_eq!(
+                        now.contains(&(id, name)),
+                        is_inside,
+                        "{old_area:?} {zone:?} {old_body:?} {body:?}"
+                    );
+                    passes += usize::from(is_inside && !began_in && !ends_in);
+                }
+            }
+            assert!(zones.entered().iter().eq(now.difference(&before)));
+            assert!(zones.left().iter().eq(before.difference(&now)));
+            before = now;
+        }
+    }
+    assert!(passes > 200, "{passes}");
+}
+
 #[test]
 fn a_bad_start_of_a_sweep_is_named_and_the_others_count() {
     let mut zones = ZoneGrid::new(tens(), 1.0).unwrap();

@@ -69,3 +69,19 @@ fn a_layer_knows_the_bytes_of_its_public_sectors() {
     assert!(!zones.grid()[[9, 9]].is_empty());
     assert_eq!(zones.stats().bytes as isize, live_bytes() - before);
 }
+
+#[test]
+fn a_steady_sweep_of_moving_zones_allocates_nothing_and_the_layer_knows_its_bytes() {
+    let before = live_bytes();
+    let mut zones = ZoneGrid::new(layout(64), 1.0).unwrap();
+    let ids = [1.0, 9.0, 30.0].map(|range| {
+        zones.insert(Zone::new(Cone::new([0.0; 2], [1.0, 0.0], 0.5, range)), ()).unwrap()
+    });
+    for tick in 0..20 {
+        let before = allocations();
+        ids.iter().for_each(|&id| zones.move_to(id, [[5.0; 2], [55.0; 2]][tick % 2]).unwrap());
+        zones.update_swept([(7, Body::new([30.0; 2], 0.5), [30.0; 2])]).unwrap();
+        assert!(tick < 10 || allocations() == before && zones.inside().len() == 3);
+    }
+    assert_eq!(zones.stats().bytes as isize, live_bytes() - before);
+}

@@ -108,6 +108,17 @@ impl Answers for HazardGrid<u8> {
     }
 }
 
+/// Formats 1 and 2 hold no moves, so a sweep finds those who stand only where a plain update does.
+fn check_no_zone_is_on_its_way(zones: &ZoneGrid<u8, u8>) {
+    assert!(serde_json::to_string(zones).unwrap().starts_with(r#"{"version":3,"#));
+    let bodies =
+        (0..225).map(|nth| (nth, Body::new([nth % 15, nth / 15].map(|i| 3.0 * f32::from(i)), 0.5)));
+    let (mut plain, mut swept) = (zones.clone(), zones.clone());
+    plain.update(bodies.clone()).unwrap();
+    swept.update_swept(bodies.map(|(name, body)| (name, body, body.position()))).unwrap();
+    assert_eq!(plain.inside(), swept.inside());
+}
+
 impl Answers for ZoneGrid<u8, u8> {
     fn check_answers(mut self) {
         fn visits(visits: &[(ZoneId, u8)]) -> String {
@@ -120,6 +131,7 @@ impl Answers for ZoneGrid<u8, u8> {
         assert_eq!(names(self.touching(body.in_groups(Groups::bit(1)))), "2v9 4v3");
         assert_eq!(names(self.touching(body.in_groups(Groups::bit(0)))), "");
 
+        check_no_zone_is_on_its_way(&self);
         self.update([(1, Body::new([20.0, 5.0], 0.5)), (2, Body::new([20.0, 35.0], 0.5))]).unwrap();
         assert_eq!([self.entered(), self.left()].map(visits), ["1v5-2", "3v5-3 7v3-2"]);
         assert_eq!(name(self.insert(Zone::new(Disc::new([0.0; 2], 1.0)), 0).unwrap()), "5v5");
@@ -319,6 +331,7 @@ impl Answers for ShapedHazards {
 impl Answers for ShapedZones {
     fn check_answers(self) {
         assert_eq!(names(self.0.inside().iter().map(|&(zone, _)| zone)), "1v1 4v3 5v3 6v3");
+        check_no_zone_is_on_its_way(&self.0);
         // The hole of a ring that was moved here, the ring, and far along an endless ray.
         let points = [[10.7, 30.9], [10.7, 34.0], [376.1, 339.9]];
         assert_eq!(points.map(|at| names(self.0.touching(Body::new(at, 0.0)))), ["", "9v1", "4v3"]);

@@ -24,6 +24,7 @@ mod sector;
 mod stamp;
 mod stamp_grid;
 mod store;
+mod trail;
 mod zones;
 
 pub use hazards::{Hazard, HazardGrid, HazardId, HazardSector};

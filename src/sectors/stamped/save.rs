@@ -9,7 +9,7 @@ use super::stamp_grid::{StampGrid, StampId};
 use super::store::{StampStore, cells_of_levels};
 use super::zones::{Zone, ZoneGrid, ZoneId, ZoneState};
 use crate::error::Error;
-use crate::geometry::{AnyArea, Area, Disc, Ray};
+use crate::geometry::{AnyArea, Area, Disc, Ray, is_valid_point};
 use crate::grid::Layout;
 use crate::support::arena::SavedArena;
 use crate::support::save::{
@@ -130,13 +130,12 @@ impl Outline {
 }
 
 impl<K: StampKey, T> StampGrid<Outline, T, K> {
-    fn save_areas(&self) -> (Format<2>, Option<SavedAreas<K>>) {
+    fn save_areas(&self) -> Option<SavedAreas<K>> {
         let areas = self.iter().filter_map(|(id, outline, _)| match outline {
             Outline::Shape(_) => None,
             Outline::Placed(placed) => Some((id, placed.given, placed.moved_to.map(Exact))),
         });
-        let areas = Some(areas.collect()).filter(|areas: &Vec<_>| !areas.is_empty());
-        (Format(1 + u32::from(areas.is_some())), areas)
+        Some(areas.collect()).filter(|areas: &Vec<_>| !areas.is_empty())
     }
 }
 
@@ -179,12 +178,12 @@ save_through!(T [T] HazardGrid<T> as SavedHazards<T>);
 
 impl<T> HazardGrid<T> {
     fn save(&self) -> SavedHazards<&T> {
-        let (version, areas) = self.stamps.save_areas();
+        let areas = self.stamps.save_areas();
         let hazards = self
             .stamps
             .store
             .save(|outline, (timer, payload)| (Hazard::join(&outline.saved(), *timer), payload));
-        SavedHazards { version, hazards, areas }
+        SavedHazards { version: Format(1 + u32::from(areas.is_some())), hazards, areas }
     }
 }
 
@@ -197,11 +196,14 @@ impl<T> SavedHazards<T> {
 }
 
 struct SavedZones<T, B> {
-    version: Format<2>,
+    version: Format<3>,
     /// Each with its half size.
     zones: SavedStore<ZoneId, (Zone, Exact<[f32; 2]>), T>,
     visits: SavedPairs<(ZoneId, B)>,
     areas: Option<SavedAreas<ZoneId>>,
+    /// The zones that have travelled since the last update, each with where its centre was then,
+    /// sorted by id. Format 3 added them, and in older ones no zone is on its way.
+    moves: Option<Vec<(ZoneId, Exact<[f32; 2]>)>>,
 }
 
 save_fields!(T, B [T, B] SavedZones<T, B> as "Saved" {
@@ -209,17 +211,21 @@ save_fields!(T, B [T, B] SavedZones<T, B> as "Saved" {
     "zones" => zones,
     "visits" => visits,
     "areas" => areas,
-} counts [3, 4]);
+    "moves" => moves,
+} counts [3, 4, 5]);
 
 save_through!(T, B [T, B: Copy + Ord] ZoneGrid<T, B> as SavedZones<T, B>);
 
 impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     fn save(&self) -> SavedZones<&T, B> {
-        let (version, areas) = self.stamps.save_areas();
+        let areas = self.stamps.save_areas();
         let zones = self.stamps.store.save(|outline, (state, payload)| {
             ((state.zone(&outline.saved()), Exact(state.half_size)), payload)
         });
-        SavedZones { version, zones, visits: self.visits.save(), areas }
+        let moves = self.stamps.iter();
+        let moves = moves.filter_map(|(id, _, (state, _))| Some((id, Exact(state.moved_from?))));
+        let (visits, moves) = (self.visits.save(), Some(moves.collect()));
+        SavedZones { version: Format(3), zones, visits, areas, moves }
     }
 }
 
@@ -230,9 +236,14 @@ impl<T, B: Copy + Ord> SavedZones<T, B> {
                 half_size.iter().all(|half| (0.0..=2e18).contains(half)),
                 "a zone has a bad size",
             )?;
-            Ok((zone.area(), ZoneState { groups: zone.groups(), half_size }))
+            Ok((zone.area(), ZoneState { groups: zone.groups(), half_size, moved_from: None }))
         })?;
-        let visits = self.visits.load(|&visit| visit, |_| true)?;
-        Ok(ZoneGrid { stamps, visits, found: Vec::new(), spare: None })
+        let mut zones = ZoneGrid::from_parts(stamps, self.visits.load(|&visit| visit, |_| true)?);
+        for (id, Exact(from)) in self.moves.unwrap_or_default() {
+            require(zones.contains(id), "a move belongs to no zone")?;
+            require(is_valid_point(from), "a zone has moved from a bad position")?;
+            zones.set_moved_from(id, from);
+        }
+        Ok(zones)
     }
 }

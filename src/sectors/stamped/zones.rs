@@ -3,16 +3,19 @@
 use super::outline::Outline;
 use super::sector::stamped_sector;
 use super::stamp_grid::StampGrid;
+use super::trail::Trail;
 use crate::error::{Error, FirstError};
 use crate::geometry::{
-    Aabb2, AnyArea, Area, Body, Disc, Groups, Ray2, Shape, check_point, is_valid_point,
-    rounding_margin, sweep_touches,
+    Aabb2, AnyArea, Area, Body, Disc, Groups, PreparedRay, Ray2, Shape, check_point,
+    is_valid_point, rounding_margin, sweep_touches,
 };
 use crate::grid::{Grid, LayerStats, Layout};
-use crate::support::arena::payload_methods;
+use crate::support::arena::{payload_methods, slot};
+use crate::support::bits::BitSet;
 use crate::support::memory::{bytes, reusing_clone};
 use crate::support::pair_tracker::PairTracker;
 use crate::support::save::save_fields;
+use glam::Vec2;
 use std::fmt;
 
 slotmap::new_key_type! {
@@ -74,12 +77,14 @@ pub(super) struct ZoneState {
     pub groups: Groups,
     /// A box's size as it was given. Taken from its corners, it would drift with every move.
     pub half_size: [f32; 2],
+    /// Where its centre was at the last update, if it has travelled away since.
+    pub moved_from: Option<[f32; 2]>,
 }
 
 impl ZoneState {
     fn new(outline: &Outline, groups: Groups) -> Self {
         let size = outline.as_shape().map_or([0.0; 2], |shape| shape.aabb().size());
-        Self { groups, half_size: size.map(|side| side * 0.5) }
+        Self { groups, half_size: size.map(|side| side * 0.5), moved_from: None }
     }
 
     #[inline]
@@ -112,12 +117,16 @@ type Stamps<T> = StampGrid<Outline, (ZoneState, T), ZoneId>;
 pub struct ZoneGrid<T, B = usize> {
     pub(super) stamps: Stamps<T>,
     pub(super) visits: PairTracker<(ZoneId, B)>,
-    pub(super) found: Vec<(ZoneId, B)>,
+    /// The slots of at least the zones that have a `moved_from`.
+    moved: BitSet,
+    found: Vec<(ZoneId, B)>,
     /// What the last move replaced.
-    pub(super) spare: Option<Outline>,
+    spare: Option<Outline>,
+    /// The trails of those zones, during a sweep. Only a game that sweeps moving zones has it.
+    trails: Option<Box<StampGrid<Trail, (ZoneId, Groups)>>>,
 }
 
-reusing_clone!([T: Clone, B: Clone] ZoneGrid<T, B> { stamps, visits } scratch { found, spare });
+reusing_clone!([T: Clone, B: Clone] ZoneGrid<T, B> { stamps, visits, moved } scratch { found, spare, trails });
 
 impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     /// An empty layer. `reach` is the largest radius that most bodies have: stamps are widened by
@@ -126,8 +135,12 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     /// # Errors
     /// If `reach` is not from 0 to 1e18.
     pub fn new(layout: Layout, reach: f32) -> Result<Self, Error> {
-        let stamps = StampGrid::named("a zone grid", layout, reach)?;
-        Ok(Self { stamps, visits: PairTracker::new(), found: Vec::new(), spare: None })
+        Ok(Self::from_parts(StampGrid::named("a zone grid", layout, reach)?, PairTracker::new()))
+    }
+
+    pub(super) fn from_parts(stamps: Stamps<T>, visits: PairTracker<(ZoneId, B)>) -> Self {
+        let moved = BitSet::default();
+        Self { stamps, visits, moved, found: Vec::new(), spare: None, trails: None }
     }
 
     /// Adds a zone, which may be partly or wholly outside the layout.
@@ -142,6 +155,9 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
 
     /// Moves a zone's [centre](Area::centre). Those who are still inside neither leave nor enter.
     ///
+    /// For [`update_swept`](Self::update_swept) it travels, in one straight line from where it was
+    /// at the last update. To make it jump, use [`set_area`](Self::set_area).
+    ///
     /// # Errors
     /// As [`set_area`](Self::set_area).
     pub fn move_to(&mut self, id: ZoneId, centre: impl Into<[f32; 2]>) -> Result<(), Error> {
@@ -153,13 +169,26 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
             _ => outline.moved_to(centre.into(), self.spare.take()),
         };
         if moved.as_shape().is_none_or(|shape| Some(shape) != outline.as_shape()) {
-            self.spare =
-                Some(self.stamps.set_area(id, moved).map_err(|error| error.about("zone"))?);
+            let old = self.stamps.set_area(id, moved).map_err(|error| error.about("zone"))?;
+            self.set_moved_from(id, self.stamps[id].0.moved_from.unwrap_or(old.centre()));
+            self.spare = Some(old);
         }
         Ok(())
     }
 
+    /// Does nothing if the id is stale.
+    pub(super) fn set_moved_from(&mut self, id: ZoneId, from: [f32; 2]) {
+        if let Some((outline, (state, _))) = self.stamps.store.items.get_mut(id) {
+            state.moved_from = (from != outline.centre()).then_some(from);
+            self.moved.grow_to(slot(id) as usize);
+            self.moved.insert(slot(id) as usize);
+        }
+    }
+
     /// Gives a zone another area, and keeps its id and groups.
+    ///
+    /// For [`update_swept`](Self::update_swept), an area with another [centre](Area::centre) is a
+    /// jump, which passes nobody. One with the same centre goes on with the zone's move.
     ///
     /// # Errors
     /// If the id is stale or the area [is bad](Area::check). The zone then stays.
@@ -170,11 +199,18 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
             return Ok(());
         }
         let outline = Outline::checked(&area, "zone")?;
-        self.stamps[id].0 = ZoneState::new(&outline, old.groups);
+        // A box's centre comes from its corners, and so may round another way at another size.
+        let magnitude = |area: &AnyArea| area.as_shape().map_or(0.0, |own| own.aabb().magnitude());
+        let rounding = rounding_margin(magnitude(&area).max(magnitude(&old.area)));
+        let is_jump = !Vec2::from(area.centre()).abs_diff_eq(old.area.centre().into(), rounding);
+        let state = &mut self.stamps[id].0;
+        let moved_from = state.moved_from.filter(|&from| !is_jump && from != area.centre());
+        *state = ZoneState { moved_from, ..ZoneState::new(&outline, old.groups) };
         self.stamps.set_area(id, outline).map(drop)
     }
 
-    /// Gives a zone another area or other groups, and keeps its id.
+    /// Gives a zone another area or other groups, and keeps its id. The area is taken as by
+    /// [`set_area`](Self::set_area).
     ///
     /// # Errors
     /// As [`set_area`](Self::set_area).
@@ -221,11 +257,13 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
         error.or(())
     }
 
-    /// [`update`](Self::update) for fast bodies. Each comes with the position that it has moved
-    /// from, in a straight line, since the last update.
+    /// [`update`](Self::update) for fast bodies and fast zones. Each body comes with the position
+    /// that it has moved from since the last update, and the layer knows how far
+    /// [`move_to`](Self::move_to) has taken each zone. All move at once, in straight lines and at
+    /// steady speeds.
     ///
-    /// One that crossed a zone on the way is inside for this update, and leaves at the next. One
-    /// that was inside, and has moved out, leaves at once.
+    /// A body that met a zone on the way is inside for this update, and leaves at the next. One
+    /// that was inside, and is now out, leaves at once.
     ///
     /// ```
     /// use sectorgrid::prelude::*;
@@ -245,6 +283,7 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     ) -> Result<(), Error> {
         let mut error = FirstError::default();
         self.found.clear();
+        self.stamp_trails();
         for (index, (id, body, from)) in bodies.into_iter().enumerate() {
             let from = from.into();
             if body.is_valid() && is_valid_point(from) {
@@ -257,32 +296,74 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
         error.or(())
     }
 
+    fn stamp_trails(&mut self) {
+        let (layout, reach, zones) = (self.layout(), self.reach(), &self.stamps.store.items);
+        // A rollback may have brought another layout, and a panic may have left trails behind.
+        self.trails.take_if(|trails| trails.layout() != layout || !trails.is_empty());
+        for &id in self.moved.iter().filter_map(|slot| zones.by_slot().get(slot)) {
+            if let Some((outline, (state, _))) = zones.get(id)
+                && let Some(from) = state.moved_from
+            {
+                let new = || StampGrid::new(layout, reach).expect("the zones have this reach");
+                let trails = self.trails.get_or_insert_with(|| new().into());
+                trails.store.insert(Trail::new(outline.clone(), from), (id, state.groups));
+            }
+        }
+    }
+
     fn sweep(&mut self, id: B, body: Body, from: [f32; 2]) {
-        let path = Ray2::between(from, body.position).with_radius(body.radius);
-        let path = path.prepare().expect("its ends and its radius are valid");
+        let path_from = |from: [f32; 2]| {
+            let path = Ray2::between(from, body.position).with_radius(body.radius);
+            path.prepare().expect("its ends and its radius are finite")
+        };
+        let path = path_from(from);
         // A disc within the stamps' reach takes one look, where a box takes several.
         let radius = body.radius + path.length;
         let around = Disc::new(body.position, radius + rounding_margin(radius));
         let around =
             if around.radius() <= self.reach() { around.into() } else { path.aabb().into() };
-        let notices = |_: &Outline, (state, _): &(ZoneState, T)| {
-            state.groups.intersects(body.groups).then_some(0.0)
-        };
-        for zone in self.stamps.store.hits(around, notices).map(|hit| hit.id) {
-            let outline = self.stamps.area(zone).expect("a stamped zone is live");
+        let notices = |groups: Groups| groups.intersects(body.groups).then_some(0.0);
+        let has_crossed = |zone: ZoneId, outline: &Outline, path: &PreparedRay<2>| {
             let is_leaving = || {
-                outline.touches_disc(Disc::new(from, body.radius))
+                outline.touches_disc(Disc::new(path.origin, body.radius))
                     && self.visits.current().binary_search(&(zone, id)).is_ok()
             };
-            let has_crossed =
-                || from != body.position && sweep_touches(&path, &outline.area()) && !is_leaving();
-            if outline.touches_disc(body.disc()) || has_crossed() {
+            path.origin != body.position && sweep_touches(path, &outline.area()) && !is_leaving()
+        };
+
+        let zones = &self.stamps.store;
+        for zone in zones.hits(around, |_, (state, _)| notices(state.groups)).map(|hit| hit.id) {
+            let (outline, (state, _)) = zones.items.get(zone).expect("a stamped zone is live");
+            if outline.touches_disc(body.disc())
+                || state.moved_from.is_none() && has_crossed(zone, outline, &path)
+            {
                 self.found.push((zone, id));
+            }
+        }
+
+        let Some(trails) = self.trails.as_ref().filter(|trails| !trails.is_empty()) else { return };
+        for hit in trails.store.hits(around, |_, &(_, groups)| notices(groups)) {
+            let (trail, (zone, _)) = trails.store.items.get(hit.id).expect("a trail is live");
+            // Seen from the zone, the body began where the zone's own move would have taken it.
+            let path = || path_from((Vec2::from(from) + trail.motion).into());
+            if !trail.outline.touches_disc(body.disc())
+                && has_crossed(*zone, &trail.outline, &path())
+            {
+                self.found.push((*zone, id));
             }
         }
     }
 
     fn finish_update(&mut self) {
+        let zones = &mut self.stamps.store.items;
+        for slot in self.moved.iter() {
+            let id = zones.by_slot().get(slot).copied();
+            if let Some((_, (state, _))) = id.and_then(|id| zones.get_mut(id)) {
+                state.moved_from = None;
+            }
+        }
+        self.moved.clear();
+        self.trails.iter_mut().for_each(|trails| trails.clear());
         self.found.sort_unstable();
         self.found.dedup();
         self.visits.replace(&self.found);
@@ -349,7 +430,9 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
     /// Figures for tuning. The items are the zones, each in every sector that it is stamped into.
     pub fn stats(&self) -> LayerStats {
         let stats = self.stamps.stats();
-        LayerStats { bytes: stats.bytes + self.visits.bytes() + bytes(&self.found), ..stats }
+        let trails = self.trails.as_deref().map_or(0, |own| size_of_val(own) + own.store.bytes());
+        let updates = self.visits.bytes() + bytes(&self.found) + bytes(&self.moved.words) + trails;
+        LayerStats { bytes: stats.bytes + updates, ..stats }
     }
 
     /// The radius that stamps are widened by.
