@@ -311,7 +311,7 @@ fn moving_zones_notice_the_moving_bodies_that_they_meet_when_time_is_stepped_fin
             .into_iter()
             .map(|r| Body::new([50.0; 2], r))
             .collect::<Vec<_>>();
-        for _ in 0..50 {
+        for _ in 0..100 {
             zones.set_area(ids[random.below(6)], ordinary(&mut random)).unwrap();
             let old_areas = ids.map(|id| zones.area(id).unwrap());
             for (id, old) in ids.into_iter().zip(old_areas) {

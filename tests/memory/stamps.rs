@@ -62,12 +62,15 @@ fn an_area_of_any_size_takes_under_2_kb_and_a_ray_under_6() {
 }
 
 #[test]
-fn a_layer_knows_the_bytes_of_its_public_sectors() {
+fn a_layer_knows_the_bytes_of_its_cones_and_of_its_public_sectors() {
     let before = live_bytes();
-    let mut zones = ZoneGrid::<()>::new(layout(64), 1.0).unwrap();
-    growth(64, 0.0, |at| _ = zones.insert(Zone::new(Disc::new(at, 5.0)), ()).unwrap());
-    assert!(!zones.grid()[[9, 9]].is_empty());
-    assert_eq!(zones.stats().bytes as isize, live_bytes() - before);
+    let mut hazards = HazardGrid::new(layout(64), 1.0).unwrap();
+    growth(64, 0.0, |at| {
+        let id = hazards.add(Hazard::slime(Cone::new([0.0; 2], [1.0; 2], 0.0, 5.0), 1), ());
+        hazards.move_to(id.unwrap(), at).unwrap();
+    });
+    assert!(!hazards.grid()[[9, 9]].is_empty());
+    assert_eq!(hazards.stats().bytes as isize, live_bytes() - before);
 }
 
 #[test]

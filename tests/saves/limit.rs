@@ -73,7 +73,7 @@ fn and_the_sectors_that_each_shape_or_viewer_reaches() {
     check(fog);
 
     // These reach nearly as many cells as may list them, in the first level and in the next.
-    for side in [7.0, 30.0] {
+    for side in [6.0, 27.0] {
         let mut zones = ZoneGrid::<()>::new(layout([64, 64]), 0.0).unwrap();
         let mut rays = RayGrid::new(layout([256, 16]), 0.0).unwrap();
         for _ in 0..520 {

@@ -248,7 +248,9 @@ impl<T> HazardGrid<T> {
 
     /// Figures for tuning. A hazard counts in each sector that it is stamped into.
     pub fn stats(&self) -> LayerStats {
-        self.stamps.stats()
+        let outlines = self.stamps.iter().map(|(_, outline, _)| outline).chain(&self.spare);
+        let stats = self.stamps.stats();
+        LayerStats { bytes: stats.bytes + outlines.map(Outline::bytes).sum::<usize>(), ..stats }
     }
 
     /// The radius that stamps are widened by.

@@ -3,15 +3,16 @@
 use super::sector::StampList;
 use crate::support::sorted_list::Chunk;
 
-/// Shapes of more sizes than this are seldom on one spot, and each list makes every query's
-/// iterator larger.
+/// Enough for a body on a corner of four cells, or under shapes of four sizes. Each list makes every
+/// query's iterator larger.
 const MOST_LISTS: usize = 4;
 
-/// A k-way merge, which gives the ids of all its lists, rising.
+/// A k-way merge, which gives the ids of all its lists, rising and once each.
 pub(super) struct Merge<'a, K> {
     /// Those that have ids left come first.
     cursors: [Cursor<'a, K>; MOST_LISTS],
     len: usize,
+    last: Option<K>,
 }
 
 /// What is left of a list.
@@ -22,20 +23,24 @@ struct Cursor<'a, K> {
 }
 
 impl<'a, K: Copy + Ord> Merge<'a, K> {
-    /// Of lists that are not empty. `None` if they are too many.
     #[inline]
-    pub fn new(lists: impl Iterator<Item = &'a StampList<K>>) -> Option<Self> {
-        let mut merge = Self { cursors: [Cursor { ids: &[], chunks: &[] }; MOST_LISTS], len: 0 };
-        for list in lists {
-            let (ids, chunks) = list.chunks().split_first()?;
-            *merge.cursors.get_mut(merge.len)? = Cursor { ids, chunks };
-            merge.len += 1;
-        }
-        Some(merge)
+    pub fn new() -> Self {
+        Self { cursors: [Cursor { ids: &[], chunks: &[] }; MOST_LISTS], len: 0, last: None }
     }
 
-    /// The ids that come next, as far as they are in one list.
-    #[inline(never)]
+    /// `None` if there is no room for it.
+    #[inline]
+    pub fn add(&mut self, list: &'a StampList<K>) -> Option<()> {
+        let (ids, chunks) = list.chunks().split_first()?;
+        if !ids.is_empty() {
+            *self.cursors.get_mut(self.len)? = Cursor { ids, chunks };
+            self.len += 1;
+        }
+        Some(())
+    }
+
+    /// The ids that come next, as far as they are in one list. A run may be empty.
+    #[inline]
     pub fn next_run(&mut self) -> Option<&'a [K]> {
         let (lowest, others) = self.cursors[..self.len].split_first_mut()?;
         let mut run_end = None;
@@ -56,6 +61,9 @@ impl<'a, K: Copy + Ord> Merge<'a, K> {
                 self.cursors[0] = self.cursors[self.len];
             }
         }
-        Some(run)
+        // Only a run's last id can be in another list that is still to give it.
+        let is_repeat = run.first() == self.last.as_ref();
+        self.last = run.last().copied();
+        Some(&run[usize::from(is_repeat)..])
     }
 }

@@ -46,6 +46,12 @@ impl Outline {
         }
     }
 
+    /// What it has taken from the allocator.
+    pub fn bytes(&self) -> usize {
+        // An `Arc` keeps two counts beside its value.
+        if let Self::Placed(_) = self { size_of::<([usize; 2], Placed)>() } else { 0 }
+    }
+
     /// `spare` is an outline that is no longer needed, whose allocation may serve.
     pub fn moved_to(&self, centre: [f32; 2], spare: Option<Self>) -> Self {
         let placed = match self {

@@ -17,6 +17,9 @@ const TEST_COST: u64 = 16;
 /// So does a look at a cell outside the layout, which takes a bisection.
 const OUTSIDE_CELL_COST: u64 = 16;
 
+/// A box over more cells of one level seldom has few enough lists for a [`Merge`].
+const FEW_CELLS: u64 = 16;
+
 impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
     /// Tests every item that may touch a shape, once, in the order of ids.
     #[inline(always)]
@@ -25,15 +28,16 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
         shape: Shape,
         test: impl Fn(&M, &T) -> Option<f32>,
     ) -> impl Iterator<Item = Hit<K>> {
-        let (listed, rest) = match self.own_subcell(shape) {
-            Some(subcell) if self.coarse_in_use == 0 || !self.is_near_large(subcell) => {
-                match self.fine.list_at(subcell) {
-                    None => (&[][..], Rest::Nothing),
-                    Some(SortedList::Short(ids)) => (&**ids, Rest::Nothing),
-                    Some(SortedList::Long(chunks)) => (&[][..], Rest::Chunks(chunks)),
-                }
-            }
-            _ => (&[][..], Rest::Unplanned(shape)),
+        let lists = match self.own_subcell(shape) {
+            Some(subcell) if self.coarse_in_use == 0 => self.fine.list_at(subcell).into(),
+            Some(subcell) => self.lists_of_all_levels(subcell),
+            None => Lists::Several,
+        };
+        let (listed, rest) = match lists {
+            Lists::None => (&[][..], Rest::Nothing),
+            Lists::One(SortedList::Short(ids)) => (&**ids, Rest::Nothing),
+            Lists::One(SortedList::Long(chunks)) => (&[][..], Rest::Chunks(chunks)),
+            Lists::Several => (&[][..], Rest::Unplanned(shape)),
         };
         StampHits { stamps: self, test, listed: listed.iter(), rest }
     }
@@ -49,28 +53,56 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
         }
     }
 
-    /// The lists of the coarse levels that matter to a subcell of the fine one.
+    /// Visits the lists that matter to a subcell of the fine level, until that gives `None`.
     #[inline(always)]
-    fn coarse_lists_at(&self, subcell: Coord) -> impl Iterator<Item = &StampList<K>> {
+    fn each_list_at<'a>(
+        &'a self,
+        subcell: Coord,
+        mut visit: impl FnMut(&'a StampList<K>) -> Option<()>,
+    ) -> Option<()> {
+        if !self.fine.is_empty() {
+            self.fine.list_at(subcell).map_or(Some(()), &mut visit)?;
+        }
         let Coord { x, y } = self.fine.cell_of(subcell);
-        ones(self.coarse_in_use.into()).filter_map(move |index| {
+        for index in ones(self.coarse_in_use.into()) {
             let shift = LEVEL_SHIFT * index as u32;
-            self.coarse[index].list_at(Coord::new(x >> shift, y >> shift))
-        })
+            let list = self.coarse[index].list_at(Coord::new(x >> shift, y >> shift));
+            list.map_or(Some(()), &mut visit)?;
+        }
+        Some(())
     }
 
     #[inline(never)]
-    fn is_near_large(&self, subcell: Coord) -> bool {
-        self.coarse_lists_at(subcell).next().is_some()
+    fn lists_of_all_levels(&self, subcell: Coord) -> Lists<'_, K> {
+        let mut only = None;
+        self.each_list_at(subcell, |list| only.replace(list).is_none().then_some(()))
+            .map_or(Lists::Several, |()| only.into())
     }
 
-    /// For a shape that is large or outlying, or is near a large item.
+    /// Adds the lists that have every item which a shape may touch. `None` if they are too many.
+    #[inline]
+    fn add_lists<'a>(&'a self, shape: Shape, merge: &mut Merge<'a, K>) -> Option<()> {
+        if let Some(subcell) = self.own_subcell(shape) {
+            return self.each_list_at(subcell, |list| merge.add(list));
+        }
+        let aabb = Some(shape.aabb().grown_for_culling(0.0)).filter(|aabb| self.surrounds(aabb))?;
+        let mut add_level = |level: &'a Level<K>| {
+            let rect =
+                Some(level.cells.axes.rect(&aabb)).filter(|rect| rect.area() <= FEW_CELLS)?;
+            work::add(rect.area() as usize);
+            for y in rect.bottom..rect.top + 1 {
+                for x in rect.left..rect.right + 1 {
+                    merge.add(level.list(Coord::new(x, y)))?;
+                }
+            }
+            Some(())
+        };
+        self.levels_in_use().try_for_each(&mut add_level)
+    }
+
+    /// For a large or outlying shape.
     #[inline(never)]
     fn plan_search(&self, shape: Shape) -> (&[K], Rest<'_, K>) {
-        let lists_at = |subcell| self.coarse_lists_at(subcell).chain(self.fine.list_at(subcell));
-        if let Some(merge) = self.own_subcell(shape).map(lists_at).and_then(Merge::new) {
-            return (&[], Rest::Levels(merge));
-        }
         let (aabb, slots) = (shape.aabb().grown_for_culling(0.0), self.items.by_slot());
         if self.is_worth_merging(&aabb) {
             (&[], Rest::Under { aabb, last: None })
@@ -102,9 +134,10 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
         listed <= most
     }
 
+    #[inline]
     fn levels_in_use(&self) -> impl Iterator<Item = &Level<K>> {
         let coarse = ones(self.coarse_in_use.into()).map(|index| &self.coarse[index]);
-        std::iter::once(&self.fine).chain(coarse)
+        Some(&self.fine).filter(|fine| !fine.is_empty()).into_iter().chain(coarse)
     }
 
     fn lists(&self, aabb: &Aabb2) -> impl Iterator<Item = &StampList<K>> {
@@ -126,6 +159,20 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
     }
 }
 
+/// The lists that a shape has to search.
+enum Lists<'a, K> {
+    None,
+    One(&'a StampList<K>),
+    Several,
+}
+
+impl<'a, K> From<Option<&'a StampList<K>>> for Lists<'a, K> {
+    #[inline(always)]
+    fn from(list: Option<&'a StampList<K>>) -> Self {
+        list.map_or(Self::None, Self::One)
+    }
+}
+
 /// Where the ids come from that follow those in hand.
 enum Rest<'a, K> {
     Nothing,
@@ -133,9 +180,9 @@ enum Rest<'a, K> {
     Unplanned(Shape),
     /// What is left of a long list.
     Chunks(&'a [Chunk<K>]),
-    /// The lists of a small shape's own cell in each level.
-    Levels(Merge<'a, K>),
-    /// A merge of the lists under a box, and the last id that it gave.
+    /// A merge of a few lists.
+    Few(Merge<'a, K>),
+    /// A merge of the many lists under a box, and the last id that it gave.
     Under {
         aabb: Aabb2,
         last: Option<K>,
@@ -166,31 +213,47 @@ impl<K: StampKey, M: Stamp, T, F: Fn(&M, &T) -> Option<f32>> Iterator
 }
 
 impl<K: StampKey, M: Stamp, T, F: Fn(&M, &T) -> Option<f32>> StampHits<'_, K, M, T, F> {
+    /// The next id, once those in hand are used up. It may take more in hand.
+    #[inline(never)]
+    fn next_of_rest(&mut self) -> Option<K> {
+        loop {
+            match &mut self.rest {
+                Rest::Nothing => return None,
+                &mut Rest::Unplanned(shape) => self.plan(shape),
+                Rest::Chunks(chunks) => self.listed = chunks.split_off_first()?.iter(),
+                Rest::Few(merge) => self.listed = merge.next_run()?.iter(),
+                Rest::Under { aabb, last } => {
+                    return Some(*last.insert(self.stamps.lowest_after(*last, aabb)?));
+                }
+                Rest::Everything { from } => return self.stamps.items.next_from(from),
+            }
+            if let Some(&id) = self.listed.next() {
+                return Some(id);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn plan(&mut self, shape: Shape) {
+        // The merge is filled in place, since it is large.
+        self.rest = Rest::Few(Merge::new());
+        if let Rest::Few(merge) = &mut self.rest
+            && self.stamps.add_lists(shape, merge).is_none()
+        {
+            let (listed, rest) = self.stamps.plan_search(shape);
+            (self.listed, self.rest) = (listed.iter(), rest);
+        }
+    }
+
     /// Not inlined, or the compiler prepares the shape test for every body, even with no item near.
     #[inline(never)]
     fn search(&mut self) -> Option<Hit<K>> {
         loop {
             work::add(1);
-            let id = match (self.listed.next(), &mut self.rest) {
-                (Some(&id), _) => id,
-                (None, Rest::Nothing) => return None,
-                (None, &mut Rest::Unplanned(shape)) => {
-                    let (listed, rest) = self.stamps.plan_search(shape);
-                    (self.listed, self.rest) = (listed.iter(), rest);
-                    continue;
-                }
-                (None, Rest::Chunks(chunks)) => {
-                    self.listed = chunks.split_off_first()?.iter();
-                    continue;
-                }
-                (None, Rest::Levels(merge)) => {
-                    self.listed = merge.next_run()?.iter();
-                    continue;
-                }
-                (None, Rest::Under { aabb, last }) => {
-                    *last.insert(self.stamps.lowest_after(*last, aabb)?)
-                }
-                (None, Rest::Everything { from }) => self.stamps.items.next_from(from)?,
+            let id = match self.listed.next() {
+                Some(&id) => id,
+                None if matches!(self.rest, Rest::Nothing) => return None,
+                None => self.next_of_rest()?,
             };
             if let Some(distance) =
                 self.stamps.items.get(id).and_then(|(item, payload)| (self.test)(item, payload))

@@ -3,8 +3,8 @@
 use crate::geometry::{Aabb2, Area};
 use crate::grid::{Layout, Rect, rows_near};
 
-/// The most cells that list an area. One of 9 × 9 sectors takes 3 × 3 cells of the next level.
-pub(super) const MOST_CELLS_OF_AREA: u64 = 64;
+/// The most cells that list an area. One of 8 × 8 sectors takes up to 3 × 3 cells of the next level.
+pub(super) const MOST_CELLS_OF_AREA: u64 = 7 * 7;
 
 /// Something that can be stamped: any area, or a ray in space.
 pub(super) trait Stamp: Clone {

@@ -26,7 +26,8 @@ pub(super) struct StampStore<K: StampKey, M, T> {
     pub coarse_in_use: u32,
     /// The items that are not wholly within the layout.
     pub outside: OutsideIndex<K>,
-    mirror: OnceLock<Mirror<K>>,
+    /// Boxed, or a loop of queries must allow for the store to change, and reads it all again.
+    mirror: Box<OnceLock<Mirror<K>>>,
     pool: ChunkPool<K>,
 }
 
@@ -69,7 +70,7 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
             outside: OutsideIndex::new(
                 layout.sector_size().into_iter().fold(2.0 * reach, f32::max),
             ),
-            mirror: OnceLock::new(),
+            mirror: Box::default(),
             pool: ChunkPool::default(),
         })
     }
@@ -185,7 +186,7 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
 
     pub fn bytes(&self) -> usize {
         let levels = bytes(&self.coarse) + self.levels().map(Level::bytes).sum::<usize>();
-        let mirror = self.mirror.get().map_or(0, Mirror::bytes);
+        let mirror = size_of_val(&*self.mirror) + self.mirror.get().map_or(0, Mirror::bytes);
         self.items.bytes() + levels + self.outside.bytes() + mirror + self.pool.bytes()
     }
 
@@ -217,7 +218,7 @@ impl<K: StampKey, M: Clone, T: Clone> Clone for StampStore<K, M, T> {
             fine: self.fine.clone(),
             coarse: self.coarse.clone(),
             outside: self.outside.clone(),
-            mirror: OnceLock::new(),
+            mirror: Box::default(),
             pool: ChunkPool::default(),
             ..*self
         }
@@ -234,7 +235,7 @@ impl<K: StampKey, M: Clone, T: Clone> Clone for StampStore<K, M, T> {
         }
         self.outside.copy_from(&source.outside);
         (self.reach, self.coarse_in_use) = (source.reach, source.coarse_in_use);
-        self.mirror = OnceLock::new();
+        self.mirror.take();
         self.items.clone_from(&source.items);
     }
 }

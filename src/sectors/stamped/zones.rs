@@ -432,7 +432,9 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
         let stats = self.stamps.stats();
         let trails = self.trails.as_deref().map_or(0, |own| size_of_val(own) + own.store.bytes());
         let updates = self.visits.bytes() + bytes(&self.found) + bytes(&self.moved.words) + trails;
-        LayerStats { bytes: stats.bytes + updates, ..stats }
+        let outlines = self.stamps.iter().map(|(_, outline, _)| outline).chain(&self.spare);
+        let outlines: usize = outlines.map(Outline::bytes).sum();
+        LayerStats { bytes: stats.bytes + outlines + updates, ..stats }
     }
 
     /// The radius that stamps are widened by.
