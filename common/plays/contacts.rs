@@ -31,7 +31,7 @@ play!(Stages, "contacts", Stages(Contacts::new(), Solver::new(3).unwrap()), |sta
     dice.log((movers, &*contacts, contacts.began(), contacts.ended()));
 });
 
-play!(Physics<u8>, "physics", Physics::default(), format 2, |world, dice| {
+play!(Physics<u8>, "physics", Physics::default(), format 3, |world, dice| {
     world.set_gravity([0.0, -10.0]).unwrap();
     let (stay, go) = dice.cull(world.iter().map(|(id, ..)| id));
     go.into_iter().for_each(|id| _ = world.remove(id).unwrap());
@@ -67,7 +67,7 @@ play!(Physics<u8>, "physics", Physics::default(), format 2, |world, dice| {
 
 wrapper!(TiledWorld(Physics<u8>));
 
-play!(TiledWorld, "tiles", TiledWorld(Physics::default()), format 2, |state, dice| {
+play!(TiledWorld, "tiles", TiledWorld(Physics::default()), format 3, |state, dice| {
     let world = &mut state.0;
     if world.set_tile([dice.random.below(4) as i32, 1], dice.random.chance(0.5).then_some(9)).is_err() {
         let grid = Grid::from_fn(Layout::new([0.0; 2], [2.0, 1.5], [4, 2]).unwrap(), |at| at.y == 0);
@@ -84,7 +84,6 @@ play!(TiledWorld, "tiles", TiledWorld(Physics::default()), format 2, |state, dic
     world.step(dice.random.between(0.02, 0.05)).unwrap();
 
     let (ray, blast) = (Ray2::new([-1.0, 5.0], dice.near([3.0, -3.0])), Disc::new(dice.near([4.0, 1.0]), 1.0));
-    let mut hurt: Vec<_> = world.touching(blast, ALL).collect();
-    hurt.sort();
+    let hurt: Vec<_> = world.touching(blast, ALL).collect();
     dice.log((&*world, hurt, world.first_hit(ray, ALL), world.tile([1, 1])));
 });

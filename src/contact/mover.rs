@@ -2,8 +2,8 @@
 
 use crate::error::Error;
 use crate::geometry::{LIMIT, SHARE, TIME_STEP, ValidRange, check_point};
-use crate::support::save::save_fields;
-use glam::Vec2;
+use crate::support::vector::to_dvec2;
+use glam::{DVec2, Vec2};
 
 const MASS: ValidRange<f32> = ValidRange::setting(1e-18, LIMIT, "from 1e-18 to 1e18, or infinite");
 const FRICTION: ValidRange<f32> = ValidRange::setting(0.0, 1e6, "from 0 to 1e6");
@@ -11,7 +11,8 @@ const FRICTION: ValidRange<f32> = ValidRange::setting(0.0, 1e6, "from 0 to 1e6")
 /// The motion and the material of a body that slides, and never spins.
 ///
 /// Semi-implicit Euler is [`accelerate`](Self::accelerate) and then [`advance`](Self::advance). A
-/// [`Solver`](crate::Solver) goes between the two.
+/// [`Solver`](crate::Solver) goes between the two. What rounding takes from one move is added to
+/// the next, so a slow body far from the origin goes at its speed.
 ///
 /// ```
 /// use sectorgrid::prelude::*;
@@ -26,25 +27,20 @@ const FRICTION: ValidRange<f32> = ValidRange::setting(0.0, 1e6, "from 0 to 1e6")
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mover {
     pub(super) position: [f32; 2],
+    /// What rounding has taken from the position.
+    pub(super) remainder: [f32; 2],
     pub(super) velocity: [f32; 2],
     pub(super) mass: f32,
     pub(super) friction: f32,
     pub(super) bounce: f32,
 }
 
-save_fields!([] Mover as "Saved" {
-    "position" => position as Exact<[f32; 2]>,
-    "velocity" => velocity as Exact<[f32; 2]>,
-    "mass" => mass as Exact<f32>,
-    "friction" => friction as Exact<f32>,
-    "bounce" => bounce as Exact<f32>,
-});
-
 impl Mover {
     /// At rest, with no friction and no bounce. The mass must be above 0.
     #[inline]
     pub fn new(position: impl Into<[f32; 2]>, mass: f32) -> Self {
-        Self { position: position.into(), velocity: [0.0; 2], mass, friction: 0.0, bounce: 0.0 }
+        let (position, remainder, velocity) = (position.into(), [0.0; 2], [0.0; 2]);
+        Self { position, remainder, velocity, mass, friction: 0.0, bounce: 0.0 }
     }
 
     /// Of infinite mass: a wall, or with a velocity a lift. Neither gravity nor a push moves it.
@@ -58,7 +54,7 @@ impl Mover {
     #[inline]
     #[must_use]
     pub fn with_position(self, position: impl Into<[f32; 2]>) -> Self {
-        Self { position: position.into(), ..self }
+        Self { position: position.into(), remainder: [0.0; 2], ..self }
     }
 
     /// The same, at this velocity.
@@ -139,9 +135,23 @@ impl Mover {
     /// If the mover or the time step is bad: see [`Physics`](crate::Physics).
     pub fn advance(&mut self, time_step: f32) -> Result<(), Error> {
         self.check().and(TIME_STEP.check("the time step", "is", time_step))?;
-        self.position =
-            clamp_to_limit(Vec2::from(self.position) + Vec2::from(self.velocity) * time_step);
+        *self = self.moved_by(to_dvec2(self.velocity) * f64::from(time_step));
         Ok(())
+    }
+
+    /// Where it is, before rounding.
+    #[inline(always)]
+    pub(super) fn exact_position(&self) -> DVec2 {
+        to_dvec2(self.position) + to_dvec2(self.remainder)
+    }
+
+    #[inline(always)]
+    pub(super) fn moved_by(&self, motion: DVec2) -> Self {
+        let limit = DVec2::splat(LIMIT.into());
+        let exact = (self.exact_position() + motion).max(-limit).min(limit);
+        let position = exact.as_vec2();
+        let remainder = (exact - position.as_dvec2()).as_vec2();
+        Self { position: position.into(), remainder: remainder.into(), ..*self }
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! Saving contacts and the world.
+//! Saving movers, contacts and the world.
 
 use super::contacts::{Contacts, PersistentContact, Touch, check_contact};
 use super::mover::Mover;
@@ -11,8 +11,58 @@ use crate::geometry::{Groups, TIME_STEP, check_point, is_valid_point};
 use crate::grid::{Coord, Layout};
 use crate::support::arena::{SavedArena, slot};
 use crate::support::save::{
-    Exact, Format, SavedPairs, Version, require, save_fields, save_through,
+    Exact, Format, Names, ReadFields, SavedPairs, Version, WriteFields, damaged, require,
+    save_fields, save_through,
 };
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// A mover has no format number. One with no remainder is saved in its short form, which is the
+/// first five fields. In the long form the first is [`LONG_FORM`], and the position comes later.
+const MOVER: Names = Names {
+    name: "Saved",
+    fields: &[
+        "position",
+        "velocity",
+        "mass",
+        "friction",
+        "bounce",
+        "rounded_position",
+        "remainder",
+    ],
+};
+
+/// A position that no valid mover has.
+const LONG_FORM: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
+
+fn mover_field_count(first: &Exact<[f32; 2]>) -> usize {
+    if first.0 == LONG_FORM { 7 } else { 5 }
+}
+
+impl Serialize for Mover {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let is_short = self.remainder.map(f32::to_bits) == [0; 2];
+        let first = Exact(if is_short { self.position } else { LONG_FORM });
+        let [mass, friction, bounce] = &[self.mass, self.friction, self.bounce].map(Exact);
+        let [position, remainder] = &[self.position, self.remainder].map(|part| Some(Exact(part)));
+        let fields = (&first, &Exact(self.velocity), mass, friction, bounce, position, remainder);
+        fields.write(MOVER, mover_field_count(&first), serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Mover {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (first, Exact(velocity), Exact(mass), Exact(friction), Exact(bounce), position, rest) =
+            ReadFields::read(MOVER, mover_field_count, deserializer)?;
+        let Exact(position) = Option::unwrap_or(position, first);
+        let Exact(remainder) = Option::unwrap_or(rest, Exact([0.0_f32; 2]));
+        let is_rounding = |axis: usize| {
+            remainder[axis] == 0.0 || remainder[axis].abs() <= f32::EPSILON * position[axis].abs()
+        };
+        require(is_rounding(0) && is_rounding(1), "a mover's remainder is more than rounding")
+            .map_err(damaged)?;
+        Ok(Self { position, remainder, velocity, mass, friction, bounce })
+    }
+}
 
 struct SavedSolver {
     version: Version,
@@ -129,7 +179,7 @@ impl SavedTiles {
 }
 
 struct SavedPhysics<T> {
-    version: Format<2>,
+    version: Format<3>,
     algorithm: Algorithm,
     gravity: Exact<[f32; 2]>,
     substeps: u32,
@@ -139,6 +189,8 @@ struct SavedPhysics<T> {
     // Since format 2.
     usual_step: Option<Exact<f32>>,
     tiles: Option<SavedTiles>,
+    // Since format 3, whose movers may have a remainder.
+    spawned: Option<Vec<ProxyId>>,
 }
 
 save_fields!(T [T] SavedPhysics<T> as "SavedPhysics" {
@@ -151,7 +203,8 @@ save_fields!(T [T] SavedPhysics<T> as "SavedPhysics" {
     "contacts" => contacts,
     "usual_step" => usual_step,
     "tiles" => tiles,
-} counts [7, 9]);
+    "spawned" => spawned,
+} counts [7, 9, 10]);
 
 save_through!(T [T] Physics<T> as SavedPhysics<T>);
 
@@ -173,7 +226,7 @@ impl<T> Physics<T> {
             SavedTiles { layout, mover, ids }
         });
         SavedPhysics {
-            version: Format(if tiles.is_some() || simulation.usual_step.is_some() { 2 } else { 1 }),
+            version: Format(3),
             algorithm: simulation.proxies.algorithm(),
             gravity: Exact(simulation.gravity),
             substeps: simulation.substeps,
@@ -182,6 +235,9 @@ impl<T> Physics<T> {
             contacts: simulation.contacts.save(),
             usual_step: simulation.usual_step.map(Exact),
             tiles,
+            spawned: Some(
+                simulation.spawned.iter().map(|slot| self.payloads.by_slot()[slot]).collect(),
+            ),
         }
     }
 }
@@ -211,6 +267,14 @@ impl<T> SavedPhysics<T> {
         simulation.proxies.finish_restoring(physics.payloads.slot_count());
         let mut tiles = physics.simulation.tiles.iter().flat_map(|tiles| tiles.ids.values());
         require(tiles.all(|&id| physics.contains(id)), "a tile has no body")?;
+        // Before format 3, every body in a wall left it as one that was spawned there.
+        if let Some(spawned) = self.spawned {
+            physics.simulation.spawned.clear();
+            for id in spawned {
+                require(physics.contains(id), "a spawned body is missing")?;
+                physics.simulation.spawned.insert(slot(id) as usize);
+            }
+        }
         for tether in self.tethers {
             physics.tie(tether)?;
         }

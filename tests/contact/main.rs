@@ -1,6 +1,7 @@
 //! Contacts, through the public API. Expected values come from geometry and from mechanics.
 
 mod bad_input;
+mod crushes;
 mod knocks;
 mod mechanics;
 mod narrow;

@@ -147,3 +147,43 @@ fn a_rope_is_slack_until_its_length_and_then_tows() {
     );
     assert!(world.untie(barge, tug).is_some() && world.tethers().count() == 0);
 }
+
+#[test]
+fn a_slow_body_far_from_the_origin_goes_at_its_speed() {
+    for (start, speed) in [(10_000.0_f32, 0.025), (-10_000.0, 0.04), (300.0, -5e-4), (1e6, 0.3)] {
+        let mut world = Physics::default();
+        world.set_gravity([0.0, -10.0]).unwrap();
+        let floor = Aabb2::new([-99.0, -1.0], [99.0, 0.0]);
+        world.insert(floor, Mover::immovable([start, 0.0]), ()).unwrap();
+        let mut alone = Mover::new([start, 9.0], 1.0).with_velocity([speed, 0.0]);
+        let lift = Mover::immovable([start, 50.0]).with_velocity([speed, 0.0]);
+        let [slider, lift] = [alone, lift].map(|mover| world.insert(ball(9.0), mover, ()).unwrap());
+        for _ in 0..1200 {
+            // A mover that is read and written back loses nothing.
+            world.set_mover(slider, world.mover(slider).unwrap().with_bounce(0.0)).unwrap();
+            run(&mut world, 1);
+            alone.advance(TICK).unwrap();
+        }
+        let ends = [position(&world, slider), position(&world, lift), alone.position()];
+        let gone = ends.map(|end| end[0] - start);
+        assert_close(gone, [speed * 20.0; 3], start.abs() * f32::EPSILON);
+    }
+}
+
+#[test]
+fn a_stack_far_from_the_origin_comes_to_rest() {
+    let mut world = Physics::default();
+    world.set_gravity([2.0, -10.0]).unwrap();
+    let floor = Mover::immovable([10_000.0; 2]).with_friction(0.5);
+    world.insert(Aabb2::new([-9.0, -1.0], [9.0, 0.0]), floor, ()).unwrap();
+    for level in 0..5 {
+        let mover = Mover::new([10_000.0, 10_000.5 + level as f32], 1.0).with_friction(0.5);
+        world.insert(crate_of(0.5), mover, ()).unwrap();
+    }
+    run(&mut world, 300);
+    let rest: Vec<_> = world.positions().collect();
+    for _ in 0..600 {
+        run(&mut world, 1);
+        assert!(world.positions().eq(rest.iter().copied()));
+    }
+}

@@ -128,3 +128,20 @@ fn tethers_stay_sorted_under_any_order_of_changes() {
         assert!(world.tethers().map(|tether| (tether.ends(), tether.length())).eq(model.clone()));
     }
 }
+
+#[test]
+fn a_body_that_is_given_as_a_collider_keeps_its_groups() {
+    let (mut world, [three, five]) = (Physics::default(), [3, 5].map(Groups::bit));
+    let body = Body::new(HERE, 0.5).in_groups(three);
+    for collider in [body.into(), Collider::from(body).moved_by([0.1, 0.0])] {
+        let id = world.insert(collider, Mover::new(HERE, 1.0), ()).unwrap();
+        assert_eq!(world.groups(id), Some((three, Groups::ALL)));
+        assert!(world.touching(body, three).eq([id]));
+
+        world.set_groups(id, three, five).unwrap();
+        world.set_collider(id, body.in_groups(five)).unwrap();
+        assert_eq!(world.groups(id), Some((five, five)));
+        world.set_collider(id, ball(2.0)).unwrap();
+        assert_eq!(world.groups(id), Some((five, five)));
+    }
+}

@@ -15,6 +15,7 @@ mod damage;
 mod format;
 mod limit;
 mod panics;
+mod physics_formats;
 mod plain_values;
 
 use common::plays::{Dice, Play, each_play};

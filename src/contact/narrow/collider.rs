@@ -2,7 +2,7 @@
 
 use super::manifold::{self, Manifold};
 use crate::error::Error;
-use crate::geometry::{Aabb2, Body, Disc, Polygon, RoundedBox, Shape};
+use crate::geometry::{Aabb2, Body, Disc, Groups, Polygon, RoundedBox, Shape};
 use crate::support::vector::to_dvec2;
 use glam::{DVec2, Vec2};
 use std::borrow::Borrow;
@@ -20,6 +20,8 @@ pub enum Collider {
     Aabb(Aabb2),
     /// A convex polygon.
     Polygon(Polygon),
+    /// A disc with groups, which a [`Physics`](crate::Physics) gives to the body that has it.
+    Body(Body),
 }
 
 impl Collider {
@@ -39,7 +41,13 @@ impl Collider {
             Self::Disc(disc) => Disc::new(moved(disc.centre), disc.radius).into(),
             Self::Aabb(aabb) => Aabb2::new(moved(aabb.min), moved(aabb.max)).into(),
             Self::Polygon(polygon) => polygon.moved_by(offset).into(),
+            Self::Body(body) => Body { position: moved(body.position).into(), ..body }.into(),
         }
+    }
+
+    #[inline]
+    pub(crate) fn groups(&self) -> Option<Groups> {
+        if let Self::Body(body) = self { Some(body.groups) } else { None }
     }
 
     #[inline]
@@ -48,6 +56,7 @@ impl Collider {
             Self::Disc(disc) => ColliderShape::Simple((*disc).into()),
             Self::Aabb(aabb) => ColliderShape::Simple((*aabb).into()),
             Self::Polygon(polygon) => ColliderShape::Polygon(polygon),
+            Self::Body(body) => ColliderShape::Simple(body.disc().into()),
         }
     }
 }
@@ -76,7 +85,7 @@ impl From<Polygon> for Collider {
 impl From<Body> for Collider {
     #[inline]
     fn from(body: Body) -> Self {
-        Self::Disc(body.disc())
+        Self::Body(body)
     }
 }
 

@@ -7,6 +7,7 @@
 //! In a step, `narrow_phase` examines each `shape_pair`. `walls` rejects its contact if another
 //! wall buries it, and `embedded` finds the way out where all are buried. After the solver,
 //! `overlap` parts what is still too deep, and `continuous` has the last word on each move.
+//! Only a body that was spawned inside walls may leave through others: see `Simulation::spawned`.
 
 mod bulk;
 mod continuous;

@@ -9,7 +9,6 @@ use crate::contact::solver::{BodyState, ContactPlane, Timing};
 use crate::support::arena::slot;
 use crate::support::bits::pack;
 use crate::support::float::greater;
-use crate::support::vector::to_dvec2;
 use glam::{DVec2, Vec2, vec2};
 
 /// The cosine and sine of the golden angle, by which no two directions come near each other.
@@ -31,6 +30,8 @@ impl Simulation {
         next.clear();
         self.near_wall.clear();
         self.embedded.clear();
+        std::mem::swap(&mut self.spawned, &mut self.was_spawned);
+        self.spawned.clear();
         self.trapped.clear();
         self.overlapping.clear();
         let mut spread = (usize::MAX, Vec2::X);
@@ -45,10 +46,16 @@ impl Simulation {
             let ShapePair { slots: [first, second], has_wall, offset, size, .. } = pair;
             let (slop, is_embedded) =
                 (pair.slop(), has_wall && now.separation <= -pair.wall_slop());
+            let is_spawned_inside = is_embedded
+                && pair.is_inside(now.separation)
+                && (self.was_spawned.contains(first) || self.was_spawned.contains(second));
             if has_wall {
                 self.near_wall.insert(second);
                 if is_embedded {
                     self.embedded.insert(second);
+                }
+                if is_spawned_inside {
+                    self.spawned.insert(second);
                 }
             }
             let is_trapped = matches!(finding, Finding::NoWayOut(_));
@@ -67,7 +74,7 @@ impl Simulation {
                 normal = if spread.0 == first { turned } else { normal };
                 spread = (first, normal);
             }
-            let origin = to_dvec2(self.movers[first].position);
+            let origin = self.movers[first].exact_position();
             let contact = Contact2 {
                 point: (origin + DVec2::from(manifold.point)).as_vec2().into(),
                 normal: facing(ids, first, normal).into(),
@@ -201,12 +208,12 @@ impl Simulation {
         })
     }
 
-    /// Turns the contacts of each trapped body towards its nearest way out.
+    /// Turns the contacts of each trapped body towards its nearest way out, if it has one.
     pub(super) fn find_exits(&mut self, timing: &Timing) {
         self.trapped.sort_unstable();
         for trapped in self.trapped.chunk_by(|a, b| a.0 == b.0) {
             let body = trapped[0].0 as usize;
-            let (direction, distance) = self.nearest_exit(body);
+            let Some((direction, distance)) = self.nearest_exit(body) else { continue };
             for &(_, index) in trapped {
                 let persistent = &mut self.contacts.persistent[index as usize];
                 let Touch { pair, contact, .. } = &mut persistent.touch;

@@ -49,9 +49,8 @@ impl<T> Physics<T> {
         Self { payloads: Arena::new(), simulation: Simulation::new(algorithm) }
     }
 
-    /// Adds a body in group 0, which collides with every group. Its collider is placed relative to
-    /// the mover's position. A [`Body`](crate::Body) gives only its disc, and not its groups: see
-    /// [`set_groups`](Self::set_groups).
+    /// Adds a body that collides with every group. Its collider is placed relative to the mover's
+    /// position. It is in group 0, or in the groups of a collider that is a [`Body`](crate::Body).
     ///
     /// # Errors
     /// If the collider or the mover is bad.
@@ -65,7 +64,8 @@ impl<T> Physics<T> {
         collider.shape().check().and(mover.check())?;
         check_room_for_proxy(self.len())?;
         let id = self.payloads.insert(payload);
-        self.simulation.insert(slot(id), BodyShape::new(ColliderShape::new(&collider)), mover);
+        let shape = BodyShape::new(ColliderShape::new(&collider));
+        self.simulation.insert(slot(id), shape, mover, collider.groups().unwrap_or(Groups::bit(0)));
         Ok(id)
     }
 
@@ -88,7 +88,8 @@ impl<T> Physics<T> {
     /// Runs one tick: finds the contacts, solves them, and moves the bodies.
     ///
     /// A body that begins it outside an immovable one at rest never ends it beyond that, nor deeper
-    /// in it than a twentieth of its own inner radius. The time step may differ from step to step.
+    /// in it than a twentieth of its own inner radius, whatever knocks or presses it. The time step
+    /// may differ from step to step.
     ///
     /// # Errors
     /// If the time step is bad.
@@ -126,12 +127,12 @@ impl<T> Physics<T> {
     /// If the id is stale or the mover is bad.
     pub fn set_mover(&mut self, id: ProxyId, mover: Mover) -> Result<(), Error> {
         let slot = mover.check().and(self.slot(id))?;
-        self.simulation.movers[slot] = mover;
-        self.simulation.refresh(slot as u32, None);
+        self.simulation.edit(slot, |mine, _, _| *mine = mover);
         Ok(())
     }
 
-    /// Gives a body another shape, placed relative to its position.
+    /// Gives a body another shape, placed relative to its position. It stays in its groups, unless
+    /// the collider is a [`Body`](crate::Body), which has its own.
     ///
     /// # Errors
     /// If the id is stale or the collider is bad.
@@ -142,8 +143,10 @@ impl<T> Physics<T> {
     ) -> Result<(), Error> {
         let collider = collider.into();
         let slot = collider.shape().check().and(self.slot(id))?;
-        self.simulation.shapes[slot] = BodyShape::new(ColliderShape::new(&collider));
-        self.simulation.refresh(slot as u32, None);
+        self.simulation.edit(slot, |_, shape, [groups, _]| {
+            *shape = BodyShape::new(ColliderShape::new(&collider));
+            *groups = collider.groups().unwrap_or(*groups);
+        });
         Ok(())
     }
 
@@ -158,7 +161,7 @@ impl<T> Physics<T> {
         collides_with: Groups,
     ) -> Result<(), Error> {
         let slot = self.slot(id)?;
-        self.simulation.refresh(slot as u32, Some([groups, collides_with]));
+        self.simulation.edit(slot, |_, _, mine| *mine = [groups, collides_with]);
         Ok(())
     }
 
@@ -259,7 +262,7 @@ impl<T> Physics<T> {
         self.contains(id).then(|| self.simulation.collider(slot(id)))
     }
 
-    /// A body's shape relative to its position, as it was given.
+    /// A body's shape relative to its position, as it was given, but with no groups.
     /// [`set_collider`](Self::set_collider) takes it back unchanged. `None` if the id is stale.
     pub fn local_collider(&self, id: ProxyId) -> Option<Collider> {
         self.contains(id).then(|| self.simulation.shapes[slot(id) as usize].shape.collider())

@@ -3,7 +3,7 @@
 use super::physics_world::Physics;
 use super::simulation::Simulation;
 use crate::broadphase::ProxyId;
-use crate::contact::narrow::{Collider, Contact2};
+use crate::contact::narrow::{Collider, ColliderShape, Contact2};
 use crate::geometry::{Groups, Hit, Ray2};
 
 /// Queries test the bodies' true shapes, where they are now. They match a body that is in any of
@@ -53,20 +53,17 @@ impl Simulation {
     }
 
     fn touches(&self, slot: u32, shape: &Collider) -> bool {
-        match (self.collider(slot), *shape) {
-            (Collider::Disc(own), Collider::Disc(other)) => own.touches(other),
-            (Collider::Disc(own), Collider::Aabb(other)) => own.touches(other),
-            (Collider::Aabb(own), Collider::Disc(other)) => own.touches(other),
-            (Collider::Aabb(own), Collider::Aabb(other)) => own.touches(other),
-            (own, other) => Contact2::between(own, other).is_some(),
+        let own = self.collider(slot);
+        match (own.shape(), shape.shape()) {
+            (ColliderShape::Simple(own), ColliderShape::Simple(other)) => own.touches(other),
+            _ => Contact2::between(own, *shape).is_some(),
         }
     }
 
     fn cast(&self, slot: u32, ray: &Ray2) -> Option<f32> {
-        match self.collider(slot) {
-            Collider::Disc(disc) => ray.cast(disc),
-            Collider::Aabb(aabb) => ray.cast(aabb),
-            Collider::Polygon(polygon) => ray.prepare()?.cast_polygon(&polygon),
+        match self.collider(slot).shape() {
+            ColliderShape::Simple(shape) => ray.cast(shape),
+            ColliderShape::Polygon(polygon) => ray.prepare()?.cast_polygon(polygon),
         }
     }
 }

@@ -3,7 +3,6 @@
 use super::simulation::{BodyShape, Simulation};
 use crate::contact::narrow::{Manifold, time_of_impact};
 use crate::support::float::{greater, lesser};
-use crate::support::vector::to_dvec2;
 use glam::DVec2;
 
 /// The linear slop, as a share of a pair's size. A graze that is no deeper catches on no corner.
@@ -11,6 +10,10 @@ const SLOP: f64 = 0.02;
 
 /// How deep a body may end a step in a wall at rest, as a share of the pair's size.
 const WALL_SLOP: f64 = 0.05;
+
+/// A body that is deeper than this share of the pair's size is inside a wall, and not just sunk into
+/// its face. It is under 1, so that a body on the seam of two walls is inside both.
+const INSIDE: f64 = 0.75;
 
 /// Positions are in the frame of the first body, and a motion is that of the second.
 pub(super) struct ShapePair<'a> {
@@ -40,7 +43,7 @@ impl<'a> ShapePair<'a> {
             slots: [a, b],
             shapes,
             has_wall: first.is_immovable(),
-            offset: to_dvec2(second.position) - to_dvec2(first.position),
+            offset: second.exact_position() - first.exact_position(),
             size: lesser(shapes[0].inner_radius, shapes[1].inner_radius).into(),
             rounding: 0.0,
             skin: 0.0,
@@ -62,6 +65,11 @@ impl<'a> ShapePair<'a> {
 
     pub fn wall_slop(&self) -> f64 {
         greater(WALL_SLOP * self.size, 2.0 * self.rounding)
+    }
+
+    /// Whether the body is inside the wall, at this separation.
+    pub fn is_inside(&self, separation: f64) -> bool {
+        separation < -INSIDE * self.size
     }
 
     /// After the second has moved so far.

@@ -68,6 +68,10 @@ pub(crate) struct Simulation {
     /// The dynamic bodies, and the immovable ones with a velocity. Nothing sleeps. A step reads
     /// nothing of the others, unless they are in a pair.
     pub non_static: BitSet,
+    /// The bodies that the game has put somewhere since the last step, and those that it put inside
+    /// walls and that are not yet out. Only these may go through walls, on their way out. A body
+    /// that a wall has moved onto is not among them.
+    pub spawned: BitSet,
     pub tethers: TetherList,
     pub tiles: Option<TileMap>,
     pub contacts: Contacts<ProxyId>,
@@ -79,6 +83,8 @@ pub(crate) struct Simulation {
     /// During a step, the bodies that are paired with a wall, and those that began deep in one.
     pub near_wall: BitSet,
     pub embedded: BitSet,
+    /// During a step, what `spawned` held before it.
+    pub was_spawned: BitSet,
     /// During a step, each body that has no way out of a wall, with the index of their contact.
     pub trapped: Vec<(u32, u32)>,
     /// During a step, the indices of the contacts that are too deep, and by slot what parts them.
@@ -90,8 +96,8 @@ pub(crate) struct Simulation {
 }
 
 reusing_clone!([] Simulation {
-    proxies, pairs, movers, shapes, non_static, tethers, tiles, contacts, gravity, substeps, usual_step,
-    near_wall, embedded
+    proxies, pairs, movers, shapes, non_static, spawned, tethers, tiles, contacts, gravity, substeps,
+    usual_step, near_wall, embedded, was_spawned
 } scratch {
     solver, trapped, overlapping, pushes, moving
 });
@@ -104,6 +110,7 @@ impl Simulation {
             movers: Vec::new(),
             shapes: Vec::new(),
             non_static: BitSet::default(),
+            spawned: BitSet::default(),
             tethers: TetherList::default(),
             tiles: None,
             contacts: Contacts::new(),
@@ -113,6 +120,7 @@ impl Simulation {
             usual_step: None,
             near_wall: BitSet::default(),
             embedded: BitSet::default(),
+            was_spawned: BitSet::default(),
             trapped: Vec::new(),
             overlapping: Vec::new(),
             pushes: Vec::new(),
@@ -120,8 +128,8 @@ impl Simulation {
         }
     }
 
-    pub fn insert(&mut self, slot: u32, shape: BodyShape, mover: Mover) {
-        let proxy = shape.proxy(&mover);
+    pub fn insert(&mut self, slot: u32, shape: BodyShape, mover: Mover, groups: Groups) {
+        let proxy = shape.proxy(&mover).in_groups(groups);
         self.proxies.insert(slot, proxy.aabb(), proxy.filter);
         self.store_body(slot as usize, shape, mover);
     }
@@ -134,15 +142,19 @@ impl Simulation {
             self.non_static.grow_to(slot);
             self.near_wall.grow_to(slot);
             self.embedded.grow_to(slot);
+            self.spawned.grow_to(slot);
+            self.was_spawned.grow_to(slot);
         }
         (self.movers[slot], self.shapes[slot]) = (mover, shape);
         self.non_static.insert(slot);
+        self.spawned.insert(slot);
     }
 
     pub fn remove(&mut self, slot: u32) {
         self.proxies.remove(slot);
         self.shapes[slot as usize] = BodyShape::nothing();
         self.non_static.remove(slot as usize);
+        self.spawned.remove(slot as usize);
     }
 
     /// Those that a body is in, and those that it collides with.
@@ -151,17 +163,27 @@ impl Simulation {
         [proxy.groups(), proxy.collides_with()]
     }
 
-    /// Wakes a body and replaces its proxy, after a change to its mover or shape, or with new
-    /// groups.
-    pub fn refresh(&mut self, slot: u32, groups: Option<[Groups; 2]>) {
-        let [groups, collides_with] = groups.unwrap_or(self.groups(slot));
-        let proxy = self.shapes[slot as usize].proxy(&self.movers[slot as usize]);
-        self.proxies.replace(
-            slot,
-            proxy.aabb(),
-            proxy.in_groups(groups).colliding_with(collides_with).filter,
-        );
-        self.non_static.insert(slot as usize);
+    /// Changes a body's mover, shape or [groups](Self::groups), and then wakes it and replaces its
+    /// proxy.
+    pub fn edit(
+        &mut self,
+        slot: usize,
+        change: impl FnOnce(&mut Mover, &mut BodyShape, &mut [Groups; 2]),
+    ) {
+        let (mut groups, old_filter) =
+            (self.groups(slot as u32), self.proxies.proxy(slot as u32).filter);
+        let (mover, shape) = (&mut self.movers[slot], &mut self.shapes[slot]);
+        let old_aabb = shape.placed(mover.position);
+        change(mover, shape, &mut groups);
+        let proxy = shape.proxy(mover).in_groups(groups[0]).colliding_with(groups[1]);
+        // Games drive walls and nudge bodies this way in every tick, and neither is a spawn.
+        let is_teleport =
+            !mover.is_immovable() && !old_aabb.overlaps(&shape.placed(mover.position));
+        if is_teleport || proxy.filter != old_filter {
+            self.spawned.insert(slot);
+        }
+        self.proxies.replace(slot as u32, proxy.aabb(), proxy.filter);
+        self.non_static.insert(slot);
     }
 
     /// Not counting the broad phase.
@@ -170,7 +192,7 @@ impl Simulation {
         let polygons =
             self.shapes.iter().filter(|body| matches!(body.shape, ColliderShape::Polygon(_)));
         let bodies = bytes(&self.movers) + bytes(&self.shapes) + bytes(&self.moving);
-        let flags = 3 * bytes(&self.non_static.words);
+        let flags = 5 * bytes(&self.non_static.words);
         let overlaps = bytes(&self.trapped) + bytes(&self.overlapping) + bytes(&self.pushes);
         let tiles = self.tiles.as_ref().map_or(0, |tiles| tiles.ids.allocation_size());
         let solver = self.tethers.bytes() + self.contacts.bytes() + self.solver.bytes();

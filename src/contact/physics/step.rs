@@ -1,11 +1,11 @@
 //! One tick: the broad phase, the narrow phase, the solver in substeps, and integration.
 
+use super::continuous::Slide;
 use super::simulation::Simulation;
 use crate::broadphase::ProxyId;
 use crate::contact::mover::{Mover, clamp_to_limit};
 use crate::contact::solver::{BodyState, Softness, Timing};
 use crate::support::arena::slot;
-use crate::support::vector::to_dvec2;
 use glam::Vec2;
 
 impl Simulation {
@@ -85,29 +85,57 @@ impl Simulation {
         self.solver = solver;
     }
 
-    /// Also keeps each body inside its proxy, for the queries between steps.
+    /// Walls move last, since the other bodies are swept against them from where they began.
     fn move_bodies(&mut self) {
+        let mut has_moving_wall = false;
         for index in 0..self.moving.len() {
             let (slot, gravity_scale) = self.moving[index];
-            let (body, state) = (slot as usize, self.solver.states[slot as usize]);
-            let (shape, start) = (&self.shapes[body], self.movers[body].position);
-            let proxy = self.proxies.proxy(slot).aabb();
-            let mut position = clamp_to_limit(Vec2::from(start) + state.displacement);
-            let mut velocity = state.velocity;
-
-            // Any wall that it could meet inside its proxy was paired with it.
-            if self.near_wall.contains(body) || !proxy.surrounds(&shape.placed(position)) {
-                if gravity_scale > 0.0 {
-                    let (motion, left) = self.slide_on_walls(body, state);
-                    position = clamp_to_limit((to_dvec2(start) + motion).as_vec2());
-                    velocity = left.as_vec2();
-                }
-                if !proxy.surrounds(&shape.placed(position)) {
-                    self.proxies.set_aabb(slot, shape.swept(position, Vec2::ZERO));
+            if gravity_scale > 0.0 {
+                self.move_dynamic_body(slot);
+            } else {
+                has_moving_wall = true;
+            }
+        }
+        if has_moving_wall {
+            for index in 0..self.moving.len() {
+                let (slot, gravity_scale) = self.moving[index];
+                if gravity_scale == 0.0 {
+                    let motion = self.solver.states[slot as usize].displacement.as_dvec2();
+                    self.place(slot, self.movers[slot as usize].moved_by(motion));
                 }
             }
-            let mover = &mut self.movers[body];
-            (mover.position, mover.velocity) = (position, clamp_to_limit(velocity));
         }
+    }
+
+    #[inline(always)]
+    fn move_dynamic_body(&mut self, slot: u32) {
+        let (body, state) = (slot as usize, self.solver.states[slot as usize]);
+        let start = &self.movers[body];
+        let end = start.moved_by(state.displacement.as_dvec2());
+        // Any wall that it could meet inside its proxy was paired with it.
+        if !self.near_wall.contains(body) && self.is_in_proxy(slot, end.position) {
+            self.movers[body] = end.with_velocity(clamp_to_limit(state.velocity));
+        } else {
+            let Slide { motion, velocity } = self.slide_on_walls(body, state);
+            self.place(
+                slot,
+                start.moved_by(motion).with_velocity(clamp_to_limit(velocity.as_vec2())),
+            );
+        }
+    }
+
+    /// Keeps the body inside its proxy, for the queries between steps.
+    #[inline(never)]
+    fn place(&mut self, slot: u32, mover: Mover) {
+        self.movers[slot as usize] = mover;
+        if !self.is_in_proxy(slot, mover.position) {
+            self.proxies
+                .set_aabb(slot, self.shapes[slot as usize].swept(mover.position, Vec2::ZERO));
+        }
+    }
+
+    #[inline(always)]
+    fn is_in_proxy(&self, slot: u32, position: [f32; 2]) -> bool {
+        self.proxies.proxy(slot).aabb().surrounds(&self.shapes[slot as usize].placed(position))
     }
 }

@@ -50,24 +50,34 @@ impl Simulation {
         })
     }
 
+    /// Whether a wall has moved onto a pair's body, which is still outside the pair's own wall. It
+    /// then buries nothing of that one, so the floor under a press still bears the body.
+    fn is_pressing(&self, wall: usize, pair: &ShapePair) -> bool {
+        let body = pair.slots[1];
+        let is_inside = |pair: &ShapePair| pair.is_inside(pair.manifold(DVec2::ZERO).separation);
+        let was_spawned = self.was_spawned.contains(wall) || self.was_spawned.contains(body);
+        !was_spawned && is_inside(&ShapePair::new(self, wall, body)) && !is_inside(pair)
+    }
+
     /// Whether other walls cover the wall's corner or face with this normal, as far as the body is
     /// across from it.
     fn is_buried(&self, pair: &ShapePair, normal: DVec2, moved: DVec2) -> bool {
         let ([slot, body_slot], [wall, body], tangent) = (pair.slots, pair.shapes, normal.perp());
-        let (origin, velocity) = (self.movers[slot].position, self.movers[slot].velocity);
-        let magnitude = Aabb2::point(origin).magnitude() + wall.aabb.magnitude();
+        let (origin, velocity) = (self.movers[slot].exact_position(), self.movers[slot].velocity);
+        let magnitude =
+            Aabb2::point(self.movers[slot].position).magnitude() + wall.aabb.magnitude();
         let flush = FLUSH * lesser(wall.inner_radius, body.inner_radius);
         let tolerance = greater(flush, ROUNDING * magnitude);
         let (height, (start, end)) = (wall.shape.extent(normal).1, wall.shape.feature(normal));
 
         // Each neighbour that may hold a point, with its position in the wall's frame.
         let neighbours = |point: DVec2| {
-            let centre = (to_dvec2(origin) + point).as_vec2();
+            let centre = (origin + point).as_vec2();
             self.walls_near(body_slot, Aabb2::around(centre, Vec2::splat(4.0 * tolerance)))
                 .filter(move |&other| other != slot && self.movers[other].velocity == velocity)
+                .filter(move |&other| !self.is_pressing(other, pair))
                 .map(move |other| {
-                    let position = to_dvec2(self.movers[other].position) - to_dvec2(origin);
-                    (&self.shapes[other].shape, position)
+                    (&self.shapes[other].shape, self.movers[other].exact_position() - origin)
                 })
         };
         let tolerance = f64::from(tolerance);

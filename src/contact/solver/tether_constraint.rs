@@ -5,7 +5,6 @@ use super::softness::Softness;
 use super::tether::Tether;
 use crate::contact::mover::Mover;
 use crate::support::float::lesser;
-use crate::support::vector::to_dvec2;
 use glam::{DVec2, Vec2};
 
 #[derive(Clone, Copy)]
@@ -28,7 +27,7 @@ impl TetherConstraint {
     ) -> Self {
         Self {
             bodies: BodyPair::new(indices, movers),
-            span: to_dvec2(movers[indices[1]].position) - to_dvec2(movers[indices[0]].position),
+            span: movers[indices[1]].exact_position() - movers[indices[0]].exact_position(),
             length: tether.length,
             is_rod: tether.is_rod,
             impulse: tether.load * warm_start_time,
