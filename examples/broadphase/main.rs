@@ -63,7 +63,7 @@ fn play<const N: usize>(
     }
     broad.update_pairs();
 
-    // Ask queries. The `_sorted` ones and `first_hit` give the same under every algorithm.
+    // Ask queries, which give the same under every algorithm.
     let (areas, rays) = scene.queries();
     let (mut row, mut found) = (Row::default(), Vec::new());
     for (&area, &ray) in areas.iter().zip(&rays) {

@@ -7,8 +7,7 @@ use crate::geometry::{Aabb, Groups, Hit, Ray, Shape};
 /// Queries see every change at once, with no call of [`update_pairs`](Self::update_pairs). They
 /// match a proxy that is in any of `groups`, whatever it collides with.
 ///
-/// The order of an iterator may change with the algorithm and after a load. Its `_sorted` twin
-/// replaces the contents of a buffer, in an order that never does.
+/// Iterators are in the order of ids, so they are the same under every algorithm and after a load.
 impl<T, const N: usize> BroadPhase<T, N> {
     /// The proxies that touch a box, a disc or a ball, each once.
     #[inline]
@@ -18,10 +17,10 @@ impl<T, const N: usize> BroadPhase<T, N> {
         groups: Groups,
     ) -> impl Iterator<Item = ProxyId> {
         let ids = self.payloads.by_slot();
-        self.storage.touching(shape.into(), groups, false).map(move |slot| ids[slot as usize])
+        self.storage.touching(shape.into(), groups).map(move |slot| ids[slot as usize])
     }
 
-    /// [`touching`](Self::touching), in the order of ids.
+    /// Replaces the contents of a buffer with [`touching`](Self::touching).
     pub fn touching_sorted(
         &self,
         shape: impl Into<Shape<N>>,
@@ -29,8 +28,7 @@ impl<T, const N: usize> BroadPhase<T, N> {
         ids: &mut Vec<ProxyId>,
     ) {
         ids.clear();
-        ids.extend(self.touching(shape, groups));
-        ids.sort_unstable();
+        self.touching(shape, groups).for_each(|id| ids.push(id));
     }
 
     /// The proxies that have a point inside them or on their edge.
@@ -43,7 +41,7 @@ impl<T, const N: usize> BroadPhase<T, N> {
         self.touching(Aabb::point(point.into()), groups)
     }
 
-    /// [`containing`](Self::containing), in the order of ids.
+    /// Replaces the contents of a buffer with [`containing`](Self::containing).
     pub fn containing_sorted(
         &self,
         point: impl Into<[f32; N]>,
@@ -54,6 +52,7 @@ impl<T, const N: usize> BroadPhase<T, N> {
     }
 
     /// Every proxy that a ray meets, with its [`cast`](Ray::cast) distance.
+    #[inline]
     pub fn hits(&self, ray: Ray<N>, groups: Groups) -> impl Iterator<Item = Hit<ProxyId>> {
         self.storage.hits(&ray, groups).map(|hit| self.with_id(hit))
     }
@@ -61,7 +60,7 @@ impl<T, const N: usize> BroadPhase<T, N> {
     /// [`hits`](Self::hits), the closest first, and the lower id first in a tie.
     pub fn hits_sorted(&self, ray: Ray<N>, groups: Groups, hits: &mut Vec<Hit<ProxyId>>) {
         hits.clear();
-        hits.extend(self.hits(ray, groups));
+        self.storage.for_each_hit(&ray, groups, |hit| hits.push(self.with_id(hit)));
         hits.sort_unstable_by(Hit::cmp_distance);
     }
 

@@ -5,6 +5,7 @@ mod bulk;
 mod cases;
 mod costs;
 mod model;
+mod order;
 #[allow(dead_code)]
 #[path = "../../common"]
 mod common {

@@ -129,6 +129,7 @@ impl<const N: usize> Model<N> {
         for broad in &self.all {
             broad.touching_sorted(shape, groups, &mut found);
             assert_eq!(found, expected, "{:?} {shape:?}", broad.algorithm());
+            assert!(broad.touching(shape, groups).eq(expected.iter().copied()));
         }
     }
 
@@ -136,10 +137,12 @@ impl<const N: usize> Model<N> {
         let (groups, mut found) = (self.groups(), Vec::new());
         let mut expected: Vec<_> =
             self.matching(groups).filter_map(|(id, aabb)| Some((ray.cast(aabb)?, id))).collect();
+        let by_id = expected.clone();
         expected.sort_by(|a, b| a.partial_cmp(b).unwrap());
         let plain = |hit: Hit<ProxyId>| (hit.distance, hit.id);
         for broad in &self.all {
             let context = (broad.algorithm(), ray);
+            assert!(broad.hits(ray, groups).map(plain).eq(by_id.iter().copied()), "{context:?}");
             broad.hits_sorted(ray, groups, &mut found);
             assert_eq!(
                 found.iter().copied().map(plain).collect::<Vec<_>>(),

@@ -31,8 +31,7 @@ fn queries_see_the_true_shapes_after_any_step() {
             let bodies = bodies.filter(|&(id, _)| world.groups(id).unwrap().0.intersects(groups));
 
             let shape = any_shape(&mut random).moved_by(point(&mut random));
-            let mut found: Vec<_> = world.touching(shape, groups).collect();
-            found.sort();
+            let found: Vec<_> = world.touching(shape, groups).collect();
             let touching =
                 bodies.clone().filter(|&(_, own)| Contact2::between(own, shape).is_some());
             assert_eq!(found, touching.map(|(id, _)| id).collect::<Vec<_>>());

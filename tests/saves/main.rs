@@ -17,6 +17,7 @@ mod limit;
 mod panics;
 mod physics_formats;
 mod plain_values;
+mod query_order;
 
 use common::plays::{Dice, Play, each_play};
 use common::{allocator, golden};

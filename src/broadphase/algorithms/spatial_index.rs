@@ -120,29 +120,51 @@ pub(crate) enum Progress {
     Done,
 }
 
-/// The slots that a search has found.
-pub(crate) struct SearchBuffer {
-    pub slots: [u32; Self::ROOM + MAX_LANES],
+/// The slots that a search has found. It is made with an array, and passed on with a slice.
+pub(crate) struct SearchBuffer<Slots: ?Sized = [u32]> {
     pub len: usize,
     pub tests: u64,
+    pub slots: Slots,
+}
+
+impl<Slots: AsRef<[u32]> + ?Sized> SearchBuffer<Slots> {
+    #[inline(always)]
+    pub fn take(&mut self) -> &[u32] {
+        &self.slots.as_ref()[..std::mem::take(&mut self.len)]
+    }
 }
 
 impl SearchBuffer {
+    /// How many slots the usual buffer takes, and its length with the padding.
     pub const ROOM: usize = 48;
+    pub const LEN: usize = Self::ROOM + MAX_LANES;
 
     #[inline(always)]
-    pub fn new() -> Self {
-        Self { slots: [0; _], len: 0, tests: 0 }
+    pub fn new() -> SearchBuffer<[u32; Self::LEN]> {
+        SearchBuffer { slots: [0; _], len: 0, tests: 0 }
     }
 
     #[inline(always)]
     pub fn is_full(&self) -> bool {
-        self.len >= Self::ROOM
+        self.len + MAX_LANES >= self.slots.len()
     }
 
     #[inline(always)]
-    pub fn take(&mut self) -> &[u32] {
-        &self.slots[..std::mem::take(&mut self.len)]
+    pub fn push(&mut self, slot: u32) {
+        self.slots[self.len] = slot;
+        self.len += 1;
+    }
+
+    /// Drops the slots from `first` on that `keep` is false for, with no branch on it.
+    #[inline(always)]
+    pub fn retain_from(&mut self, first: usize, keep: impl Fn(u32) -> bool) {
+        let (slots, mut len) = (&mut self.slots[first..self.len], 0);
+        for index in 0..slots.len() {
+            let slot = slots[index];
+            slots[len] = slot;
+            len += usize::from(keep(slot));
+        }
+        self.len = first + len;
     }
 
     /// Tests the entries from `*at` on. When it is done, `*at` is 0 again, ready for another list.

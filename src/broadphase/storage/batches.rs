@@ -2,21 +2,21 @@
 
 use crate::broadphase::algorithms::SearchBuffer;
 
-pub(super) struct Batches<F> {
+pub(super) struct Batches<F, const LEN: usize> {
     /// Replaces the buffer's contents, or gives `None` when the search is over.
     refill: F,
-    found: SearchBuffer,
+    found: SearchBuffer<[u32; LEN]>,
     next: usize,
 }
 
-impl<F> Batches<F> {
+impl<F, const LEN: usize> Batches<F, LEN> {
     #[inline(always)]
     pub fn new(refill: F) -> Self {
-        Self { refill, found: SearchBuffer::new(), next: 0 }
+        Self { refill, found: SearchBuffer { slots: [0; LEN], len: 0, tests: 0 }, next: 0 }
     }
 }
 
-impl<F: FnMut(&mut SearchBuffer) -> Option<()>> Iterator for Batches<F> {
+impl<F: FnMut(&mut SearchBuffer) -> Option<()>, const LEN: usize> Iterator for Batches<F, LEN> {
     type Item = u32;
 
     #[inline(always)]

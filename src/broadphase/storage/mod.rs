@@ -9,6 +9,9 @@
 //! segment, and segments of like size are merged, as in a log-structured merge tree. So a write
 //! re-indexes a few proxies on average, and a query visits a few segments. A bulk insert goes
 //! through `loader`, which indexes everything once.
+//!
+//! All of that depends on the history of writes, so `slot_order` puts a query's answers in an order
+//! that does not.
 
 mod batches;
 mod loader;
@@ -18,6 +21,8 @@ mod ray_stepper;
 mod records;
 mod search;
 mod segment;
+mod slot_order;
+mod sorting_network;
 
 pub(crate) use loader::Loader;
 pub(crate) use partition::{MAIN, Partition};

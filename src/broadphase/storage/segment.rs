@@ -42,7 +42,7 @@ impl<const N: usize> Segment<N> {
         self.spatial_index.as_ref().map(|boxed| &*boxed.index)
     }
 
-    /// Finds at least the slots whose indexed boxes overlap `query_box`.
+    /// Adds at least the slots whose indexed boxes overlap `query_box`.
     #[inline(always)]
     pub fn search(
         &self,
@@ -56,8 +56,8 @@ impl<const N: usize> Segment<N> {
             }
             Some(_) => {}
             None => {
-                found.slots[..self.slots.len()].copy_from_slice(&self.slots);
-                found.len = self.slots.len();
+                found.slots[found.len..][..self.slots.len()].copy_from_slice(&self.slots);
+                found.len += self.slots.len();
             }
         }
         Progress::Done

@@ -9,15 +9,15 @@ use crate::geometry::{Groups, Hit, Ray2};
 /// Queries test the bodies' true shapes, where they are now. They match a body that is in any of
 /// `groups`, whatever it collides with.
 impl<T> Physics<T> {
-    /// The bodies that touch a disc, a box or a polygon, in an order that may change with the
-    /// algorithm and after a load.
+    /// The bodies that touch a disc, a box or a polygon, in the order of ids.
+    #[inline]
     pub fn touching(
         &self,
         shape: impl Into<Collider>,
         groups: Groups,
     ) -> impl Iterator<Item = ProxyId> {
         let (shape, simulation) = (shape.into(), &self.simulation);
-        let near = simulation.proxies.touching(shape.aabb().into(), groups, false);
+        let near = simulation.proxies.touching(shape.aabb().into(), groups);
         near.filter(move |&slot| simulation.touches(slot, &shape)).map(|slot| self.id(slot))
     }
 

@@ -20,7 +20,7 @@ impl Simulation {
     /// The walls that a body collides with, whose proxies touch a box. They come in any order.
     pub(super) fn walls_near(&self, body: usize, aabb: Aabb2) -> impl Iterator<Item = usize> {
         let [groups, collides_with] = self.groups(body as u32);
-        let walls = self.proxies.touching(aabb.grown_for_culling(0.0).into(), collides_with, true);
+        let walls = self.proxies.fixed_touching(aabb.grown_for_culling(0.0), collides_with);
         walls.filter(move |&wall| self.groups(wall)[1].intersects(groups)).map(|wall| wall as usize)
     }
 

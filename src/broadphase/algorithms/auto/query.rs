@@ -9,7 +9,7 @@ use crate::broadphase::algorithms::proxy_slice::ProxySlice;
 use crate::broadphase::algorithms::spatial_index::{Progress, SearchBuffer, SearchCursor, widened};
 use crate::geometry::{Aabb, aabb_simd};
 use crate::support::pair_buffer::PairBuffer;
-use crate::support::simd::{MAX_LANES, count, first_lanes, store, with_simd};
+use crate::support::simd::{MAX_LANES, compress, count, first_lanes, store, with_simd};
 use crate::support::work;
 use fearless_simd::prelude::*;
 
@@ -34,6 +34,8 @@ struct StripScan {
 }
 
 const MAX_SCANS: usize = 128;
+
+const PREFETCHED_STRIPS: u32 = 16;
 
 impl<const N: usize> StripLevel<N> {
     #[inline(always)]
@@ -71,32 +73,41 @@ impl<const N: usize> StripLevel<N> {
             0 => (0, 0),
             strip => (strip % (range.further[0] + 1), strip / (range.further[0] + 1)),
         };
-        while z <= range.further[1] {
+        // Copied out, so that the loops keep them in registers.
+        let (starts, slots, mut len) = (&self.sort.starts[..], &mut found.slots, found.len);
+        let (mut from, mut tests) = (cursor.at, 0);
+        // The loop below is hard to predict, so it would wait for each strip's misses in turn.
+        for ahead in y + 1..range.further[0].min(y + PREFETCHED_STRIPS) + 1 {
+            let start = Self::scan(&range, strides, ahead, z).start;
+            listings.prefetch(starts[start as usize] as usize);
+        }
+        let progress = 'strips: loop {
             let StripScan { index, start, end } = Self::scan(&range, strides, y, z);
-            let [start, end] = [self.sort.starts[start as usize], self.sort.starts[end as usize]];
-            let (mut at, end) = (start.max(cursor.at) as usize, end as usize);
+            let [start, end] = [starts[start as usize], starts[end as usize]];
+            let (mut at, end) = (start.max(std::mem::take(&mut from)) as usize, end as usize);
             let queries = QueryBoxes::new(boxes, S::u32s::splat(simd, index), 0.0);
             // Looking at a strip counts as a test, since a tall box may cross many that are empty.
-            found.tests += 1 + (end - at) as u64;
+            tests += 1 + (end - at) as u64;
             while at < end {
-                if found.is_full() {
+                let Some(room) = slots.get_mut(len..).and_then(<[_]>::first_chunk_mut::<MAX_LANES>)
+                else {
                     (cursor.cell, cursor.at) = (z * (range.further[0] + 1) + y, at as u32);
                     // The rest are counted when it goes on.
-                    found.tests -= 1 + (end - at) as u64;
-                    return Progress::Paused;
-                }
+                    tests -= 1 + (end - at) as u64;
+                    break 'strips Progress::Paused;
+                };
                 let (indices, overlapping, _) =
-                    listings.overlapping(simd, at, &queries, first_lanes(simd, end - at));
-                store(
-                    indices.compress(overlapping) & (MAX_PROXIES - 1),
-                    &mut found.slots,
-                    found.len,
-                );
-                (found.len, at) = (found.len + count::<S>(overlapping), at + S::u32s::LEN);
+                    listings.window(at).overlapping(simd, 0, &queries, first_lanes(simd, end - at));
+                store(compress::<S>(indices, overlapping) & (MAX_PROXIES - 1), room, 0);
+                (len, at) = (len + count::<S>(overlapping), at + S::u32s::LEN);
             }
             (y, z) = if y < range.further[0] { (y + 1, z) } else { (0, z + 1) };
-        }
-        Progress::Done
+            if z > range.further[1] {
+                break Progress::Done;
+            }
+        };
+        (found.len, found.tests) = (len, found.tests + tests);
+        progress
     }
 
     /// Reports the overlaps with other boxes, which are grown by `margin`.

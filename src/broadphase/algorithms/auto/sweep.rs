@@ -6,7 +6,7 @@ use super::pair_masks::PairMasks;
 use crate::broadphase::algorithms::entry::COPY;
 use crate::geometry::ROUNDING;
 use crate::support::pair_buffer::PairBuffer;
-use crate::support::simd::{lane_indices, load, store};
+use crate::support::simd::{lane_indices, load, prefetch, store};
 use fearless_simd::prelude::*;
 use std::mem::take;
 
@@ -61,6 +61,15 @@ impl<const N: usize> Listings<'_, N> {
             boxes.max[axis] = &boxes.max[axis][range.clone()];
         }
         Self { boxes, indices: &self.indices[range] }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, at: usize) {
+        prefetch(self.indices, at);
+        for axis in 0..N {
+            prefetch(self.boxes.min[axis], at);
+            prefetch(self.boxes.max[axis], at);
+        }
     }
 
     /// The indices of the listings from `at` on, those that overlap the query boxes and are to be
