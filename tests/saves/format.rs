@@ -27,7 +27,8 @@ fn without_keys_outside(json: &[u8]) -> serde_json::Value {
 /// The format numbers in a JSON save: its own, and then those of the layers in it.
 fn formats(json: &[u8]) -> Vec<u32> {
     let after_keys = str::from_utf8(json).unwrap().split(r#""version":"#).skip(1);
-    after_keys.map(|rest| rest.split(',').next().unwrap().parse().unwrap()).collect()
+    // An id has a version too, as its last field.
+    after_keys.filter_map(|rest| rest.split(',').next()?.parse().ok()).collect()
 }
 
 /// Loads both forms, and requires that they are written again as they were, unless the format has
