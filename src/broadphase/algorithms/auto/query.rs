@@ -77,9 +77,8 @@ impl<const N: usize> StripLevel<N> {
         let (starts, slots, mut len) = (&self.sort.starts[..], &mut found.slots, found.len);
         let (mut from, mut tests) = (cursor.at, 0);
         // The loop below is hard to predict, so it would wait for each strip's misses in turn.
-        for ahead in y + 1..range.further[0].min(y + PREFETCHED_STRIPS) + 1 {
-            let start = Self::scan(&range, strides, ahead, z).start;
-            listings.prefetch(starts[start as usize] as usize);
+        if range.further[0] > 1 {
+            self.prefetch_strips(range, strides, y, z);
         }
         let progress = 'strips: loop {
             let StripScan { index, start, end } = Self::scan(&range, strides, y, z);
@@ -108,6 +107,16 @@ impl<const N: usize> StripLevel<N> {
         };
         (found.len, found.tests) = (len, found.tests + tests);
         progress
+    }
+
+    /// Asks for the first listings of the strips that follow one.
+    #[inline(never)]
+    fn prefetch_strips(&self, range: StripRange, strides: [u32; N], y: u32, z: u32) {
+        let listings = self.listings();
+        for ahead in y + 1..range.further[0].min(y + PREFETCHED_STRIPS) + 1 {
+            let start = Self::scan(&range, strides, ahead, z).start;
+            listings.prefetch(self.sort.starts[start as usize] as usize);
+        }
     }
 
     /// Reports the overlaps with other boxes, which are grown by `margin`.
