@@ -63,7 +63,7 @@ fn small_army() -> Army {
     Army { lure: crowd.insert_goal([[20.0; 2]]).unwrap(), crowd }
 }
 
-play!(Army, "agents", small_army(), |army, dice| {
+play!(Army, "agents", small_army(), format 2, |army, dice| {
     let Army { crowd, lure } = army;
     let (stay, go) = dice.cull(crowd.iter().map(|(id, ..)| id));
     go.iter().for_each(|&id| dice.log(crowd.remove(id)));

@@ -16,6 +16,8 @@ mod stamped;
 
 pub use army::{ArmySector, Soldier};
 pub use balance::AllianceStrengths;
+#[cfg(feature = "serde")]
+pub(crate) use bodies::SavedPrecise;
 pub use bodies::{Batch, BodyId, OpenGrid, PackedGrid, PreciseGrid, PreciseSector, SectorChange};
 pub(crate) use bodies::{KeyedIds, NearQuery, NeighbourQuery, QueryContext, body_queries};
 pub use crowd::{CrowdSector, LookAhead};

@@ -11,7 +11,13 @@ fn a_slide_never_enters_or_passes_a_wall() {
         let start = scene.point();
         let mut at = scene.map.slide(Disc::new(start, radius), [0.0; 2]);
         if !scene.map.fits(Disc::new(at, radius)) {
-            assert!(scene.blocks(radius).costs.as_slice().iter().all(|&cost| cost == 0));
+            // No block is free, or none on its side.
+            let side = points.of(start).filter(|&own| points.costs[own] != 0);
+            let side = side.map(|own| points.distances_from(own));
+            let is_cut_off = |at| side.as_ref().is_some_and(|side| side[at].is_infinite());
+            assert!(
+                scene.blocks(radius).costs.iter().all(|(at, &cost)| cost == 0 || is_cut_off(at))
+            );
             return assert_eq!(at, start);
         }
         let reachable = points.distances_from(points.free_one_of(at).unwrap());
@@ -42,20 +48,26 @@ fn a_slide_never_enters_or_passes_a_wall() {
 }
 
 #[test]
-fn a_disc_in_a_wall_is_put_at_the_nearest_place_where_it_fits() {
+fn a_disc_in_a_wall_is_put_at_the_nearest_place_on_its_side_where_it_fits() {
     for_each_scene(7, |scene| {
         let (radius, start) = (scene.radius(), scene.point());
         let end = scene.map.slide(Disc::new(start, radius), [0.0; 2]);
         if scene.is_well_clear(start, start, radius) {
             return assert_eq!(end, start);
         }
+        let is_in_open = scene.costs.sector_at(start).is_some_and(|&cost| cost != 0);
+        assert!(
+            !is_in_open || scene.map.is_reachable(start, end, 0.0),
+            "{start:?} {end:?} {radius}"
+        );
         let distance = (wide(start).distance(wide(end)) - 2.0 * scene.tolerance()) as f32;
         for _ in 0..if distance > 0.0 { 150 } else { 0 } {
             let offset =
                 Vec2::from(scene.random.direction()) * distance * scene.random.fraction().powf(0.1);
             let nearer = (Vec2::from(start) + offset).into();
+            let is_on_its_side = !is_in_open || scene.is_well_clear(start, nearer, 0.0);
             assert!(
-                !scene.is_well_clear(nearer, nearer, radius),
+                !(is_on_its_side && scene.is_well_clear(nearer, nearer, radius)),
                 "{start:?} {end:?} {nearer:?} {radius}"
             );
         }

@@ -1,7 +1,7 @@
 //! A damaged save gives an error, or something sound.
 
 use crate::common::allocator::live_bytes;
-use crate::common::plays::{Dice, Play, each_play};
+use crate::common::plays::{Dice, Play, each_play, movement::Army};
 use sectorgrid::{Collider, Polygon, prelude::*};
 
 /// A turn checks its answers against plain loops.
@@ -68,6 +68,19 @@ fn a_count_that_the_file_does_not_back_takes_no_memory() {
     assert!(postcard::from_bytes::<PackedGrid>(&claim).is_err());
     assert!(postcard::from_bytes::<FlowField>(&claim).is_err());
     assert!(postcard::from_bytes::<sectorgrid::movement::NavGrid>(&claim).is_err());
+}
+
+#[test]
+fn a_layer_within_a_crowd_must_have_the_layout_that_its_map_gives() {
+    let mut save: serde_json::Value =
+        serde_json::from_str(include_str!("fixtures/2/agents.json")).unwrap();
+    let layout = &mut save["crowd"]["bodies"]["sectors"];
+    (layout["columns"], layout["rows"]) = (8192.into(), 8192.into());
+    layout["sectors"] = (8192 * 8192).into();
+    // With the limit, the test takes no 4 GiB if the layer is made first.
+    let load = || serde_json::from_str::<Army>(&save.to_string()).err().unwrap().to_string();
+    let message = sectorgrid::load_within(1 << 20, load).unwrap();
+    assert!(message.contains("the layout of its bodies does not agree with its map"), "{message}");
 }
 
 #[test]

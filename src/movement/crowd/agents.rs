@@ -197,10 +197,11 @@ impl<T> Crowd<T> {
     }
 
     /// Changes an agent's radius, and not its mass. If it is then in a wall, it is put at the
-    /// nearest place where it fits.
+    /// nearest place on its own side where it fits.
     ///
     /// # Errors
-    /// If the id is stale, or the radius is one that [`insert`](Self::insert) refuses.
+    /// If the id is stale, the radius is one that [`insert`](Self::insert) refuses, or there is no
+    /// such place.
     pub fn set_radius(&mut self, id: AgentId, radius: f32) -> Result<(), Error> {
         self.simulation.edit(id, &|agent| agent.body.radius = radius)
     }
@@ -236,14 +237,13 @@ impl<T> Crowd<T> {
     }
 
     /// [`NavGrid::fill`]. Orders under way follow the change, and agents that a new wall covers are
-    /// put at the nearest place where they fit.
+    /// put at the nearest place where they fit, on their side of the walls that stood before. One
+    /// that has no such place stays in the wall until an edit opens it.
     ///
     /// # Errors
     /// As there.
     pub fn fill(&mut self, shape: impl Into<Shape>, cost: u8) -> Result<(), Error> {
-        self.simulation.map.fill(shape, cost)?;
-        self.follow_edit();
-        Ok(())
+        self.edit_map(|map| map.fill(shape, cost))
     }
 
     /// [`NavGrid::set_cost`], which the agents follow as after [`fill`](Self::fill).
@@ -251,9 +251,7 @@ impl<T> Crowd<T> {
     /// # Errors
     /// As there.
     pub fn set_cost(&mut self, coord: impl Into<Coord>, cost: u8) -> Result<(), Error> {
-        self.simulation.map.set_cost(coord, cost)?;
-        self.follow_edit();
-        Ok(())
+        self.edit_map(|map| map.set_cost(coord, cost))
     }
 
     /// [`NavGrid::set_costs`], which the agents follow as after [`fill`](Self::fill).
@@ -264,14 +262,17 @@ impl<T> Crowd<T> {
         &mut self,
         costs: impl IntoIterator<Item = (impl Into<Coord>, u8)>,
     ) -> Result<(), Error> {
-        let outcome = self.simulation.map.set_costs(costs);
-        self.follow_edit();
-        outcome
+        self.edit_map(|map| map.set_costs(costs))
     }
 
-    fn follow_edit(&mut self) {
-        self.simulation.note_edit();
+    fn edit_map<R>(&mut self, edit: impl FnOnce(&mut NavGrid) -> R) -> R {
+        let cheapest = self.map().config_space_of_width(1).cheapest;
+        self.simulation.map.record_edit();
+        let outcome = edit(&mut self.simulation.map);
+        self.simulation.note_edit(cheapest);
         self.simulation.review_orders();
+        self.simulation.map.forget_edit();
+        outcome
     }
 
     /// The time that an agent keeps between itself and the one that it follows. At 0, which is the

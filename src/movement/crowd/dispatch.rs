@@ -141,6 +141,7 @@ impl Simulation {
         let Record {
             slot,
             position,
+            remainder,
             radius,
             velocity,
             speed,
@@ -153,6 +154,7 @@ impl Simulation {
         self.records[row] = Record {
             slot,
             position,
+            remainder,
             radius,
             velocity: if state == State::Holding { Vec2::ZERO } else { velocity },
             speed,

@@ -41,17 +41,26 @@ pub(super) const JAM_BEATS: f32 = 8.0;
 
 /// Turns an agent's last trial position into its move, in sectors, and clears the third word.
 #[inline(always)]
-pub(super) fn limit_move(outcome: &mut Quad, disc: &Quad, intent: &Quad) {
+pub(super) fn limit_move(outcome: &mut Quad, remainder: Vec2, disc: &Quad, intent: &Quad) {
     let [from, to] =
         [disc, outcome].map(|quad| Vec2::new(f32::from_bits(quad[0]), f32::from_bits(quad[1])));
-    let (stride, squared) = (f32::from_bits(intent[3]), from.distance_squared(to));
+    let motion =
+        to - from + significant(remainder, f32::from_bits(intent[3]), f32::from_bits(disc[2]));
+    let (stride, squared) = (f32::from_bits(intent[3]), motion.length_squared());
     let least = if outcome[3] & IS_SQUEEZED == 0 { MIN_PUSH } else { MIN_PUSH / 16.0 };
     let (least, most) = (least * stride, MAX_PUSH * stride);
     let rests =
         (disc[3] & (WALKING | SHOVED) == 0) & (squared < least * least) | (disc[3] & ASLEEP != 0);
     let share = if rests { 0.0 } else { lesser(most / greater(squared.sqrt(), 1e-18), 1.0) };
-    let motion = (to - from) * share;
+    let motion = motion * share;
     *outcome = [motion.x.to_bits(), motion.y.to_bits(), disc[3], outcome[3]];
+}
+
+/// A remainder, unless it is tiny beside what the agent's velocity can change by in a step.
+#[inline(always)]
+fn significant(remainder: Vec2, stride: f32, radius: f32) -> Vec2 {
+    let matters = remainder.abs().max_element() * 1024.0 * radius > stride * stride;
+    if matters { remainder } else { Vec2::ZERO }
 }
 
 /// What every agent reads.
@@ -85,9 +94,12 @@ impl Ending<'_> {
         }
         let (radius, motion) =
             (self.scale.radius(record.radius), Vec2::new(f32::from_bits(x), f32::from_bits(y)));
-        let position = self.end_of_move(record, motion, seen, found);
-        let moved = Vec2::from(position) - Vec2::from(record.position);
-        record.position = position;
+        let end = self.end_of_move(record, motion, seen, found);
+        let (position, remainder) = end.unwrap_or((record.position, record.remainder));
+        let remainder = significant(remainder, self.scale.stride(record.speed), radius);
+        let moved = Vec2::from(position) - Vec2::from(record.position)
+            + (remainder - record.remainder) * self.scale.size;
+        (record.position, record.remainder) = (position, remainder);
         record.velocity =
             (moved * self.scale.time_step.recip()).min(Vec2::splat(LIMIT)).max(Vec2::splat(-LIMIT));
         record.coasts *= u8::from(seen & BY_WALL == 0);
@@ -124,6 +136,7 @@ impl Ending<'_> {
         }
     }
 
+    /// The agent's new position and remainder, unless it stays where it is.
     #[inline(always)]
     fn end_of_move(
         &self,
@@ -131,34 +144,35 @@ impl Ending<'_> {
         motion: Vec2,
         seen: u32,
         found: &mut Vec<Disc>,
-    ) -> [f32; 2] {
+    ) -> Option<([f32; 2], Vec2)> {
         if motion == Vec2::ZERO
             || self.has_buried && !self.map.fits(Disc::new(record.position, record.radius))
         {
-            return record.position;
+            return None;
         }
+        let motion = motion + record.remainder;
         // Steering has looked this far for walls, and for holders.
         let (radius, far) = (self.scale.radius(record.radius), motion.abs().max_element());
         let is_clear = seen & BY_WALL == 0 && (far + radius < 0.9 || record.width > 1);
         let meets_holder =
             !self.holders.is_empty() && (seen & BY_HOLDER != 0 || far > 0.7 * radius);
         if is_clear && !meets_holder {
-            return (Vec2::from(record.position) + motion * self.scale.size).into();
+            let from = Vec2::from(record.position);
+            let to = from + motion * self.scale.size;
+            return Some((to.into(), motion - (to - from) * self.scale.per_size));
         }
-        let Some(space) = self.map.config_space(record.radius) else { return record.position };
+        let space = self.map.config_space(record.radius)?;
         let from = self.units.of_point(record.position);
-        if !meets_holder {
-            return self.units.to_world(slide_on_walls(&space, from, motion.as_dvec2()));
-        }
-        let reach = motion.length() * self.scale.size * 1.01;
-        find_holders(
-            self.bodies,
-            self.holders,
-            (self.bodies.body_in(record.slot), record.passes_through),
-            reach,
-            found,
-        );
-        self.units.to_world(slide_on_holders(&space, found, from, motion.as_dvec2()))
+        let to = if meets_holder {
+            let reach = motion.length() * self.scale.size * 1.01;
+            let own = (self.bodies.body_in(record.slot), record.passes_through);
+            find_holders(self.bodies, self.holders, own, reach, found);
+            slide_on_holders(&space, found, from, motion.as_dvec2())
+        } else {
+            slide_on_walls(&space, from, motion.as_dvec2())
+        };
+        let point = space.rounded(to)?;
+        Some((point, (to - self.units.of_point(point)).as_vec2()))
     }
 
     #[inline(always)]

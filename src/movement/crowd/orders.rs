@@ -100,6 +100,7 @@ impl Orders {
         let order = &mut self.list[slot as usize];
         order.destination.set_goals(points, map);
         order.gatherings.clear();
+        order.gathered_at = [0.0; 2];
         order.gatherings.reserve_exact(points.len() + 2);
         (order.is_lasting, order.is_shared) = (is_lasting, !is_lasting && points.len() == 1);
         if order.is_shared {

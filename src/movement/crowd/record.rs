@@ -33,6 +33,8 @@ pub(super) struct Record {
     /// memory.
     pub position: [f32; 2],
     pub radius: f32,
+    /// What rounding has taken from its moves, in sectors. It is added to the next.
+    pub remainder: Vec2,
     pub velocity: Vec2,
     pub wanted: Vec2,
     pub speed: f32,
@@ -80,6 +82,7 @@ impl Record {
         slot: 0,
         position: [0.0; 2],
         radius: 0.0,
+        remainder: Vec2::ZERO,
         velocity: Vec2::ZERO,
         wanted: Vec2::ZERO,
         speed: 0.0,

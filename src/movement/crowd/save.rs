@@ -7,16 +7,17 @@ use super::record::{NO_ORDER, PathState, Record, State};
 use super::simulation::{MAX_SLOTS, Shove, Simulation, body_layout};
 use crate::error::Error;
 use crate::geometry::{Groups, check_point, is_valid_point};
+use crate::grid::Layout;
 use crate::movement::nav_grid::NavGrid;
 use crate::movement::routes::{Router, SavedDestination, SavedRouter};
-use crate::sectors::PreciseGrid;
+use crate::sectors::{PreciseGrid, SavedPrecise};
 use crate::support::arena::{SavedArena, slot};
-use crate::support::save::{Exact, Version, charge, require, save_fields, save_through};
+use crate::support::save::{Exact, Format, Unit, charge, require, save_fields, save_through};
 use glam::Vec2;
 
 /// `M` is the map and `B` the bodies, which a save borrows.
 struct SavedCrowd<M, B, T> {
-    version: Version,
+    version: Format<2>,
     map: M,
     bodies: B,
     /// In the order of their rows.
@@ -24,6 +25,8 @@ struct SavedCrowd<M, B, T> {
     orders: SavedArena<GoalId, SavedOrder>,
     routes: SavedRouter,
     progress: SavedProgress,
+    /// From format 2: what rounding has taken from each agent's moves.
+    remainders: Option<Vec<Exact<[f32; 2]>>>,
 }
 
 save_fields!(M, B, T [M, B, T] SavedCrowd<M, B, T> as "Crowd" {
@@ -34,7 +37,8 @@ save_fields!(M, B, T [M, B, T] SavedCrowd<M, B, T> as "Crowd" {
     "orders" => orders,
     "routes" => routes,
     "progress" => progress,
-});
+    "remainders" => remainders,
+} counts [7, 8]);
 
 struct SavedAgent {
     id: AgentId,
@@ -108,7 +112,7 @@ save_fields!([] SavedProgress as "Progress" {
     "arrived" => arrived,
 });
 
-save_through!(T [T] Crowd<T> as SavedCrowd<NavGrid, PreciseGrid<()>, T>);
+save_through!(T [T] Crowd<T> as SavedCrowd<NavGrid, SavedPrecise<Layout, Unit>, T>);
 
 impl<T> Crowd<T> {
     fn save(&self) -> SavedCrowd<&NavGrid, &PreciseGrid<()>, &T> {
@@ -118,27 +122,30 @@ impl<T> Crowd<T> {
             let payload = &self[agent.id];
             (agent, payload)
         });
+        let remainders = simulation.records.iter().map(|record| Exact(record.remainder.into()));
         SavedCrowd {
-            version: Version,
+            version: Format(2),
             map,
             bodies,
             agents: agents.collect(),
             orders: orders.ids.save(|id, ()| orders.list[slot(id) as usize].save(map, router)),
             routes: router.save(simulation.orders.list.iter().map(|order| &order.destination)),
             progress: simulation.save_progress(),
+            remainders: Some(remainders.collect()),
         }
     }
 }
 
-impl<T> SavedCrowd<NavGrid, PreciseGrid<()>, T> {
+impl<T> SavedCrowd<NavGrid, SavedPrecise<Layout, Unit>, T> {
     fn load(self) -> Result<Crowd<T>, Error> {
         // A new crowd has wall masks, a layer of bodies that the saved one replaces, and room for
         // its first routes.
         let (walls, bodies) = (self.map.layout().padded_count(), body_layout(&self.map));
         charge(|| 2 * walls + 80 * bodies.sector_count() as u64 + (128 << 10))?;
+        let bodies = self.bodies.load_on(bodies)?;
         let mut crowd = Crowd::new(self.map);
         let simulation = &mut crowd.simulation;
-        simulation.load_layers(self.bodies, self.orders, self.routes)?;
+        simulation.load_layers(bodies, self.orders, self.routes)?;
         crowd.payloads.resize_with(simulation.bodies.slot_count(), || None);
         require(self.agents.len() == simulation.bodies.len(), "its agents and bodies differ")?;
         for (agent, payload) in self.agents {
@@ -146,6 +153,15 @@ impl<T> SavedCrowd<NavGrid, PreciseGrid<()>, T> {
             let is_new = place.is_some_and(|place| place.replace(payload).is_none());
             require(is_new && simulation.contains(agent.id), "its agents and bodies differ")?;
             simulation.load_agent(&agent)?;
+        }
+        for (record, Exact(remainder)) in
+            simulation.records.iter_mut().zip(self.remainders.into_iter().flatten())
+        {
+            record.remainder = remainder.into();
+            require(
+                record.remainder.abs().cmplt(Vec2::splat(1e9)).all(),
+                "an agent is off its position",
+            )?;
         }
         simulation.load_progress(self.progress).map(|()| crowd)
     }
@@ -241,10 +257,6 @@ impl Simulation {
         orders: SavedArena<GoalId, SavedOrder>,
         routes: SavedRouter,
     ) -> Result<(), Error> {
-        require(
-            bodies.layout().origin() == self.map.layout().origin(),
-            "its bodies are off its map",
-        )?;
         (self.bodies, self.router) = (bodies, routes.load(&self.map)?);
         let Orders { ids, list, shared } = &mut self.orders;
         *ids = orders.load(|id, saved| {

@@ -8,6 +8,7 @@ use super::strips::Strips;
 use crate::geometry::Disc;
 use crate::support::bits::BitSet;
 use crate::support::memory::{bytes, reserve};
+use glam::Vec2;
 
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -21,6 +22,8 @@ pub(super) struct Scratch {
     pub snapshot: Snapshot,
     /// What one phase hands to the next for each agent.
     pub outcomes: Vec<Quad>,
+    /// What rounding took from each agent's velocity, in making its trial position.
+    pub remainders: Vec<Vec2>,
     pub workers: Vec<Worker>,
     /// The slots of those who hold, rising, each with the groups that it lets through.
     pub holders: Vec<u64>,
@@ -97,6 +100,7 @@ impl Scratch {
             + sets
             + step
             + bytes(&self.outcomes)
+            + bytes(&self.remainders)
             + bytes(&self.holders)
             + bytes(&self.arrivals)
             + bytes(&self.group)

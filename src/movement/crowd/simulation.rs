@@ -199,8 +199,10 @@ impl Simulation {
     /// The same body at the nearest place where it is in no wall.
     fn fitted(&self, body: Body) -> Result<Body, Error> {
         let Some(position) = self.map.nearest_fit(body.disc()) else {
-            let detail =
-                format_args!("has radius {}: it fits nowhere on the map", Number(body.radius));
+            let detail = format_args!(
+                "has radius {}: it fits nowhere on its side of the walls",
+                Number(body.radius)
+            );
             return Err(Error::new(ErrorKind::Extent, "agent", detail));
         };
         Ok(Body { position, ..body })
@@ -261,8 +263,8 @@ impl Simulation {
         }
         self.bodies.set_body(self.bodies.id_in(slot), body).expect("the body has been checked");
         let record = &mut self.records[row];
-        (record.position, record.radius, record.path) =
-            (body.position, body.radius, PathState::New);
+        (record.position, record.remainder, record.radius, record.path) =
+            (body.position, Vec2::ZERO, body.radius, PathState::New);
         self.awake.insert(row);
         if state == State::Holding {
             self.note_holder(row);
@@ -311,37 +313,48 @@ impl Simulation {
         }
     }
 
-    /// Follows the map's last edit.
-    pub fn note_edit(&mut self) {
-        for index in 0..self.map.last_edit().len() {
-            let sectors = self.map.last_edit()[index];
+    /// Follows the map's last edit, before which this was the cheapest ground.
+    pub fn note_edit(&mut self, cheapest: u8) {
+        if cheapest != self.map.config_space_of_width(1).cheapest {
+            // A toll is a multiple of it.
+            self.router.note_edit(self.map.layout().rect(), self.orders.destinations());
+        }
+        for &sectors in self.map.last_edit() {
             self.router.note_edit(sectors, self.orders.destinations());
             self.wall_masks.update(&self.map, sectors);
-            self.move_out_of_walls(sectors);
+        }
+        if !self.map.last_edit().is_empty() {
+            self.move_out_of_walls();
         }
     }
 
-    /// An agent that fits nowhere any more is buried, and stays where it is until there is room.
-    fn move_out_of_walls(&mut self, sectors: Rect) {
-        let (layout, mut covered) = (self.map.layout(), std::mem::take(&mut self.scratch.rows));
-        let low = layout.sector_bounds(Coord::new(sectors.left, sectors.bottom));
-        let area = low.union(&layout.sector_bounds(Coord::new(sectors.right, sectors.top)));
-        let area = if std::mem::take(&mut self.has_buried) { layout.bounds() } else { area };
-        covered.clear();
-        covered.extend(self.bodies.touching(Shape::from(area), Groups::ALL).map(slot));
-        // Finding that a disc fits nowhere takes a search of the whole map.
-        let mut too_large = f32::INFINITY;
-        for &slot in &covered {
-            let body = self.bodies.body_in(slot);
-            match (body.radius < too_large).then(|| self.map.nearest_fit(body.disc())).flatten() {
-                None => (too_large, self.has_buried) = (lesser(body.radius, too_large), true),
-                Some(position) if position == body.position => {}
-                Some(position) => {
-                    self.place(self.rows[slot as usize] as usize, Body { position, ..body })
-                }
-            }
+    /// An agent that has no room on its side is buried, and stays where it is until there is.
+    fn move_out_of_walls(&mut self) {
+        let (layout, mut covered) = (self.map.layout(), Vec::new());
+        let everywhere = [layout.rect()];
+        for sectors in if self.has_buried { &everywhere } else { self.map.last_edit() } {
+            let low = layout.sector_bounds(Coord::new(sectors.left, sectors.bottom));
+            let area = low.union(&layout.sector_bounds(Coord::new(sectors.right, sectors.top)));
+            let near = self.bodies.touching(Shape::from(area), Groups::ALL);
+            let near = near.filter(|&id| !self.map.fits(self.bodies.body_in(slot(id)).disc()));
+            covered.extend(near.map(|id| (self.records[self.row(id)].width, slot(id))));
         }
-        self.scratch.rows = covered;
+        covered.sort_unstable();
+        covered.dedup();
+        let mut moves = Vec::new();
+        for alike in covered.chunk_by(|a, b| a.0 == b.0) {
+            let exits = self.map.exits(alike[0].0);
+            moves.extend(alike.iter().filter_map(|&(_, slot)| {
+                let body = self.bodies.body_in(slot);
+                let space = self.map.config_space(body.radius)?;
+                let position = exits.way_out(&space, space.units.of_point(body.position))?;
+                Some((slot, Body { position: space.rounded(position)?, ..body }))
+            }));
+        }
+        self.has_buried = moves.len() < covered.len();
+        for (slot, body) in moves {
+            self.place(self.rows[slot as usize] as usize, body);
+        }
     }
 
     pub fn bytes(&self) -> usize {

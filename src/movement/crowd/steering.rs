@@ -14,6 +14,7 @@ use super::snapshot::{
 use super::wall_constraint::{constrain, has_corner};
 use crate::support::simd::{TINY, Vec2Lanes, gather, lane_indices, load, store_transposed};
 use fearless_simd::prelude::*;
+use glam::Vec2;
 
 /// In a beat, an agent turns this share of the way to the velocity that it wants, and gains at most
 /// this share of its top speed.
@@ -38,7 +39,7 @@ pub(super) fn steer<S: Simd>(
     simd: S,
     around: &Surroundings,
     first: usize,
-    outcomes: &mut [Quad],
+    (outcomes, remainders): (&mut [Quad], &mut [Vec2]),
     worker: &mut Worker,
 ) {
     let snapshot = around.snapshot;
@@ -68,7 +69,13 @@ pub(super) fn steer<S: Simd>(
         let wanted = packet.wanted_velocity(dodge);
         let encounters = packet.meet(around, wanted, dodge, worker);
         let velocity = packet.obey(wanted, &encounters, &worker.limits);
-        let to = constrain(around.map, &own.disc, own.intent.walls, own.disc.position + velocity);
+        let to = own.disc.position + velocity;
+        let lost = velocity - (to - own.disc.position);
+        let lost = lost.x.as_slice().iter().zip(lost.y.as_slice());
+        for (remainder, (&x, &y)) in remainders[number * S::u32s::LEN..].iter_mut().zip(lost) {
+            *remainder = Vec2::new(x, y);
+        }
+        let to = constrain(around.map, &own.disc, own.intent.walls, to);
         let word = encounters.usher | encounters.flags;
         store_transposed::<S>(
             [to.x.bitcast(), to.y.bitcast(), own.disc.radius.bitcast(), word],

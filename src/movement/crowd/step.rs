@@ -84,7 +84,7 @@ impl Simulation {
     fn plan(&mut self, scale: Scale) -> Plan {
         let (len, all) = (self.scratch.rows.len(), self.bodies.len().next_multiple_of(MAX_LANES));
         let threads = thread_count(self.is_parallel, len, MIN_PER_THREAD);
-        let Scratch { snapshot, outcomes, workers, strips, .. } = &mut self.scratch;
+        let Scratch { snapshot, outcomes, remainders, workers, strips, .. } = &mut self.scratch;
         let Snapshot { discs, motions, intents, .. } = snapshot;
         for quads in [discs, motions, intents, outcomes] {
             reserve(quads, all);
@@ -92,6 +92,7 @@ impl Simulation {
             quads[len..].fill([0; 4]);
         }
         strips.reserve(all);
+        set_len(remainders, all);
         let parts = if threads > 1 { threads * SHARES_PER_THREAD } else { 1 };
         workers.resize_with(workers.len().max(parts), Worker::default);
         for (number, worker) in workers.iter_mut().enumerate() {
@@ -217,12 +218,12 @@ impl Simulation {
     }
 
     fn steer_everyone(&mut self, Plan { scale, threads, share }: Plan) {
-        let Scratch { strips, snapshot, outcomes, workers, .. } = &mut self.scratch;
+        let Scratch { strips, snapshot, outcomes, remainders, workers, .. } = &mut self.scratch;
         let time_gap = lesser(self.time_gap / scale.time_step, 1e9);
         let around = Surroundings { map: &self.map, snapshot, strips, time_gap };
         run_parts(
             threads,
-            outcomes.chunks_mut(share).zip(workers).enumerate(),
+            outcomes.chunks_mut(share).zip(remainders.chunks_mut(share)).zip(workers).enumerate(),
             |(number, (outcomes, worker))| {
                 with_simd!(|simd| steer(simd, &around, number * share, outcomes, worker));
             },
@@ -231,7 +232,7 @@ impl Simulation {
 
     /// Leaves each agent's move among the outcomes.
     fn separate_everyone(&mut self, Plan { threads, share, .. }: Plan) {
-        let Scratch { snapshot, outcomes, workers, .. } = &mut self.scratch;
+        let Scratch { snapshot, outcomes, remainders, workers, .. } = &mut self.scratch;
         // The motions have been read for the last time, so the passes take turns with their buffer.
         let Snapshot { discs, motions: trials, intents, .. } = snapshot;
         for left in (0..PASSES).rev() {
@@ -243,10 +244,11 @@ impl Simulation {
                 with_simd!(|simd| separate(simd, &pass, first, outcomes, &worker.contacts));
                 if left == 0 {
                     let starts = discs[first..].iter().zip(&intents[first..]);
-                    outcomes
-                        .iter_mut()
-                        .zip(starts)
-                        .for_each(|(own, (disc, intent))| limit_move(own, disc, intent));
+                    for ((own, (disc, intent)), &remainder) in
+                        outcomes.iter_mut().zip(starts).zip(&remainders[first..])
+                    {
+                        limit_move(own, remainder, disc, intent);
+                    }
                 }
             });
         }

@@ -5,6 +5,7 @@ use super::jump_table::JumpTable;
 use super::padded_grid::PaddedGrid;
 use crate::grid::{Coord, Grid, Rect};
 use crate::support::memory::{bytes, reusing_clone};
+use std::ops::Range;
 
 pub(crate) struct Blocks {
     /// The side of a block, in sectors.
@@ -22,10 +23,14 @@ reusing_clone!([] Blocks { width, costs, jumps, components });
 pub(super) struct Repair {
     /// Rectangles that hold every change: of the sectors at first, and then of each width's blocks.
     pub changed: Vec<Rect>,
-    /// What `changed` held at the start of the last repair.
+    /// Whether the next repair keeps `edited` and `flipped`, for whoever must follow it.
+    pub is_recording: bool,
+    /// What `changed` held at the start of the repair.
     pub edited: Vec<Rect>,
-    /// The blocks that have become free, or have ceased to be.
+    /// For each width in turn, the blocks that have become free, or have ceased to be.
     flipped: Vec<Coord>,
+    /// Where each width's are in that list.
+    spans: Vec<Range<usize>>,
     search: ComponentSearch,
 }
 
@@ -35,28 +40,47 @@ pub(super) const KEPT_CAPACITY: usize = 512;
 impl Repair {
     /// Brings every width up to date with the sectors in `changed`.
     pub fn run(&mut self, sectors: &Grid<u8>, widths: &mut [Blocks]) {
-        self.edited.clear();
-        self.edited.shrink_to(KEPT_CAPACITY);
         self.edited.extend_from_slice(&self.changed);
         for index in 0..widths.len() {
             let (narrower, [blocks, ..]) = widths.split_at_mut(index) else { break };
-            self.flipped.clear();
+            let first = self.flipped.len();
             for rect in &mut self.changed {
                 *rect = blocks.update_costs(sectors, narrower.last(), *rect, &mut self.flipped);
             }
             self.changed.retain(|rect| !rect.is_empty());
             blocks.jumps.repair(&blocks.costs, &self.changed);
-            blocks.components.repair(&blocks.costs, &self.flipped, &mut self.search);
+            blocks.components.repair(&blocks.costs, &self.flipped[first..], &mut self.search);
+            if !self.is_recording {
+                self.flipped.clear();
+            }
+            self.spans.push(first..self.flipped.len());
         }
         self.changed.clear();
         self.changed.shrink_to(KEPT_CAPACITY);
+        self.search.shrink_to(KEPT_CAPACITY);
+        if !self.is_recording {
+            self.forget();
+        }
+    }
+
+    /// Of the recorded repair.
+    pub fn flipped(&self, width: u8) -> &[Coord] {
+        &self.flipped[self.spans[usize::from(width) - 1].clone()]
+    }
+
+    /// Drops the record of the last repair.
+    pub fn forget(&mut self) {
+        self.is_recording = false;
+        self.spans.clear();
+        self.edited.clear();
+        self.edited.shrink_to(KEPT_CAPACITY);
         self.flipped.clear();
         self.flipped.shrink_to(KEPT_CAPACITY);
-        self.search.shrink_to(KEPT_CAPACITY);
     }
 
     pub fn bytes(&self) -> usize {
-        bytes(&self.changed) + bytes(&self.edited) + bytes(&self.flipped) + self.search.bytes()
+        let record = bytes(&self.edited) + bytes(&self.flipped) + bytes(&self.spans);
+        bytes(&self.changed) + record + self.search.bytes()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::blocks::{Blocks, KEPT_CAPACITY, Repair};
 use super::config_space::ConfigSpace;
+use super::exits::Exits;
 use super::regions::tile_of;
 use super::units::Units;
 use super::walls::{Segment, WallContact, Walls};
@@ -246,9 +247,23 @@ impl NavGrid {
         }
     }
 
-    /// Rectangles that hold every sector that the last edit changed.
+    /// Keeps what the next edit changes, until [`Self::forget_edit`].
+    pub(crate) fn record_edit(&mut self) {
+        self.repair.is_recording = true;
+    }
+
+    pub(crate) fn forget_edit(&mut self) {
+        self.repair.forget();
+    }
+
+    /// Rectangles that hold every sector that the recorded edit changed.
     pub(crate) fn last_edit(&self) -> &[Rect] {
         &self.repair.edited
+    }
+
+    /// The ways out of the recorded edit's walls.
+    pub(crate) fn exits(&self, width: u8) -> Exits<'_> {
+        Exits::new(&self.config_space_of_width(width), self.last_edit(), self.repair.flipped(width))
     }
 
     /// Whether there is a path, in constant time. It is false if the radius is over the largest, or
@@ -285,8 +300,9 @@ impl NavGrid {
     /// Where a disc ends that moves by `motion` and slides along the walls. It never enters or
     /// passes one, at any speed, and does not catch on the seams between them.
     ///
-    /// A disc that starts in a wall is first put at the nearest place where it fits. With a NaN, or
-    /// a radius over the largest, it stays where it is.
+    /// A disc that starts in a wall is first put at the nearest place where it fits: on its own
+    /// side, if its centre is on open ground. With no such place, a NaN, or a radius over the
+    /// largest, it stays where it is.
     pub fn slide(&self, disc: Disc, motion: impl Into<[f32; 2]>) -> [f32; 2] {
         self.try_slide(disc, motion.into()).unwrap_or(disc.centre)
     }
@@ -297,7 +313,7 @@ impl NavGrid {
             self.config_space(disc.radius).filter(|_| start.is_finite() && !motion.is_nan())?;
         let motion = motion.clamp(DVec2::splat(f32::MIN.into()), DVec2::splat(f32::MAX.into()));
         let start = if space.fits(start) { start } else { space.nearest_fit(start)? };
-        Some(self.units.to_world(space.slide(start, motion / self.units.size)))
+        space.rounded(space.slide(start, motion / self.units.size)).or_else(|| space.rounded(start))
     }
 
     /// The disc's own centre if it fits there.
@@ -308,7 +324,8 @@ impl NavGrid {
     /// Whether a disc of any radius is in no wall. To touch one is not to be in it.
     pub fn fits(&self, disc: Disc) -> bool {
         let (position, walls) = (self.units.of_point(disc.centre), Walls(&self.widths[0].costs));
-        let radius = self.units.of_radius(disc.radius) - self.units.tolerance;
+        let radius = self.config_space(disc.radius).map(|space| space.radius);
+        let radius = radius.unwrap_or(self.units.of_radius(disc.radius)) - self.units.tolerance;
         disc.radius >= 0.0 && position.is_finite() && walls.nearest(position, radius).is_none()
     }
 

@@ -7,13 +7,14 @@
 //!
 //! Discs are tested against the `walls` themselves, in `f64` and in `units` of one sector.
 //! `config_space` joins the two views for one radius, and `nearest_fit`, `endpoints` and `slide`
-//! build on it. `doors` finds the narrow places.
+//! build on it. `exits` leads out of new walls, and `doors` finds the narrow places.
 
 mod blocks;
 mod components;
 mod config_space;
 mod doors;
 mod endpoints;
+mod exits;
 mod jump_table;
 mod map;
 mod nearest_fit;

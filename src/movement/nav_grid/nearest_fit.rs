@@ -3,13 +3,16 @@
 //! Those positions are bounded by lines, one radius from the walls' faces, and by circles around
 //! their convex corners. So the nearest one is the foot of a perpendicular on one such curve, or a
 //! crossing of two. Within a block there are few, and each is tried.
+//!
+//! A disc whose centre is on open ground is on one side of the walls, and stays there.
 
 use super::config_space::ConfigSpace;
 use super::ring_search::search_rings;
-use super::units::corner_of;
+use super::units::{corner_of, sector_of};
 use super::walls::{Segment, square_around};
 use crate::grid::Coord;
 use glam::DVec2;
+use hashbrown::HashSet;
 
 /// More than the error of the arithmetic here.
 const SLACK: f64 = 1e-7;
@@ -38,13 +41,22 @@ impl ConfigSpace<'_> {
         self.fits_exactly(position).then_some(position)
     }
 
-    /// `None` if it fits nowhere on the map.
+    /// `None` if it fits nowhere on its side of the walls.
     pub fn nearest_fit(&self, position: DVec2) -> Option<DVec2> {
+        let nearest = self.nearest_fit_within(position, f64::INFINITY)?;
+        let line = Segment::new(position, nearest - position);
+        let is_on_own_side = self.walls.is_wall(sector_of(position))
+            || self.walls.sweep(line, self.units.tolerance).is_none();
+        if is_on_own_side { Some(nearest) } else { self.nearest_connected_fit(position) }
+    }
+
+    /// On either side of the walls. Within the disc's radius there is no other side.
+    pub fn nearest_fit_within(&self, position: DVec2, reach: f64) -> Option<DVec2> {
         if let Some(pushed) = self.push_out(position, 1) {
             return Some(pushed);
         }
         let position = self.within_precision(position);
-        let (mut least, mut nearest) = (f64::INFINITY, None);
+        let (mut least, mut nearest) = (reach * reach, None);
         search_rings(self.blocks.costs.rect, position - self.inset(), &mut |block| {
             if let Some(fit) = self.nearest_fit_in(block, position, 0.0)
                 && fit.distance_squared(position) < least
@@ -54,6 +66,27 @@ impl ConfigSpace<'_> {
             least
         });
         nearest
+    }
+
+    /// Searches the open sectors breadth first. Of the fits that take the fewest steps, the nearest
+    /// wins.
+    #[cold]
+    fn nearest_connected_fit(&self, position: DVec2) -> Option<DVec2> {
+        let mut front = vec![sector_of(position)];
+        let mut seen: HashSet<Coord> = front.iter().copied().collect();
+        while !front.is_empty() {
+            let fits = front.iter().flat_map(|&sector| {
+                let blocks = square_around(corner_of(sector) + 0.5 - self.inset(), 0.25).coords();
+                let fits = blocks.filter_map(|block| self.nearest_fit_in(block, position, 0.0));
+                fits.filter(move |&fit| sector_of(fit) == sector)
+            });
+            if let Some(fit) = fits.min_by_key(|fit| fit.distance_squared(position).to_bits()) {
+                return Some(fit);
+            }
+            let next = front.iter().flat_map(|sector| sector.neighbours4());
+            front = next.filter(|&next| !self.walls.is_wall(next) && seen.insert(next)).collect();
+        }
+        None
     }
 
     /// Brings a position from far outside to where squared distances still tell sectors apart.

@@ -28,6 +28,15 @@ impl ConfigSpace<'_> {
             }
         }
         // The sweeps let it sink in by the tolerance, so that it can enter a gap of its own width.
-        self.push_out(position, 2).unwrap_or(position)
+        let pushed = self.push_out(position, 2);
+        // Between two corners, each push is into the other.
+        pushed.or_else(|| self.nearest_fit_within(position, self.radius)).unwrap_or(position)
+    }
+
+    /// A position as a point of the world, unless rounding would put the disc in a wall.
+    #[inline]
+    pub fn rounded(&self, position: DVec2) -> Option<[f32; 2]> {
+        let point = self.units.to_world(position);
+        self.fits(self.units.of_point(point)).then_some(point)
     }
 }

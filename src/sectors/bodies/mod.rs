@@ -17,5 +17,7 @@ pub use batch::Batch;
 pub(crate) use batch::NeighbourQuery;
 pub use index::{BodyId, PreciseSector};
 pub use packed::PackedGrid;
+#[cfg(feature = "serde")]
+pub(crate) use precise::SavedPrecise;
 pub use precise::{OpenGrid, PreciseGrid, SectorChange};
 pub(crate) use query::{KeyedIds, NearQuery, QueryContext, body_queries};

@@ -16,6 +16,8 @@ mod macros;
 #[cfg(feature = "serde")]
 mod pairs;
 #[cfg(feature = "serde")]
+mod unit;
+#[cfg(feature = "serde")]
 mod validate;
 #[cfg(feature = "serde")]
 mod version;
@@ -35,6 +37,8 @@ pub(crate) use macros::save_fields;
 pub(crate) use macros::save_through;
 #[cfg(feature = "serde")]
 pub(crate) use pairs::SavedPairs;
+#[cfg(feature = "serde")]
+pub(crate) use unit::Unit;
 #[cfg(feature = "serde")]
 pub(crate) use validate::{damaged, load_with, require};
 #[cfg(feature = "serde")]

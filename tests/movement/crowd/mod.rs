@@ -6,6 +6,7 @@ mod bad_input;
 mod orders;
 mod scenes;
 mod steadiness;
+mod walls;
 
 use glam::Vec2;
 use sectorgrid::{movement::*, prelude::*};

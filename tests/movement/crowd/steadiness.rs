@@ -83,3 +83,44 @@ fn a_stream_of_orders_leaves_no_trail_of_memory() {
     let (before, early) = (live_bytes(), play(0..300));
     assert!(play(300..900) - early < (early - before) / 2);
 }
+
+/// Makes the same calls on a crowd and on its loaded copy.
+#[cfg(feature = "serde")]
+fn assert_a_load_changes_nothing(mut crowd: Crowd<()>, play: impl Fn(&mut Crowd<()>)) {
+    let mut loaded = postcard::from_bytes(&postcard::to_stdvec(&crowd).unwrap()).unwrap();
+    let [a, b] = [&mut crowd, &mut loaded].map(|crowd| {
+        play(crowd);
+        postcard::to_stdvec(crowd).unwrap()
+    });
+    assert!(a == b);
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_load_changes_nothing_after_the_cheapest_ground_has_changed() {
+    let mut crowd = crowd_on([96, 48], |_, _| 2);
+    for y in 0..40 {
+        let holder = add(&mut crowd, [40.5, y as f32 + 0.5]);
+        crowd.hold(holder).unwrap();
+    }
+    run(&mut crowd, 2.0);
+    let ids = squad(&mut crowd, [5.0, 5.0], 16);
+    crowd.send(ids.clone(), [70.0, 8.0]).unwrap();
+    run(&mut crowd, 2.0);
+    crowd.set_cost([95, 47], 1).unwrap();
+    assert_a_load_changes_nothing(crowd, |crowd| {
+        crowd.send(ids.clone(), [70.0, 28.0]).unwrap();
+        run(crowd, 5.0);
+    });
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn an_order_that_has_ended_leaves_no_trace_in_later_saves() {
+    let mut crowd = two_rooms(&[]);
+    let id = add(&mut crowd, [5.0, 5.0]);
+    crowd.send([id], [9.0, 5.0]).unwrap();
+    arrive(&mut crowd, &[id], 5.0);
+    crowd.stop(id).unwrap();
+    assert_a_load_changes_nothing(crowd, |crowd| crowd.send([id], [20.0, 20.0]).unwrap());
+}

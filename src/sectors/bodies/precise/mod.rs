@@ -14,3 +14,5 @@ mod sector_lists;
 
 pub use moves::SectorChange;
 pub use precise_grid::{OpenGrid, PreciseGrid};
+#[cfg(feature = "serde")]
+pub(crate) use save::SavedPrecise;

@@ -9,10 +9,10 @@ use crate::grid::{Axes, Layout};
 use crate::sectors::bodies::index::{BodyId, BoundedOrOpen, LevelKey};
 use crate::support::arena::{SavedArena, slot};
 use crate::support::float::{greater, lesser};
-use crate::support::save::{Exact, Version, charge, require, save_fields, save_through};
+use crate::support::save::{Exact, Unit, Version, charge, require, save_fields, save_through};
 
 /// `E` is the layout, or for an open world the size of its sectors.
-struct SavedPrecise<E, T> {
+pub(crate) struct SavedPrecise<E, T> {
     version: Version,
     sectors: E,
     bodies: SavedArena<BodyId, (Body, SavedOrder, T)>,
@@ -82,6 +82,17 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
         let bodies =
             self.payloads.save(|id, payload| (members.get(id), members.saved_order(id), payload));
         SavedPrecise { version: Version, sectors, bodies, reaches: Exact(reaches) }
+    }
+}
+
+impl SavedPrecise<Layout, Unit> {
+    /// For a layer within another, which knows what layout it must have.
+    #[inline]
+    pub fn load_on(self, layout: Layout) -> Result<PreciseGrid<()>, Error> {
+        require(self.sectors == layout, "the layout of its bodies does not agree with its map")?;
+        let Self { version, sectors, reaches, bodies } = self;
+        let bodies = bodies.map(|(body, order, Unit)| (body, order, ()));
+        SavedPrecise { version, sectors, reaches, bodies }.load()
     }
 }
 
