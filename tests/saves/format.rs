@@ -3,7 +3,7 @@
 
 use crate::answers::Answers;
 use crate::common::plays::{Dice, Play, each_play};
-use crate::{through_json, through_postcard};
+use crate::formats::Format;
 use sectorgrid::movement::*;
 use sectorgrid::prelude::*;
 use sectorgrid::{Collider, Cone, Margin, Polygon, Regions, Ring, TreeLimits};
@@ -116,7 +116,7 @@ fn plain_values_come_back_bit_for_bit() {
         ),
     );
     let [binary, text] = opens_whole(1, "values", || values.clone());
-    for copy in [through_json(&values), through_postcard(&values), binary, text] {
+    for copy in Format::ALL.map(|format| format.reload(&values)).into_iter().chain([binary, text]) {
         assert_eq!(format!("{copy:?}"), format!("{values:?}"));
     }
 }
@@ -128,6 +128,7 @@ fn a_path_and_a_wall_hit_come_back_bit_for_bit() {
     let (from, to) = ([0.2, 0.2], [2.5, 0.4]);
     let path = PathFinder::new().find(&map, from, to, 0.1).unwrap().clone();
     let values = (path, map.first_wall(Ray2::between(from, to)).unwrap());
+    assert!(Format::ALL.iter().all(|format| format.reload(&values) == values));
     assert_eq!(opens_whole(2, "values", || values.clone()), [values.clone(), values]);
 }
 

@@ -13,7 +13,9 @@ mod common {
 mod answers;
 mod damage;
 mod format;
+mod formats;
 mod limit;
+mod lockstep;
 mod panics;
 mod physics_formats;
 mod plain_values;
@@ -30,25 +32,6 @@ fn through_postcard<T: Serialize + DeserializeOwned>(state: &T) -> T {
 
 fn through_json<T: Serialize + DeserializeOwned>(state: &T) -> T {
     serde_json::from_str(&serde_json::to_string(state).unwrap()).unwrap()
-}
-
-#[test]
-fn a_game_that_is_loaded_every_turn_goes_on_as_one_that_kept_running() {
-    fn check<P: Play>() {
-        for (population, reload) in
-            [(6, through_json as fn(&P) -> P), (150, through_postcard), (70, through_json)]
-        {
-            let mut dice = [(); 2].map(|()| Dice::new(1, population));
-            let (mut running, mut loaded) = (P::start(), P::start());
-            for turn in 0..25 {
-                loaded = reload(&loaded);
-                running.turn(&mut dice[0]);
-                loaded.turn(&mut dice[1]);
-                assert_eq!(dice[0].log, dice[1].log, "{}, turn {turn} of {population}", P::NAME);
-            }
-        }
-    }
-    each_play!(check());
 }
 
 #[test]
