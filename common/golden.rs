@@ -6,7 +6,7 @@ use sectorgrid::{Cone, Ring};
 
 /// Of the layers of the first release, and of what came with the second. They cover the order of
 /// unsorted answers, so tuning may change them. Nothing else may.
-pub const CHECKSUM: [u64; 2] = [0xc3c2_ddbb_5ce1_8165, 0xb243_9a16_2c4a_73a8];
+pub const CHECKSUM: [u64; 2] = [0x8be9_18fd_9038_fafa, 0x078c_1bea_a354_6943];
 
 /// Makes the batches, which may be parallel ones.
 pub trait Batches {

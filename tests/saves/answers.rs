@@ -5,7 +5,7 @@
 //! index and its version. The next id is the last free one with 2 added to its version, or else the
 //! first version of a new index.
 
-use crate::common::plays::areas::{ShapedHazards, ShapedZones};
+use crate::common::plays::areas::{ShapedHazards, ShapedZones, SweptZones};
 use crate::common::plays::contacts::{Stages, TiledWorld};
 use crate::common::plays::movement::{Army, BoundedField};
 use crate::common::plays::sight::AlliedFog;
@@ -335,6 +335,19 @@ impl Answers for ShapedZones {
         // The hole of a ring that was moved here, the ring, and far along an endless ray.
         let points = [[10.7, 30.9], [10.7, 34.0], [376.1, 339.9]];
         assert_eq!(points.map(|at| names(self.0.touching(Body::new(at, 0.0)))), ["", "9v1", "4v3"]);
+    }
+}
+
+impl Answers for SweptZones {
+    fn check_answers(self) {
+        // A box has moved from (25.4, 29.3) to (35.5, 7.4), and this body stands half way.
+        let body = Body::new([30.4, 18.4], 0.1);
+        let (mut plain, mut swept) = (self.0.clone(), self.0);
+        plain.update([(9, body)]).unwrap();
+        swept.update_swept([(9, body, body.position())]).unwrap();
+        let has_met =
+            |zones: ZoneGrid<u8, u8>| zones.entered().iter().any(|&(id, _)| name(id) == "3v3");
+        assert_eq!([plain, swept].map(has_met), [false, true]);
     }
 }
 

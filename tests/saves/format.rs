@@ -72,6 +72,7 @@ fn the_saves_of_every_release_open_whole_give_their_answers_and_play_on() {
     }
     each_play!(release 1: check(1));
     each_play!(release 2: check(2));
+    each_play!(release 3: check(3));
 }
 
 #[test]

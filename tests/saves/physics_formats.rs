@@ -1,5 +1,6 @@
 //! What format 3 of `Physics` added, and the long form of a `Mover`.
 
+use crate::format::opens_whole;
 use crate::{through_json, through_postcard};
 use sectorgrid::prelude::*;
 use serde_json::{Value, json};
@@ -50,6 +51,26 @@ fn a_slow_body_goes_at_its_speed_though_it_is_loaded_in_every_step() {
         world.step(TICK).unwrap();
     }
     assert_eq!(world.mover(id).unwrap().position(), [10_000.25, 0.0]);
+}
+
+#[test]
+fn the_fixture_of_format_3_keeps_a_remainder_and_groups() {
+    let make = || {
+        let mut world = Physics::default();
+        let body = Body::new([0.0; 2], 0.4).in_groups(Groups::bit(3));
+        world
+            .insert(body, Mover::new([10_000.0, 0.0], 1.0).with_velocity([0.025, 0.0]), 7u8)
+            .unwrap();
+        (0..13).for_each(|_| world.step(TICK).unwrap());
+        world
+    };
+    for mut world in opens_whole(3, "slow-physics", make) {
+        (13..600).for_each(|_| world.step(TICK).unwrap());
+        let probe = Disc::new([10_000.0, 0.0], 1.0);
+        let found = [3, 0].map(|bit| world.touching(probe, Groups::bit(bit)).next());
+        assert_eq!(found[1], None);
+        assert_eq!(world.mover(found[0].unwrap()).unwrap().position(), [10_000.25, 0.0]);
+    }
 }
 
 /// A disc inside a box that stands on tiles. It leaves downwards if it was spawned there, and to
