@@ -7,13 +7,11 @@
 
 // Some of the battle is only for drawing and reports.
 #[allow(dead_code, unused_imports)]
-#[path = ".."]
-mod root {
+#[path = "../examples"]
+mod examples {
     pub mod common;
-    pub mod examples {
-        pub mod battle {
-            pub mod sim;
-        }
+    pub mod battle {
+        pub mod sim;
     }
 }
 
@@ -26,7 +24,7 @@ use sectorgrid::{Error, prelude::*};
 use common::failure::Failure;
 use common::map::Map;
 use common::program::{self, Output};
-use root::{common, examples::battle::sim};
+use examples::{battle::sim, common};
 use sim::{Battle, SECTOR_SIZE, Terrain, Threads, Unit};
 
 /// A check warms the caches for the grids, so it is not made in every tick.

@@ -3,7 +3,7 @@
 //!     cargo bench --bench rollback
 
 #[allow(dead_code)]
-#[path = "../common"]
+#[path = "../examples/common"]
 mod common {
     pub mod allocator;
     pub mod random;

@@ -3,7 +3,7 @@
 //!     cargo bench --bench scaling
 
 #[allow(dead_code)]
-#[path = "../common"]
+#[path = "../examples/common"]
 mod common {
     pub mod random;
     pub mod scenes;

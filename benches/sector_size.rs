@@ -3,7 +3,7 @@
 //!     cargo bench --bench sector_size
 
 #[allow(dead_code)]
-#[path = "../common"]
+#[path = "../examples/common"]
 mod common {
     pub mod random;
     pub mod scenes;

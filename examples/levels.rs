@@ -3,7 +3,7 @@
 //!
 //!     cargo run --example levels -- level.tmx --png level.png
 
-#[path = "../common/mod.rs"]
+#[path = "common/mod.rs"]
 mod common;
 
 use std::path::{Path, PathBuf};

@@ -40,6 +40,7 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod bodies;
 mod broadphase;
 mod contact;
 #[cfg(test)]
@@ -55,6 +56,7 @@ mod sectors;
 mod simd_tests;
 mod support;
 
+pub use bodies::{Batch, BodyId, OpenGrid, PackedGrid, PreciseGrid, PreciseSector, SectorChange};
 pub use broadphase::{
     Algorithm, BroadPhase, BroadPhase2, BroadPhase3, BroadPhaseStats, CellSize, Margin, Pairs,
     Proxy, ProxyId, Regions, TreeLimits,
@@ -73,11 +75,10 @@ pub use grid::{
     Sectors, SectorsMut, SparseGrid, Step,
 };
 pub use sectors::{
-    AllianceStrengths, ArmySector, Batch, BodyId, CrowdSector, Falloff, FlowField, Fog, FogSector,
-    Ground, Hazard, HazardGrid, HazardId, HazardSector, InfluenceSector, LookAhead, OpenGrid,
-    PackedGrid, PreciseGrid, PreciseSector, RayGrid, RayGrid3, RayId, RaySector, SectorChange,
-    Sight, Soldier, Source, StampGrid, StampId, StampKey, StampSector, Viewer, ViewerId, Zone,
-    ZoneGrid, ZoneId, ZoneSector,
+    AllianceStrengths, ArmySector, CrowdSector, Falloff, FlowField, Fog, FogSector, Ground, Hazard,
+    HazardGrid, HazardId, HazardSector, InfluenceSector, LookAhead, RayGrid, RayGrid3, RayId,
+    RaySector, Sight, Soldier, Source, StampGrid, StampId, StampKey, StampSector, Viewer, ViewerId,
+    Zone, ZoneGrid, ZoneId, ZoneSector,
 };
 #[cfg(feature = "serde")]
 pub use support::save::load_within;

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// Imports may point only to a lower number. The order is that of docs/architecture.md.
-const ROOMS: [(&str, u8); 8] = [
+const ROOMS: [(&str, u8); 9] = [
     ("error", 0),
     ("support", 1),
     ("geometry", 2),
     ("grid", 3),
     ("sectors", 4),
+    ("bodies", 5),
     ("broadphase", 4),
     ("contact", 5),
     ("movement", 6),

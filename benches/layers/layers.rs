@@ -3,7 +3,7 @@
 //!     cargo bench -p layers -- packed/uniform
 
 #[allow(dead_code)]
-#[path = "../../common"]
+#[path = "../../examples/common"]
 mod common {
     pub mod random;
     pub mod scenes;

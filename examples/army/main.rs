@@ -5,7 +5,7 @@
 //!
 //!     cargo run --release --example army -- --gif army.gif
 
-#[path = "../../common/mod.rs"]
+#[path = "../common/mod.rs"]
 mod common;
 mod skirmish;
 

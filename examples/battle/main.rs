@@ -7,7 +7,7 @@
 //!
 //!     cargo run --release --example battle -- --gif battle.gif
 
-#[path = "../../common/mod.rs"]
+#[path = "../common/mod.rs"]
 mod common;
 mod overlay;
 mod picture;

@@ -8,7 +8,7 @@
 //! cargo run --release --example broadphase -- --scene clustered --boxes 200 --png panels.png
 //! ```
 
-#[path = "../../common/mod.rs"]
+#[path = "../common/mod.rs"]
 mod common;
 mod flags;
 mod level;

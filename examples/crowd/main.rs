@@ -10,7 +10,7 @@
 //! cargo run --release --example crowd -- --recording walk.txt --area=-3,0,0,2 --gif walk.gif
 //! ```
 
-#[path = "../../common/mod.rs"]
+#[path = "../common/mod.rs"]
 mod common;
 mod density;
 mod flags;

@@ -5,7 +5,7 @@
 //! test that rolls back 7 frames at every frame, and on two peers that talk over loopback UDP.
 
 #[allow(dead_code)] // The battle uses more of it.
-#[path = "../../common/checksum.rs"]
+#[path = "../common/checksum.rs"]
 mod checksum;
 mod game;
 mod loopback;

@@ -4,7 +4,7 @@
 //!     cargo run --release --example paths -- 16room_000.map 16room_000.map.scen --search
 //!     cargo run --release --example paths -- --changing dao_arena2.scen
 
-#[path = "../../common/mod.rs"]
+#[path = "../common/mod.rs"]
 mod common;
 mod picture;
 mod terrain;

@@ -6,7 +6,7 @@
 //! cargo run --release --example pile -- --gif pile.gif --png pile.png
 //! ```
 
-#[path = "../../common/mod.rs"]
+#[path = "../common/mod.rs"]
 mod common;
 mod drawing;
 mod flags;

@@ -3,7 +3,7 @@
 //!
 //!     cargo run --release --example strategy -- --pictures docs/images
 
-#[path = "../../common/mod.rs"]
+#[path = "../common/mod.rs"]
 mod common;
 mod level;
 mod picture;

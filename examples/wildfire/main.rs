@@ -6,7 +6,7 @@
 //! cargo run --release --example wildfire -- --png wildfire.png
 //! ```
 
-#[path = "../../common/mod.rs"]
+#[path = "../common/mod.rs"]
 mod common;
 mod land;
 mod picture;

@@ -5,6 +5,6 @@ mod cases;
 mod growth;
 mod layers;
 #[allow(dead_code)]
-#[path = "../../common/random.rs"]
+#[path = "../../examples/common/random.rs"]
 mod random;
 mod scenes;

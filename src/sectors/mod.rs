@@ -1,25 +1,19 @@
 //! The layers that stand on a grid.
 //!
 //! `crowd`, `army` and `influence` are sector types with methods on their grids. The others own
-//! their storage: `bodies` for who is where, `stamped` for rays, hazards and zones, `fog` and
-//! `flow`.
+//! their storage: `stamped` for rays, hazards and zones, `fog` and `flow`.
 
 mod army;
 mod balance;
-mod bodies;
 mod crowd;
 mod flow;
 mod fog;
 mod influence;
-mod sector_size;
+pub(crate) mod sector_size;
 mod stamped;
 
 pub use army::{ArmySector, Soldier};
 pub use balance::AllianceStrengths;
-#[cfg(feature = "serde")]
-pub(crate) use bodies::SavedPrecise;
-pub use bodies::{Batch, BodyId, OpenGrid, PackedGrid, PreciseGrid, PreciseSector, SectorChange};
-pub(crate) use bodies::{KeyedIds, NearQuery, NeighbourQuery, QueryContext, body_queries};
 pub use crowd::{CrowdSector, LookAhead};
 pub use flow::FlowField;
 pub use fog::{Fog, FogSector, Sight, Viewer, ViewerId};

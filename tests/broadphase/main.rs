@@ -7,7 +7,7 @@ mod costs;
 mod model;
 mod order;
 #[allow(dead_code)]
-#[path = "../../common"]
+#[path = "../../examples/common"]
 mod common {
     pub mod random;
     pub mod scenes;

@@ -6,7 +6,7 @@ mod knocks;
 mod mechanics;
 mod narrow;
 #[allow(dead_code)]
-#[path = "../../common"]
+#[path = "../../examples/common"]
 mod common {
     pub mod random;
     pub mod scenes;

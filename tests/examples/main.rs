@@ -2,18 +2,16 @@
 
 // Some of the battle is only for drawing and reports.
 #[allow(dead_code, unused_imports)]
-#[path = "../.."]
-mod root {
+#[path = "../../examples"]
+mod examples {
     pub mod common;
-    pub mod examples {
-        pub mod paths {
-            pub mod terrain;
-        }
-        #[cfg(feature = "serde")]
-        pub mod battle {
-            pub mod save;
-            pub mod sim;
-        }
+    pub mod paths {
+        pub mod terrain;
+    }
+    #[cfg(feature = "serde")]
+    pub mod battle {
+        pub mod save;
+        pub mod sim;
     }
 }
 
@@ -22,6 +20,6 @@ mod battle;
 mod drawing;
 mod readers;
 
-use root::common;
 #[cfg(feature = "serde")]
-use root::examples::battle::{save, sim};
+use examples::battle::{save, sim};
+use examples::common;

@@ -17,7 +17,7 @@ mod lopsided;
 mod own_sector;
 mod rounding;
 #[allow(dead_code)]
-#[path = "../../common"]
+#[path = "../../examples/common"]
 mod common {
     pub mod random;
     pub mod scenes;

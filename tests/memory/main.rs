@@ -1,7 +1,7 @@
 //! What the layers allocate, seen through a counting allocator.
 
 #[allow(dead_code)]
-#[path = "../../common"]
+#[path = "../../examples/common"]
 mod common {
     pub mod allocator;
     pub mod random;

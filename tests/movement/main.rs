@@ -1,7 +1,7 @@
 //! The movement module. Expected values come from a plain model of the map, and from arithmetic.
 
 #[allow(dead_code)]
-#[path = "../../common"]
+#[path = "../../examples/common"]
 mod common {
     pub mod allocator;
     pub mod random;

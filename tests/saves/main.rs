@@ -2,7 +2,7 @@
 #![cfg(feature = "serde")]
 
 #[allow(dead_code)]
-#[path = "../../common"]
+#[path = "../../examples/common"]
 mod common {
     pub mod allocator;
     pub mod checksum;

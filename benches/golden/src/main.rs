@@ -2,7 +2,7 @@
 //! also runs as bare wasm.
 
 #[allow(dead_code)]
-#[path = "../../../common"]
+#[path = "../../../examples/common"]
 mod common {
     pub mod checksum;
     pub mod golden;

@@ -4,7 +4,7 @@
 //!     cargo run --release -p peers
 
 #[allow(dead_code)]
-#[path = "../../../common"]
+#[path = "../../../examples/common"]
 mod common {
     pub mod allocator;
     pub mod changing;

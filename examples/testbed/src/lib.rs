@@ -3,8 +3,8 @@
 
 // The examples use more of their own modules than the testbed does.
 #[allow(dead_code, unused_imports)]
-#[path = "../../.."]
-mod root {
+#[path = "../.."]
+mod examples {
     pub mod common {
         pub mod canvas;
         pub mod checksum;
@@ -15,29 +15,27 @@ mod root {
         pub mod scenes;
         pub mod text;
     }
-    pub mod examples {
-        pub mod battle {
-            pub mod overlay;
-            pub mod picture;
-            pub mod sim;
-        }
-        pub mod crowd {
-            pub mod walking;
-        }
-        pub mod hazards {
-            pub mod harms;
-        }
-        pub mod pile {
-            pub mod drawing;
-        }
-        pub mod strategy {
-            pub mod level;
-        }
-        pub mod wildfire {
-            pub mod land;
-            pub mod picture;
-            pub mod scene;
-        }
+    pub mod battle {
+        pub mod overlay;
+        pub mod picture;
+        pub mod sim;
+    }
+    pub mod crowd {
+        pub mod walking;
+    }
+    pub mod hazards {
+        pub mod harms;
+    }
+    pub mod pile {
+        pub mod drawing;
+    }
+    pub mod strategy {
+        pub mod level;
+    }
+    pub mod wildfire {
+        pub mod land;
+        pub mod picture;
+        pub mod scene;
     }
 }
 
@@ -52,9 +50,9 @@ use std::cell::RefCell;
 
 use serde_json::json;
 
-use root::examples::battle::{overlay, picture, sim};
-use root::examples::wildfire::land;
-use root::{common, examples};
+use examples::battle::{overlay, picture, sim};
+use examples::common;
+use examples::wildfire::land;
 use testbed::Testbed;
 
 thread_local! {

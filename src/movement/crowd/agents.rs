@@ -3,11 +3,11 @@
 use super::agent::{Agent, AgentId, Status};
 use super::record::State;
 use super::simulation::{Shove, Simulation, agent_id, body_id};
+use crate::bodies::{KeyedIds, QueryContext, body_queries};
 use crate::error::{Error, ErrorKind};
 use crate::geometry::{Body, Groups, Shape, ValidRange, check_point};
 use crate::grid::{Coord, LayerStats};
 use crate::movement::nav_grid::NavGrid;
-use crate::sectors::{KeyedIds, QueryContext, body_queries};
 use crate::support::arena::{id_methods, index_by_id, slot};
 use crate::support::float::greater;
 use crate::support::memory::{bytes, reserve, reusing_clone};

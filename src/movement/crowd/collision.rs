@@ -1,8 +1,8 @@
 //! The move that an agent ends with: exactly outside the walls, and the agents that hold.
 
+use crate::bodies::PreciseGrid;
 use crate::geometry::{Body, Disc, Groups, Shape};
 use crate::movement::nav_grid::{ConfigSpace, Segment};
-use crate::sectors::PreciseGrid;
 use crate::support::arena::slot;
 use crate::support::float::{greater, lesser};
 use glam::DVec2;

@@ -8,9 +8,9 @@ use super::gathering::is_time_to_return;
 use super::orders::Orders;
 use super::record::{NO_ORDER, PathState, Record, Scale, State};
 use super::snapshot::{ASLEEP, Quad, SHOVED, Snapshot, URGE, URGE_SHIFT, WALKING};
+use crate::bodies::PreciseGrid;
 use crate::geometry::{Disc, LIMIT};
 use crate::movement::nav_grid::{NavGrid, Units};
-use crate::sectors::PreciseGrid;
 use crate::support::float::{greater, lesser};
 use glam::Vec2;
 

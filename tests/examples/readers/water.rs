@@ -4,7 +4,7 @@ use sectorgrid::{movement::PathFinder, prelude::*};
 
 use crate::common::map::{Ground, Map};
 use crate::common::scenario::Scenario;
-use crate::root::examples::paths::terrain::Terrain;
+use crate::examples::paths::terrain::Terrain;
 
 /// Between two columns of a map of one row.
 fn length(terrain: &Terrain, start: u32, goal: u32) -> Option<f32> {

@@ -4,7 +4,7 @@
 #![no_main]
 
 #[allow(dead_code, unused_imports)]
-#[path = "../../../common"]
+#[path = "../../../examples/common"]
 mod common {
     pub mod changing;
     pub mod editors;

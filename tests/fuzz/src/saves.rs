@@ -4,7 +4,7 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../../common"]
+#[path = "../../../examples/common"]
 mod common {
     pub mod checksum;
     pub mod plays;

@@ -1,0 +1,218 @@
+//! The first step of a rebuild: checks the bodies, lays out each level's cells, and finds each
+//! body's cell.
+//!
+//! One SIMD pass bins the bodies of the base level. The few others, which are giants, outside the
+//! layout or bad, are binned one by one.
+
+use crate::bodies::index::{BoundedOrOpen, IndexSummary, LevelKey, SizeLevel, SortedCells};
+use crate::error::{Error, FirstError};
+use crate::geometry::{Aabb2, Body, BodyBits, BodyLanes, Groups};
+use crate::grid::Layout;
+use crate::support::float::greater;
+use crate::support::memory::reserve;
+use crate::support::simd::{MAX_LANES, count, first_lanes, store, with_simd};
+use crate::support::vector::per_axis;
+use fearless_simd::prelude::*;
+
+/// In place of the cell of a body that is not in the base level.
+const UNBINNED: u32 = u32::MAX;
+
+/// With more cells than this for each body, clearing them costs more than they save.
+const MAX_CELLS_PER_BODY: usize = 16;
+
+/// A row of cells is one run however narrow they are, so narrow cells trim a query for free.
+const MAX_CELLS_PER_SECTOR: u32 = 4;
+
+/// Up to this many bodies share a single cell.
+const ONE_CELL_BODIES: usize = 16;
+
+/// Sets up the levels, and writes each body's cell into the keys of `cells.sort`. Returns the
+/// number of cells, which is also the key of a bad body, and the error for the first bad body.
+pub(super) fn assign_cells(
+    bodies: &mut [BodyBits],
+    layout: &Layout,
+    summary: &mut IndexSummary,
+    cells: &mut SortedCells,
+) -> (usize, Result<(), Error>) {
+    let len = bodies.len();
+    cells.sort.set_len(len);
+    summary.levels.iter_mut().for_each(SizeLevel::clear);
+
+    let base = &mut summary.levels[LevelKey::BASE.0];
+    let is_sparse = layout.sector_count() > max_cells(len);
+    base.centres = if is_sparse {
+        with_simd!(|simd| base_bounds(simd, bodies, layout))
+    } else {
+        layout.bounds()
+    };
+    base.len = len;
+    let base_cells = lay_out(base, layout.sector_size());
+    let keys = &mut cells.sort.keys;
+    let (unbinned, max_radius) =
+        with_simd!(|simd| bin_base_level(simd, bodies, *layout, base_cells, keys));
+    (base.len, base.max_radius) = (len - unbinned, max_radius);
+    summary.note_len(LevelKey::BASE.0);
+
+    let (mut cell_count, mut outcome) = (base_cells.sector_count(), Ok(()));
+    if unbinned > 0 {
+        outcome = measure_other_levels(bodies, keys, layout, summary);
+        cell_count = bin_other_levels(bodies, layout, summary, cells, cell_count);
+    }
+    for key in summary.levels_in_use() {
+        summary.levels[key].refresh(LevelKey(key), &layout.axes);
+    }
+    // A sparse level's bounds change from tick to tick, and that should not allocate.
+    let capacity = if is_sparse { cell_count.max(max_cells(len)) } else { cell_count };
+    reserve(&mut cells.sort.starts, capacity + 3);
+    (cell_count, outcome)
+}
+
+/// Counts the unbinned bodies into their levels, and marks the bad ones.
+fn measure_other_levels(
+    bodies: &mut [BodyBits],
+    keys: &[u32],
+    layout: &Layout,
+    summary: &mut IndexSummary,
+) -> Result<(), Error> {
+    let mut error = FirstError::default();
+    for (index, bits) in bodies.iter_mut().enumerate().filter(|&(index, _)| keys[index] == UNBINNED)
+    {
+        let body = Body::from_bits(*bits);
+        if body.is_valid() {
+            let LevelKey(key) = LevelKey::of(&body, &layout.axes);
+            summary.levels[key].include(&body);
+            summary.levels[key].len += 1;
+            summary.in_use |= 1 << key;
+        } else {
+            error.note(index, || body.check());
+            *bits = Body::new([0.0; 2], f32::NAN).in_groups(Groups::NONE).to_bits();
+        }
+    }
+    error.or(())
+}
+
+/// Numbers the other levels' cells from `cell_count` on, and returns the new count.
+fn bin_other_levels(
+    bodies: &[BodyBits],
+    layout: &Layout,
+    summary: &mut IndexSummary,
+    cells: &mut SortedCells,
+    mut cell_count: usize,
+) -> usize {
+    let mut layouts = [*layout; LevelKey::COUNT];
+    for key in summary.levels_in_use().filter(|&key| key != LevelKey::BASE.0) {
+        summary.note_len(key);
+        let size = LevelKey(key).cell_size(&layout.axes);
+        layouts[key] = lay_out(&mut summary.levels[key], size);
+        cells.first_cells[key] = cell_count as u32;
+        cell_count += layouts[key].sector_count();
+    }
+    for (cell, &bits) in
+        cells.sort.keys.iter_mut().zip(bodies).filter(|(cell, _)| **cell == UNBINNED)
+    {
+        let body = Body::from_bits(bits);
+        *cell = if body.radius.is_nan() {
+            cell_count as u32
+        } else {
+            let LevelKey(key) = LevelKey::of(&body, &layout.axes);
+            cells.first_cells[key]
+                + layouts[key].index_unchecked(layouts[key].axes.clamped(body.position)).0
+        };
+    }
+    cell_count
+}
+
+fn max_cells(bodies: usize) -> usize {
+    bodies.saturating_mul(MAX_CELLS_PER_BODY).clamp(1, Layout::MAX_SECTORS)
+}
+
+/// Gives a level cells of about this size over its centres, and an empty occupancy tree.
+fn lay_out(level: &mut SizeLevel, mut size: [f32; 2]) -> Layout {
+    let span = level.centres.size();
+    let count = |size: [f32; 2], axis: usize| greater((span[axis] / size[axis]).ceil(), 1.0);
+    let total = |size: [f32; 2]| f64::from(count(size, 0)) * f64::from(count(size, 1));
+    let most = if level.len <= ONE_CELL_BODIES { 1 } else { max_cells(level.len) };
+    while total(size) > most as f64 {
+        size = [size[0] * 2.0, size[1] * 2.0];
+    }
+    let mut split = 1;
+    while split < MAX_CELLS_PER_SECTOR && 2.0 * total(size) <= (most / 4) as f64 {
+        (size[0], split) = (size[0] * 0.5, split * 2);
+    }
+    let origin = if span[0] >= 0.0 { level.centres.min } else { [0.0; 2] };
+    let layout = Layout::unchecked(origin, size, per_axis(|axis| count(size, axis) as u32));
+    level.cells = BoundedOrOpen::Bounded(layout);
+    level.tree.reset(&level.cells, 4 * split);
+    layout
+}
+
+/// The bodies from `at` on. Lanes past the end repeat the last body.
+#[inline(always)]
+fn lanes_at<S: Simd>(simd: S, bodies: &[BodyBits], at: usize) -> BodyLanes<S> {
+    let padded;
+    let bodies = match bodies.get(at..at + BodyLanes::<S>::LEN) {
+        Some(bodies) => bodies,
+        None => {
+            padded = pad(&bodies[at..]);
+            &padded
+        }
+    };
+    BodyLanes::transposed(simd, bodies, S::u32s::splat(simd, 0))
+}
+
+#[cold]
+#[inline(never)]
+fn pad(bodies: &[BodyBits]) -> [BodyBits; MAX_LANES] {
+    let mut padded = [bodies[bodies.len() - 1]; MAX_LANES];
+    padded[..bodies.len()].copy_from_slice(bodies);
+    padded
+}
+
+/// The lanes that belong in the base level. No bad body does.
+#[inline(always)]
+fn base_lanes<S: Simd>(lanes: &BodyLanes<S>, layout: &Layout) -> S::mask32s {
+    layout.axes.contains_lanes::<S>(lanes.x, lanes.y)
+        & lanes.radius.simd_ge(0.0)
+        & lanes.radius.simd_le(LevelKey::base_radius(&layout.axes))
+}
+
+/// The box around the centres in the base level.
+#[inline(always)]
+fn base_bounds<S: Simd>(simd: S, bodies: &[BodyBits], layout: &Layout) -> Aabb2 {
+    let mut min = [S::f32s::splat(simd, f32::INFINITY); 2];
+    let mut max = [S::f32s::splat(simd, f32::NEG_INFINITY); 2];
+    for at in (0..bodies.len()).step_by(BodyLanes::<S>::LEN) {
+        let lanes = lanes_at(simd, bodies, at);
+        let (is_base, centres) = (base_lanes(&lanes, layout), [lanes.x, lanes.y]);
+        for i in 0..2 {
+            min[i] = is_base.select(centres[i], min[i]).min(min[i]);
+            max[i] = is_base.select(centres[i], max[i]).max(max[i]);
+        }
+    }
+    Aabb2 {
+        min: [min[0].reduce_min(), min[1].reduce_min()],
+        max: [max[0].reduce_max(), max[1].reduce_max()],
+    }
+}
+
+/// Writes the cell of each body in the base level, and [`UNBINNED`] for the others. Returns how
+/// many others there are, and the level's largest radius.
+#[inline(always)]
+fn bin_base_level<S: Simd>(
+    simd: S,
+    bodies: &[BodyBits],
+    layout: Layout,
+    cells: Layout,
+    keys: &mut [u32],
+) -> (usize, f32) {
+    let (mut max_radius, mut unbinned) = (S::f32s::splat(simd, 0.0), 0);
+    for at in (0..bodies.len()).step_by(BodyLanes::<S>::LEN) {
+        let lanes = lanes_at(simd, bodies, at);
+        let is_base = base_lanes(&lanes, &layout);
+        let cell = cells.clamped_lanes(simd, lanes.x, lanes.y);
+        store(is_base.select(cell, S::u32s::splat(simd, UNBINNED)), keys, at);
+        max_radius = is_base.select(lanes.radius, max_radius).max(max_radius);
+        unbinned += count::<S>(!is_base & first_lanes(simd, bodies.len() - at));
+    }
+    (unbinned, max_radius.reduce_max())
+}

@@ -1,0 +1,180 @@
+//! The search for the closest bodies, from a point or along a ray.
+//!
+//! It first scans the cells around the start in the fullest level, which is usually enough. If not,
+//! it scans whichever other cells could hold something closer than the collector's limit.
+
+use super::best_first::BestFirst;
+use super::collector::Collector;
+use super::lower_bound::LowerBound;
+use crate::bodies::index::{AnyReader, IndexSummary, IndexView, Reader};
+use crate::geometry::Groups;
+use crate::grid::Rect;
+use crate::support::bits::{Ones, ones};
+use crate::support::float::lesser;
+use crate::support::simd::with_chosen_simd;
+use fearless_simd::prelude::*;
+
+/// Up to this many leaves' worth of cells, scanning them all is quicker than a best-first search.
+const SMALL_SEARCH: u32 = 3;
+
+/// The first scan is skipped if it spans this many cells, as for a wide ray or a large `k`. A power
+/// of two.
+const WIDEST_FIRST_SCAN: i32 = 128;
+
+/// Hands the collector every body that is within its limit, and some others, each once.
+#[inline(always)]
+pub(super) fn search<S: Simd>(
+    simd: S,
+    index: &IndexView,
+    bound: impl LowerBound,
+    groups: Groups,
+    collector: &mut impl Collector<S>,
+) {
+    let (summary, level) = (index.summary, index.summary.fullest_level());
+    let mut first_range = bound.first_range(level);
+    let mut first = level.rect(simd, bound.region(lesser(collector.limit(), first_range)));
+    if (first.right - first.left) | (first.top - first.bottom) >= WIDEST_FIRST_SCAN {
+        // No limit is below this, so the fullest level is searched like any other.
+        (first_range, first) = (-1.0, Rect::EMPTY);
+    }
+    // One loop serves the first scan and the later ones, so that its code is compiled once.
+    let (mut key, mut rect) = (summary.fullest, first);
+    let mut remaining: Option<RemainingCells<_>> = None;
+    loop {
+        match index.reader(key, groups, &Default::default()) {
+            AnyReader::Sorted(reader) => scan(simd, reader, rect, collector),
+            AnyReader::Gapped(reader) => scan(simd, reader, rect, collector),
+        }
+        if let Some(part) = remaining.as_mut().and_then(RemainingCells::next_part) {
+            rect = part;
+            continue;
+        }
+        let limit = collector.update_limit();
+        if remaining.is_none() {
+            // The fullest level is done if the first scan reached as far as the limit.
+            let levels = summary.in_use & !(u32::from(limit <= first_range) << summary.fullest);
+            if levels == 0 {
+                return;
+            }
+            remaining = Some(RemainingCells::new(summary, bound, groups, levels, first));
+        }
+        let Some(cells) = remaining.as_mut().filter(|cells| !cells.is_empty()) else { return };
+        let Some(next) = cells.next(simd, limit) else { return };
+        (key, rect) = next;
+    }
+}
+
+#[inline(always)]
+fn scan<S: Simd>(simd: S, reader: impl Reader, rect: Rect, collector: &mut impl Collector<S>) {
+    let mut cursor = reader.start_cold(rect);
+    while let Some((bodies, wanted)) = reader.next(simd, &mut cursor) {
+        collector.add(&bodies, wanted);
+    }
+}
+
+/// The cells that the first scan has left.
+struct RemainingCells<'a, B> {
+    summary: &'a IndexSummary,
+    bound: B,
+    groups: Groups,
+    /// In the fullest level, the cells of the first scan.
+    scanned: Rect,
+    /// The level that is being searched, and those to come.
+    key: usize,
+    later_levels: Ones,
+    best_first: Option<BestFirst>,
+    /// Leaving out `scanned` can cut a rectangle into four. These are the parts still to be given.
+    parts: [Rect; 4],
+    part_count: usize,
+}
+
+impl<'a, B: LowerBound> RemainingCells<'a, B> {
+    #[inline(always)]
+    fn new(
+        summary: &'a IndexSummary,
+        bound: B,
+        groups: Groups,
+        levels: u32,
+        scanned: Rect,
+    ) -> Self {
+        let (later_levels, parts) = (ones(levels.into()), [Rect::EMPTY; 4]);
+        Self {
+            summary,
+            bound,
+            groups,
+            scanned,
+            key: 0,
+            later_levels,
+            best_first: None,
+            parts,
+            part_count: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn is_empty(&self) -> bool {
+        self.best_first.is_none() && self.later_levels.clone().next().is_none()
+    }
+
+    #[inline(always)]
+    fn next_part(&mut self) -> Option<Rect> {
+        self.part_count = self.part_count.checked_sub(1)?;
+        Some(self.parts[self.part_count % 4])
+    }
+
+    /// A level, and some of its cells that may hold a body within the limit. It is not inlined, so
+    /// that every collector shares it.
+    #[inline(never)]
+    fn next<S: Simd>(&mut self, simd: S, limit: f32) -> Option<(usize, Rect)> {
+        with_chosen_simd!(
+            simd,
+            loop {
+                let rect = self.next_rect(simd, limit)?;
+                if self.key != self.summary.fullest || rect.intersection(&self.scanned).is_empty() {
+                    return Some((self.key, rect));
+                }
+                self.cut_out_scanned(rect);
+                if let Some(part) = self.next_part() {
+                    return Some((self.key, part));
+                }
+            }
+        )
+    }
+
+    #[inline(always)]
+    fn next_rect<S: Simd>(&mut self, simd: S, limit: f32) -> Option<Rect> {
+        loop {
+            if let Some(best_first) = &mut self.best_first {
+                let level = &self.summary.levels[self.key];
+                if let Some(leaf) =
+                    best_first.next_leaf(simd, level, &self.bound, self.groups, limit)
+                {
+                    return Some(leaf);
+                }
+                self.best_first = None;
+            }
+            self.key = self.later_levels.next()?;
+            let Some(level) = self.summary.level_with(self.key, self.groups) else { continue };
+            let (needed, [width, height]) =
+                (level.rect(simd, self.bound.region(limit)), level.tree.shifts(0));
+            if needed.area() > u64::from(SMALL_SEARCH << (width + height)) {
+                self.best_first = Some(BestFirst::new(&level.tree, needed));
+            } else if !needed.is_empty() {
+                return Some(needed);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn cut_out_scanned(&mut self, rect: Rect) {
+        let hole = rect.intersection(&self.scanned);
+        let above = Rect { bottom: hole.top + 1, ..rect };
+        let right = Rect { left: hole.right + 1, right: rect.right, ..hole };
+        let left = Rect { left: rect.left, right: hole.left - 1, ..hole };
+        let below = Rect { top: hole.bottom - 1, ..rect };
+        for part in [above, right, left, below] {
+            self.parts[self.part_count % 4] = part;
+            self.part_count += usize::from(!part.is_empty());
+        }
+    }
+}
