@@ -32,16 +32,36 @@
 //!
 //! # Features
 //!
-//! - `serde`, on by default: everything that holds state can be saved and loaded, and
-//!   `load_within` limits the memory that a save may ask for.
-//! - `rayon`: `Batch::parallel` and `Crowd::set_parallel` spread the work over threads.
+//! The grids, the counters, fog, flow fields, rays, hazards and zones are always there. All of these
+//! but `rayon` are on by default:
+//!
+//! | feature | what it adds |
+//! |---|---|
+//! | `bodies` | [`PackedGrid`], [`PreciseGrid`] and [`OpenGrid`] |
+//! | `movement` | the module [`movement`], and `bodies` |
+//! | `broadphase` | [`BroadPhase`] |
+//! | `physics` | [`Contact`], [`Solver`] and [`Physics`], and `broadphase` |
+//! | `serde` | saving and loading of everything that holds state, and `load_within` |
+//! | `rayon` | `Batch::parallel` and `Crowd::set_parallel`, which spread the work over threads |
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
+// The lower rooms hold pieces that only some features use. The default build finds what none does.
+#![cfg_attr(
+    not(all(feature = "movement", feature = "physics", feature = "serde")),
+    allow(dead_code, unused_imports, unused_macros)
+)]
+#![cfg_attr(
+    not(all(feature = "movement", feature = "physics")),
+    allow(rustdoc::broken_intra_doc_links, reason = "the docs name what other features add")
+)]
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+#[cfg(feature = "bodies")]
 mod bodies;
+#[cfg(feature = "broadphase")]
 mod broadphase;
+#[cfg(feature = "physics")]
 mod contact;
 #[cfg(test)]
 mod cost_tests;
@@ -50,17 +70,21 @@ mod geometry;
 mod grid;
 #[cfg(doctest)]
 mod manual_tests;
+#[cfg(feature = "movement")]
 pub mod movement;
 mod sectors;
 #[cfg(test)]
 mod simd_tests;
 mod support;
 
+#[cfg(feature = "bodies")]
 pub use bodies::{Batch, BodyId, OpenGrid, PackedGrid, PreciseGrid, PreciseSector, SectorChange};
+#[cfg(feature = "broadphase")]
 pub use broadphase::{
     Algorithm, BroadPhase, BroadPhase2, BroadPhase3, BroadPhaseStats, CellSize, Margin, Pairs,
     Proxy, ProxyId, Regions, TreeLimits,
 };
+#[cfg(feature = "physics")]
 pub use contact::{
     Collider, Contact, Contact2, Contact3, Contacts, Impact, Impact2, Impact3, Mover, Physics,
     Solver, Tether, Touch,
@@ -87,12 +111,18 @@ pub use support::save::load_within;
 /// leaves out [`Ball`], [`Collider`], [`Cone`], [`Polygon`] and [`Ring`].
 pub mod prelude {
     pub use crate::{
-        Aabb2, Aabb3, Algorithm, ArmySector, Batch, Body, BodyId, BroadPhase2, BroadPhase3,
-        Contact2, Contact3, Contacts, Coord, CrowdSector, Disc, Falloff, FlowField, Fog, FogSector,
-        Grid, Ground, Groups, Hazard, HazardGrid, HazardId, HazardSector, Hit, Impact2, Impact3,
-        InfluenceSector, Layout, Mover, OpenGrid, PackedGrid, Physics, PreciseGrid, PreciseSector,
-        Proxy, ProxyId, Ray2, Ray3, RayGrid, RayGrid3, RayId, RaySector, Sector, SectorIndex,
-        Sight, Soldier, Solver, Source, SparseGrid, Tether, Viewer, ViewerId, Zone, ZoneGrid,
-        ZoneId, ZoneSector,
+        Aabb2, Aabb3, ArmySector, Body, Coord, CrowdSector, Disc, Falloff, FlowField, Fog,
+        FogSector, Grid, Ground, Groups, Hazard, HazardGrid, HazardId, HazardSector, Hit,
+        InfluenceSector, Layout, Ray2, Ray3, RayGrid, RayGrid3, RayId, RaySector, Sector,
+        SectorIndex, Sight, Soldier, Source, SparseGrid, Viewer, ViewerId, Zone, ZoneGrid, ZoneId,
+        ZoneSector,
+    };
+    #[cfg(feature = "broadphase")]
+    pub use crate::{Algorithm, BroadPhase2, BroadPhase3, Proxy, ProxyId};
+    #[cfg(feature = "bodies")]
+    pub use crate::{Batch, BodyId, OpenGrid, PackedGrid, PreciseGrid, PreciseSector};
+    #[cfg(feature = "physics")]
+    pub use crate::{
+        Contact2, Contact3, Contacts, Impact2, Impact3, Mover, Physics, Solver, Tether,
     };
 }

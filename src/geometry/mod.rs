@@ -4,6 +4,7 @@
 //! dimension. Every query's answer is defined by these tests.
 
 mod aabb;
+#[cfg(feature = "broadphase")]
 pub(crate) mod aabb_simd;
 mod any_area;
 mod area;
