@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::geometry::{LIMIT, ValidRange};
-use crate::support::save::save_fields;
+use crate::support::save::{save_fields, save_variants};
 use std::fmt;
 
 /// How a [`BroadPhase`](crate::BroadPhase) finds overlaps. It changes speed, and never an answer.
@@ -18,7 +18,6 @@ use std::fmt;
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Algorithm {
     /// The fastest that we know: sweep and prune within strips, with SIMD. Where the boxes are too
     /// lopsided for strips, it builds a tree. It goes by a sample of them and never by a clock.
@@ -47,6 +46,20 @@ pub enum Algorithm {
     /// Tests every pair.
     BruteForce,
 }
+
+save_variants!([] Algorithm as "Algorithm" {
+    "Auto" => Auto,
+    "UniformGrid" => UniformGrid(value),
+    "SpatialHash" => SpatialHash(value),
+    "Quadtree" => Quadtree(value),
+    "SweepAndPrune" => SweepAndPrune,
+    "IncrementalSweep" => IncrementalSweep,
+    "MultiBox" => MultiBox(value),
+    "DynamicTree" => DynamicTree(value),
+    "Bvh" => Bvh(value),
+    "KdTree" => KdTree(value),
+    "BruteForce" => BruteForce,
+});
 
 impl Algorithm {
     /// Each algorithm, with its default settings.

@@ -8,12 +8,12 @@ use super::ray::Ray2;
 use super::ring::Ring;
 use super::shape::Shape;
 use super::sphere::Disc;
+use crate::support::save::save_variants;
 use glam::Vec2;
 
 /// Any of the shipped [`Area`]s, for a layer that holds several kinds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum AnyArea {
     /// A disc.
     Disc(Disc),
@@ -28,6 +28,15 @@ pub enum AnyArea {
     /// A ray or a segment, of any width.
     Ray(Ray2),
 }
+
+save_variants!([] AnyArea as "AnyArea" {
+    "Disc" => Disc(value),
+    "Aabb" => Aabb(value),
+    "Ring" => Ring(value),
+    "Cone" => Cone(value),
+    "Polygon" => Polygon(value),
+    "Ray" => Ray(value),
+});
 
 /// A disc, a box, a body, or whatever else turns into a [`Shape`].
 impl<S: Into<Shape>> From<S> for AnyArea {

@@ -1,6 +1,7 @@
 //! Sets of groups, which say whom a query is about.
 
 use crate::support::bits::ones;
+use crate::support::save::save_transparent;
 use std::fmt;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
 
@@ -15,9 +16,9 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
 /// assert!(!RED.intersects(!RED));
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(transparent))]
 pub struct Groups(u32);
+
+save_transparent!(Groups { 0 });
 
 impl Groups {
     /// Every group.

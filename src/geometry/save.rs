@@ -9,20 +9,25 @@ use super::ray::Ray;
 use super::ray_cast::Aim;
 use super::sphere::Disc;
 use crate::error::Error;
-use crate::support::save::{Exact, require, save_fields, save_through};
+use crate::support::save::{
+    Exact, require, save_fields, save_through, save_transparent, save_variants,
+};
 use crate::support::vector::to_dvec2;
-use serde::{Deserialize, Serialize};
 
 /// An area, in a field that may have been saved as a `Shape`. The first two variants are that
 /// type's, and no `Shape` has the third.
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Shape")]
 #[expect(clippy::large_enum_variant, reason = "it lives only while one value is read or written")]
 pub(crate) enum ShapeOrArea {
     Sphere(Disc),
     Aabb(Aabb2),
     Area(AnyArea),
 }
+
+save_variants!([] ShapeOrArea as "Shape" {
+    "Sphere" => Sphere(value),
+    "Aabb" => Aabb(value),
+    "Area" => Area(value),
+});
 
 impl From<AnyArea> for ShapeOrArea {
     #[inline]
@@ -53,12 +58,16 @@ save_fields!([const N: usize] Ray<N> as "Saved" {
     "radius" => radius as Exact<f32>,
 });
 
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename = "SavedAim")]
+#[derive(Clone)]
 enum SavedAim<const N: usize> {
     Along(Exact<[f32; N]>),
     To(Exact<[f32; N]>),
 }
+
+save_variants!([const N: usize] SavedAim<N> as "SavedAim" {
+    "Along" => Along(value),
+    "To" => To(value),
+});
 
 impl<const N: usize> From<Aim<N>> for SavedAim<N> {
     fn from(aim: Aim<N>) -> Self {
@@ -108,9 +117,9 @@ impl SavedCone {
 
 /// Each corner with the normal of the side that it starts. Moving a polygon rounds its corners and
 /// keeps its normals, so they cannot be worked out again.
-#[derive(Serialize, Deserialize)]
-#[serde(transparent)]
 struct SavedPolygon(Vec<[Exact<[f32; 2]>; 2]>);
+
+save_transparent!(SavedPolygon { 0 });
 
 save_through!([] Polygon as SavedPolygon);
 

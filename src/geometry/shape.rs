@@ -6,19 +6,24 @@ use super::limits::{EXTENT, is_valid_point};
 use super::sphere::{Disc, Sphere};
 use crate::error::Error;
 use crate::support::float::greater;
+use crate::support::save::save_variants;
 use crate::support::vector::to_dvec2;
 use glam::DVec2;
 
 /// A disc or a box (in 3D, a ball or a box). Tests and queries take anything that turns into one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Shape<const N: usize = 2> {
     /// A [`Disc`](crate::Disc) or a [`Ball`](crate::Ball).
     Sphere(Sphere<N>),
     /// An [`Aabb2`](crate::Aabb2) or an [`Aabb3`](crate::Aabb3).
     Aabb(Aabb<N>),
 }
+
+save_variants!([const N: usize] Shape<N> as "Shape" {
+    "Sphere" => Sphere(value),
+    "Aabb" => Aabb(value),
+});
 
 impl<const N: usize> Shape<N> {
     /// Whether the shapes share a point. Touching counts.

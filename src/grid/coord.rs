@@ -1,6 +1,6 @@
 //! The two names of a sector: by column and row, and by number.
 
-use crate::support::save::save_fields;
+use crate::support::save::{save_fields, save_transparent};
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 /// A sector's column and row. `x` runs right and `y` runs up.
@@ -148,9 +148,9 @@ impl From<Coord> for [i32; 2] {
 /// A sector's number, valid in every grid of the layout that gave it. Look a position up once,
 /// then read many layers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(transparent))]
 pub struct SectorIndex(pub(crate) u32);
+
+save_transparent!(SectorIndex { 0 });
 
 impl SectorIndex {
     /// The sector's index in [`Grid::as_slice`](crate::Grid::as_slice): `y * columns + x`.

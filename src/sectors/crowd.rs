@@ -3,6 +3,7 @@
 use crate::error::Error;
 use crate::geometry::Ray2;
 use crate::grid::{Coord, Sector, Sectors, SectorsMut, on_every_grid};
+use crate::support::save::save_transparent;
 use glam::Vec2;
 
 /// How many entities are in a sector. Use it in a [`Grid`](crate::Grid) or a
@@ -23,11 +24,11 @@ use glam::Vec2;
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(transparent))]
 pub struct CrowdSector {
     count: u32,
 }
+
+save_transparent!(CrowdSector { count });
 
 impl Sector for CrowdSector {}
 

@@ -3,7 +3,7 @@
 use crate::error::Error;
 use crate::geometry::{EXTENT, SHARE, check_point};
 use crate::grid::{Coord, InRange, Sector, Sectors, SectorsMut, on_every_grid};
-use crate::support::save::save_fields;
+use crate::support::save::{save_fields, save_transparent, save_variants};
 
 /// The sum of the sources that reach a sector. A `Grid<InfluenceSector>` is an influence map.
 /// In a sparse one, a sector that is not in use has an influence of 0.
@@ -25,11 +25,11 @@ use crate::support::save::save_fields;
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(transparent))]
 pub struct InfluenceSector {
     influence: i64,
 }
+
+save_transparent!(InfluenceSector { influence });
 
 impl Sector for InfluenceSector {}
 
@@ -50,7 +50,6 @@ impl InfluenceSector {
 /// How a [`Source`] weakens, with `d` the distance as a share of its range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Falloff {
     /// Full strength to the end of its range.
     Flat,
@@ -60,6 +59,12 @@ pub enum Falloff {
     /// `1 - d²`, which stays strong for longer.
     Quadratic,
 }
+
+save_variants!([] Falloff as "Falloff" {
+    "Flat" => Flat,
+    "Linear" => Linear,
+    "Quadratic" => Quadratic,
+});
 
 /// Something that spreads influence over the sectors within its range.
 ///

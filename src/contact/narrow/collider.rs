@@ -3,6 +3,7 @@
 use super::manifold::{self, Manifold};
 use crate::error::Error;
 use crate::geometry::{Aabb2, Body, Disc, Groups, Polygon, RoundedBox, Shape};
+use crate::support::save::save_variants;
 use crate::support::vector::to_dvec2;
 use glam::{DVec2, Vec2};
 use std::borrow::Borrow;
@@ -12,7 +13,6 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[expect(clippy::large_enum_variant, reason = "shapes are plain `Copy` values")]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Collider {
     /// A disc.
     Disc(Disc),
@@ -23,6 +23,13 @@ pub enum Collider {
     /// A disc with groups, which a [`Physics`](crate::Physics) gives to the body that has it.
     Body(Body),
 }
+
+save_variants!([] Collider as "Collider" {
+    "Disc" => Disc(value),
+    "Aabb" => Aabb(value),
+    "Polygon" => Polygon(value),
+    "Body" => Body(value),
+});
 
 impl Collider {
     /// The box around it, for a broad phase.

@@ -1,11 +1,11 @@
 //! What a team knows of one sector.
 
 use crate::grid::Sector;
+use crate::support::save::{save_transparent, save_variants};
 
 /// What a team knows of a sector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[doc(alias = "Visibility")]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Sight {
     /// None of its viewers has ever seen it.
     #[default]
@@ -16,14 +16,20 @@ pub enum Sight {
     Visible,
 }
 
+save_variants!([] Sight as "Sight" {
+    "Unseen" => Unseen,
+    "Explored" => Explored,
+    "Visible" => Visible,
+});
+
 /// One team's view of a sector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(transparent))]
 pub struct FogSector {
     /// Twice the number of viewers, plus 1 if it has ever been seen.
     pub(super) state: u32,
 }
+
+save_transparent!(FogSector { state });
 
 impl Sector for FogSector {}
 

@@ -8,6 +8,7 @@ use crate::geometry::{Aabb2, Disc, Hit, PreparedRay, Ray, Shape};
 use crate::grid::{Grid, LayerStats, Layout, Line, Rect};
 use crate::support::arena::payload_methods;
 use crate::support::memory::reusing_clone;
+use crate::support::save::save_variants;
 
 slotmap::new_key_type! {
     /// Names a ray in a [`RayGrid`], until that is cleared or the ray is removed.
@@ -21,7 +22,6 @@ stamped_sector! {
 
 /// The two axes of a 3D world that the sectors lie along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Ground {
     /// z is up. The layout's x and y are the world's.
@@ -29,6 +29,11 @@ pub enum Ground {
     /// y is up, as in Bevy. The layout's y is the world's z.
     XZ,
 }
+
+save_variants!([] Ground as "Ground" {
+    "XY" => XY,
+    "XZ" => XZ,
+});
 
 impl Ground {
     /// Where a point of the world lies on the layout.

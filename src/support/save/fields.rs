@@ -1,7 +1,6 @@
 //! Writing and reading a struct as a tuple of named fields.
 //!
-//! serde's derive would do the same, but it writes a visitor for each of some forty structs, and
-//! those are slow to compile. This has one for each length of tuple.
+//! One visitor serves all structs with as many fields.
 
 use serde::de::value::UnitDeserializer;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};

@@ -1,4 +1,7 @@
 //! Implementing serde's traits for values and containers.
+//!
+//! The library does not use serde's derive. That cannot read a struct whose number of fields depends
+//! on its format, and it writes a visitor for each type, which is slow to compile.
 
 /// Implements serde's traits for a struct, from the names that it and its fields have in a save.
 ///
@@ -46,6 +49,84 @@ macro_rules! save_fields {
     };
 }
 
+/// Implements serde's traits for an enum, from the names that it and its variants have in a save.
+/// Binary formats number the variants in the order given here, so a new one goes last.
+macro_rules! save_variants {
+    (
+        [$($generics:tt)*] $Type:ty as $name:literal {
+            $($key:literal => $Variant:ident $(($value:ident))?),* $(,)?
+        }
+    ) => {
+        #[cfg(feature = "serde")]
+        const _: () = {
+            use serde::de::VariantAccess;
+            use serde::{Deserialize, Deserializer, Serialize, Serializer};
+            use $crate::support::save::{Names, ReadVariant, save_variants};
+
+            enum Tag {
+                $($Variant),*
+            }
+
+            impl<$($generics)*> Serialize for $Type {
+                fn serialize<Z: Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
+                    match self {
+                        $(Self::$Variant $(($value))? => {
+                            save_variants!(@write serializer, $name, Tag::$Variant, $key $(, $value)?)
+                        })*
+                    }
+                }
+            }
+
+            impl<'de, $($generics)*> ReadVariant<'de> for $Type {
+                const NAMES: Names = Names { name: $name, fields: &[$($key),*] };
+
+                fn read_variant<A: VariantAccess<'de>>(index: usize, variant: A) -> Result<Self, A::Error> {
+                    match [$(Tag::$Variant),*][index] {
+                        $(Tag::$Variant => save_variants!(@read variant, $Variant $(, $value)?),)*
+                    }
+                }
+            }
+
+            impl<'de, $($generics)*> Deserialize<'de> for $Type {
+                fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                    ReadVariant::read(deserializer)
+                }
+            }
+        };
+    };
+    (@write $serializer:ident, $name:literal, $tag:expr, $key:literal) => {
+        $serializer.serialize_unit_variant($name, $tag as u32, $key)
+    };
+    (@write $serializer:ident, $name:literal, $tag:expr, $key:literal, $value:ident) => {
+        $serializer.serialize_newtype_variant($name, $tag as u32, $key, $value)
+    };
+    (@read $variant:ident, $Variant:ident) => {
+        $variant.unit_variant().map(|()| Self::$Variant)
+    };
+    (@read $variant:ident, $Variant:ident, $value:ident) => {
+        $variant.newtype_variant().map(Self::$Variant)
+    };
+}
+
+/// Implements serde's traits for a struct that is saved as its only field.
+macro_rules! save_transparent {
+    ($Type:ty { $field:tt }) => {
+        #[cfg(feature = "serde")]
+        impl serde::Serialize for $Type {
+            fn serialize<Z: serde::Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
+                serde::Serialize::serialize(&self.$field, serializer)
+            }
+        }
+
+        #[cfg(feature = "serde")]
+        impl<'de> serde::Deserialize<'de> for $Type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Ok(Self { $field: serde::Deserialize::deserialize(deserializer)? })
+            }
+        }
+    };
+}
+
 /// Implements serde's traits for a container, through its `save` method and the `load` method of
 /// what that returns. The parameters before the brackets are those that are saved.
 ///
@@ -68,6 +149,6 @@ macro_rules! save_through {
     };
 }
 
-pub(crate) use save_fields;
 #[cfg(feature = "serde")]
 pub(crate) use save_through;
+pub(crate) use {save_fields, save_transparent, save_variants};

@@ -20,6 +20,8 @@ mod unit;
 #[cfg(feature = "serde")]
 mod validate;
 #[cfg(feature = "serde")]
+mod variants;
+#[cfg(feature = "serde")]
 mod version;
 
 #[cfg(feature = "serde")]
@@ -32,14 +34,16 @@ pub(crate) use limit::charge;
 pub use limit::load_within;
 #[cfg(feature = "serde")]
 pub(crate) use list::{AtMost, Tuple};
-pub(crate) use macros::save_fields;
 #[cfg(feature = "serde")]
 pub(crate) use macros::save_through;
+pub(crate) use macros::{save_fields, save_transparent, save_variants};
 #[cfg(feature = "serde")]
 pub(crate) use pairs::SavedPairs;
 #[cfg(feature = "serde")]
 pub(crate) use unit::Unit;
 #[cfg(feature = "serde")]
 pub(crate) use validate::{damaged, load_with, require};
+#[cfg(feature = "serde")]
+pub(crate) use variants::ReadVariant;
 #[cfg(feature = "serde")]
 pub(crate) use version::{Format, Version};
