@@ -2,8 +2,7 @@
 
 use super::components::{ComponentSearch, Components};
 use super::jump_table::JumpTable;
-use super::padded_grid::PaddedGrid;
-use crate::grid::{Coord, Grid, Rect};
+use crate::grid::{PaddedGrid, Coord, Grid, Rect};
 use crate::support::memory::{bytes, reusing_clone};
 use std::ops::Range;
 

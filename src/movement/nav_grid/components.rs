@@ -6,9 +6,8 @@
 //! components of the regions ahead say the rest. So an edit that changes no connection looks only
 //! at the tiles around it, and a split or a merge costs about as much as its smaller side.
 
-use super::padded_grid::PaddedGrid;
 use super::regions::{MAX_REGIONS, Tiling, for_each_exit, label_tile, tile_of};
-use crate::grid::{Coord, Rect};
+use crate::grid::{PaddedGrid, Coord, Rect};
 use crate::support::counting_sort::sort_keys;
 use crate::support::memory::{bytes, reusing_clone};
 

@@ -18,7 +18,6 @@ mod exits;
 mod jump_table;
 mod map;
 mod nearest_fit;
-mod padded_grid;
 mod regions;
 mod ring_search;
 #[cfg(feature = "serde")]

@@ -1,8 +1,7 @@
 //! Cutting the blocks into tiles, and each tile into *regions*: the free blocks that are connected
 //! within it. A diagonal step needs both blocks beside it, so steps along the axes decide.
 
-use super::padded_grid::PaddedGrid;
-use crate::grid::{Coord, Rect};
+use crate::grid::{PaddedGrid, Coord, Rect};
 
 /// The side of a tile, in blocks.
 pub(crate) const TILE: i32 = 16;

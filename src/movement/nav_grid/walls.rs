@@ -1,8 +1,7 @@
 //! Discs against the wall sectors, in units of one sector. Everything outside the map is wall.
 
-use super::padded_grid::PaddedGrid;
 use super::units::{corner_of, floor, sector_of};
-use crate::grid::{Coord, Rect};
+use crate::grid::{PaddedGrid, Coord, Rect};
 use crate::support::float::{greater, lesser};
 use glam::DVec2;
 

@@ -3,7 +3,7 @@
 use super::bucket_queue::BucketQueue;
 use crate::error::{Error, ErrorKind, FirstError};
 use crate::geometry::{DisplayVector, Ray2, ValidRange, check_point};
-use crate::grid::{Coord, LayerStats, Layout, NEIGHBOUR_OFFSETS};
+use crate::grid::{Coord, LayerStats, Layout, NEIGHBOUR_OFFSETS, PaddedGrid};
 use crate::support::memory::{bytes, reusing_clone};
 use std::fmt;
 
@@ -32,11 +32,11 @@ pub(super) const MAX_DISTANCE: ValidRange<f32> =
 /// ```
 pub struct FlowField {
     pub(super) layout: Layout,
-    // These have a rim of walls, so that no step needs a test for the edge.
-    pub(super) costs: Vec<u8>,
+    /// The rim is of walls.
+    pub(super) costs: PaddedGrid,
     /// In `f32`, the sums along a long maze would drift.
-    pub(super) distances: Vec<f64>,
-    pub(super) steps: Vec<u8>,
+    pub(super) distances: PaddedGrid<f64>,
+    pub(super) steps: PaddedGrid,
     /// The indices of the goals.
     pub(super) goals: Vec<u32>,
     /// That of a bounded rebuild.
@@ -51,8 +51,8 @@ reusing_clone!([] FlowField { layout, costs, distances, steps, goals, max_distan
 impl FlowField {
     /// A field with no goals, and so no ways.
     pub fn new(layout: Layout) -> Self {
-        let len = (layout.columns() as usize + 2) * (layout.rows() as usize + 2);
-        let (costs, distances, steps) = (vec![0; len], vec![f64::INFINITY; len], vec![0; len]);
+        let (costs, steps) = (PaddedGrid::new(layout.rect(), 0), PaddedGrid::new(layout.rect(), 0));
+        let distances = PaddedGrid::new(layout.rect(), f64::INFINITY);
         let (goals, asked, queue) = Default::default();
         Self { layout, costs, distances, steps, goals, max_distance: None, asked, queue }
     }
@@ -69,13 +69,11 @@ impl FlowField {
     ) -> Result<(), Error> {
         // Until the goals are in, a callback that panics leaves a field with none.
         self.goals.clear();
-        self.distances.fill(f64::INFINITY);
+        self.distances.values.fill(f64::INFINITY);
         self.asked.clear();
         self.max_distance = None;
-        let columns = self.layout.columns() as usize;
         for y in 0..self.layout.rows() as i32 {
-            let first = self.index(Coord::new(0, y));
-            let row = self.costs[first..first + columns].iter_mut().zip(0..);
+            let row = self.costs.row_mut(y).iter_mut().zip(0..);
             row.for_each(|(own, x)| *own = cost(Coord::new(x, y)));
         }
         let outcome = self.set_goals(goals);
@@ -119,7 +117,7 @@ impl FlowField {
         let (mut indices, mut error) = (std::mem::take(&mut self.goals), FirstError::default());
         for (index, goal) in goals.into_iter().map(Into::into).enumerate() {
             match self.layout.coord_of(goal) {
-                Some(coord) => indices.push(self.index(coord) as u32),
+                Some(coord) => indices.push(self.costs.index_of(coord) as u32),
                 None => error.note(index, || goal_error(goal)),
             }
         }
@@ -127,33 +125,22 @@ impl FlowField {
         error.or(())
     }
 
-    #[inline]
-    pub(super) fn index(&self, Coord { x, y }: Coord) -> usize {
-        (y as usize + 1) * (self.layout.columns() as usize + 2) + x as usize + 1
-    }
-
-    #[inline]
-    pub(super) fn coord(&self, index: u32) -> Coord {
-        let width = self.layout.columns() + 2;
-        Coord::new((index % width) as i32 - 1, (index / width) as i32 - 1)
-    }
-
     pub(super) fn goals(&self) -> impl Iterator<Item = Coord> {
-        self.goals.iter().map(|&index| self.coord(index))
+        self.goals.iter().map(|&index| self.costs.coord_of(index))
     }
 
     /// The sector of a position, and its index, if it has a way.
     #[inline]
     fn reached(&self, position: [f32; 2]) -> Option<(Coord, usize)> {
         let coord = self.layout.coord_of(position)?;
-        Some((coord, self.index(coord))).filter(|&(_, index)| self.distances[index] < f64::INFINITY)
+        Some((coord, self.costs.index_of(coord))).filter(|&(_, index)| self.distances.values[index] < f64::INFINITY)
     }
 
     /// The cost of the way from the sector that owns a position, which on open ground is its
     /// length. `None` in a wall, outside the layout, and where no way leads to a goal.
     #[inline]
     pub fn distance_at(&self, position: impl Into<[f32; 2]>) -> Option<f32> {
-        self.reached(position.into()).map(|(_, index)| self.distances[index] as f32)
+        self.reached(position.into()).map(|(_, index)| self.distances.values[index] as f32)
     }
 
     /// The next sector on the way from a position, which at a goal is the goal's own. `None` where
@@ -162,7 +149,7 @@ impl FlowField {
     pub fn next_at(&self, position: impl Into<[f32; 2]>) -> Option<Coord> {
         let (coord, index) = self.reached(position.into())?;
         let [x, y] =
-            NEIGHBOUR_OFFSETS.get(usize::from(self.steps[index])).copied().unwrap_or_default();
+            NEIGHBOUR_OFFSETS.get(usize::from(self.steps.values[index])).copied().unwrap_or_default();
         Some(Coord::new(coord.x + x, coord.y + y))
     }
 
@@ -180,7 +167,7 @@ impl FlowField {
     /// Figures for tuning. The items are the goals.
     #[inline]
     pub fn stats(&self) -> LayerStats {
-        let sectors = bytes(&self.costs) + bytes(&self.distances) + bytes(&self.steps);
+        let sectors = self.costs.bytes() + self.distances.bytes() + self.steps.bytes();
         let bytes = sectors + bytes(&self.goals) + bytes(&self.asked) + self.queue.bytes();
         LayerStats::of_items(&self.layout, self.goals().map(Some), bytes)
     }
@@ -201,7 +188,7 @@ fn goal_error(goal: [f32; 2]) -> Result<(), Error> {
 impl fmt::Debug for FlowField {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let reached = self.distances.iter().filter(|distance| distance.is_finite()).count();
+        let reached = self.distances.values.iter().filter(|distance| distance.is_finite()).count();
         let mut text = f.debug_struct("FlowField");
         text.field("layout", &self.layout).field("reached", &reached).finish_non_exhaustive()
     }

@@ -28,7 +28,7 @@ save_through!([] FlowField as SavedFlowField);
 impl FlowField {
     #[inline]
     fn save(&self) -> SavedFlowField {
-        let costs = self.layout.coords().map(|coord| self.costs[self.index(coord)]).collect();
+        let costs = self.layout.coords().map(|coord| self.costs[coord]).collect();
         SavedFlowField {
             version: Format(if self.max_distance.is_some() { 2 } else { 1 }),
             layout: self.layout,
@@ -49,7 +49,7 @@ impl SavedFlowField {
         // A cost, a distance and a step for each sector, and the queue.
         charge(|| 24 * layout.padded_count() + (32 << 10))?;
         let mut field = FlowField::new(layout);
-        let goals = goals.iter().map(|&goal| field.index(goal) as u32).collect();
+        let goals = goals.iter().map(|&goal| field.costs.index_of(goal) as u32).collect();
         if let Some(Exact(max_distance)) = max_distance {
             MAX_DISTANCE.check("the field", "has largest distance", max_distance)?;
             field.forget_ways(max_distance);
@@ -57,8 +57,7 @@ impl SavedFlowField {
             field.search_within(max_distance, &mut |at| costs[layout.index_unchecked(at).get()]);
         } else {
             for (coord, cost) in layout.coords().zip(costs) {
-                let index = field.index(coord);
-                field.costs[index] = cost;
+field.costs[coord] = cost;
             }
             field.goals = goals;
             field.search_everywhere();
