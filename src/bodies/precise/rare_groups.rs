@@ -1,12 +1,9 @@
-//! An index of its own for each rare group that is too large for a list. In the sectors its members
-//! are far apart, so a search for the closest would read many empty ones on the way.
-//!
-//! It has one level, whose cells are sized to the members now and then. It serves only the queries
-//! whose answers have no order of their own, so a save need not hold it.
+//! The indexes of the rare groups, which follow each change. One has a single level, whose cells are
+//! sized to the members now and then.
 
 use crate::bodies::index::{
-    BoundedOrOpen, GappedCells, GroupLists, IS_RARE, IndexSummary, IndexView, LevelKey, Place,
-    PlacedBodies, RARITY, Storage, layout_around,
+    BoundedOrOpen, Crowding, GappedCells, GroupLists, IS_RARE, IndexSummary, IndexView, LevelKey,
+    Place, PlacedBodies, RareIndexes, Storage, layout_around, rare_groups,
 };
 use crate::geometry::{Body, Groups};
 use crate::grid::{Axes, Layout};
@@ -17,18 +14,13 @@ use crate::support::work;
 /// A group's cells are sized anew when it has had this many changes for each member.
 const CHANGES_PER_REBUILD: usize = 32;
 
-/// If a member shares its cell with more than this many on average, the sectors serve better.
-const MAX_CROWDING: usize = 64;
-
 pub(super) struct RareGroups {
-    /// The groups that have an index, and those whose index is worth a search.
+    /// The groups whose index follows their members.
     kept: Groups,
-    usable: Groups,
-    /// By group number, each made when it is first needed.
-    groups: Vec<Option<Box<RareGroup>>>,
+    indexes: RareIndexes<RareGroup>,
 }
 
-reusing_clone!([] RareGroups { kept, usable, groups });
+reusing_clone!([] RareGroups { kept, indexes });
 
 struct RareGroup {
     summary: IndexSummary,
@@ -44,7 +36,7 @@ reusing_clone!([] RareGroup { summary, cells, places, changes_left } scratch { m
 
 impl RareGroups {
     pub fn new() -> Self {
-        Self { kept: Groups::NONE, usable: Groups::NONE, groups: Vec::new() }
+        Self { kept: Groups::NONE, indexes: RareIndexes::default() }
     }
 
     /// The index of `groups`, if that is one rare group.
@@ -54,26 +46,17 @@ impl RareGroups {
         groups: Groups,
         bodies: &'a PlacedBodies,
     ) -> Option<IndexView<'a>> {
-        if !self.usable.intersects(groups) || !groups.bits().is_power_of_two() {
-            return None;
-        }
-        let group = self.groups.get(groups.bits().ilog2() as usize)?.as_ref()?;
+        let group = self.indexes.usable_for(groups)?;
         Some(IndexView { summary: &group.summary, storage: Storage::Rare(&group.cells, bodies) })
     }
 
     /// Drops the indexes that are no longer worth keeping, and returns the groups that should get
-    /// one. Starting one takes a scan of everyone, so a group keeps its index well past the limits.
+    /// one.
     pub fn review(&mut self, lists: &GroupLists, population: usize) -> Groups {
-        let mut newly_rare = Groups::NONE;
-        for group in (lists.many() | self.kept).numbers().map(|number| Groups::bit(number as u32)) {
-            let count = lists.count(group);
-            if !self.kept.intersects(group) && count * RARITY <= population as u64 {
-                newly_rare |= group;
-            } else if count * RARITY > 2 * population as u64 || count < 8 {
-                (self.kept, self.usable) = (self.kept & !group, self.usable & !group);
-            }
-        }
-        newly_rare
+        let rare = rare_groups(lists, population, self.kept);
+        self.indexes.stop_using(!rare);
+        self.kept &= rare;
+        rare & !self.kept
     }
 
     #[inline(never)]
@@ -84,9 +67,8 @@ impl RareGroups {
         bodies: &mut PlacedBodies,
         sectors: &Axes,
     ) {
-        self.groups.resize_with(32, || None);
         for number in groups.numbers() {
-            let group = self.groups[number].get_or_insert_with(|| Box::new(RareGroup::new(number)));
+            let group = self.indexes.get_or_insert_with(number, || RareGroup::new(number));
             group.members.clear();
             for slot in live.iter() {
                 work::add(1);
@@ -96,7 +78,7 @@ impl RareGroups {
                     bodies.places[slot].cell |= IS_RARE;
                 }
             }
-            self.build(number, sectors);
+            self.indexes.rebuild(number, |group| group.build(sectors));
         }
         self.kept |= groups;
     }
@@ -108,7 +90,7 @@ impl RareGroups {
         let [old_groups, groups] =
             old_new.map(|body| body.map_or(Groups::NONE, |body| body.groups & self.kept));
         for number in (old_groups | groups).numbers() {
-            let Some(group) = &mut self.groups[number] else { continue };
+            let Some(group) = self.indexes.get_mut(number) else { continue };
             group.change(
                 slot,
                 old_new[1].filter(|_| groups.intersects(Groups::bit(number as u32))),
@@ -121,26 +103,18 @@ impl RareGroups {
                     .places()
                     .map(|(slot, place)| (slot, Body::from_bits(group.cells.body(place))));
                 group.members.extend(members);
-                self.build(number, sectors);
+                self.indexes.rebuild(number, |group| group.build(sectors));
             }
         }
         groups != Groups::NONE
     }
 
-    fn build(&mut self, number: usize, sectors: &Axes) {
-        let bit = Groups::bit(number as u32);
-        let is_usable = self.groups[number].as_mut().is_some_and(|group| group.build(sectors));
-        self.usable = if is_usable { self.usable | bit } else { self.usable & !bit };
-    }
-
     #[inline]
     pub fn bytes(&self) -> usize {
-        let owned = self.groups.iter().flatten().map(|group| {
-            let index =
-                group.summary.bytes() + group.cells.bytes() + group.places.allocation_size();
-            size_of::<RareGroup>() + index + bytes(&group.members)
-        });
-        bytes(&self.groups) + owned.sum::<usize>()
+        self.indexes.bytes(|group| {
+            let index = group.summary.bytes() + group.cells.bytes();
+            index + group.places.allocation_size() + bytes(&group.members)
+        })
     }
 }
 
@@ -157,8 +131,8 @@ impl RareGroup {
         Self { summary, cells, places, changes_left: 0, members }
     }
 
-    /// Files `members` in new cells. Returns false if strays have stretched those too far.
-    fn build(&mut self, sectors: &Axes) -> bool {
+    /// Files `members` in new cells.
+    fn build(&mut self, sectors: &Axes) -> Crowding {
         let members = std::mem::take(&mut self.members);
         let level = &mut self.summary.levels[0];
         if let Some(layout) = layout_around(members.iter().map(|(_, body)| body.position), sectors)
@@ -169,10 +143,10 @@ impl RareGroup {
         level.tree.reset(&level.cells, 4);
         self.cells.reset(&level.cells);
         self.places.clear();
-        let crowding: usize =
-            members.iter().map(|(slot, body)| self.file(*slot, body, sectors) as usize).sum();
+        let pairs =
+            members.iter().map(|(slot, body)| u64::from(self.file(*slot, body, sectors))).sum();
         (self.changes_left, self.members) = (CHANGES_PER_REBUILD * members.len().max(1), members);
-        2 * crowding <= MAX_CROWDING * self.members.len()
+        Crowding { members: self.members.len(), pairs }
     }
 
     fn change(&mut self, slot: u32, new: Option<Body>, sectors: &Axes) {
