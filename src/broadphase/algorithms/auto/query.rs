@@ -183,16 +183,7 @@ impl<const N: usize> StripLevel<N> {
         for StripScan { start, end, .. } in &mut *scans {
             (*start, *end) = (starts[*start as usize], starts[*end as usize]);
         }
-        // Reads that nothing waits for serve as a prefetch.
-        let mut touched = 0;
-        for at in scans.iter().map(|scan| scan.start as usize) {
-            touched ^= listings.indices[at];
-            for axis in 0..N {
-                touched ^=
-                    listings.boxes.min[axis][at].to_bits() ^ listings.boxes.max[axis][at].to_bits();
-            }
-        }
-        std::hint::black_box(touched);
+        scans.iter().for_each(|scan| listings.prefetch(scan.start as usize));
         work::add(scans.len());
         let (mut tests, mut overlaps) = (0, 0);
         for &StripScan { index, start, end } in &*scans {
