@@ -5,18 +5,20 @@ use super::coord::Coord;
 use super::cover::Cover;
 use super::dense::Grid;
 use super::sector::Sector;
+use super::sectors::on_both_grids;
 use super::sparse::SparseGrid;
 use super::trace::Step;
 use crate::geometry::{Ray2, Shape, is_valid_point};
 
-impl<S: Sector> Grid<S> {
+on_both_grids! {
     /// A thin shot from the shooter's centre that reaches the target and meets no other wall.
     /// `None` if there is none, or a centre has a NaN or is beyond ±1e18.
     ///
     /// Either may be a unit or a building. A building is a shape whose centre is in a wall, and the
     /// walls of its [footprint](crate::Layout::footprint) are its own. A shot at one ends on its
     /// face. It is aimed at the centre or, if that is hidden, at whichever sector's centre gives the
-    /// shortest shot. Between two units this is [`line_of_sight`](Self::line_of_sight).
+    /// shortest shot. Between two units this is [`line_of_sight`](Self::line_of_sight). A sector
+    /// that is not in use is no wall, and is not aimed at.
     ///
     /// ```
     /// use sectorgrid::prelude::*;
@@ -36,25 +38,21 @@ impl<S: Sector> Grid<S> {
         mut is_wall: impl FnMut(&S) -> bool,
     ) -> Option<Ray2> {
         let is_in_wall = |point| self.sector_at(point).is_some_and(&mut is_wall);
-        let ends = Ends::new(self.layout.axes, shooter.into(), target.into(), is_in_wall)?;
-        let sectors = ends.target.into_iter().flat_map(Cover::coords);
+        let ends = Ends::new(*self.axes(), shooter.into(), target.into(), is_in_wall)?;
+        let sectors = ends.target.into_iter().flat_map(|footprint| self.coords_in(footprint));
         ends.best_shot(sectors, |ray| ends.follow(ray, self.trace(ray), &mut is_wall))
     }
 }
 
+impl<S: Sector> Grid<S> {
+    fn coords_in(&self, footprint: Cover) -> impl Iterator<Item = Coord> {
+        footprint.coords()
+    }
+}
+
 impl<S: Sector> SparseGrid<S> {
-    /// As [`Grid::line_of_fire`]. A sector that is not in use is no wall, and is not aimed at.
-    pub fn line_of_fire(
-        &self,
-        shooter: impl Into<Shape>,
-        target: impl Into<Shape>,
-        mut is_wall: impl FnMut(&S) -> bool,
-    ) -> Option<Ray2> {
-        let is_in_wall = |point| self.sector_at(point).is_some_and(&mut is_wall);
-        let ends = Ends::new(self.axes, shooter.into(), target.into(), is_in_wall)?;
-        let sectors = ends.target.into_iter().flat_map(|footprint| self.select(footprint));
-        let sectors = sectors.map(|(coord, _)| coord);
-        ends.best_shot(sectors, |ray| ends.follow(ray, self.trace(ray), &mut is_wall))
+    fn coords_in(&self, footprint: Cover) -> impl Iterator<Item = Coord> {
+        self.select(footprint).map(|(coord, _)| coord)
     }
 }
 

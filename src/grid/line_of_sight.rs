@@ -6,6 +6,7 @@
 use super::coord::Coord;
 use super::dense::Grid;
 use super::sector::Sector;
+use super::sectors::{Sectors, on_both_grids};
 use super::sparse::SparseGrid;
 use super::trace::Step;
 use crate::geometry::{Aabb2, Ray2};
@@ -13,9 +14,10 @@ use crate::geometry::{Aabb2, Ray2};
 /// Up to this many sectors, looking at all those between two points is quicker than a trace.
 const FEW: u64 = 24;
 
-impl<S: Sector> Grid<S> {
+on_both_grids! {
     /// The first sector on a ray's centre line for which `is_wall` is true. Its `enter` is where
-    /// the shot stops, which is 0 if it starts in a wall. Outside the layout there are no walls.
+    /// the shot stops, which is 0 if it starts in a wall. Outside a layout there are no walls,
+    /// and a sector that is not in use is none.
     ///
     /// ```
     /// use sectorgrid::prelude::*;
@@ -44,11 +46,9 @@ impl<S: Sector> Grid<S> {
         mut is_wall: impl FnMut(&S) -> bool,
     ) -> bool {
         let (from, to) = (from.into(), to.into());
-        let between = self.layout.axes.rect(&Aabb2::new(from, to));
-        let is_open_ground =
-            between.area() <= FEW && !between.coords().any(|at| is_wall(&self[at]));
         are_finite(from, to)
-            && (is_open_ground || self.first_wall(Ray2::between(from, to), is_wall).is_none())
+            && (self.is_plainly_open(from, to, &mut is_wall)
+                || self.first_wall(Ray2::between(from, to), is_wall).is_none())
     }
 
     /// Whether the sector of `to`, which may be a wall, is seen from that of `from`. It is the
@@ -57,19 +57,17 @@ impl<S: Sector> Grid<S> {
     ///
     /// An open sector is seen if there is a line of sight between the centres, and a wall if it is
     /// the next sector outwards from an open one that is seen. The sector of `from` never blocks.
-    /// False if either point is outside the layout.
+    /// False if either point is outside a layout.
     pub fn can_see(
         &self,
         from: impl Into<[f32; 2]>,
         to: impl Into<[f32; 2]>,
         mut is_wall: impl FnMut(&S) -> bool,
     ) -> bool {
-        let Some((from, to)) = self.layout.coord_of(from).zip(self.layout.coord_of(to)) else {
-            return false;
-        };
-        is_seen(from, to, is_wall(&self[to]), |end| {
-            let line =
-                Ray2::between(self.layout.sector_centre(from), self.layout.sector_centre(end));
+        let ends = [from.into(), to.into()].map(|end| Sectors::coord_of(self, end));
+        let [Some(from), Some(to)] = ends else { return false };
+        is_seen(from, to, self.get(to).is_some_and(&mut is_wall), |end| {
+            let line = Ray2::between(self.sector_centre(from), self.sector_centre(end));
             first_wall(self.trace(line).filter(|(step, _)| step.coord != from), &mut is_wall)
                 .is_none()
         })
@@ -92,47 +90,29 @@ impl<S: Sector> Grid<S> {
     pub fn before_wall(&self, ray: Ray2, mut is_wall: impl FnMut(&S) -> bool) -> Option<[f32; 2]> {
         let wall = self.first_wall(ray, &mut is_wall)?;
         let is_in_wall = |point| self.sector_at(point).is_some_and(&mut is_wall);
-        Some(back_off(ray, wall.enter, self.layout.sector_size(), is_in_wall))
+        Some(back_off(ray, wall.enter, self.axes().sector_size(), is_in_wall))
+    }
+}
+
+impl<S: Sector> Grid<S> {
+    /// Whether the box between two points is small and has no wall.
+    #[inline]
+    fn is_plainly_open(
+        &self,
+        from: [f32; 2],
+        to: [f32; 2],
+        mut is_wall: impl FnMut(&S) -> bool,
+    ) -> bool {
+        let between = self.layout.axes.rect(&Aabb2::new(from, to));
+        between.area() <= FEW && !between.coords().any(|at| is_wall(&self[at]))
     }
 }
 
 impl<S: Sector> SparseGrid<S> {
-    /// As [`Grid::first_wall`]. A sector that is not in use is no wall.
-    pub fn first_wall(&self, ray: Ray2, is_wall: impl FnMut(&S) -> bool) -> Option<Step> {
-        first_wall(self.trace(ray), is_wall)
-    }
-
-    /// As [`Grid::line_of_sight`]. A sector that is not in use is no wall.
-    pub fn line_of_sight(
-        &self,
-        from: impl Into<[f32; 2]>,
-        to: impl Into<[f32; 2]>,
-        is_wall: impl FnMut(&S) -> bool,
-    ) -> bool {
-        let (from, to) = (from.into(), to.into());
-        are_finite(from, to) && self.first_wall(Ray2::between(from, to), is_wall).is_none()
-    }
-
-    /// As [`Grid::can_see`]. A sector that is not in use is no wall.
-    pub fn can_see(
-        &self,
-        from: impl Into<[f32; 2]>,
-        to: impl Into<[f32; 2]>,
-        mut is_wall: impl FnMut(&S) -> bool,
-    ) -> bool {
-        let Some((from, to)) = self.coord_of(from).zip(self.coord_of(to)) else { return false };
-        is_seen(from, to, self.get(to).is_some_and(&mut is_wall), |end| {
-            let line = Ray2::between(self.sector_centre(from), self.sector_centre(end));
-            first_wall(self.trace(line).filter(|(step, _)| step.coord != from), &mut is_wall)
-                .is_none()
-        })
-    }
-
-    /// As [`Grid::before_wall`]. A sector that is not in use is no wall.
-    pub fn before_wall(&self, ray: Ray2, mut is_wall: impl FnMut(&S) -> bool) -> Option<[f32; 2]> {
-        let wall = self.first_wall(ray, &mut is_wall)?;
-        let is_in_wall = |point| self.sector_at(point).is_some_and(&mut is_wall);
-        Some(back_off(ray, wall.enter, self.sector_size(), is_in_wall))
+    /// Each sector would cost a look-up, so the trace is always quicker.
+    #[inline]
+    fn is_plainly_open(&self, _: [f32; 2], _: [f32; 2], _: impl FnMut(&S) -> bool) -> bool {
+        false
     }
 }
 

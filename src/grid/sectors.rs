@@ -1,5 +1,6 @@
 //! What dense grids, sparse grids and fields have in common, so that a layer is written once.
 
+use super::axis::Axes;
 use super::coord::Coord;
 use super::dense::Grid;
 use super::range::InRange;
@@ -12,6 +13,36 @@ pub trait Sealed {}
 
 impl<S: Sector> Sealed for Grid<S> {}
 impl<S: Sector> Sealed for SparseGrid<S> {}
+
+/// Gives both grids the same inherent methods, in which `S` is the sector. Unlike a trait's, they
+/// need no import.
+macro_rules! on_both_grids {
+    ($($method:item)*) => {
+        impl<S: Sector> Grid<S> {
+            $($method)*
+        }
+
+        impl<S: Sector> SparseGrid<S> {
+            $($method)*
+        }
+    };
+}
+
+pub(super) use on_both_grids;
+
+impl<S: Sector> Grid<S> {
+    #[inline]
+    pub(super) fn axes(&self) -> &Axes {
+        &self.layout.axes
+    }
+}
+
+impl<S: Sector> SparseGrid<S> {
+    #[inline]
+    pub(super) fn axes(&self) -> &Axes {
+        &self.axes
+    }
+}
 
 /// Reading a [`Grid`], a [`SparseGrid`] or a [`Field`](crate::Field) of either. A function that
 /// takes one of these serves them all, as the shipped counters do. This trait is sealed.
