@@ -226,7 +226,7 @@ impl<T> Physics<T> {
             SavedTiles { layout, mover, ids }
         });
         SavedPhysics {
-            version: Format(3),
+            version: Format::NEWEST,
             algorithm: simulation.proxies.algorithm(),
             gravity: Exact(simulation.gravity),
             substeps: simulation.substeps,

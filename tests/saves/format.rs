@@ -76,6 +76,21 @@ fn the_saves_of_every_release_open_whole_give_their_answers_and_play_on() {
 }
 
 #[test]
+fn a_save_of_format_1_is_written_again_with_all_that_it_held() {
+    fn check<T: Serialize + DeserializeOwned>(old: &str) {
+        let new = serde_json::to_string(&serde_json::from_str::<T>(old).unwrap()).unwrap();
+        let [old, new]: [serde_json::Value; 2] =
+            [old, &new].map(|text| serde_json::from_str(text).unwrap());
+        for (key, value) in old.as_object().unwrap() {
+            assert!(key == "version" || new[key] == *value, "{key}");
+        }
+    }
+    check::<FlowField>(include_str!("fixtures/1/flow.json"));
+    check::<Fog>(include_str!("fixtures/1/fog.json"));
+    check::<HazardGrid<u8>>(include_str!("fixtures/1/hazards.json"));
+}
+
+#[test]
 fn plain_values_come_back_bit_for_bit() {
     let (point, awkward) = ([0.1, -0.0], 7.038_531e-26);
     let (disc, polygon) =
@@ -138,6 +153,7 @@ fn a_newer_format_is_refused_with_a_message_that_says_so() {
     fn check<P: Play>() {
         let (known, next) = (P::FORMAT, P::FORMAT + 1);
         let save = serde_json::to_string(&P::start()).unwrap();
+        assert_eq!(formats(save.as_bytes())[0], known, "{} writes an old format", P::NAME);
         let newer = save.replacen(
             &format!(r#""version":{}"#, formats(save.as_bytes())[0]),
             &format!(r#""version":{next},"novelty":0"#),
@@ -168,8 +184,7 @@ fn a_save_whose_parts_do_not_fit_is_refused() {
     }
     let mut field = FlowField::new(layout);
     assert!(
-        complaint(&field, r#""version":1"#, r#""version":2"#)
-            .contains("missing field `max_distance`")
+        complaint(&field, r#","max_distance":null"#, "").contains("missing field `max_distance`")
     );
     field.rebuild_within([[5.0, 5.0]], 9.0, |_| 1).unwrap();
     assert!(

@@ -2,7 +2,7 @@
 
 use super::components::{ComponentSearch, Components};
 use super::jump_table::JumpTable;
-use crate::grid::{PaddedGrid, Coord, Grid, Rect};
+use crate::grid::{Coord, Grid, PaddedGrid, Rect};
 use crate::support::memory::{bytes, reusing_clone};
 use std::ops::Range;
 

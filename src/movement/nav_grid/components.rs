@@ -7,7 +7,7 @@
 //! at the tiles around it, and a split or a merge costs about as much as its smaller side.
 
 use super::regions::{MAX_REGIONS, Tiling, for_each_exit, label_tile, tile_of};
-use crate::grid::{PaddedGrid, Coord, Rect};
+use crate::grid::{Coord, PaddedGrid, Rect};
 use crate::support::counting_sort::sort_keys;
 use crate::support::memory::{bytes, reusing_clone};
 

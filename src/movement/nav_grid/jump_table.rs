@@ -8,7 +8,7 @@
 //! one beside a free block of another cost. A diagonal jump stops where it cannot go on, at an
 //! uneven block, and where a straight jump along either of its sides would find a jump point.
 
-use crate::grid::{PaddedGrid, BitGrid, Coord, NEIGHBOUR_OFFSETS, Rect};
+use crate::grid::{BitGrid, Coord, NEIGHBOUR_OFFSETS, PaddedGrid, Rect};
 use crate::support::bits::ones;
 use crate::support::memory::{bytes, reusing_clone};
 use crate::support::vector::per_axis;

@@ -1,7 +1,7 @@
 //! Cutting the blocks into tiles, and each tile into *regions*: the free blocks that are connected
 //! within it. A diagonal step needs both blocks beside it, so steps along the axes decide.
 
-use crate::grid::{PaddedGrid, Coord, Rect};
+use crate::grid::{Coord, PaddedGrid, Rect};
 
 /// The side of a tile, in blocks.
 pub(crate) const TILE: i32 = 16;

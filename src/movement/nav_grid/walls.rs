@@ -1,7 +1,7 @@
 //! Discs against the wall sectors, in units of one sector. Everything outside the map is wall.
 
 use super::units::{corner_of, floor, sector_of};
-use crate::grid::{PaddedGrid, Coord, Rect};
+use crate::grid::{Coord, PaddedGrid, Rect};
 use crate::support::float::{greater, lesser};
 use glam::DVec2;
 

@@ -92,8 +92,7 @@ impl FlowField {
                 continue;
             }
             offsets.iter().for_each(|&offset| ask(self, index.wrapping_add_signed(offset)));
-            let (costs, best) =
-                (self.costs.around(index), self.distances.around(index));
+            let (costs, best) = (self.costs.around(index), self.distances.around(index));
             // Which neighbours improve is hard to predict, so that is found without a branch.
             let (mut further, mut open, mut nearer) = ([0.0; 8], 0, 0);
             for way in 0..8 {
@@ -104,7 +103,8 @@ impl FlowField {
             }
             for way in ones(nearer & without_corner_cuts(open)).map(|way| way % 8) {
                 let next = index.wrapping_add_signed(offsets[way]);
-                (self.distances.values[next], self.steps.values[next]) = (further[way], way as u8 ^ 2);
+                (self.distances.values[next], self.steps.values[next]) =
+                    (further[way], way as u8 ^ 2);
                 self.queue.push(next as u32, further[way]);
             }
         }

@@ -133,7 +133,8 @@ impl FlowField {
     #[inline]
     fn reached(&self, position: [f32; 2]) -> Option<(Coord, usize)> {
         let coord = self.layout.coord_of(position)?;
-        Some((coord, self.costs.index_of(coord))).filter(|&(_, index)| self.distances.values[index] < f64::INFINITY)
+        Some((coord, self.costs.index_of(coord)))
+            .filter(|&(_, index)| self.distances.values[index] < f64::INFINITY)
     }
 
     /// The cost of the way from the sector that owns a position, which on open ground is its
@@ -148,8 +149,10 @@ impl FlowField {
     #[inline]
     pub fn next_at(&self, position: impl Into<[f32; 2]>) -> Option<Coord> {
         let (coord, index) = self.reached(position.into())?;
-        let [x, y] =
-            NEIGHBOUR_OFFSETS.get(usize::from(self.steps.values[index])).copied().unwrap_or_default();
+        let [x, y] = NEIGHBOUR_OFFSETS
+            .get(usize::from(self.steps.values[index]))
+            .copied()
+            .unwrap_or_default();
         Some(Coord::new(coord.x + x, coord.y + y))
     }
 

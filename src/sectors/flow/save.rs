@@ -30,7 +30,7 @@ impl FlowField {
     fn save(&self) -> SavedFlowField {
         let costs = self.layout.coords().map(|coord| self.costs[coord]).collect();
         SavedFlowField {
-            version: Format(if self.max_distance.is_some() { 2 } else { 1 }),
+            version: Format::NEWEST,
             layout: self.layout,
             costs,
             goals: self.goals().collect(),
@@ -57,7 +57,7 @@ impl SavedFlowField {
             field.search_within(max_distance, &mut |at| costs[layout.index_unchecked(at).get()]);
         } else {
             for (coord, cost) in layout.coords().zip(costs) {
-field.costs[coord] = cost;
+                field.costs[coord] = cost;
             }
             field.goals = goals;
             field.search_everywhere();

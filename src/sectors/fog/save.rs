@@ -49,10 +49,6 @@ fn is_set(bits: &Bits, sector: usize) -> bool {
     bits[sector / 8] >> (sector % 8) & 1 == 1
 }
 
-fn are_zero(heights: &[u8]) -> bool {
-    heights.iter().all(|&height| height == 0)
-}
-
 /// What a `BitGrid` over a rectangle takes. Each row is padded to whole words.
 #[inline]
 fn bit_bytes(rect: Rect) -> u64 {
@@ -66,15 +62,14 @@ impl Fog {
     fn save(&self) -> SavedFog {
         let teams = self.visibility.teams.iter().map(|grid| grid.as_slice().iter());
         let mut heights: Vec<_> = self.layout().coords().map(|at| self.height(at)).collect();
-        if are_zero(&heights) {
+        if heights.iter().all(|&height| height == 0) {
             heights.clear();
         }
         let viewer_heights: Vec<_> = self.viewers.iter().map(|(_, state)| state.height).collect();
         let pairs = (0..self.teams()).flat_map(|a| (0..self.teams()).map(move |b| (a, b)));
         let sharing: Vec<_> = pairs.filter(|&(a, b)| a != b && self.shares_vision(a, b)).collect();
-        let fits_format_1 = heights.is_empty() && are_zero(&viewer_heights) && sharing.is_empty();
         SavedFog {
-            version: Format(if fits_format_1 { 1 } else { 2 }),
+            version: Format::NEWEST,
             layout: self.layout(),
             walls: pack(self.layout().coords().map(|coord| self.is_wall(coord))),
             explored: teams

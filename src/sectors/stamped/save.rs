@@ -183,7 +183,7 @@ impl<T> HazardGrid<T> {
             .stamps
             .store
             .save(|outline, (timer, payload)| (Hazard::join(&outline.saved(), *timer), payload));
-        SavedHazards { version: Format(1 + u32::from(areas.is_some())), hazards, areas }
+        SavedHazards { version: Format::NEWEST, hazards, areas }
     }
 }
 
@@ -225,7 +225,7 @@ impl<T, B: Copy + Ord> ZoneGrid<T, B> {
         let moves = self.stamps.iter();
         let moves = moves.filter_map(|(id, _, (state, _))| Some((id, Exact(state.moved_from?))));
         let (visits, moves) = (self.visits.save(), Some(moves.collect()));
-        SavedZones { version: Format(3), zones, visits, areas, moves }
+        SavedZones { version: Format::NEWEST, zones, visits, areas, moves }
     }
 }
 

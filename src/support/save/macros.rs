@@ -27,7 +27,7 @@ macro_rules! save_fields {
 
             impl<$($generics)*> Serialize for $Type where $($Payload: Serialize),* {
                 fn serialize<Z: Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
-                    let count = NAMES.fields.len() $(.min([$($count),*][self.version.index()]))?;
+                    let count = NAMES.fields.len();
                     ($(&$(<$Saved>::from)?(self.$field),)*).write(NAMES, count, serializer)
                 }
             }

@@ -2,14 +2,16 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-/// The first field of a container that has had the formats from 1 to `NEWEST`. It writes the oldest
-/// that can hold its state, so a game that uses nothing new writes what it always did.
+/// The first field of a container that has had the formats from 1 to `NEWEST`. It reads them all,
+/// and writes only the newest.
 pub(crate) struct Format<const NEWEST: u32>(pub u32);
 
 /// The first field of a container that has had one format.
 pub(crate) struct Version;
 
 impl<const NEWEST: u32> Format<NEWEST> {
+    pub const NEWEST: Self = Self(NEWEST);
+
     /// From 0.
     pub fn index(&self) -> usize {
         self.0 as usize - 1
@@ -36,7 +38,7 @@ impl<'de, const NEWEST: u32> Deserialize<'de> for Format<NEWEST> {
 
 impl Serialize for Version {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Format::<1>(1).serialize(serializer)
+        Format::<1>::NEWEST.serialize(serializer)
     }
 }
 
