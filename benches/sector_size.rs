@@ -10,7 +10,7 @@ mod common {
 }
 
 use common::scenes::{Scene, Spread};
-use sectorgrid::{LayerStats, prelude::*};
+use sectorgrid::prelude::*;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 

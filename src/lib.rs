@@ -107,20 +107,22 @@ pub use sectors::{
 #[cfg(feature = "serde")]
 pub use support::save::load_within;
 
-/// The names that most programs need. It can be glob-imported beside Bevy's and macroquad's, and so
-/// leaves out [`Ball`], [`Collider`], [`Cone`], [`Polygon`] and [`Ring`].
+/// The names that most programs need. It can be glob-imported beside a game's own, Bevy's and
+/// macroquad's, and so leaves out such names as [`Area`], [`Ball`], [`Collider`] and [`Cone`].
 pub mod prelude {
     pub use crate::{
-        Aabb2, Aabb3, ArmySector, Body, Coord, CrowdSector, Disc, Falloff, FlowField, Fog,
-        FogSector, Grid, Ground, Groups, Hazard, HazardGrid, HazardId, HazardSector, Hit,
-        InfluenceSector, Layout, Ray2, Ray3, RayGrid, RayGrid3, RayId, RaySector, Sector,
-        SectorIndex, Sight, Soldier, Source, SparseGrid, Viewer, ViewerId, Zone, ZoneGrid, ZoneId,
-        ZoneSector,
+        Aabb2, Aabb3, AllianceStrengths, AnyArea, ArmySector, Body, Coord, CrowdSector, Disc,
+        Falloff, FlowField, Fog, FogSector, Grid, Ground, Groups, Hazard, HazardGrid, HazardId,
+        HazardSector, Hit, InfluenceSector, LayerStats, Layout, Ray2, Ray3, RayGrid, RayGrid3,
+        RayId, RaySector, Sector, SectorIndex, Sight, Soldier, Source, SparseGrid, StampGrid,
+        StampId, StampSector, Viewer, ViewerId, Zone, ZoneGrid, ZoneId, ZoneSector,
     };
     #[cfg(feature = "broadphase")]
     pub use crate::{Algorithm, BroadPhase2, BroadPhase3, Proxy, ProxyId};
     #[cfg(feature = "bodies")]
-    pub use crate::{Batch, BodyId, OpenGrid, PackedGrid, PreciseGrid, PreciseSector};
+    pub use crate::{
+        Batch, BodyId, OpenGrid, PackedGrid, PreciseGrid, PreciseSector, SectorChange,
+    };
     #[cfg(feature = "physics")]
     pub use crate::{
         Contact2, Contact3, Contacts, Impact2, Impact3, Mover, Physics, Solver, Tether,

@@ -1,7 +1,7 @@
 //! Draws what one of the library's layers holds, under the units.
 
 use glam::Vec2;
-use sectorgrid::prelude::*;
+use sectorgrid::{Area, prelude::*};
 
 use crate::common::canvas::{Canvas, Colour};
 use crate::picture::UNITS;
@@ -68,7 +68,7 @@ impl Layer {
                 for (_, zone, post) in battle.posts.iter() {
                     let share = post.control.abs() as f32 / Post::FULL as f32;
                     let colour = UNITS[usize::from(post.control < 0)].with_opacity(0.8);
-                    canvas.disc(zone.shape().centre(), Post::RADIUS * share, colour);
+                    canvas.disc(zone.area().centre(), Post::RADIUS * share, colour);
                 }
             }
             Self::Influence => shade(canvas, battle.dread[red].layout(), |at| {

@@ -1,7 +1,7 @@
 //! Draws a battle. It only reads, so it cannot change the outcome.
 
 use glam::Vec2;
-use sectorgrid::{Shape, prelude::*};
+use sectorgrid::{Area, prelude::*};
 
 use crate::common::canvas::{Canvas, Colour};
 use crate::overlay::Layer;
@@ -82,7 +82,7 @@ impl Field {
     pub fn watch(&mut self, battle: &Battle) {
         self.blasts.retain(|&(_, tick)| battle.ticks - tick < GLOW_TICKS);
         for (_, hazard, ordnance) in battle.hazards.iter() {
-            if let (Ordnance::Bomb, Shape::Sphere(disc)) = (ordnance, hazard.shape())
+            if let (Ordnance::Bomb, AnyArea::Disc(disc)) = (ordnance, hazard.area())
                 && hazard.is_active()
             {
                 self.blasts.push((disc, battle.ticks));
@@ -108,11 +108,11 @@ impl Field {
         };
         for (_, zone, post) in battle.posts.iter() {
             let colour = post.holder.map_or(TEXT, |army| UNITS[army as usize]);
-            canvas.disc(zone.shape().centre(), Post::RADIUS, colour.with_opacity(0.15));
-            canvas.ring(zone.shape().centre(), Post::RADIUS, 1.5, colour);
+            canvas.disc(zone.area().centre(), Post::RADIUS, colour.with_opacity(0.15));
+            canvas.ring(zone.area().centre(), Post::RADIUS, 1.5, colour);
         }
         for (_, hazard, ordnance) in battle.hazards.iter() {
-            let Shape::Sphere(disc) = hazard.shape() else { continue };
+            let AnyArea::Disc(disc) = hazard.area() else { continue };
             let (centre, radius) = (disc.centre(), disc.radius());
             match ordnance {
                 Ordnance::Slime(_) => canvas.disc(centre, radius, SLIME.with_opacity(0.4)),

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use sectorgrid::{
-    Cone, Ring, Shape, Step,
+    Area, Cone, Ring, Step,
     movement::{NavGrid, Path},
     prelude::*,
 };
@@ -24,8 +24,8 @@ pub fn zones(zones: &ZoneGrid<&str>, before: &[Body], after: &[Body]) -> Canvas 
     let legend = [("■ inside  ", BLUE), ("■ entered  ", GREEN), ("■ left", RED)];
     let mut canvas = sheet(zones.layout(), &legend);
     for (_, zone, _) in zones.iter() {
-        match zone.shape() {
-            Shape::Sphere(disc) => canvas.ring(disc.centre(), disc.radius(), 2.0, WHITE),
+        match zone.area() {
+            AnyArea::Disc(disc) => canvas.ring(disc.centre(), disc.radius(), 2.0, WHITE),
             other => canvas.outline(other.aabb().min(), other.aabb().max(), 2.0, WHITE),
         }
     }

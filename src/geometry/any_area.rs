@@ -77,15 +77,6 @@ impl AnyArea {
         }
     }
 
-    /// Itself if it is a disc or box, and otherwise the box around it.
-    #[inline]
-    pub(crate) fn bounding_shape(&self) -> Shape {
-        match *self {
-            Self::Disc(disc) => disc.into(),
-            _ => self.aabb().into(),
-        }
-    }
-
     /// The same area with another [centre](Area::centre). It keeps its direction.
     #[must_use]
     pub fn moved_to(&self, centre: impl Into<[f32; 2]>) -> Self {

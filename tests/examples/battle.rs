@@ -1,5 +1,6 @@
 //! The simulation of the `battle` example.
 
+use sectorgrid::Area;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -180,7 +181,7 @@ fn a_bomb_is_lobbed_over_a_wall_only_while_a_comrade_sees_the_target() {
         (0..3000).any(|_| {
             replace_units(&mut battle, units.clone());
             play(&mut battle, 1);
-            battle.hazards.iter().any(|(_, hazard, _)| hazard.shape().centre()[0] == 6.5)
+            battle.hazards.iter().any(|(_, hazard, _)| hazard.area().centre()[0] == 6.5)
         })
     };
     assert!(is_bombed(Some(19.5)));

@@ -5,7 +5,7 @@ use crate::strategies::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use sectorgrid::{AnyArea, Area, Cone, ErrorKind, Polygon, Ring, Shape, StampGrid, prelude::*};
+use sectorgrid::{Area, Cone, ErrorKind, Polygon, Ring, Shape, prelude::*};
 
 fn polygon() -> impl Strategy<Value = Polygon> {
     [point(), point(), point()].prop_filter_map("no area", |corners| Polygon::new(corners).ok())
@@ -247,10 +247,6 @@ fn a_hazard_or_zone_of_any_area_is_read_back_and_written_again_unchanged() {
         let (hazard, zone) = (hazards.add(bomb, ()).unwrap(), zones.insert(trap, ()).unwrap());
         assert_eq!((hazards.hazard(hazard), zones.zone(zone)), (Some(bomb), Some(trap)));
         assert_eq!([bomb.area(), trap.area()], [area; 2]);
-        assert_eq!(
-            [bomb.shape(), trap.shape()],
-            [area.as_shape().unwrap_or(area.aabb().into()); 2]
-        );
 
         // Far away its corners are rounded, and it must not keep that size.
         for centre in [[9e4, 7e4], [0.0; 2]] {
@@ -264,8 +260,8 @@ fn a_hazard_or_zone_of_any_area_is_read_back_and_written_again_unchanged() {
 
 #[test]
 fn whatever_turns_into_a_shape_makes_a_hazard_or_zone() {
-    fn both(shape: impl Into<Shape> + Copy) -> [Shape; 2] {
-        [Hazard::slime(shape, 1).shape(), Zone::new(shape).shape()]
+    fn both(shape: impl Into<Shape> + Copy) -> [AnyArea; 2] {
+        [Hazard::slime(shape, 1).area(), Zone::new(shape).area()]
     }
     assert_eq!(both(Body::new([1.0, 2.0], 3.0)), [Disc::new([1.0, 2.0], 3.0).into(); 2]);
 }

@@ -5,7 +5,7 @@ use crate::strategies::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use sectorgrid::{AnyArea, Area, Ball, Cone, Ring, StampGrid, prelude::*};
+use sectorgrid::{Area, Ball, Cone, Ring, prelude::*};
 
 fn reach() -> impl Strategy<Value = f32> {
     prop::sample::select(vec![0.0, 1.0, 1.0, 5.0, 1e6])

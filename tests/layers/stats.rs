@@ -4,7 +4,7 @@ use crate::common::scenes::{Scene, Spread};
 use crate::strategies::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use sectorgrid::{LayerStats, prelude::*};
+use sectorgrid::prelude::*;
 
 type Counts = (usize, usize, Option<(Coord, usize)>, usize);
 

@@ -6,7 +6,7 @@ use crate::strategies::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use sectorgrid::{AnyArea, Area, Cone, ErrorKind, Polygon, Ring, prelude::*};
+use sectorgrid::{Area, Cone, ErrorKind, Polygon, Ring, prelude::*};
 use std::collections::BTreeSet;
 
 fn zone() -> impl Strategy<Value = Zone> {
@@ -40,13 +40,13 @@ proptest! {
                     _ => {
                         zones.move_to(id, [x, 50.0]).unwrap();
                         model[place].1 = zones.zone(id).unwrap();
-                        assert!(model[place].1.shape().aabb().contains([x, 50.0]) && model[place].1.groups() == old.groups());
+                        assert!(model[place].1.area().aabb().contains([x, 50.0]) && model[place].1.groups() == old.groups());
                     }
                 }
             }
             zones.update(bodies.iter().copied()).unwrap();
             let all = model.iter().flat_map(|&(id, zone)| bodies.iter().map(move |&(name, body)| (id, zone, name, body)));
-            let inside = all.filter(|(_, zone, _, body)| zone.groups().intersects(body.groups()) && zone.shape().touches(*body));
+            let inside = all.filter(|(_, zone, _, body)| zone.groups().intersects(body.groups()) && zone.area().touches_disc(body.disc()));
             let now: BTreeSet<_> = inside.map(|(id, _, name, _)| (id, name)).collect();
             assert!(zones.inside().iter().eq(&now));
             assert!(zones.entered().iter().eq(now.difference(&before)));
@@ -84,7 +84,7 @@ fn a_box_keeps_its_size_however_often_it_moves() {
     let start = Aabb2::around([0.0, 0.0], [0.3, 0.7]);
     let id = zones.insert(Zone::new(start), ()).unwrap();
     (0..=1000).rev().for_each(|step| zones.move_to(id, [step as f32 * 977.7; 2]).unwrap());
-    assert_eq!(zones.zone(id).unwrap().shape(), start.into());
+    assert_eq!(zones.zone(id).unwrap().area(), start.into());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::common::allocator::{allocations, live_bytes};
 use crate::common::random::Random;
-use sectorgrid::{Cone, StampGrid, prelude::*};
+use sectorgrid::{Area, Cone, prelude::*};
 
 const SHAPES: usize = 2000;
 
@@ -29,7 +29,7 @@ fn two_thousand_slimes_of_64_by_64_sectors_take_under_4_mb_with_their_layer() {
         assert!(bytes < 4_000_000 && bytes == hazards.stats().bytes as isize, "{side}: {bytes}");
 
         let (body, before) = (Disc::new([side as f32 / 2.0; 2], 1.0), allocations());
-        let touched = hazards.iter().filter(|(_, slime, _)| slime.shape().touches(body));
+        let touched = hazards.iter().filter(|(_, slime, _)| slime.area().touches_disc(body));
         assert!(hazards.hits(body).map(|hit| hit.id).eq(touched.map(|(id, ..)| id)));
         assert_eq!(allocations(), before);
     }

@@ -2,7 +2,7 @@
 
 use crate::format::opens_whole;
 use crate::{through_json, through_postcard};
-use sectorgrid::{AnyArea, Cone, Polygon, Ring, Shape, prelude::*};
+use sectorgrid::{Cone, Polygon, Ring, Shape, prelude::*};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::fmt::Debug;
 

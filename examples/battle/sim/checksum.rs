@@ -1,5 +1,7 @@
 //! One number for the state of a battle, to compare runs and machines.
 
+use sectorgrid::Area;
+
 use super::{Battle, Ordnance};
 use crate::common::checksum::Checksum;
 
@@ -37,7 +39,7 @@ impl Battle {
                 Ordnance::Bomb => 0,
                 Ordnance::Slime(army) => 1 + army as u32,
             };
-            sum.add_point(hazard.shape().centre());
+            sum.add_point(hazard.area().centre());
             sum.add([kind, hazard.fuse(), hazard.active_ticks()]);
         }
         sum.0

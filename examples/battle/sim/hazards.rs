@@ -1,7 +1,7 @@
 //! Bombs and slime, in a `HazardGrid`.
 
 use glam::Vec2;
-use sectorgrid::{Error, prelude::*};
+use sectorgrid::{Area, Error, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{Army, Battle, Cause, Terrain, Unit};
@@ -62,7 +62,7 @@ impl Battle {
         self.threads.each(&mut self.units, |unit| {
             let threat = self.hazards.threats(unit.body()).next();
             if let Some(bomb) = threat.and_then(|hit| self.hazards.hazard(hit.id)) {
-                let away = unit.position - Vec2::from(bomb.shape().centre());
+                let away = unit.position - Vec2::from(bomb.area().centre());
                 unit.dash = Some(away.normalize_or_zero() * Unit::SPEED);
             }
         });
@@ -82,7 +82,7 @@ fn harms(
             Ordnance::Slime(thrower) if thrower != army => (SLIME_DAMAGE, Cause::Slime),
             Ordnance::Slime(_) => return None,
         };
-        let centre = hazards.hazard(hit.id)?.shape().centre();
+        let centre = hazards.hazard(hit.id)?.area().centre();
         terrain.is_clear(centre, body.position()).then_some(harm)
     })
 }

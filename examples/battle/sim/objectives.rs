@@ -3,7 +3,7 @@
 //! A `Grid<InfluenceSector>` remembers where its units fell, so that it attacks somewhere else.
 
 use glam::Vec2;
-use sectorgrid::{Error, prelude::*};
+use sectorgrid::{Area, Error, prelude::*};
 
 use super::{Army, Battle, sight};
 
@@ -36,7 +36,7 @@ impl Battle {
         let seen = enemies.clone().filter(|&at| sight::sees(&self.fog, army, at) && is_first(at));
         let posts = self.posts.iter().filter(|(_, _, post)| post.holder != Some(army));
         let mut points: Vec<Vec2> =
-            posts.map(|(_, zone, _)| zone.shape().centre().into()).chain(seen).collect();
+            posts.map(|(_, zone, _)| zone.area().centre().into()).chain(seen).collect();
         if points.is_empty() {
             // With nobody in sight and nothing to take, it is told where the last enemies hide.
             points.extend(enemies.filter(|&at| is_first(at)));

@@ -1,7 +1,7 @@
 //! Turns with the layers that hold any area.
 
 use super::{Dice, Play, layout, play, wrapper};
-use sectorgrid::{AnyArea, Area, Cone, Polygon, Ring, StampGrid, prelude::*};
+use sectorgrid::{Area, Cone, Polygon, Ring, prelude::*};
 
 fn area(dice: &mut Dice) -> AnyArea {
     let (at, range) = (dice.point(), 3.0 + dice.radius());

@@ -10,8 +10,8 @@ pub mod sight;
 
 use super::checksum::Checksum;
 use super::random::Random;
-use sectorgrid::Ball;
 use sectorgrid::prelude::*;
+use sectorgrid::{Area, Ball};
 use serde::{Serialize, de::DeserializeOwned};
 use std::fmt::Debug;
 
@@ -244,7 +244,7 @@ play!(HazardGrid<u8>, "hazards", HazardGrid::new(layout(), 1.0).unwrap(), format
     }
     let body = dice.disc();
     let expected =
-        hazards.iter().filter(|(_, hazard, _)| hazard.is_active() && hazard.shape().touches(body));
+        hazards.iter().filter(|(_, hazard, _)| hazard.is_active() && hazard.area().touches_disc(body));
     assert!(hazards.hits(body).map(|hit| hit.id).eq(expected.map(|(id, ..)| id)));
     dice.log(hazards.hits(body).chain(hazards.threats(body)).collect::<Vec<_>>());
 });

@@ -1,7 +1,7 @@
 //! The mouse's shots and bombs. They are stamped into sectors, and each scene's bodies ask what hit
 //! them.
 
-use sectorgrid::{Error, Shape, prelude::*};
+use sectorgrid::{Error, prelude::*};
 
 use crate::common::canvas::{Canvas, Colour};
 use crate::sim::Cause;
@@ -67,7 +67,7 @@ impl Weapons {
             *left > 0
         });
         for (_, bomb, ()) in self.bombs.iter() {
-            if let (true, Shape::Sphere(blast)) = (bomb.is_active(), bomb.shape()) {
+            if let (true, AnyArea::Disc(blast)) = (bomb.is_active(), bomb.area()) {
                 self.glows.push((Glow::Blast(blast), GLOW_TICKS));
             }
         }
@@ -77,7 +77,7 @@ impl Weapons {
 
     pub fn draw(&self, canvas: &mut Canvas) {
         for (_, bomb, ()) in self.bombs.iter() {
-            let Shape::Sphere(blast) = bomb.shape() else { continue };
+            let AnyArea::Disc(blast) = bomb.area() else { continue };
             let burnt = 1.0 - bomb.fuse() as f32 / FUSE_TICKS as f32;
             canvas.ring(blast.centre(), blast.radius(), 2.0, FIRE);
             canvas.disc(blast.centre(), blast.radius() * burnt, FIRE.with_opacity(0.3));

@@ -46,12 +46,6 @@ impl Hazard {
         self.area
     }
 
-    /// Its [area](Self::area) if that is a disc or box, and otherwise the box around it.
-    #[inline]
-    pub fn shape(&self) -> Shape {
-        self.area.bounding_shape()
-    }
-
     /// The ticks until it is active.
     pub fn fuse(&self) -> u32 {
         self.fuse

@@ -26,7 +26,7 @@ stamped_sector! {
 /// made of this layer, have other ids.
 ///
 /// ```
-/// use sectorgrid::{Cone, StampGrid, prelude::*};
+/// use sectorgrid::{Cone, prelude::*};
 ///
 /// let layout = Layout::new([0.0, 0.0], [10.0, 10.0], [16, 16])?;
 /// let mut lights = StampGrid::new(layout, 1.0)?;

@@ -54,12 +54,6 @@ impl Zone {
         self.area
     }
 
-    /// Its [area](Self::area) if that is a disc or box, and otherwise the box around it.
-    #[inline]
-    pub fn shape(&self) -> Shape {
-        self.area.bounding_shape()
-    }
-
     /// The groups that it notices.
     pub fn groups(&self) -> Groups {
         self.groups

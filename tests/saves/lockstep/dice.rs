@@ -2,7 +2,7 @@
 //! or beyond.
 
 use crate::common::random::Random;
-use sectorgrid::{Aabb, AnyArea, Cone, Polygon, Ray, Ring, Shape, prelude::*};
+use sectorgrid::{Aabb, Cone, Polygon, Ray, Ring, Shape, prelude::*};
 use slotmap::{Key, KeyData};
 
 const EXTREMES: [f32; 9] = [0.0, -0.0, 1e-30, -1.0, 1e9, 1e18, -1e18, f32::INFINITY, f32::NAN];

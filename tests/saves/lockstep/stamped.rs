@@ -1,7 +1,7 @@
 //! The layers that stamp shapes into sectors.
 
 use super::{Dice, Model, list, lockstep, log};
-use sectorgrid::{AnyArea, Ball, StampGrid, prelude::*};
+use sectorgrid::{Ball, prelude::*};
 
 lockstep! {
     ray_grid: RayGrid<u8>,

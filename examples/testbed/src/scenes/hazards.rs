@@ -1,6 +1,6 @@
 //! The benchmarks' crowd, under a rain of the `hazards` example's slime and bombs.
 
-use sectorgrid::{Error, Shape, prelude::*};
+use sectorgrid::{Area, Error, prelude::*};
 
 use super::paint::{self, BLUE, GOLD, GREEN, PLAIN, RED};
 use super::{Entry, Range, Scene, Setup, Started, Table, losses};
@@ -90,11 +90,11 @@ impl Scene for Rain {
             shade(canvas, sectors.layout(), |at| (BLUE, sectors[at].len() as f32 / 5.0));
         }
         for (_, hazard, _) in self.hazards.iter() {
-            match hazard.shape() {
-                Shape::Sphere(blast) if hazard.fuse() < 4 => {
+            match hazard.area() {
+                AnyArea::Disc(blast) if hazard.fuse() < 4 => {
                     canvas.disc(blast.centre(), blast.radius(), GOLD)
                 }
-                Shape::Sphere(blast) => canvas.ring(blast.centre(), blast.radius(), 1.0, GOLD),
+                AnyArea::Disc(blast) => canvas.ring(blast.centre(), blast.radius(), 1.0, GOLD),
                 slime => canvas.rectangle(
                     slime.aabb().min(),
                     slime.aabb().max(),
