@@ -48,9 +48,6 @@ struct Flags {
     /// `cargo bench` passes this. `cargo test` does not, and gets a small battle.
     #[arg(long, hide = true)]
     bench: bool,
-    /// `cargo bench NAME` passes the name to every bench.
-    #[arg(hide = true)]
-    filter: Option<String>,
 }
 
 fn main() -> ExitCode {
@@ -58,9 +55,6 @@ fn main() -> ExitCode {
 }
 
 fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
-    if flags.filter.is_some_and(|name| !"membership".contains(&name)) {
-        return Ok(());
-    }
     let units = if flags.bench { flags.units } else { flags.units.min(500) };
     let mut battle = Battle::new(terrain(flags.map)?, 1, Threads::One)?;
     battle.deploy(units as usize)?;
