@@ -19,10 +19,10 @@ jobs:
         # The jobs of .ci/run.
         job: [quick, tests, targets, members, bevy]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # .ci/released needs the released commit.
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: |
             ~/.cargo/registry/cache
@@ -30,11 +30,11 @@ jobs:
             ~/.cache/sectorgrid
             target/ci
           key: ${{ matrix.job }}-${{ hashFiles('Cargo.*', 'examples/bevy/Cargo.*', 'tests/fuzz/Cargo.*', '.ci/*', '.github/workflows/ci.yml') }}
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         if: matrix.job == 'targets'
         with:
-          node-version: 20
-      - uses: mamba-org/setup-micromamba@v2
+          node-version: 24
+      - uses: mamba-org/setup-micromamba@v3
         if: matrix.job == 'targets'
         with:
           init-shell: none
