@@ -264,10 +264,12 @@ fn a_battle_saved_in_format_1_opens_whole_and_plays_on() {
 #[test]
 fn a_battle_saved_in_format_2_opens_whole_and_plays_on() {
     let old = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves/fixtures/2/battle.save");
-    let (mut battle, again) =
+    let (migrated, again) =
         (save::load(&old, Threads::One).unwrap(), empty_folder("format-2").join("battle"));
-    save::save(&again, &battle).unwrap();
-    assert!(fs::read(again).unwrap() == fs::read(old).unwrap());
+    save::save(&again, &migrated).unwrap();
+    let mut battle = save::load(&again, Threads::One).unwrap();
+    let [before, after] = [&migrated, &battle].map(|own| postcard::to_stdvec(&own.to_saved()));
+    assert!(before.unwrap() == after.unwrap());
 
     // As the release that wrote the file reports it.
     assert_eq!((battle.ticks, Army::BOTH.map(|army| battle.survivors(army))), (45, [15, 11]));
