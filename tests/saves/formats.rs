@@ -1,6 +1,7 @@
 //! The serde formats that games save in.
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer, Serialize};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Format {
@@ -25,6 +26,16 @@ struct Game<T> {
     layer: T,
 }
 
+/// Reads a `T` through a trait object, so that its loader is compiled once and not for each format.
+pub struct Erased<T>(pub T);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Erased<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut erased = <dyn erased_serde::Deserializer>::erase(deserializer);
+        erased_serde::deserialize(&mut erased).map(Self).map_err(Error::custom)
+    }
+}
+
 impl Format {
     pub const ALL: [Self; 7] = [
         Self::Postcard,
@@ -38,17 +49,21 @@ impl Format {
 
     /// Saves and loads.
     pub fn reload<T: Serialize + DeserializeOwned>(self, state: &T) -> T {
-        match self {
-            Self::Postcard => crate::through_postcard(state),
-            Self::Json => crate::through_json(state),
-            Self::Bincode => bincode::deserialize(&bincode::serialize(state).unwrap()).unwrap(),
-            Self::Ron => ron::from_str(&ron::to_string(state).unwrap()).unwrap(),
-            Self::MessagePack => rmp_serde::from_slice(&rmp_serde::to_vec(state).unwrap()).unwrap(),
-            Self::Cbor => from_cbor(state),
-            Self::FlattenedCbor => {
-                from_cbor::<Flattened<T>>(&Flattened { game: Game { layer: state } }).game.layer
+        let erased: &dyn erased_serde::Serialize = state;
+        let Erased(loaded) = match self {
+            Self::Postcard => return crate::through_postcard(state),
+            Self::Json => return crate::through_json(state),
+            Self::Bincode => bincode::deserialize(&bincode::serialize(erased).unwrap()).unwrap(),
+            Self::Ron => ron::from_str(&ron::to_string(erased).unwrap()).unwrap(),
+            Self::MessagePack => {
+                rmp_serde::from_slice(&rmp_serde::to_vec(erased).unwrap()).unwrap()
             }
-        }
+            Self::Cbor => from_cbor(&erased),
+            Self::FlattenedCbor => {
+                from_cbor::<Flattened<_>>(&Flattened { game: Game { layer: erased } }).game.layer
+            }
+        };
+        loaded
     }
 }
 

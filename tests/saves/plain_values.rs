@@ -1,6 +1,7 @@
 //! Values that are saved with no format number, in each form that they have had.
 
 use crate::format::opens_whole;
+use crate::formats::Erased;
 use crate::{through_json, through_postcard};
 use sectorgrid::{Cone, Polygon, Ring, Shape, prelude::*};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -65,14 +66,15 @@ struct Flattened<T> {
 
 /// What follows the value shows that the reader has taken all of it, and no more.
 fn reads_as<T: DeserializeOwned + PartialEq + Debug>(written: impl Serialize, expected: T) {
-    let pair = (&written, 77u8);
+    let written: &dyn erased_serde::Serialize = &written;
+    let pair = (written, 77u8);
     let positional = [
         postcard::from_bytes(&postcard::to_stdvec(&pair).unwrap()).unwrap(),
         bincode::deserialize(&bincode::serialize(&pair).unwrap()).unwrap(),
     ];
-    let flattened = through_named_formats(&Flattened { value: &written, after: 77 })
+    let flattened = through_named_formats(&Flattened { value: written, after: 77 })
         .map(|Flattened { value, after }| (value, after));
-    for (value, after) in
+    for (Erased(value), after) in
         positional.into_iter().chain(through_named_formats(&pair)).chain(flattened)
     {
         assert_eq!((&value, after), (&expected, 77u8));
