@@ -49,7 +49,7 @@ impl<'a> Exits<'a> {
         space
             .nearest_fit_within(position, space.radius)
             .or_else(|| self.through_new_walls(space, position))
-            .or_else(|| self.into_new_room(space, position))
+            .or_else(|| self.exit_to_new_room(space, position))
     }
 
     fn through_new_walls(&self, space: &ConfigSpace, position: DVec2) -> Option<DVec2> {
@@ -68,7 +68,7 @@ impl<'a> Exits<'a> {
     }
 
     /// For a disc that an earlier edit walled in. It comes out when its own wall is opened.
-    fn into_new_room(&self, space: &ConfigSpace, position: DVec2) -> Option<DVec2> {
+    fn exit_to_new_room(&self, space: &ConfigSpace, position: DVec2) -> Option<DVec2> {
         let block = nearest_block(space, self.opened.iter().copied(), position)?;
         if !space.walls.is_wall(sector_of(position)) {
             return space.nearest_fit(position);
