@@ -35,7 +35,7 @@ fn map(cost: fn(Coord) -> u8) -> NavGrid {
 
 fn free_spot(map: &NavGrid, random: &mut Random) -> [f32; 2] {
     let mut spots = std::iter::repeat_with(|| [(); 2].map(|()| random.between(0.0, SIDE as f32)));
-    spots.find(|&spot| map.fits(spot, RADIUS)).unwrap()
+    spots.find(|&spot| map.fits(Disc::new(spot, RADIUS))).unwrap()
 }
 
 fn paths(group: &mut Group) {

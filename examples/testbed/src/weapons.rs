@@ -1,7 +1,7 @@
 //! The mouse's shots and bombs. They are stamped into sectors, and each scene's bodies ask what hit
 //! them.
 
-use sectorgrid::{Error, prelude::*};
+use sectorgrid::{Error, Shape, prelude::*};
 
 use crate::common::canvas::{Canvas, Colour};
 use crate::sim::Cause;
