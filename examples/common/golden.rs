@@ -6,7 +6,7 @@ use sectorgrid::{Cone, Ring};
 
 /// Of the layers of the first release, and of what came with the second. They cover the order of
 /// unsorted answers, so tuning may change them. Nothing else may.
-pub const CHECKSUM: [u64; 2] = [0x8be9_18fd_9038_fafa, 0x078c_1bea_a354_6943];
+pub const CHECKSUM: [u64; 2] = [0x8be9_18fd_9038_fafa, 0x6910_ac8c_4ed2_5ec0];
 
 /// Makes the batches, which may be parallel ones.
 pub trait Batches {

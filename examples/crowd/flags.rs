@@ -6,12 +6,14 @@ use sectorgrid::prelude::*;
 
 use crate::common::failure::quote;
 use crate::common::recording::{Columns, FARTHEST, Unit};
+use crate::common::scenes::crowds::generated::Kind;
+use crate::generated::parse_kind;
 use crate::scene::Scene;
 
 /// Crowds and their counters: a short demo, a scene of agents, or the density of a recorded crowd
 /// as `frame density` rows.
 #[derive(clap::Parser, Debug)]
-#[command(group = clap::ArgGroup::new("subject").args(["recording", "scene"]))]
+#[command(group = clap::ArgGroup::new("subject").args(["recording", "scene", "generated"]))]
 pub struct Flags {
     /// Rows of `id frame x y z`, up to 128 MiB
     #[arg(long, value_name = "FILE", requires = "area")]
@@ -33,6 +35,18 @@ pub struct Flags {
     /// Move a crowd, and count it as it goes
     #[arg(long, value_name = "NAME")]
     pub scene: Option<Scene>,
+
+    /// Judge generated scenes: field, lone, maze, gate, edits, orders, sectors or large
+    #[arg(long, value_name = "KIND", value_parser = parse_kind)]
+    pub generated: Option<Kind>,
+
+    /// The seed of the first
+    #[arg(long, default_value_t = 0, requires = "generated")]
+    pub seed: u64,
+
+    /// How many
+    #[arg(long, default_value_t = 1, requires = "generated", conflicts_with = "gif")]
+    pub count: u64,
 
     /// Also film the scene, or draw a heat map of the recording
     #[arg(long, value_name = "FILE", requires = "subject")]

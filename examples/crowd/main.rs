@@ -7,6 +7,7 @@
 //! ```text
 //! cargo run --example crowd
 //! cargo run --release --example crowd -- --scene door --gif door.gif
+//! cargo run --release --example crowd -- --generated maze --seed 7 --gif maze.gif
 //! cargo run --release --example crowd -- --recording walk.txt --area=-3,0,0,2 --gif walk.gif
 //! ```
 
@@ -14,6 +15,7 @@
 mod common;
 mod density;
 mod flags;
+mod generated;
 mod heat_map;
 mod scene;
 mod walking;
@@ -34,9 +36,13 @@ const WALKERS: usize = 60;
 fn main() -> ExitCode {
     program::run(|flags: Flags, out| match (&flags.recording, flags.area) {
         (Some(path), Some(area)) => density::measure(path, area, &flags, out),
-        _ => match flags.scene {
-            Some(scene) => scene::play(scene, flags.gif.as_deref(), out),
-            None => drain_a_sector(out),
+        _ => match (flags.scene, flags.generated) {
+            (Some(scene), _) => scene::play(scene, flags.gif.as_deref(), out),
+            (_, Some(kind)) => {
+                generated::judge(kind, flags.seed, flags.count, out)?;
+                flags.gif.map_or(Ok(()), |path| generated::film(kind, flags.seed, &path))
+            }
+            _ => drain_a_sector(out),
         },
     })
 }

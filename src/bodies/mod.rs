@@ -16,8 +16,7 @@ mod query;
 pub use batch::Batch;
 pub(crate) use batch::NeighbourQuery;
 pub use index::{BodyId, PreciseSector};
+pub(crate) use packed::EditableGrid;
 pub use packed::PackedGrid;
-#[cfg(feature = "serde")]
-pub(crate) use precise::SavedPrecise;
 pub use precise::{OpenGrid, PreciseGrid, SectorChange};
 pub(crate) use query::{KeyedIds, NearQuery, QueryContext, body_queries};

@@ -2,6 +2,7 @@
 //! the crate because the counter is private.
 
 mod cases;
+mod crowds;
 mod growth;
 mod layers;
 #[allow(dead_code)]

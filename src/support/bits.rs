@@ -137,30 +137,10 @@ impl BitSet {
         }
     }
 
-    /// Each of the two numbers becomes a member if the other was.
-    #[inline]
-    pub fn swap(&mut self, a: usize, b: usize) {
-        if self.contains(a) != self.contains(b) {
-            let (member, other) = if self.contains(a) { (a, b) } else { (b, a) };
-            self.insert(other);
-            self.remove(member);
-        }
-    }
-
     pub fn clear(&mut self) {
         let mut from = 0;
         while let Some(index) = self.next_in(1, from) {
             (self.words[index], from) = (0, index + 1);
-            self.summarise(index);
-        }
-    }
-
-    /// Takes the members of another set. Unlike `clone_from`, it reads only the words in use.
-    pub fn copy_members(&mut self, source: &Self) {
-        self.clear();
-        self.grow_to((source.starts[1] * 64).saturating_sub(1));
-        for (index, word) in source.used_words() {
-            self.words[index] = word;
             self.summarise(index);
         }
     }
@@ -206,11 +186,6 @@ impl BitSet {
         })
     }
 
-    /// The number of members.
-    pub fn count(&self) -> usize {
-        self.used_words().map(|(_, word)| word.count_ones() as usize).sum()
-    }
-
     /// The members, rising.
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         self.used_words().flat_map(|(index, word)| ones(word).map(move |bit| index * 64 + bit))
@@ -242,9 +217,9 @@ mod tests {
                 _ => assert_eq!(bits.insert(number), model.insert(number)),
             }
             assert!(bits.iter().eq(model.iter().copied()));
-            assert_eq!((bits.last(), bits.count()), (model.last().copied(), model.len()));
+            assert_eq!(bits.last(), model.last().copied());
             assert_eq!(bits.next_from(number / 2), model.range(number / 2..).next().copied());
-            copy.copy_members(&bits);
+            copy.clone_from(&bits);
             assert!(copy.iter().eq(bits.iter()) && bits.difference(&copy).next().is_none());
         }
     }

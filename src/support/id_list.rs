@@ -142,15 +142,13 @@ pub(crate) struct BufferPool<K> {
     by_size: Vec<Vec<Vec<K>>>,
     /// The sum of their capacities.
     capacity: usize,
-    /// The ids that it has been stocked for.
-    stocked: usize,
 }
 
 impl<K> BufferPool<K> {
     const SMALLEST: usize = 16;
 
     pub fn new() -> Self {
-        Self { by_size: Vec::new(), capacity: 0, stocked: 0 }
+        Self { by_size: Vec::new(), capacity: 0 }
     }
 
     fn take(&mut self, capacity: usize) -> Vec<K> {
@@ -179,17 +177,6 @@ impl<K> BufferPool<K> {
         self.by_size[size].push(buffer);
     }
 
-    /// Makes buffers ahead of need, so that so many ids can crowd together without allocating.
-    pub fn stock(&mut self, ids: usize) {
-        while self.stocked < ids {
-            self.stocked += 2 * Self::SMALLEST;
-            for times in [1, 1, 1, 1, 2, 2, 4] {
-                self.put_back(Vec::with_capacity(times * Self::SMALLEST));
-            }
-            self.by_size.iter_mut().for_each(|unused| unused.reserve(self.stocked / 4));
-        }
-    }
-
     pub fn bytes(&self) -> usize {
         let lists: usize = self.by_size.iter().map(bytes).sum();
         bytes(&self.by_size) + lists + self.capacity * size_of::<K>()
@@ -199,7 +186,7 @@ impl<K> BufferPool<K> {
     /// besides the stock.
     #[inline]
     pub fn trim(&mut self, capacity: usize) {
-        while self.capacity > capacity + 12 * self.stocked {
+        while self.capacity > capacity {
             let largest = self.by_size.iter_mut().rev().find_map(Vec::pop);
             self.capacity -= largest.map_or(self.capacity, |buffer| buffer.capacity());
         }

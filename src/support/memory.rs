@@ -85,6 +85,13 @@ impl<K, V> Default for ReusedMap<K, V> {
     }
 }
 
+impl<K: Eq + Hash, V> ReusedMap<K, V> {
+    /// Makes room for so many in all, and as many again, so that removals never make it grow.
+    pub fn make_room(&mut self, len: usize) {
+        self.0.reserve((2 * len).saturating_sub(self.0.len()));
+    }
+}
+
 impl<K: Copy + Eq + Hash, V: Copy> Clone for ReusedMap<K, V> {
     fn clone(&self) -> Self {
         Self(self.0.clone())

@@ -8,6 +8,8 @@ pub(crate) mod id_list;
 pub(crate) mod memory;
 pub(crate) mod pair_buffer;
 pub(crate) mod pair_tracker;
+pub(crate) mod pool;
+pub(crate) mod reused_vec;
 pub(crate) mod save;
 pub(crate) mod simd;
 pub(crate) mod sorted_list;

@@ -76,6 +76,41 @@ fn the_saves_of_every_release_open_whole_give_their_answers_and_play_on() {
 }
 
 #[test]
+fn the_crowd_of_format_2_opens_whole_and_carries_out_its_orders() {
+    let make = || {
+        let layout = Layout::new([0.0; 2], [1.0; 2], [40, 20]).unwrap();
+        let map = NavGrid::from_fn(layout, 0.5, |at| u8::from(at.x != 20 || at.y == 9)).unwrap();
+        let mut crowd = Crowd::new(map);
+        for nth in 0..14u8 {
+            let at = [if nth < 10 { 16.5 } else { 24.5 }, 4.5 + f32::from(nth % 10)];
+            let id = crowd.insert(Agent::new(at, 0.4, 4.0), nth).unwrap();
+            if nth == 13 { crowd.hold(id) } else { crowd.send([id], goal_of(nth)) }.unwrap();
+        }
+        (0..60).for_each(|_| crowd.step(0.05).unwrap());
+        crowd
+    };
+    fn goal_of(nth: u8) -> [f32; 2] {
+        [if nth < 10 { 30.0 } else { 5.0 }, 10.0]
+    }
+    for mut crowd in opens_whole(3, "crowd-at-a-door", make) {
+        (0..600).for_each(|_| crowd.step(0.05).unwrap());
+        assert!(crowd.iter().map(|(_, _, &nth)| nth).eq(0..14));
+        for (id, agent, &nth) in crowd.iter() {
+            let (status, place, most) = if nth == 13 {
+                (Status::Holding, [24.5, 7.5], 0.0)
+            } else {
+                (Status::Arrived, goal_of(nth), 3.0)
+            };
+            assert!(
+                crowd.status(id) == Some(status)
+                    && Disc::new(place, most).contains(agent.position()),
+                "{nth}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_save_of_format_1_is_written_again_with_all_that_it_held() {
     fn check<T: Serialize + DeserializeOwned>(old: &str) {
         let new = serde_json::to_string(&serde_json::from_str::<T>(old).unwrap()).unwrap();

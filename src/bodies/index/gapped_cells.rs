@@ -43,11 +43,6 @@ impl GappedCells {
         self.arena.clear();
     }
 
-    /// Makes room for so many bodies, however they gather.
-    pub fn reserve(&mut self, bodies: usize) {
-        self.arena.reserve(4 * bodies);
-    }
-
     /// A cell's number. `None` for one that has no body near.
     #[inline(always)]
     pub fn find(&self, at: Coord) -> Option<u32> {
@@ -171,6 +166,16 @@ impl GappedCells {
         if *len == 0 || 2 * (*len + 2 * MIN_HOLES) < self.table.region(strip).len() as u32 {
             self.move_strip(strip, None, on_move);
         }
+    }
+
+    /// For an owner that does not keep places. Returns whether the cell had this index.
+    pub fn remove(&mut self, at: Coord, index: u32) -> bool {
+        let place = self.find(at).and_then(|cell| {
+            let mut entries = self.table.cells[cell as usize].range();
+            let entry = entries.rfind(|&entry| self.arena.indices[entry] == index)?;
+            Some(Place { cell, entry: entry as u32 })
+        });
+        place.map(|place| self.swap_remove(place, &mut |_, _| {})).is_some()
     }
 
     /// Gives memory back if an open world's bodies have gathered, or most have gone. `on_place` is

@@ -36,11 +36,15 @@ impl HashedCells {
         self.levels.resize_with(self.levels.len().max(key + 1), GappedCells::default);
         self.levels[key].reset(&level.cells);
         for &index in members {
-            let body = Body::from_bits(bodies[index as usize]);
-            let cell = level.cells.axes().clamped(body.position);
-            self.levels[key].push(cell, body.to_bits(), index, &mut |_, _| {});
-            level.tree.add(level.tree.node_of(0, cell), body.groups);
+            self.add((key, level), index, &Body::from_bits(bodies[index as usize]));
         }
+    }
+
+    /// Lists a body in a level that has been taken over.
+    pub fn add(&mut self, (key, level): (usize, &mut SizeLevel), index: u32, body: &Body) {
+        let cell = level.cells.axes().clamped(body.position);
+        self.levels[key].push(cell, body.to_bits(), index, &mut |_, _| {});
+        level.tree.add(level.tree.node_of(0, cell), body.groups);
     }
 
     /// Gives each level that was taken over these cells, and its own tree back.

@@ -40,6 +40,11 @@ impl LevelKey {
         self.0 >= Self::CLASSES
     }
 
+    /// The level of the same size class outside the layout.
+    pub fn outside(self) -> Self {
+        Self(Self::CLASSES + self.0 % Self::CLASSES)
+    }
+
     /// Whether its radii have no limit.
     pub fn is_largest(self) -> bool {
         self.0 % Self::CLASSES == Self::CLASSES - 1

@@ -62,6 +62,15 @@ impl SortedCells {
         }
     }
 
+    /// Takes a body out of every group, so that no query finds it. Returns whether the cell had it.
+    pub fn strike(&mut self, key: usize, cell: usize, index: u32) -> bool {
+        let cell = self.first_cells[key] as usize + cell;
+        let run = self.sort.run(cell, cell);
+        let Ok(rank) = self.sort.order[run.clone()].binary_search(&index) else { return false };
+        (self.groups[run.start + rank], self.shared_groups) = (0, None);
+        true
+    }
+
     /// A level's part of `sort.order`, which is `len` long.
     pub fn members(&self, key: usize, len: usize) -> Range<usize> {
         let start = self.sort.starts[self.first_cells[key] as usize] as usize;

@@ -5,7 +5,6 @@
 //! layout or bad, are binned one by one.
 
 use crate::bodies::index::{BoundedOrOpen, IndexSummary, LevelKey, SizeLevel, SortedCells};
-use crate::error::{Error, FirstError};
 use crate::geometry::{Aabb2, Body, BodyBits, BodyLanes, Groups};
 use crate::grid::Layout;
 use crate::support::float::greater;
@@ -27,13 +26,13 @@ const MAX_CELLS_PER_SECTOR: u32 = 4;
 const ONE_CELL_BODIES: usize = 16;
 
 /// Sets up the levels, and writes each body's cell into the keys of `cells.sort`. Returns the
-/// number of cells, which is also the key of a bad body, and the error for the first bad body.
+/// number of cells, which is also the key of a bad body, and the first bad body.
 pub(super) fn assign_cells(
     bodies: &mut [BodyBits],
     layout: &Layout,
     summary: &mut IndexSummary,
     cells: &mut SortedCells,
-) -> (usize, Result<(), Error>) {
+) -> (usize, Option<(usize, Body)>) {
     let len = bodies.len();
     cells.sort.set_len(len);
     summary.levels.iter_mut().for_each(SizeLevel::clear);
@@ -53,9 +52,9 @@ pub(super) fn assign_cells(
     (base.len, base.max_radius) = (len - unbinned, max_radius);
     summary.note_len(LevelKey::BASE.0);
 
-    let (mut cell_count, mut outcome) = (base_cells.sector_count(), Ok(()));
+    let (mut cell_count, mut first_bad) = (base_cells.sector_count(), None);
     if unbinned > 0 {
-        outcome = measure_other_levels(bodies, keys, layout, summary);
+        first_bad = measure_other_levels(bodies, keys, layout, summary);
         cell_count = bin_other_levels(bodies, layout, summary, cells, cell_count);
     }
     for key in summary.levels_in_use() {
@@ -64,7 +63,7 @@ pub(super) fn assign_cells(
     // A sparse level's bounds change from tick to tick, and that should not allocate.
     let capacity = if is_sparse { cell_count.max(max_cells(len)) } else { cell_count };
     reserve(&mut cells.sort.starts, capacity + 3);
-    (cell_count, outcome)
+    (cell_count, first_bad)
 }
 
 /// Counts the unbinned bodies into their levels, and marks the bad ones.
@@ -73,8 +72,8 @@ fn measure_other_levels(
     keys: &[u32],
     layout: &Layout,
     summary: &mut IndexSummary,
-) -> Result<(), Error> {
-    let mut error = FirstError::default();
+) -> Option<(usize, Body)> {
+    let mut first_bad = None;
     for (index, bits) in bodies.iter_mut().enumerate().filter(|&(index, _)| keys[index] == UNBINNED)
     {
         let body = Body::from_bits(*bits);
@@ -84,11 +83,11 @@ fn measure_other_levels(
             summary.levels[key].len += 1;
             summary.in_use |= 1 << key;
         } else {
-            error.note(index, || body.check());
+            first_bad.get_or_insert((index, body));
             *bits = Body::new([0.0; 2], f32::NAN).in_groups(Groups::NONE).to_bits();
         }
     }
-    error.or(())
+    first_bad
 }
 
 /// Numbers the other levels' cells from `cell_count` on, and returns the new count.

@@ -6,10 +6,12 @@
 //! that a crowd shares one, the level is hashed instead.
 
 mod binning;
+mod editable_grid;
 mod packed_grid;
 mod rare_groups;
 #[cfg(feature = "serde")]
 mod save;
 mod sorted_index;
 
+pub(crate) use editable_grid::EditableGrid;
 pub use packed_grid::PackedGrid;

@@ -31,8 +31,8 @@ use std::fmt;
 pub struct PackedGrid {
     /// By id. One that was refused has a NaN radius and no groups.
     pub(super) bodies: Vec<BodyBits>,
-    main: SortedIndex,
-    rare: RareGroups,
+    pub(super) main: SortedIndex,
+    pub(super) rare: RareGroups,
 }
 
 reusing_clone!([] PackedGrid { bodies, main, rare });
@@ -66,17 +66,24 @@ impl PackedGrid {
     fn build_indexes(&mut self) -> Result<(), Error> {
         let is_over = self.bodies.len() > MAX_BODIES;
         self.bodies.truncate(MAX_BODIES);
-        let outcome = self.main.build(&mut self.bodies);
-        self.main.hash_overcrowded_levels(&self.bodies);
-        let groups = self.bodies.iter().map(|&body| Body::from_bits(body).groups);
-        self.main.summary.group_lists.restore_lists(groups.enumerate());
-        self.rare.rebuild(&self.main, &self.bodies);
-        outcome?;
+        if let Some((index, body)) = self.sort() {
+            body.check().map_err(|error| error.at(index))?;
+        }
         if is_over {
             let detail = format_args!("is past the limit of 2^30 bodies");
             return Err(Error::new(ErrorKind::Capacity, "body", detail).at(MAX_BODIES));
         }
         Ok(())
+    }
+
+    /// Returns the first bad body.
+    pub(super) fn sort(&mut self) -> Option<(usize, Body)> {
+        let first_bad = self.main.build(&mut self.bodies);
+        self.main.hash_overcrowded_levels(&self.bodies);
+        let groups = self.bodies.iter().map(|&body| Body::from_bits(body).groups);
+        self.main.summary.group_lists.restore_lists(groups.enumerate());
+        self.rare.rebuild(&self.main, &self.bodies);
+        first_bad
     }
 
     /// Removes everyone, and keeps the memory.
@@ -131,12 +138,12 @@ impl PackedGrid {
     }
 
     #[inline(always)]
-    fn context(&self) -> QueryContext<'_, IdentityIds> {
+    pub(super) fn context(&self) -> QueryContext<'_, IdentityIds> {
         self.context_of(&self.main)
     }
 
     #[inline(always)]
-    fn context_for(&self, groups: Groups) -> QueryContext<'_, IdentityIds> {
+    pub(super) fn context_for(&self, groups: Groups) -> QueryContext<'_, IdentityIds> {
         let groups = groups & self.main.summary.group_lists.present();
         self.context_of(self.rare.view_for(groups).unwrap_or(&self.main))
     }

@@ -28,6 +28,11 @@ impl RareGroups {
         self.indexes.stop_using(Groups::ALL);
     }
 
+    /// Leaves these groups to the main index, until the next rebuild.
+    pub fn drop_indexes(&mut self, groups: Groups) {
+        self.indexes.stop_using(groups);
+    }
+
     pub fn rebuild(&mut self, main: &SortedIndex, bodies: &[BodyBits]) {
         self.clear();
         let rare = rare_groups(&main.summary.group_lists, main.len(), Groups::NONE);
@@ -71,7 +76,8 @@ impl RareGroup {
     fn build(&mut self, bodies: &mut [BodyBits], main: &Layout) -> Crowding {
         let positions = bodies.iter().map(|&bits| Body::from_bits(bits).position);
         self.index.layout = layout_around(positions, &main.axes).unwrap_or(*main);
-        self.index.build(bodies).expect("a bad body is in no group");
+        // None is bad, since a bad body is in no group.
+        self.index.build(bodies);
         let sort = &mut self.index.cells.sort;
         // Queries are to get each body's index in the whole layer.
         for index in &mut sort.order[..bodies.len()] {

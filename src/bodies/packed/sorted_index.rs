@@ -2,8 +2,7 @@
 
 use super::binning::assign_cells;
 use crate::bodies::index::{BoundedOrOpen, IndexSummary, LevelKey, SortedCells};
-use crate::error::Error;
-use crate::geometry::{BodyBits, BodyLanes, Groups};
+use crate::geometry::{Body, BodyBits, BodyLanes, Groups};
 use crate::grid::{Coord, Layout, Rect};
 use crate::support::memory::reusing_clone;
 use crate::support::simd::{first_lanes, with_simd};
@@ -48,11 +47,11 @@ impl SortedIndex {
     }
 
     /// Indexes the good bodies, and gives each bad one a NaN radius and no groups. It counts the
-    /// groups, and leaves their lists to the caller.
-    pub fn build(&mut self, bodies: &mut [BodyBits]) -> Result<(), Error> {
+    /// groups, and leaves their lists to the caller. Returns the first bad body.
+    pub fn build(&mut self, bodies: &mut [BodyBits]) -> Option<(usize, Body)> {
         self.clear();
         self.cells.hashed.release(&mut self.summary.levels, BoundedOrOpen::Bounded(self.layout));
-        let (cell_count, outcome) =
+        let (cell_count, first_bad) =
             assign_cells(bodies, &self.layout, &mut self.summary, &mut self.cells);
         // Refused bodies go into one more cell, after all the others.
         self.cells.sort.sort(cell_count);
@@ -61,7 +60,7 @@ impl SortedIndex {
             self.count_groups();
             self.fill_trees(simd);
         });
-        outcome
+        first_bad
     }
 
     /// Whether a level's cells have been stretched over so much ground that crowds share them.
@@ -86,8 +85,14 @@ impl SortedIndex {
 
     /// Gives each overcrowded level the cells that it should have, in a hash map.
     pub fn hash_overcrowded_levels(&mut self, bodies: &[BodyBits]) {
+        self.hash_levels(bodies, |index, key| index.is_overcrowded(key, &index.layout));
+    }
+
+    /// The same for each level that `is_chosen` picks by its key.
+    pub fn hash_levels(&mut self, bodies: &[BodyBits], is_chosen: fn(&Self, usize) -> bool) {
         for key in self.summary.levels_in_use() {
-            if self.is_overcrowded(key, &self.layout) {
+            let is_sorted = matches!(self.summary.levels[key].cells, BoundedOrOpen::Bounded(_));
+            if is_sorted && is_chosen(self, key) {
                 let (level, sectors) = (&mut self.summary.levels[key], &self.layout.axes);
                 let members = &self.cells.sort.order[self.cells.members(key, level.len)];
                 let size = LevelKey(key).cell_size(sectors);

@@ -14,5 +14,3 @@ mod sector_lists;
 
 pub use moves::SectorChange;
 pub use precise_grid::{OpenGrid, PreciseGrid};
-#[cfg(feature = "serde")]
-pub(crate) use save::SavedPrecise;

@@ -218,54 +218,12 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
 
     #[inline(always)]
     fn context_for(&self, groups: Groups) -> QueryContext<'_, KeyedIds<'_, BodyId>> {
-        self.keyed_context_for(groups)
+        QueryContext { index: self.members.index_for(groups), ..self.context() }
     }
 
     #[inline(always)]
     fn context(&self) -> QueryContext<'_, KeyedIds<'_, BodyId>> {
-        self.keyed_context()
-    }
-
-    /// A layer that is built on this one gets its answers as keys of its own type.
-    #[inline(always)]
-    pub(crate) fn keyed_context<K>(&self) -> QueryContext<'_, KeyedIds<'_, K>> {
-        QueryContext { index: self.members.index(), ids: KeyedIds::new(self.payloads.by_slot()) }
-    }
-
-    /// [`Self::keyed_context`], whose index need hold only the bodies of these groups.
-    #[inline(always)]
-    pub(crate) fn keyed_context_for<K>(&self, groups: Groups) -> QueryContext<'_, KeyedIds<'_, K>> {
-        QueryContext { index: self.members.index_for(groups), ..self.keyed_context() }
-    }
-
-    /// Makes room for this many bodies to crowd together.
-    pub(crate) fn stock(&mut self, bodies: usize) {
-        self.members.pool.stock(bodies);
-        self.members.bodies.base.reserve(bodies);
-    }
-
-    pub(crate) fn next_from(&self, from: &mut u32) -> Option<BodyId> {
-        self.payloads.next_from(from)
-    }
-
-    /// The slot is in use.
-    #[inline(always)]
-    pub(crate) fn id_in(&self, slot: u32) -> BodyId {
-        self.payloads.by_slot()[slot as usize]
-    }
-
-    /// The slot is in use.
-    #[inline(always)]
-    pub(crate) fn body_in(&self, slot: u32) -> Body {
-        Body::from_bits(self.members.bodies.body(slot))
-    }
-
-    /// The slot is in use, and the position is valid.
-    #[inline(always)]
-    pub(crate) fn move_slot(&mut self, slot: u32, position: [f32; 2]) {
-        if !self.members.move_within_sector::<OPEN>(slot, position) {
-            self.members.move_slowly(self.id_in(slot), position).expect("the position is valid");
-        }
+        QueryContext { index: self.members.index(), ids: KeyedIds(self.payloads.by_slot()) }
     }
 }
 

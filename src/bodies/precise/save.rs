@@ -9,10 +9,10 @@ use crate::geometry::Body;
 use crate::grid::{Axes, Layout};
 use crate::support::arena::{SavedArena, slot};
 use crate::support::float::{greater, lesser};
-use crate::support::save::{Exact, Unit, Version, charge, require, save_fields, save_through};
+use crate::support::save::{Exact, Version, charge, require, save_fields, save_through};
 
 /// `E` is the layout, or for an open world the size of its sectors.
-pub(crate) struct SavedPrecise<E, T> {
+struct SavedPrecise<E, T> {
     version: Version,
     sectors: E,
     bodies: SavedArena<BodyId, (Body, SavedOrder, T)>,
@@ -50,11 +50,6 @@ save_through!(T [T] PreciseGrid<T> as SavedPrecise<Layout, T>);
 save_through!(T [T] OpenGrid<T> as SavedPrecise<Exact<[f32; 2]>, T>);
 
 impl<T> PreciseGrid<T> {
-    /// Live or free.
-    pub(crate) fn slot_count(&self) -> usize {
-        self.payloads.slot_count()
-    }
-
     fn save(&self) -> SavedPrecise<Layout, &T> {
         self.save_with(self.layout())
     }
@@ -82,17 +77,6 @@ impl<T, const OPEN: bool> PreciseGrid<T, OPEN> {
         let bodies =
             self.payloads.save(|id, payload| (members.get(id), members.saved_order(id), payload));
         SavedPrecise { version: Version, sectors, bodies, reaches: Exact(reaches) }
-    }
-}
-
-impl SavedPrecise<Layout, Unit> {
-    /// For a layer within another, which knows what layout it must have.
-    #[inline]
-    pub fn load_on(self, layout: Layout) -> Result<PreciseGrid<()>, Error> {
-        require(self.sectors == layout, "the layout of its bodies does not agree with its map")?;
-        let Self { version, sectors, reaches, bodies } = self;
-        let bodies = bodies.map(|(body, order, Unit)| (body, order, ()));
-        SavedPrecise { version, sectors, reaches, bodies }.load()
     }
 }
 

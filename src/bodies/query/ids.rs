@@ -1,9 +1,7 @@
 //! Turning the indices that queries work with into a layer's public ids.
 
-use crate::bodies::index::BodyId;
 use slotmap::Key;
 use std::any::Any;
-use std::marker::PhantomData;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 /// What a buffer of ids must be, for a batch to have the auto traits that its answers have.
@@ -62,24 +60,16 @@ impl IdMap for IdentityIds {
     }
 }
 
-/// An arena's ids by slot, with null for a free one. An index is a slot, and an answer is a `K`
-/// with the same bits.
+/// An arena's ids by slot, with null for a free one. An index is a slot.
 #[derive(Clone, Copy)]
-pub(crate) struct KeyedIds<'a, K>(&'a [BodyId], PhantomData<K>);
-
-impl<'a, K> KeyedIds<'a, K> {
-    #[inline(always)]
-    pub fn new(ids: &'a [BodyId]) -> Self {
-        Self(ids, PhantomData)
-    }
-}
+pub(crate) struct KeyedIds<'a, K>(pub &'a [K]);
 
 impl<K: Key + Plain> IdMap for KeyedIds<'_, K> {
     type Id = K;
 
     #[inline(always)]
     fn id(self, index: u32) -> K {
-        self.0[index as usize].data().into()
+        self.0[index as usize]
     }
 
     #[inline]

@@ -1,10 +1,14 @@
 //! The public face of the crowd: telling agents what to do. Each order lasts until the next.
 
 use super::agent::{AgentId, GoalId, Status};
-use super::agents::Crowd;
-use super::record::State;
-use crate::error::{Error, FirstError};
+use super::crowd::Crowd;
+use super::edits;
+use super::orders;
+use super::storage::{OrderSlot, Task};
+use crate::error::{Error, ErrorKind, FirstError};
+use crate::geometry::check_point;
 use crate::movement::routes::MAX_GOALS;
+use crate::support::float::lesser;
 
 impl<T> Crowd<T> {
     /// Sends a group to a point, where it settles round it. The group may mix sizes, and be
@@ -36,9 +40,12 @@ impl<T> Crowd<T> {
         group: impl IntoIterator<Item = AgentId>,
         points: impl IntoIterator<Item = impl Into<[f32; 2]>>,
     ) -> Result<(), Error> {
-        self.take_group(group);
-        self.take_points(points);
-        self.simulation.send()
+        let of_group = self.take_group(group);
+        let of_points = self.take_points(points)?;
+        let scratch = &mut self.scratch;
+        orders::send(&mut self.world, &scratch.group, &scratch.points, &mut scratch.tools.keys)?;
+        self.make_room();
+        of_points.and(of_group)
     }
 
     /// Adds a goal that can be moved, and that agents can [`follow`](Self::follow) at any time. It
@@ -65,8 +72,8 @@ impl<T> Crowd<T> {
         &mut self,
         points: impl IntoIterator<Item = impl Into<[f32; 2]>>,
     ) -> Result<GoalId, Error> {
-        self.take_points(points);
-        self.simulation.insert_goal()
+        self.take_points(points)??;
+        orders::insert_goal(&mut self.world, &self.scratch.points)
     }
 
     /// Gives a goal new points. It is cheap enough for every tick: the routes near it follow within
@@ -80,22 +87,29 @@ impl<T> Crowd<T> {
         goal: GoalId,
         points: impl IntoIterator<Item = impl Into<[f32; 2]>>,
     ) -> Result<(), Error> {
-        self.take_points(points);
-        self.simulation.move_goal(goal)
+        let order = self.world.book.find_lasting(goal)?;
+        let outcome = self.take_points(points)?;
+        orders::move_goal(
+            &mut self.world,
+            order,
+            &self.scratch.points,
+            &mut self.scratch.tools.keys,
+        );
+        outcome
     }
 
     /// A goal's points, which are none if the id is stale.
     pub fn goal_points(&self, goal: GoalId) -> impl Iterator<Item = [f32; 2]> + Clone {
-        let order =
-            self.simulation.check_goal(goal).ok().and_then(|slot| self.simulation.orders.get(slot));
-        let goals =
-            order.map_or(&[][..], |order| &order.destination.goals[..order.destination.given]);
-        goals.iter().map(|goal| goal.point)
+        let order = self.world.book.find_lasting(goal).unwrap_or(OrderSlot::NONE);
+        self.world.book.get(order).map_or(&[][..], |order| &order.points).iter().copied()
     }
 
     /// Removes a goal, and stops its followers. Returns false if the id is stale.
     pub fn remove_goal(&mut self, goal: GoalId) -> bool {
-        self.simulation.remove_goal(goal)
+        let order = self.world.book.find_lasting(goal);
+        order
+            .map(|order| orders::remove_goal(&mut self.world, order, &mut self.scratch.tools.keys))
+            .is_ok()
     }
 
     /// Sends a group to a goal, wherever that moves. They arrive each time that they catch up with
@@ -110,8 +124,11 @@ impl<T> Crowd<T> {
         group: impl IntoIterator<Item = AgentId>,
         goal: GoalId,
     ) -> Result<(), Error> {
-        self.take_group(group);
-        self.simulation.follow(goal)
+        let order = self.world.book.find_lasting(goal)?;
+        let outcome = self.take_group(group);
+        orders::follow(&mut self.world, &self.scratch.group, order);
+        self.make_room();
+        outcome
     }
 
     /// Sets the velocity that an agent wants, up to its top speed. It still dodges others and
@@ -121,7 +138,7 @@ impl<T> Crowd<T> {
     /// If the id is stale, or the velocity has a NaN or is beyond ±1e18.
     #[inline]
     pub fn steer(&mut self, id: AgentId, velocity: impl Into<[f32; 2]>) -> Result<(), Error> {
-        self.simulation.steer(id, velocity.into())
+        edits::steer(&mut self.world, id, velocity.into())
     }
 
     /// [`steer`](Self::steer) for many.
@@ -141,13 +158,13 @@ impl<T> Crowd<T> {
         error.or(())
     }
 
-    /// Makes an agent stand as hard as a wall. It is not part of the map: routes take it for a jam,
-    /// and those whom it blocks stay [`Moving`](Status::Moving).
+    /// Makes an agent stand as hard as a wall. Routes go round it. Those whose every way it shuts
+    /// wait, and stay [`Moving`](Status::Moving).
     ///
     /// # Errors
     /// If the id is stale.
     pub fn hold(&mut self, id: AgentId) -> Result<(), Error> {
-        self.simulation.set_state(id, State::Holding)
+        self.set_task(id, Task::Holding)
     }
 
     /// Makes an agent idle, so that it gives way.
@@ -155,24 +172,25 @@ impl<T> Crowd<T> {
     /// # Errors
     /// If the id is stale.
     pub fn stop(&mut self, id: AgentId) -> Result<(), Error> {
-        self.simulation.set_state(id, State::Idle)
+        self.set_task(id, Task::Idle)
     }
 
     /// Whether an agent has arrived at the nearest place that it could reach, and not at its goal.
     pub fn stopped_short(&self, id: AgentId) -> bool {
-        let record = self.simulation.record(id).filter(|record| record.status() == Status::Arrived);
-        record.is_some_and(|record| {
-            self.simulation
-                .orders
-                .get(record.order)
-                .is_some_and(|order| order.is_stand_in(record.goal))
-        })
+        let record = self.world.agents.slot_of(id).map(|slot| self.world.agents.record(slot));
+        self.status(id) == Some(Status::Arrived) && record.is_some_and(|record| record.is_short)
     }
 
     /// The velocity that an agent wanted in the last step, before it made room for others: which
     /// way to face it, say. `None` if the id is stale.
     pub fn wanted_velocity(&self, id: AgentId) -> Option<[f32; 2]> {
-        Some(self.simulation.record(id)?.wanted.into())
+        let agents = &self.world.agents;
+        let row = agents.row(agents.slot_of(id)?);
+        Some(
+            (agents.motions[row].heading
+                * lesser(agents.drives[row].pace, agents.drives[row].speed))
+            .into(),
+        )
     }
 
     /// Sets how much a step may spend on routes, in sectors worked out. It gets half a sector more
@@ -180,19 +198,57 @@ impl<T> Crowd<T> {
     ///
     /// With less, groups walk for longer on provisional headings. A step always does some work.
     pub fn set_route_budget(&mut self, sectors: u32) {
-        self.simulation.route_budget = sectors.max(1);
+        self.world.route_budget = sectors.max(1);
     }
 
-    fn take_group(&mut self, group: impl IntoIterator<Item = AgentId>) {
-        self.simulation.scratch.group.clear();
-        self.simulation.scratch.group.extend(group);
+    fn set_task(&mut self, id: AgentId, task: Task) -> Result<(), Error> {
+        self.world.checked_slot(id).map(|slot| orders::set_task(&mut self.world, slot, task))
     }
 
-    fn take_points(&mut self, points: impl IntoIterator<Item = impl Into<[f32; 2]>>) {
-        self.simulation.scratch.points.clear();
-        self.simulation
-            .scratch
-            .points
-            .extend(points.into_iter().take(MAX_GOALS + 1).map(Into::into));
+    /// Lists the slots of a group in the scratch, and names the first stale id.
+    fn take_group(&mut self, group: impl IntoIterator<Item = AgentId>) -> Result<(), Error> {
+        let mut error = FirstError::default();
+        self.scratch.group.clear();
+        for (index, id) in group.into_iter().enumerate() {
+            match self.world.agents.slot_of(id) {
+                Some(slot) => self.scratch.group.push(slot),
+                None => error.note(index, || Err(Error::stale("agent", id))),
+            }
+        }
+        error.or(())
     }
+
+    /// Lists the good points in the scratch. The outer error is for a list that has none.
+    fn take_points(
+        &mut self,
+        points: impl IntoIterator<Item = impl Into<[f32; 2]>>,
+    ) -> Result<Result<(), Error>, Error> {
+        self.scratch.points.clear();
+        self.scratch.points.extend(points.into_iter().take(MAX_GOALS + 1).map(Into::into));
+        keep_good_points(&mut self.scratch.points)
+    }
+
+    /// Makes room for what the scratch group will need, so that a step does not allocate.
+    fn make_room(&mut self) {
+        self.scratch.make_room(&mut self.world);
+    }
+}
+
+fn keep_good_points(points: &mut Vec<[f32; 2]>) -> Result<Result<(), Error>, Error> {
+    let (mut error, mut index) = (FirstError::default(), 0);
+    if let [point] = points[..] {
+        return check_point("the goal", "position", point).map(Ok);
+    } else if points.is_empty() || points.len() > MAX_GOALS {
+        let many = if points.is_empty() { "empty" } else { "too long" };
+        let detail = format_args!("is {many}: it must have from 1 to {MAX_GOALS} points");
+        return Err(Error::new(ErrorKind::Capacity, "the list of goals", detail));
+    }
+    points.retain(|&point| {
+        let outcome = check_point("goal", "position", point);
+        let is_good = outcome.is_ok();
+        error.note(index, || outcome);
+        index += 1;
+        is_good
+    });
+    if points.is_empty() { error.or(Ok(())) } else { Ok(error.or(())) }
 }

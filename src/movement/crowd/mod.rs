@@ -1,53 +1,29 @@
 //! Agents that go where they are told, and keep out of walls and of each other.
 //!
-//! `agents` and `commands` are the public face. Behind it a `simulation` holds a `record` for each
-//! agent, their bodies in a precise layer, and their `orders`, which `dispatch` hands out.
-//! `step` lists the phases of a step.
+//! `crowd` and `commands` are the public face. Behind it a `world` holds the agents, in `storage`,
+//! and their `orders`. `step` lists the phases of a step, which has two halves.
 //!
-//! Agents at rest sleep, so a step takes only a `working_set`. Those get their `headings` from the
-//! routes, which `routing` then builds where they were lacking. Next they are sorted into `strips`
-//! and copied into a `snapshot`, on which SIMD kernels work with an agent in each lane of a
-//! `packet`:
+//! First, each agent whose turn it is has a *review*, in which the `rules` say where it wants to go:
+//! along its route, to its place, or out of another's way. Most reviews only read a flow tile. Then
+//! `avoidance` moves everyone who is awake as near to that as their neighbours allow.
 //!
-//! - `steering` finds `neighbours`, dodges them, and keeps to the limits of its `encounters`.
-//! - `separation` parts those on the `contact_list`.
-//! - Both keep to a `wall_constraint`, which reads the `wall_masks`.
-//!
-//! `motion` writes the outcome back, through the exact tests of `collision`. `gathering` settles a
-//! group round its goal, and `jams` tells the routes where agents are stuck.
-//!
-//! Nothing here is in seconds or metres. A length is in sectors or in radii, and a time in steps or
-//! in *beats*: the time that an agent takes to walk its own radius. So a crowd moves alike in any
-//! units.
+//! `settings` has every tunable, and the units that they are in.
 
 mod agent;
-mod agents;
-mod collision;
+mod avoidance;
 mod commands;
-mod contact_list;
-mod dispatch;
-mod encounters;
-mod gathering;
-mod headings;
-mod jams;
-mod motion;
-mod neighbours;
+#[allow(clippy::module_inception, reason = "it is named for its type")]
+mod crowd;
+mod edits;
 mod orders;
-mod packet;
-mod record;
-mod routing;
+mod rules;
 #[cfg(feature = "serde")]
 mod save;
-mod scratch;
-mod separation;
-mod simulation;
-mod snapshot;
-mod steering;
+mod scale;
+mod settings;
 mod step;
-mod strips;
-mod wall_constraint;
-mod wall_masks;
-mod working_set;
+mod storage;
+mod world;
 
 pub use agent::{Agent, AgentId, GoalId, Status};
-pub use agents::Crowd;
+pub use crowd::Crowd;

@@ -101,19 +101,30 @@ impl Blocks {
     ) -> Rect {
         let reach = i32::from(narrower.is_some());
         let rect = Rect { left: changed.left - reach, bottom: changed.bottom - reach, ..changed };
+        let Some(Self { costs, .. }) = narrower else {
+            return self.set_costs(rect, |at| sectors[at], flipped);
+        };
+        // Less 1, a wall wraps round to be the dearest.
+        let part = |x: i32, y: i32| costs[Coord::new(x, y)].wrapping_sub(1);
+        let dearest = |Coord { x, y }: Coord| {
+            part(x, y).max(part(x + 1, y)).max(part(x, y + 1).max(part(x + 1, y + 1)))
+        };
+        self.set_costs(rect, |at| dearest(at).wrapping_add(1), flipped)
+    }
+
+    /// Lists the blocks that become free or cease to be, and returns where any cost has changed.
+    #[inline(always)]
+    pub(super) fn set_costs(
+        &mut self,
+        rect: Rect,
+        cost: impl Fn(Coord) -> u8,
+        flipped: &mut Vec<Coord>,
+    ) -> Rect {
         let (rect, mut changed) = (rect.intersection(&self.costs.rect), Rect::EMPTY);
         for y in rect.bottom..rect.top + 1 {
             for x in rect.left..rect.right + 1 {
                 let at = Coord::new(x, y);
-                let cost = match narrower {
-                    None => sectors[at],
-                    Some(Self { costs, .. }) => {
-                        // Less 1, a wall wraps round to be the dearest.
-                        let part = |x: i32, y: i32| costs[Coord::new(x, y)].wrapping_sub(1);
-                        let (low, high) = (part(x, y), part(x, y + 1));
-                        low.max(part(x + 1, y)).max(high.max(part(x + 1, y + 1))).wrapping_add(1)
-                    }
-                };
+                let cost = cost(at);
                 let old = std::mem::replace(&mut self.costs[at], cost);
                 if old != cost {
                     changed = changed.including(at);

@@ -50,6 +50,12 @@ impl ConfigSpace<'_> {
         self.blocks.costs.get(block) != 0
     }
 
+    /// That of the block which a position is in, or 0 if that is not free.
+    #[inline]
+    pub fn cost_at(&self, position: DVec2) -> u8 {
+        self.blocks.costs.get(sector_of(position - self.inset()))
+    }
+
     /// The radius that tests use, so that a disc which was put against a wall and then rounded does
     /// not count as in it.
     #[inline(always)]
@@ -61,6 +67,11 @@ impl ConfigSpace<'_> {
     #[inline]
     pub fn fits(&self, position: DVec2) -> bool {
         self.walls.nearest(position, self.slim_radius()).is_none()
+    }
+
+    /// The same for a position that may have been rounded once more.
+    pub fn nearly_fits(&self, position: DVec2) -> bool {
+        self.walls.nearest(position, self.radius - 3.0 * self.units.tolerance).is_none()
     }
 
     /// Whether the disc can go straight from where it fits to another position.
@@ -85,6 +96,19 @@ impl ConfigSpace<'_> {
         let is_no_dearer = |block: Coord| self.cost_of(block) <= cost;
         self.is_even
             || segment.lines(-self.units.tolerance).all(|(line, _)| line.coords().all(is_no_dearer))
+    }
+
+    /// Whether every block within `margin` of the line between two positions is free, and costs at
+    /// most `cost`.
+    #[inline(never)]
+    pub fn has_line(&self, from: DVec2, to: DVec2, margin: f64, cost: u8) -> bool {
+        let (costs, segment) = (&self.blocks.costs, Segment::new(from - self.inset(), to - from));
+        segment.lines(margin).all(|(line, _)| {
+            (line.bottom..line.top + 1).all(|y| {
+                let is_cheap = |x| costs.get(Coord::new(x, y)).wrapping_sub(1) < cost;
+                (line.left..line.right + 1).all(is_cheap)
+            })
+        })
     }
 
     /// That of a block's dearest sector. Beside a corner, the disc can be in a block with a wall.

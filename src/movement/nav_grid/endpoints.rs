@@ -3,7 +3,10 @@
 use super::config_space::ConfigSpace;
 use super::regions::{TILE, blocks_of};
 use super::ring_search::search_rings;
+use super::units::{floor, sector_of};
+use super::walls::square_around;
 use crate::grid::{Coord, Rect};
+use crate::support::float::greater;
 use glam::DVec2;
 
 #[derive(Clone, Copy)]
@@ -39,14 +42,26 @@ impl ConfigSpace<'_> {
         if self.is_free(start.block) {
             return Some(start);
         }
-        let near = Rect::of(start.block).grown(self.blocks.width / 2 + 1);
+        Some(Endpoint { block: self.free_block_near(start.position)?, ..start })
+    }
+
+    /// The block that a position is in if that is free, and otherwise the nearest free one that the
+    /// disc can walk straight to.
+    #[inline]
+    pub fn block_near(&self, position: DVec2) -> Option<Coord> {
+        let own = sector_of(position - self.inset());
+        if self.is_free(own) { Some(own) } else { self.free_block_near(position) }
+    }
+
+    fn free_block_near(&self, position: DVec2) -> Option<Coord> {
+        let near = Rect::of(sector_of(position - self.inset())).grown(self.blocks.width / 2 + 1);
         let can_walk_to =
-            |block| self.is_free(block) && self.is_clear(start.position, self.centre_of(block));
-        let mut nearest = Nearest::to(start.position);
+            |block| self.is_free(block) && self.is_clear(position, self.centre_of(block));
+        let mut nearest = Nearest::to(position);
         for block in near.coords() {
             nearest.consider(block, self.centre_of(block), can_walk_to);
         }
-        Some(Endpoint { block: nearest.block?, ..start })
+        nearest.block
     }
 
     /// The component that a disc at this point can reach.
@@ -63,13 +78,41 @@ impl ConfigSpace<'_> {
         if self.block_of(to).and_then(|block| self.blocks.components.of(block)) == Some(component) {
             return self.goal(to).map(|goal| goal.point);
         }
-        Some(self.units.to_world(self.centre_of(self.nearest_block(component, position)?)))
+        let from = self.units.of_point(from);
+        let centres = self.nearest_blocks(component, position).map(|block| self.centre_of(block));
+        let nearest = centres.min_by_key(|centre| centre.distance_squared(from).to_bits())?;
+        Some(self.units.to_world(nearest))
     }
 
-    /// The block of a component whose centre is nearest to a position.
-    pub fn nearest_block(&self, component: u64, position: DVec2) -> Option<Coord> {
+    /// The blocks of a component whose centres are nearest to a position: one, or those that tie.
+    pub fn nearest_blocks(&self, component: u64, position: DVec2) -> impl Iterator<Item = Coord> {
+        let position = self.within_precision(position);
+        let nearest = self.nearest_block(component, position);
+        let least = nearest.map_or(-1.0, |block| self.centre_of(block).distance(position));
+        // Rounding a point that is halfway must not break the tie.
+        let most = least + 2.0 * self.units.tolerance;
+        let rows =
+            square_around(position - self.inset(), most).intersection(&self.blocks.costs.rect);
+        let on_circle = (rows.bottom..rows.top + 1).flat_map(move |y| {
+            let rise = self.centre_of(Coord::new(0, y)).y - position.y;
+            let run = greater(least * least - rise * rise, 0.0).sqrt();
+            let [left, right] = [-run, run].map(|run| floor(position.x + run - self.inset()));
+            [left, right]
+                .into_iter()
+                .skip(usize::from(left == right))
+                .map(move |x| Coord::new(x, y))
+        });
+        let ties = on_circle.filter(move |&block| {
+            Some(block) != nearest
+                && self.blocks.components.of(block) == Some(component)
+                && self.centre_of(block).distance(position) <= most
+        });
+        nearest.into_iter().chain(ties)
+    }
+
+    fn nearest_block(&self, component: u64, position: DVec2) -> Option<Coord> {
         let (components, side) = (&self.blocks.components, f64::from(TILE));
-        let mut nearest = Nearest::to(self.within_precision(position));
+        let mut nearest = Nearest::to(position);
         search_rings(
             components.tiling().all(),
             (nearest.target - self.inset()) / side,

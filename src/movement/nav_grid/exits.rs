@@ -7,6 +7,7 @@ use super::config_space::ConfigSpace;
 use super::units::sector_of;
 use super::walls::{Segment, square_around};
 use crate::grid::{Coord, Rect};
+use crate::support::work;
 use glam::DVec2;
 use hashbrown::HashMap;
 use std::cmp::Reverse;
@@ -34,6 +35,7 @@ impl<'a> Exits<'a> {
         let mut closed: HashMap<Coord, Option<Coord>> =
             closed.into_iter().map(|block| (block, None)).collect();
         while let Some(Reverse((_, exit, block))) = front.pop() {
+            work::add(1);
             let Some(own @ None) = closed.get_mut(&block) else { continue };
             *own = Some(exit);
             for next in block.neighbours4().filter(|next| closed.get(next) == Some(&None)) {

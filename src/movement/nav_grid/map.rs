@@ -225,6 +225,11 @@ impl NavGrid {
         Some(ConfigSpace { radius: self.units.of_radius(radius).min(space.radius), ..space })
     }
 
+    #[inline(always)]
+    pub(crate) fn units(&self) -> Units {
+        self.units
+    }
+
     /// The side of the blocks for a radius. `None` as for [`Self::config_space`].
     #[inline]
     pub(crate) fn width_for(&self, radius: f32) -> Option<u8> {
@@ -283,7 +288,8 @@ impl NavGrid {
     }
 
     /// A place to go for a click on `to`: itself if it can be reached, and otherwise the centre of
-    /// the reachable block that is nearest to it. `to` may be outside the layout.
+    /// the reachable block that is nearest to it. A tie goes to the one that is nearer to `from`.
+    /// `to` may be outside the layout.
     ///
     /// If `to` can be reached but the disc does not fit there, this gives the nearest point of its
     /// block where it does. `None` if `from` is in a wall, the radius is over the largest, or a

@@ -18,6 +18,7 @@ mod exits;
 mod jump_table;
 mod map;
 mod nearest_fit;
+mod overlay;
 mod regions;
 mod ring_search;
 #[cfg(feature = "serde")]
@@ -32,6 +33,7 @@ pub(super) use doors::Door;
 pub(super) use endpoints::Endpoint;
 pub(super) use jump_table::{Flags, sides_of};
 pub use map::{NavGrid, WallHit};
+pub(super) use overlay::Overlay;
 pub(super) use regions::{TILE, Tiling, blocks_of, corner_of_tile, tile_of};
 pub(super) use units::{Units, corner_of};
 pub(super) use walls::Segment;

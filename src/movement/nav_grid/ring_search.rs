@@ -2,6 +2,7 @@
 
 use super::units::{corner_of, sector_of};
 use crate::grid::{Coord, Rect};
+use crate::support::work;
 use glam::DVec2;
 
 /// Visits the unit cells of `rect` that are no further from `point` than the best so far. `visit`
@@ -30,6 +31,7 @@ pub(crate) fn search_rings(rect: Rect, point: DVec2, visit: &mut dyn FnMut(Coord
             sides.iter().map(|side| side.intersection(&rect)).filter(|side| !side.is_empty())
         {
             for cell in side.coords() {
+                work::add(1);
                 if squared_to(cell, cell) <= best {
                     best = visit(cell);
                 }

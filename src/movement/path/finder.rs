@@ -4,8 +4,9 @@ use super::search::Search;
 use super::shortcuts::{Waypoint, take_shortcuts};
 use super::string_pulling::StringPuller;
 use crate::grid::Coord;
-use crate::movement::nav_grid::NavGrid;
+use crate::movement::nav_grid::{ConfigSpace, Endpoint, NavGrid};
 use crate::support::memory::reusing_clone;
+use glam::DVec2;
 use std::fmt;
 
 /// Finds the cheapest paths on any [`NavGrid`].
@@ -43,6 +44,16 @@ pub struct Path {
 
 reusing_clone!([] Path { cost, points });
 
+/// The cheapest way between two blocks, pulled taut.
+pub(crate) struct Chain<'a> {
+    /// The ends, and the bends between them.
+    pub blocks: &'a [Coord],
+    /// Its cost, in steps on open ground.
+    pub steps: f64,
+    /// How many nodes the search made.
+    pub work: usize,
+}
+
 impl PathFinder {
     /// A finder that has no buffers yet.
     pub fn new() -> Self {
@@ -65,6 +76,39 @@ impl PathFinder {
         self.find_between(map, from.into(), to.into(), radius)
     }
 
+    /// Makes room for short searches on a small map.
+    pub(crate) fn reserve(&mut self, map: &NavGrid) {
+        self.search.reserve(map.config_space_of_width(1).blocks);
+        self.puller.reserve();
+        self.blocks.reserve(256usize.saturating_sub(self.blocks.len()));
+    }
+
+    /// That of its largest buffers.
+    pub(crate) fn bytes(&self) -> usize {
+        self.search.bytes()
+    }
+
+    /// Between two free blocks of one component.
+    pub(crate) fn find_blocks(
+        &mut self,
+        space: &ConfigSpace,
+        ends: [Coord; 2],
+    ) -> Option<Chain<'_>> {
+        let steps = self.search.run(space.blocks, ends, space.cheapest, &mut self.blocks)?;
+        self.puller.pull(space.blocks, &mut self.blocks);
+        Some(Chain { blocks: &self.blocks, steps, work: self.search.work })
+    }
+
+    /// The bends that are left of the last chain when a disc takes every shortcut that walls allow.
+    pub(crate) fn shortcut_bends(
+        &mut self,
+        space: &ConfigSpace,
+        ends: [Endpoint; 2],
+    ) -> impl DoubleEndedIterator<Item = DVec2> {
+        take_shortcuts(space, ends, &self.blocks, &mut self.waypoints);
+        self.waypoints[1..self.waypoints.len() - 1].iter().map(|bend| bend.position)
+    }
+
     fn find_between(
         &mut self,
         map: &NavGrid,
@@ -77,22 +121,13 @@ impl PathFinder {
         if space.blocks.components.of(start.block) != space.blocks.components.of(goal.block) {
             return None;
         }
-        let steps = self.search.run(
-            space.blocks,
-            [start.block, goal.block],
-            space.cheapest,
-            &mut self.blocks,
-        )?;
-        self.puller.pull(space.blocks, &mut self.blocks);
-        take_shortcuts(space, ends, &self.blocks, &mut self.waypoints);
-
-        let Path { cost, points } = &mut self.path;
-        *cost = (steps * space.units.size) as f32;
-        let bends = &self.waypoints[1..self.waypoints.len() - 1];
+        let steps = self.find_blocks(space, [start.block, goal.block])?.steps;
+        let mut points = std::mem::take(&mut self.path.points);
         points.clear();
         points.push(start.point);
-        points.extend(bends.iter().map(|bend| space.units.to_world(bend.position)));
+        points.extend(self.shortcut_bends(space, ends).map(|bend| space.units.to_world(bend)));
         points.push(goal.point);
+        self.path = Path { cost: (steps * space.units.size) as f32, points };
         Some(&self.path)
     }
 }

@@ -35,6 +35,10 @@ impl Default for OpenList {
 }
 
 impl OpenList {
+    pub fn reserve(&mut self, items: usize) {
+        self.links.reserve(items);
+    }
+
     /// Empties it, for keys from this one up.
     pub fn reset(&mut self, key: u64) {
         self.links.clear();

@@ -8,6 +8,7 @@ use super::open_list::OpenList;
 use crate::grid::{Coord, NEIGHBOUR_OFFSETS, around, without_corner_cuts};
 use crate::movement::nav_grid::{Blocks, Flags, sides_of};
 use crate::support::bits::ones;
+use crate::support::memory::bytes;
 
 /// Half a straight step and half a diagonal one, on ground of cost 1. Costs are whole numbers, so
 /// that equal chains tie exactly. The ratio of these two is √2 to 15 digits.
@@ -44,9 +45,24 @@ pub(super) struct Search {
     /// By block, the complement of its least cost so far. Between searches all are 0, which stands
     /// for no way, and lets the system leave untouched pages unmapped.
     best: Vec<u64>,
+    /// How many nodes the last search made.
+    pub work: usize,
 }
 
 impl Search {
+    /// Makes room for a short search. The system maps only the pages of `best` that one touches.
+    pub fn reserve(&mut self, blocks: &Blocks) {
+        if self.best.len() < blocks.costs.values.len() {
+            self.best = vec![0; blocks.costs.values.len()];
+            self.nodes.reserve(1024);
+            self.open.reserve(1024);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        bytes(&self.best) + bytes(&self.nodes)
+    }
+
     /// Replaces `chain` with the jump points of the cheapest chain of steps from the start to the
     /// goal, and returns its cost in steps on open ground. No ground is below `cheapest`.
     pub fn run(
@@ -56,9 +72,7 @@ impl Search {
         cheapest: u8,
         chain: &mut Vec<Coord>,
     ) -> Option<f64> {
-        if self.best.len() < blocks.costs.values.len() {
-            self.best = vec![0; blocks.costs.values.len()];
-        }
+        self.reserve(blocks);
         let [straight, diagonal] = HALF_STEPS.map(|half| 2 * half * u64::from(cheapest));
         let mut expansion = Expansion {
             offsets: blocks.costs.offsets(),
@@ -82,6 +96,7 @@ impl Search {
         } else {
             self.nodes.iter().for_each(|node| self.best[blocks.costs.index_of(node.block)] = 0);
         }
+        self.work = self.nodes.len();
         self.nodes.clear();
         found.map(|node| node.cost as f64 / (2 * HALF_STEPS[0]) as f64)
     }
@@ -121,7 +136,7 @@ impl Expansion<'_> {
         let (goal_index, mut found) = (costs.index_of(self.goal), None);
         let mut batch = [0; BATCH];
         loop {
-            let Search { nodes, open, best } = &mut *self.state;
+            let Search { nodes, open, best, .. } = &mut *self.state;
             let is_live = |number: u32| {
                 let node = &nodes[number as usize];
                 node.cost == !best[costs.index_of(node.block)]

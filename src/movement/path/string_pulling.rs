@@ -18,6 +18,13 @@ pub(super) struct StringPuller {
 }
 
 impl StringPuller {
+    /// Makes room for a short chain.
+    pub fn reserve(&mut self) {
+        self.corners.clear();
+        self.corners.reserve(64);
+        self.pending.reserve(256);
+    }
+
     /// Two points that follow each other in the result either have ground of one cost all the way
     /// between them, or are one step apart.
     pub fn pull(&mut self, blocks: &Blocks, chain: &mut Vec<Coord>) {

@@ -79,9 +79,4 @@ impl FlowTile {
         let (direction, length) = (direction.normalize_or_zero(), length / total);
         Some(Heading { direction, length, goal: own.goal })
     }
-
-    /// How many blocks are within this length of a goal.
-    pub fn count_within(&self, goal: u16, length: f32) -> usize {
-        self.0.iter().filter(|cell| cell.goal == goal && cell.length < length).count()
-    }
 }

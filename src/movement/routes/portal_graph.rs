@@ -1,4 +1,4 @@
-//! The cost between each two portals of a tile, for one width.
+//! The cost between each two portals of a tile, on one surface.
 //!
 //! A tile is worked out when a search first reaches it, and again after it changes. That depends
 //! only on the terrain, so a save leaves it out. It keeps which tiles have been charged to a

@@ -19,6 +19,8 @@ use std::collections::BinaryHeap;
 /// An anchor is at most this far from its node, which bounds the work of testing the line.
 const MAX_LINE: f32 = 48.0;
 
+const KEPT_NODES: usize = 1024;
+
 /// In place of the side of a portal, for a goal.
 pub(super) const GOAL: u8 = 4;
 
@@ -78,6 +80,13 @@ impl PortalSearch {
         self.nodes.clear();
         self.numbers.clear();
         self.open.clear();
+    }
+
+    /// Gives back the buffers of a large search. Otherwise each would in time be as large as any.
+    pub fn shrink(&mut self) {
+        if self.nodes.capacity() > KEPT_NODES {
+            *self = Self::default();
+        }
     }
 
     /// Makes room for as many nodes again, so that the tiles which a group enters on its way do not

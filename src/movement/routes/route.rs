@@ -1,13 +1,17 @@
-//! The way to a destination for units of one width, and when its tiles are out of date.
+//! The way to a destination on one surface, and when its tiles are out of date.
 
+use super::portal_search::PortalSearch;
+use super::surface::SurfaceId;
 use super::tile_cache::{CachedTile, LEASE};
+use crate::support::memory::reusing_clone;
 
 /// Why a route must be planned again.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Change {
     Goal,
     Map,
-    Tolls,
+    Obstacles,
+    Congestion,
 }
 
 impl Change {
@@ -16,14 +20,15 @@ impl Change {
         match self {
             Self::Goal => 2,
             Self::Map => 6,
-            Self::Tolls => 48,
+            Self::Obstacles => 16,
+            Self::Congestion => 48,
         }
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Default)]
 pub(super) struct Route {
-    pub width: u8,
+    pub surface: SurfaceId,
     /// Names its tiles in the cache. No two routes have the same.
     pub number: u32,
     /// The step in which its search last started.
@@ -35,24 +40,25 @@ pub(super) struct Route {
     /// A search that ran out of budget must end before another starts, or a large one never would.
     pub is_searching: bool,
     pub has_straight_tiles: bool,
-    pub used_at: u64,
-    /// Its place among the router's.
-    pub search: u32,
+    /// The step in which it was last asked for a tile. `None` once its lease has run out.
+    pub used_at: Option<u64>,
+    pub search: PortalSearch,
+    /// How many of the destination's goals the search has been given.
+    pub seeded: usize,
 }
 
+reusing_clone!([] Route {
+    surface, number, version, least_version, next_version, is_searching, has_straight_tiles, used_at,
+    search, seeded
+});
+
 impl Route {
-    pub fn new(width: u8, number: u32, now: u64, search: u32) -> Self {
-        Self {
-            width,
-            number,
-            version: now,
-            least_version: now,
-            next_version: None,
-            is_searching: false,
-            has_straight_tiles: false,
-            used_at: now,
-            search,
-        }
+    /// Forgets its search, and outdates its tiles.
+    pub fn reset(&mut self, now: u64) {
+        self.search.clear();
+        (self.version, self.least_version, self.next_version) = (now, now, None);
+        (self.is_searching, self.has_straight_tiles) = (false, false);
+        (self.used_at, self.seeded) = (None, 0);
     }
 
     pub fn note(&mut self, change: Change) {
@@ -78,7 +84,7 @@ impl Route {
 
     /// Whether a user of the tile should ask for it again.
     #[inline(always)]
-    pub fn needs_care(&self, tile: &CachedTile, now: u64) -> bool {
+    pub fn needs_refresh(&self, tile: &CachedTile, now: u64) -> bool {
         self.is_outdated(tile, now)
             || self.next_version.is_some_and(|(due, _)| due <= now)
             || tile.renewed_at + LEASE / 2 <= now

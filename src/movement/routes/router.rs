@@ -1,36 +1,49 @@
 //! Building the tiles that are asked for, within a budget, and keeping them up to date.
 
+use super::congestion::{Congestion, TileCongestion};
 use super::destination::Destination;
 use super::fast_marching::Marcher;
 use super::flow_builder::build_flow;
 use super::flow_tile::FlowTile;
-use super::pool::Pool;
 use super::portal_graph::PortalGraph;
-use super::portal_search::{PortalSearch, Queue, SearchContext};
+use super::portal_search::{Queue, SearchContext};
 use super::route::{Change, Route};
+use super::surface::{Surface, SurfaceId, SurfaceKey, space_under};
 use super::terrain::Terrain;
 use super::tile_cache::{CachedTile, Flow, LEASE, TileCache};
-use super::tolls::{TileTolls, Tolls};
 use crate::grid::{Coord, Rect};
-use crate::movement::nav_grid::{NavGrid, Tiling, blocks_of, tile_of};
+use crate::movement::nav_grid::{NavGrid, Overlay, Tiling, blocks_of, tile_of};
 use crate::support::memory::{bytes, reusing_clone};
+use crate::support::pool::Pool;
+use glam::Vec2;
+
+/// After a goal has moved by up to this many sectors, its old tiles still lead the right way.
+const NEAR: f32 = 8.0;
+
+/// What came of asking for a tile.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Service {
+    Served,
+    OverBudget,
+    /// Obstacles shut every way from the block.
+    Blocked,
+}
 
 pub(crate) struct Router {
     pub tiling: Tiling,
     /// The number of steps so far.
     pub now: u64,
-    pub(super) tolls: Tolls,
-    /// By width, from 1. Each is made when it is first needed.
-    pub(super) graphs: Vec<Option<PortalGraph>>,
+    pub surfaces: Vec<Surface>,
+    pub(super) congestion: Congestion,
     pub(super) cache: TileCache,
-    pub(super) searches: Pool<PortalSearch>,
+    pub(super) routes: Pool<Route>,
     pub(super) last_route: u32,
     marcher: Box<Marcher>,
     queue: Queue,
 }
 
 reusing_clone!([] Router {
-    tiling, now, tolls, graphs, cache, searches, last_route
+    tiling, now, surfaces, congestion, cache, routes, last_route
 } scratch {
     marcher, queue
 });
@@ -41,148 +54,188 @@ impl Router {
         Self {
             tiling,
             now: 0,
-            tolls: Tolls::new(tiling),
-            graphs: Vec::new(),
+            surfaces: Vec::new(),
+            congestion: Congestion::new(tiling),
             cache: TileCache::default(),
+            routes: Pool::default(),
             last_route: 0,
             marcher: Box::default(),
             queue: Queue::new(),
-            searches: Pool::default(),
         }
     }
 
-    #[inline]
-    pub fn terrain<'a>(&'a self, map: &'a NavGrid, width: u8) -> Terrain<'a> {
-        Terrain { space: map.config_space_of_width(width), tolls: &self.tolls }
+    #[inline(always)]
+    pub fn surface(&self, id: SurfaceId) -> &Surface {
+        &self.surfaces[id.0 as usize]
     }
 
-    /// Makes room for the tiles of one more group.
-    pub fn reserve(&mut self) {
-        self.cache.reserve(self.tiling.count().min(32));
-        self.searches.reserve(2);
+    pub fn find_surface(&self, key: SurfaceKey) -> Option<SurfaceId> {
+        self.surfaces.iter().position(|surface| surface.key == key).map(|at| SurfaceId(at as u32))
     }
 
-    /// Makes room for a search now, so that the step which starts it need not.
-    pub fn prepare(&mut self, destination: &mut Destination, width: u8) {
-        let place = self.find_route(destination, width);
-        let search = &mut self.searches[destination.routes[place].search];
+    /// Nothing is covered on it yet.
+    pub fn add_surface(&mut self, key: SurfaceKey) -> SurfaceId {
+        self.surfaces.push(Surface::new(key));
+        SurfaceId(self.surfaces.len() as u32 - 1)
+    }
+
+    /// Whether routes to the first goals are worth keeping for the second.
+    pub fn are_near(old: &[[f32; 2]], new: &[[f32; 2]], map: &NavGrid) -> bool {
+        let most = NEAR * map.layout().sector_size()[0];
+        let is_near = |(&old, &new)| Vec2::from(old).distance(Vec2::from(new)) <= most;
+        old.len() == new.len() && old.iter().zip(new).all(is_near)
+    }
+
+    /// Replaces a destination's goals. Old tiles serve until new ones are built.
+    pub fn set_goals(&mut self, map: &NavGrid, destination: &mut Destination, points: &[[f32; 2]]) {
+        if let Some(route) = destination.route {
+            let space = self.surface(destination.surface).space(map);
+            let is_same_block = matches!((&destination.goals[..], points), ([old], &[new])
+                if space.block_of(old.point) == space.block_of(new));
+            if !is_same_block {
+                self.routes[route].note(Change::Goal);
+            }
+        }
+        destination.set_goals(points);
+    }
+
+    /// Gives one destination's route to another that is near it, unless that has its own.
+    pub fn hand_over(&mut self, from: &mut Destination, to: &mut Destination) {
+        if let (Some(route), None) = (from.route, to.route) {
+            self.routes[route].note(Change::Goal);
+            to.route = from.route.take();
+        }
+    }
+
+    /// Gives up the fallback goals that a change has made wrong. Returns whether there were any.
+    pub fn check_fallbacks(&mut self, map: &NavGrid, destination: &mut Destination) -> bool {
+        let has_changed = destination.drop_wrong_fallbacks(map, self.surface(destination.surface));
+        if let (true, Some(route)) = (has_changed, destination.route) {
+            self.routes[route].note(Change::Map);
+        }
+        has_changed
+    }
+
+    /// Makes room for a route now, so that the steps which build it need not.
+    pub fn prepare(&mut self, destination: &mut Destination) {
+        let route = self.route_of(destination);
+        let search = &mut self.routes[route].search;
         if search.nodes.is_empty() {
             search.reserve();
             self.queue.clear();
             self.queue.reserve(4 * search.nodes.capacity());
+            self.cache.reserve(self.tiling.count().min(32));
         }
     }
 
     /// The flow in the tile of a block, and whether to [`request`](Self::request) it again.
     #[inline(always)]
-    pub fn flow(
-        &self,
-        destination: &Destination,
-        width: u8,
-        block: Coord,
-    ) -> Option<(Flow<&FlowTile>, bool)> {
-        let route = destination.route(width)?;
+    pub fn flow(&self, destination: &Destination, block: Coord) -> Option<(Flow<&FlowTile>, bool)> {
+        let route = &self.routes[destination.route?];
         let index = self.tiling.index_of(tile_of(block)) as u32;
         let tile = self.cache.tiles.get(&(route.number, index))?;
         let flow = match tile.flow {
             Flow::Straight(goal) => Flow::Straight(goal),
             Flow::Field(place) => Flow::Field(&self.cache.fields[place]),
         };
-        Some((flow, route.needs_care(tile, self.now)))
+        Some((flow, route.needs_refresh(tile, self.now)))
     }
 
-    /// Renews the tile of a free block, and builds it if it is missing or out of date. Returns
-    /// false if the budget did not allow that.
+    /// For how many steps a destination's search has been waiting for budget.
+    pub fn steps_searching(&self, destination: &Destination) -> u64 {
+        let route = destination.route.map(|route| &self.routes[route]);
+        route
+            .filter(|route| route.is_searching)
+            .map_or(0, |route| self.now.saturating_sub(route.version))
+    }
+
+    /// Renews the tile of a free block, and builds it if it is missing or out of date.
     pub fn request(
         &mut self,
         map: &NavGrid,
         destination: &mut Destination,
-        (width, block): (u8, Coord),
+        block: Coord,
         budget: &mut i64,
-    ) -> bool {
-        let (place, now) = (self.find_route(destination, width), self.now);
-        let route = &mut destination.routes[place];
+    ) -> Service {
+        let (place, now) = (self.route_of(destination), self.now);
+        let route = &mut self.routes[place];
         let key = (route.number, self.tiling.index_of(tile_of(block)) as u32);
-        route.used_at = now;
+        if route.used_at.replace(now).is_none() {
+            (route.version, route.least_version, route.next_version) = (now, now, None);
+        }
         if *budget > 0 && route.advance(now) {
-            self.searches[route.search].clear();
+            route.search.clear();
         }
         if let Some(tile) = self.cache.tiles.get_mut(&key) {
             tile.renewed_at = now;
             let has_way = match tile.flow {
                 Flow::Straight(goal) => usize::from(goal) < destination.goals.len(),
-                Flow::Field(place) => {
-                    self.cache.fields[place].sample(block, glam::Vec2::ZERO).is_some()
-                }
+                Flow::Field(place) => self.cache.fields[place].sample(block, Vec2::ZERO).is_some(),
             };
             if has_way && !route.is_outdated(tile, now) {
-                return true;
+                return Service::Served;
             }
         }
         if *budget <= 0 {
-            return false;
+            return Service::OverBudget;
         }
-        let Some((flow, length)) = self.build(map, destination, place, block, budget) else {
-            return false;
+        *budget -= 16;
+        let Some(goal) = destination.goal_from(map, self.surface(destination.surface), block)
+        else {
+            return Service::Blocked;
+        };
+        let Some((flow, length)) = self.build(map, (destination, goal), place, block, budget)
+        else {
+            return Service::OverBudget;
         };
         // The further a tile is from a goal that moves, the less that changes it.
         let serves_until = now + (length as u64 / 4).min(LEASE / 2);
-        let version = destination.routes[place].version;
+        let version = self.routes[place].version;
         self.cache.insert(key, CachedTile { flow, version, serves_until, renewed_at: now });
-        true
+        Service::Served
     }
 
-    /// The place of a width's route, which is made if need be.
-    fn find_route(&mut self, destination: &mut Destination, width: u8) -> usize {
-        let routes = &mut destination.routes;
-        routes.iter().position(|route| route.width == width).unwrap_or_else(|| {
+    /// The place of a destination's route, which is made if need be.
+    fn route_of(&mut self, destination: &mut Destination) -> u32 {
+        *destination.route.get_or_insert_with(|| {
             self.last_route = self.last_route.wrapping_add(1);
-            routes.push(Route::new(width, self.last_route, self.now, self.searches.take()));
-            routes.len() - 1
+            let place = self.routes.take();
+            let route = &mut self.routes[place];
+            route.reset(self.now);
+            (route.surface, route.number) = (destination.surface, self.last_route);
+            place
         })
     }
 
-    /// Also gives the length of the way from the block.
+    /// Also gives the length of the way from the block, from which `goal` can be reached.
     fn build(
         &mut self,
         map: &NavGrid,
-        destination: &mut Destination,
-        place: usize,
+        (destination, goal): (&Destination, u16),
+        place: u32,
         block: Coord,
         budget: &mut i64,
     ) -> Option<(Flow<u32>, f32)> {
-        let width = destination.routes[place].width;
-        let terrain = Terrain { space: map.config_space_of_width(width), tolls: &self.tolls };
-        let (space, graph) = (&terrain.space, graph_of(&mut self.graphs, self.tiling, width));
-        let known = destination.goal_in(space, space.blocks.components.of(block)?);
-        let goal = known.or_else(|| destination.add_stand_in(space, block));
-        *budget -= if known.is_some() { 16 } else { 512 + destination.goals.len() as i64 };
+        let (route, goals) = (&mut self.routes[place], &destination.goals);
+        let Surface { key, overlay, graph, .. } = &mut self.surfaces[route.surface.0 as usize];
+        let space = space_under(overlay.as_ref(), map, key.width);
+        let terrain = Terrain { space, congestion: &self.congestion };
+        let graph = graph.get_or_insert_with(|| PortalGraph::new(self.tiling));
 
-        let Destination { goals, given, routes } = destination;
-        let route = &mut routes[place];
-        let search = &mut self.searches[route.search];
-        if let Some(goal) = goal {
-            let target = &goals[usize::from(goal)];
-            if let (None, Some(block), false) =
-                (known, target.block(space), search.nodes.is_empty())
-            {
-                search.add_goal(block, goal);
-            }
-            let to = space.units.of_point(target.point);
-            if *given == 1 && graph.is_open_between(&terrain, tile_of(block), to) {
-                (route.has_straight_tiles, route.is_searching) = (true, false);
-                return Some((Flow::Straight(goal), to.distance(space.centre_of(block)) as f32));
-            }
+        let to = space.units.of_point(goals[usize::from(goal)].point);
+        if goals.len() == 1 && graph.is_open_between(&terrain, tile_of(block), to) {
+            (route.has_straight_tiles, route.is_searching) = (true, false);
+            return Some((Flow::Straight(goal), to.distance(space.centre_of(block)) as f32));
         }
-        let is_new = search.nodes.is_empty();
-        if is_new {
-            for (goal, number) in goals.iter().zip(0..=u16::MAX) {
-                if let Some(block) = goal.block(space) {
-                    search.add_goal(block, number);
-                }
+        let search = &mut route.search;
+        let first = if search.nodes.is_empty() { 0 } else { route.seeded };
+        for (goal, number) in goals.iter().zip(0..=u16::MAX).skip(first) {
+            if let Some(block) = goal.block(&space) {
+                search.add_goal(block, number);
             }
-            *budget -= 2 * goals.len() as i64;
+            *budget -= 2;
         }
+        route.seeded = goals.len();
         let (marcher, queue, room) = (&mut *self.marcher, &mut self.queue, search.nodes.capacity());
         let mut context = SearchContext { terrain, graph, marcher, queue, budget };
         route.is_searching = !search.resume(&mut context, block);
@@ -195,105 +248,118 @@ impl Router {
         let field = self.cache.fields.take();
         let flow = &mut self.cache.fields[field];
         build_flow(&mut context, search, block, flow);
-        let heading = flow.sample(block, glam::Vec2::ZERO);
+        let heading = flow.sample(block, Vec2::ZERO);
         if heading.is_none() {
-            // The search is older than an edit.
+            // The search is older than a change.
             route.note(Change::Map);
         }
         Some((Flow::Field(field), heading.map_or(0.0, |heading| heading.length)))
     }
 
-    /// Forgets a destination's routes. Their tiles are left to expire.
+    /// Forgets a destination's route. Its tiles are left to expire.
     pub fn release(&mut self, destination: &mut Destination) {
-        destination.routes.drain(..).for_each(|route| self.end_search(route.search));
+        if let Some(place) = destination.route.take() {
+            self.routes[place].reset(self.now);
+            self.routes[place].search.shrink();
+            self.routes.give_back(place);
+        }
     }
 
-    fn end_search(&mut self, place: u32) {
-        self.searches[place].clear();
-        self.searches.give_back(place);
-    }
-
-    /// Ends a step. Now and then it drops the tiles and the routes that nobody uses.
-    pub fn tick<'a>(&mut self, destinations: impl Iterator<Item = &'a mut Destination>) {
+    /// Ends a step. Now and then it drops the tiles and the searches that nobody uses.
+    pub fn tick(&mut self) {
         self.now += 1;
         if !self.now.is_multiple_of(LEASE / 4) {
             return;
         }
         self.cache.expire(self.now);
-        for Destination { routes, .. } in destinations {
-            while let Some(idle) = routes.iter().position(|route| route.used_at + LEASE <= self.now)
-            {
-                self.end_search(routes.swap_remove(idle).search);
+        for route in &mut self.routes.values {
+            if route.used_at.is_some_and(|used_at| used_at + LEASE <= self.now) {
+                route.reset(self.now);
+                route.search.shrink();
             }
         }
     }
 
-    pub fn tolls(&self, tile: Coord) -> &TileTolls {
-        self.tolls.of_tile(tile)
+    pub fn congestion(&self, tile: Coord) -> &TileCongestion {
+        self.congestion.of_tile(tile)
     }
 
-    pub fn set_tolls<'a>(
-        &mut self,
-        map: &NavGrid,
-        tile: Coord,
-        tolls: &TileTolls,
-        destinations: impl Iterator<Item = &'a mut Destination>,
-    ) {
-        if self.tolls.set(tile, tolls) {
-            let sectors = blocks_of(tile, &map.layout().rect());
-            self.invalidate(sectors, Change::Tolls, destinations);
+    pub fn set_congestion(&mut self, map: &NavGrid, tile: Coord, costs: &TileCongestion) {
+        if self.congestion.set(tile, costs) {
+            for id in (0..self.surfaces.len() as u32).map(SurfaceId) {
+                let blocks = self.blocks_over(id, blocks_of(tile, &map.layout().rect()));
+                self.invalidate(id, blocks, Change::Congestion);
+            }
         }
     }
 
     /// Follows an edit of the map within a rectangle.
-    pub fn note_edit<'a>(
-        &mut self,
-        sectors: Rect,
-        destinations: impl Iterator<Item = &'a mut Destination>,
-    ) {
-        self.invalidate(sectors, Change::Map, destinations);
+    pub fn note_edit(&mut self, map: &NavGrid, sectors: Rect) {
+        for id in (0..self.surfaces.len() as u32).map(SurfaceId) {
+            let (blocks, surface) =
+                (self.blocks_over(id, sectors), &mut self.surfaces[id.0 as usize]);
+            if let Some(overlay) = &mut surface.overlay {
+                overlay.repair(map.config_space_of_width(surface.key.width).blocks, blocks);
+            }
+            surface.revision += 1;
+            self.invalidate(id, blocks, Change::Map);
+        }
     }
 
-    fn invalidate<'a>(
-        &mut self,
-        sectors: Rect,
-        change: Change,
-        destinations: impl Iterator<Item = &'a mut Destination>,
-    ) {
-        // A block starts below the sectors that it covers, and a portal needs one across a border.
-        let tiles = |width: i32| {
-            let Rect { left, bottom, .. } = sectors;
-            let blocks = Rect { left: left - width + 1, bottom: bottom - width + 1, ..sectors };
-            self.tiling.tiles_over(blocks.grown(1))
-        };
-        for (graph, width) in self.graphs.iter_mut().zip(1..) {
-            if let Some(graph) = graph {
-                graph.invalidate(tiles(width));
+    /// Says which blocks of a tile are covered: a bit for each, in a word for each row. Returns
+    /// whether that is a change.
+    pub fn cover(&mut self, map: &NavGrid, id: SurfaceId, tile: Coord, rows: &[u16]) -> bool {
+        let surface = &mut self.surfaces[id.0 as usize];
+        if surface.overlay.is_none() && rows.iter().all(|&row| row == 0) {
+            return false;
+        }
+        let bare = map.config_space_of_width(surface.key.width).blocks;
+        let overlay = surface.overlay.get_or_insert_with(|| Overlay::new(bare));
+        let (blocks, mut changed) = (blocks_of(tile, &map.layout().rect()), Rect::EMPTY);
+        for at in blocks.coords() {
+            let is_covered = rows[(at.y - blocks.bottom) as usize] >> (at.x - blocks.left) & 1 == 1;
+            if overlay.covered.contains(at) != is_covered {
+                overlay.covered.flip(at);
+                changed = changed.including(at);
             }
         }
-        for route in destinations.flat_map(|destination| &mut destination.routes) {
+        if !changed.is_empty() {
+            overlay.repair(bare, changed);
+            surface.revision += 1;
+            self.invalidate(id, changed, Change::Obstacles);
+        }
+        !changed.is_empty()
+    }
+
+    /// A block starts below the sectors that it covers.
+    fn blocks_over(&self, id: SurfaceId, sectors: Rect) -> Rect {
+        let reach = i32::from(self.surface(id).key.width) - 1;
+        Rect { left: sectors.left - reach, bottom: sectors.bottom - reach, ..sectors }
+    }
+
+    fn invalidate(&mut self, id: SurfaceId, blocks: Rect, change: Change) {
+        // A portal needs a block across the border.
+        let tiles = self.tiling.tiles_over(blocks.grown(1));
+        let Some(graph) = &mut self.surfaces[id.0 as usize].graph else { return };
+        graph.invalidate(tiles);
+        for route in self.routes.values.iter_mut().filter(|route| route.surface == id) {
             // A straight tile depends on ground that no search has reached, and is cheap to check.
-            if route.has_straight_tiles
-                || self.searches[route.search].has_reached(tiles(route.width.into()))
-            {
+            if route.has_straight_tiles || route.search.has_reached(tiles) {
                 route.note(change);
             }
         }
     }
 
     pub fn bytes(&self) -> usize {
-        let graphs: usize = self.graphs.iter().flatten().map(PortalGraph::bytes).sum();
-        let searches: usize = self.searches.values.iter().map(PortalSearch::bytes).sum();
-        let scratch = size_of::<Marcher>() + 8 * self.queue.capacity() + self.searches.bytes();
-        self.tolls.bytes() + bytes(&self.graphs) + graphs + self.cache.bytes() + searches + scratch
+        let surfaces =
+            bytes(&self.surfaces) + self.surfaces.iter().map(Surface::bytes).sum::<usize>();
+        let searches: usize = self.routes.values.iter().map(|route| route.search.bytes()).sum();
+        let scratch = size_of::<Marcher>() + 8 * self.queue.capacity();
+        self.congestion.bytes()
+            + surfaces
+            + self.cache.bytes()
+            + self.routes.bytes()
+            + searches
+            + scratch
     }
-}
-
-pub(super) fn graph_of(
-    graphs: &mut Vec<Option<PortalGraph>>,
-    tiling: Tiling,
-    width: u8,
-) -> &mut PortalGraph {
-    graphs.resize_with(graphs.len().max(width.into()), || None);
-    graphs[usize::from(width) - 1].get_or_insert_with(|| PortalGraph::new(tiling))
 }

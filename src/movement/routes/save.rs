@@ -3,58 +3,86 @@
 //! All of it could be planned again, at the cost of a few steps. So a later format that routes
 //! differently can read this part and drop it.
 
-use super::destination::{Destination, Goal, GoalKind, MAX_GOALS};
+use super::congestion::TileCongestion;
+use super::destination::{Destination, Goal, GoalKind};
 use super::flow_tile::{Cell, FlowTile, TILE_AREA};
+use super::portal_graph::PortalGraph;
 use super::portal_search::{GOAL, Node, PortalSearch};
 use super::route::Route;
-use super::router::{Router, graph_of};
+use super::router::Router;
+use super::surface::{Filter, Surface, SurfaceId, SurfaceKey};
 use super::tile_cache::{CachedTile, Flow};
-use super::tolls::TileTolls;
 use crate::error::Error;
-use crate::geometry::check_point;
+use crate::geometry::{Groups, check_point};
 use crate::grid::Coord;
-use crate::movement::nav_grid::{NavGrid, TILE, tile_of};
+use crate::movement::nav_grid::{NavGrid, TILE, Tiling, corner_of_tile, tile_of};
 use crate::support::save::{Exact, charge, require, save_fields};
 use hashbrown::HashSet;
 
-/// No count of steps is beyond this, so adding to one never overflows.
+/// No count of steps or changes is beyond this, so adding to one never overflows.
 const MAX_STEP: u64 = 1 << 62;
 
-/// A point, and its kind and width. The kind is 0 if it was given, 1 for a stand-in, 2 for one that
-/// is kept, and 3 for one that is unused.
-type SavedGoal = (Exact<[f32; 2]>, u8, u8);
+const MISFIT: &str = "a tile of its routes does not fit its map";
+
+/// A fallback goal's kind is saved as its place in this list.
+const KINDS: [GoalKind; 3] = [GoalKind::Short, GoalKind::Beside, GoalKind::Unused];
 
 /// The index of its block, its side and start and whether it is closed in one byte, its goal, its
 /// cost with its length if that differs, and its anchor.
 type SavedNode = (u32, u8, u16, (Exact<f32>, Option<Exact<f32>>), u32);
 
 struct SavedRoute {
-    width: u8,
     number: u32,
     /// Its version, its least version, and when it was last used.
-    steps: [u64; 3],
+    steps: ([u64; 2], Option<u64>),
     next_version: Option<(u64, bool)>,
     is_searching: bool,
     has_straight_tiles: bool,
+    seeded: u32,
     nodes: Vec<SavedNode>,
 }
 
 save_fields!([] SavedRoute as "Route" {
-    "width" => width,
     "number" => number,
     "steps" => steps,
     "next_version" => next_version,
     "is_searching" => is_searching,
     "has_straight_tiles" => has_straight_tiles,
+    "seeded" => seeded,
     "nodes" => nodes,
 });
 
+/// The given goals are saved with the order.
 pub(crate) struct SavedDestination {
-    goals: Vec<SavedGoal>,
-    routes: Vec<SavedRoute>,
+    surface: u32,
+    fallbacks: Vec<(Exact<[f32; 2]>, u8)>,
+    checked: u64,
+    route: Option<SavedRoute>,
 }
 
-save_fields!([] SavedDestination as "Destination" { "goals" => goals, "routes" => routes });
+save_fields!([] SavedDestination as "Destination" {
+    "surface" => surface,
+    "fallbacks" => fallbacks,
+    "checked" => checked,
+    "route" => route,
+});
+
+struct SavedSurface {
+    /// Its width, whether its mover is slim, and that one's groups and those that it passes through.
+    key: (u8, bool, Option<[Groups; 2]>),
+    revision: u64,
+    /// The tiles that have covered blocks, each with a word for each row.
+    covered: Vec<(u32, [u16; TILE as usize])>,
+    /// If it has a graph, the tiles of it that have been charged for.
+    charged: Option<Vec<u32>>,
+}
+
+save_fields!([] SavedSurface as "Surface" {
+    "key" => key,
+    "revision" => revision,
+    "covered" => covered,
+    "charged" => charged,
+});
 
 /// A length, a direction and a goal.
 type SavedCell = (Exact<f32>, [i8; 2], u16);
@@ -66,84 +94,84 @@ type SavedTile = ((u32, u32), [u64; 3], u16, Vec<SavedCell>);
 pub(crate) struct SavedRouter {
     step: u64,
     last_route: u32,
-    /// The tiles that have any, each with its tolls row by row.
-    tolls: Vec<(u32, Vec<u8>)>,
-    /// Each width, with the tiles of its graph that have been charged for.
-    charged: Vec<(u8, Vec<u32>)>,
+    /// The tiles that have any, each with its costs row by row.
+    congestion: Vec<(u32, Vec<u8>)>,
+    surfaces: Vec<SavedSurface>,
     tiles: Vec<SavedTile>,
 }
 
 save_fields!([] SavedRouter as "Router" {
     "step" => step,
     "last_route" => last_route,
-    "tolls" => tolls,
-    "charged" => charged,
+    "congestion" => congestion,
+    "surfaces" => surfaces,
     "tiles" => tiles,
 });
 
 #[inline]
-fn check_width(map: &NavGrid, width: u8) -> Result<u8, Error> {
-    let holds = (1..=map.width_for(map.max_radius()).unwrap_or(1)).contains(&width);
-    require(holds, "a route has a width that its map lacks").map(|()| width)
-}
-
-#[inline]
-fn check_steps(steps: [u64; 3]) -> Result<[u64; 3], Error> {
+fn check_steps(steps: &[u64]) -> Result<(), Error> {
     require(steps.iter().all(|&step| step < MAX_STEP), "a count of steps is too high")
-        .map(|()| steps)
 }
 
 impl Destination {
     #[inline]
     pub fn save(&self, map: &NavGrid, router: &Router) -> SavedDestination {
-        let goals = self.goals.iter().map(|goal| match goal.kind {
-            GoalKind::Given => (Exact(goal.point), 0, 0),
-            GoalKind::StandIn(width) => (Exact(goal.point), 1, width),
-            GoalKind::Kept(width) => (Exact(goal.point), 2, width),
-            GoalKind::Unused => (Exact(goal.point), 3, 0),
-        });
+        let kind_of =
+            |goal: &Goal| KINDS.iter().position(|&kind| kind == goal.kind).unwrap_or(0) as u8;
         let save_node = |node: &Node| {
             let portal = u8::from(node.is_closed) << 7 | node.side << 4 | node.start;
             let block = map.layout().index_unchecked(node.block).0;
             let length = (node.length != node.cost).then_some(Exact(node.length));
             (block, portal, node.goal, (Exact(node.cost), length), node.anchor)
         };
-        let routes = self.routes.iter().map(|route| SavedRoute {
-            width: route.width,
+        let route = self.route.map(|place| &router.routes[place]).map(|route| SavedRoute {
             number: route.number,
-            steps: [route.version, route.least_version, route.used_at],
+            steps: ([route.version, route.least_version], route.used_at),
             next_version: route.next_version,
             is_searching: route.is_searching,
             has_straight_tiles: route.has_straight_tiles,
-            nodes: router.searches[route.search].nodes.iter().map(save_node).collect(),
+            seeded: route.seeded as u32,
+            nodes: route.search.nodes.iter().map(save_node).collect(),
         });
-        SavedDestination { goals: goals.collect(), routes: routes.collect() }
+        let fallbacks =
+            self.goals[self.given..].iter().map(|goal| (Exact(goal.point), kind_of(goal)));
+        SavedDestination {
+            surface: self.surface.0,
+            fallbacks: fallbacks.collect(),
+            checked: self.checked,
+            route,
+        }
     }
 }
 
 impl SavedDestination {
+    /// The given goals have been checked.
     #[inline]
-    pub fn load(self, map: &NavGrid, router: &mut Router) -> Result<Destination, Error> {
-        let given = self.goals.iter().take_while(|&&(_, kind, _)| kind == 0).count();
-        let fits = (1..=MAX_GOALS).contains(&given) && self.goals.len() <= 1 << 16;
-        require(fits, "an order has no goal, or too many")?;
-        let mut destination = Destination { given, ..Destination::default() };
-        for (Exact(point), kind, width) in self.goals {
+    pub fn load(
+        self,
+        given: &[[f32; 2]],
+        map: &NavGrid,
+        router: &mut Router,
+    ) -> Result<Destination, Error> {
+        // Each of an order's squads has a copy of its goals.
+        charge(|| 12 * given.len() as u64)?;
+        let holds = (self.surface as usize) < router.surfaces.len()
+            && given.len() + self.fallbacks.len() <= 1 << 16
+            && self.fallbacks.iter().all(|&(_, kind)| usize::from(kind) < KINDS.len());
+        require(holds, "an order has a surface or a goal that cannot be")?;
+        let mut destination = Destination::default();
+        destination.set_goals(given);
+        (destination.surface, destination.checked) = (SurfaceId(self.surface), self.checked);
+        for (Exact(point), kind) in self.fallbacks {
             check_point("goal", "position", point)?;
-            let kind = match kind {
-                0 if destination.goals.len() < given => GoalKind::Given,
-                1 => GoalKind::StandIn(check_width(map, width)?),
-                2 => GoalKind::Kept(check_width(map, width)?),
-                _ => require(kind == 3, "a goal is of no known kind").map(|()| GoalKind::Unused)?,
-            };
-            destination.goals.push(Goal { point, kind });
+            destination.goals.push(Goal { point, kind: KINDS[usize::from(kind)] });
         }
-        for saved in self.routes {
-            let [version, least_version, used_at] = check_steps(saved.steps)?;
-            let search = router.searches.take();
-            router.searches[search] = load_search(&saved.nodes, map)?;
-            destination.routes.push(Route {
-                width: check_width(map, saved.width)?,
+        if let Some(saved) = self.route {
+            let ([version, least_version], used_at) = saved.steps;
+            check_steps(&[version, least_version, used_at.unwrap_or(0)])?;
+            let place = *destination.route.insert(router.routes.take());
+            router.routes[place] = Route {
+                surface: destination.surface,
                 number: saved.number,
                 version,
                 least_version,
@@ -151,10 +179,75 @@ impl SavedDestination {
                 is_searching: saved.is_searching,
                 has_straight_tiles: saved.has_straight_tiles,
                 used_at,
-                search,
-            });
+                search: load_search(&saved.nodes, map)?,
+                seeded: saved.seeded as usize,
+            };
         }
         Ok(destination)
+    }
+}
+
+impl SavedSurface {
+    #[inline]
+    fn of(Surface { key, revision, overlay, graph }: &Surface, tiling: Tiling) -> Self {
+        let covered = overlay.iter().flat_map(|overlay| {
+            (0..tiling.count()).map(move |index| {
+                let corner = corner_of_tile(tiling.tile_at(index));
+                let is_covered = |x: i32, y: usize| {
+                    overlay.covered.contains(Coord::new(corner.x + x, corner.y + y as i32))
+                };
+                (
+                    index as u32,
+                    std::array::from_fn(|y| {
+                        (0..TILE).map(|x| u16::from(is_covered(x, y)) << x).sum()
+                    }),
+                )
+            })
+        });
+        let charged = graph.as_ref().map(|graph| {
+            (0..tiling.count() as u32)
+                .filter(|&index| graph.tiles[index as usize].is_charged)
+                .collect()
+        });
+        Self {
+            key: (
+                key.width,
+                key.is_slim,
+                key.mover.map(|mover| [mover.groups, mover.passes_through]),
+            ),
+            revision: *revision,
+            covered: covered.filter(|(_, rows)| *rows != [0; TILE as usize]).collect(),
+            charged,
+        }
+    }
+
+    #[inline]
+    fn load_into(self, router: &mut Router, map: &NavGrid) -> Result<(), Error> {
+        let (tiling, (width, is_slim, mover)) = (router.tiling, self.key);
+        let mut tiles =
+            self.covered.iter().map(|(index, _)| index).chain(self.charged.iter().flatten());
+        require(tiles.all(|&index| (index as usize) < tiling.count()), MISFIT)?;
+        let is_known = (1..=map.width_for(map.max_radius()).unwrap_or(1)).contains(&width);
+        require(is_known, "a route has a width that its map lacks")?;
+        require(mover.is_some() || self.covered.is_empty(), "the bare map has obstacles")?;
+        check_steps(&[self.revision])?;
+        // An overlay is a copy of the map's blocks, and a graph has room for each tile's edges.
+        let per_tile = 20 * TILE_AREA * usize::from(!self.covered.is_empty())
+            + 640 * usize::from(self.charged.is_some());
+        charge(|| (per_tile * tiling.count()) as u64)?;
+
+        let mover = mover.map(|[groups, passes_through]| Filter { groups, passes_through });
+        let id = router.add_surface(SurfaceKey { width, is_slim, mover });
+        for (index, rows) in self.covered {
+            router.cover(map, id, tiling.tile_at(index as usize), &rows);
+        }
+        let surface = &mut router.surfaces[id.0 as usize];
+        surface.revision = self.revision;
+        if let Some(charged) = self.charged {
+            let graph = surface.graph.insert(PortalGraph::new(tiling));
+            charged.iter().for_each(|&index| graph.tiles[index as usize].is_charged = true);
+        }
+        Ok(())
     }
 }
 
@@ -184,17 +277,9 @@ fn load_search(nodes: &[SavedNode], map: &NavGrid) -> Result<PortalSearch, Error
 impl Router {
     #[inline]
     pub fn save<'a>(&self, destinations: impl Iterator<Item = &'a Destination>) -> SavedRouter {
-        let all = || 0..self.tiling.count();
-        let tolls = all()
-            .map(|index| (index as u32, self.tolls(self.tiling.tile_at(index)).as_flattened()));
-        let tolls = tolls.filter(|(_, tolls)| tolls.iter().any(|&toll| toll > 0));
-        let charged = self.graphs.iter().zip(1..).filter_map(|(graph, width)| {
-            let tiles = &graph.as_ref()?.tiles;
-            Some((
-                width,
-                all().filter(|&index| tiles[index].is_charged).map(|index| index as u32).collect(),
-            ))
-        });
+        let congestion = (0..self.tiling.count())
+            .map(|index| (index as u32, self.congestion(self.tiling.tile_at(index))));
+        let congestion = congestion.filter(|&(_, costs)| *costs != TileCongestion::default());
         let save_cell = |cell: &Cell| (Exact(cell.length), cell.direction, cell.goal);
         let save_tile = |(&key, tile): (_, &CachedTile)| {
             let steps = [tile.version, tile.serves_until, tile.renewed_at];
@@ -206,16 +291,22 @@ impl Router {
             }
         };
         // The tiles of a route that has ended are only waiting to expire.
-        let routes = destinations.flat_map(|destination| &destination.routes);
-        let numbers: HashSet<u32> = routes.map(|route| route.number).collect();
+        let routes = destinations.filter_map(|destination| destination.route);
+        let numbers: HashSet<u32> = routes.map(|place| self.routes[place].number).collect();
         let tiles = self.cache.tiles.iter().filter(|((route, _), _)| numbers.contains(route));
         let mut tiles: Vec<SavedTile> = tiles.map(save_tile).collect();
         tiles.sort_unstable_by_key(|tile| tile.0);
         SavedRouter {
             step: self.now,
             last_route: self.last_route,
-            tolls: tolls.map(|(index, tolls)| (index, tolls.to_vec())).collect(),
-            charged: charged.collect(),
+            congestion: congestion
+                .map(|(index, costs)| (index, costs.as_flattened().to_vec()))
+                .collect(),
+            surfaces: self
+                .surfaces
+                .iter()
+                .map(|surface| SavedSurface::of(surface, self.tiling))
+                .collect(),
             tiles,
         }
     }
@@ -224,29 +315,20 @@ impl Router {
 impl SavedRouter {
     #[inline]
     pub fn load(self, map: &NavGrid) -> Result<Router, Error> {
-        const FAULT: &str = "a tile of its routes does not fit its map";
         let mut router = Router::new(map);
-        let (tiling, count) = (router.tiling, router.tiling.count() as u32);
-        (router.now, router.last_route) = (check_steps([self.step; 3])?[0], self.last_route);
-        for (index, saved) in self.tolls {
-            require(index < count && saved.len() == (TILE * TILE) as usize, FAULT)?;
-            let mut tolls = TileTolls::default();
-            tolls.as_flattened_mut().copy_from_slice(&saved);
-            router.tolls.set(tiling.tile_at(index as usize), &tolls);
+        check_steps(&[self.step])?;
+        (router.now, router.last_route) = (self.step, self.last_route);
+        for (index, saved) in self.congestion {
+            require((index as usize) < router.tiling.count() && saved.len() == TILE_AREA, MISFIT)?;
+            let mut costs = TileCongestion::default();
+            costs.as_flattened_mut().copy_from_slice(&saved);
+            router.congestion.set(router.tiling.tile_at(index as usize), &costs);
         }
-        for (width, tiles) in self.charged {
-            // A graph has a record of each tile, and room for its edges.
-            charge(|| 640 * u64::from(count))?;
-            let graph = graph_of(&mut router.graphs, tiling, check_width(map, width)?);
-            for index in tiles {
-                require(index < count, FAULT)?;
-                graph.tiles[index as usize].is_charged = true;
-            }
-        }
+        self.surfaces.into_iter().try_for_each(|surface| surface.load_into(&mut router, map))?;
         for (key, steps, goal, cells) in self.tiles {
             let is_valid =
                 |&(Exact(length), ..): &SavedCell| length.abs() < 1e18 || length == f32::INFINITY;
-            require([0, TILE_AREA].contains(&cells.len()) && cells.iter().all(is_valid), FAULT)?;
+            require([0, TILE_AREA].contains(&cells.len()) && cells.iter().all(is_valid), MISFIT)?;
             let mut flow = Flow::Straight(goal);
             if !cells.is_empty() {
                 let place = router.cache.fields.take();
@@ -256,10 +338,10 @@ impl SavedRouter {
                 }
                 flow = Flow::Field(place);
             }
-            let [version, serves_until, renewed_at] = check_steps(steps)?;
+            check_steps(&steps)?;
+            let [version, serves_until, renewed_at] = steps;
             router.cache.insert(key, CachedTile { flow, version, serves_until, renewed_at });
         }
-        router.reserve();
         Ok(router)
     }
 }

@@ -1,6 +1,6 @@
-//! The ground as routes see it: the blocks of one width, with the tolls added to their costs.
+//! The ground as routes see it: the blocks of one surface, with congestion added to their costs.
 
-use super::tolls::Tolls;
+use super::congestion::Congestion;
 use crate::grid::{Coord, Rect};
 use crate::movement::nav_grid::{ConfigSpace, Segment, blocks_of};
 use glam::DVec2;
@@ -8,7 +8,7 @@ use glam::DVec2;
 #[derive(Clone, Copy)]
 pub(crate) struct Terrain<'a> {
     pub space: ConfigSpace<'a>,
-    pub(super) tolls: &'a Tolls,
+    pub(super) congestion: &'a Congestion,
 }
 
 impl Terrain<'_> {
@@ -17,25 +17,29 @@ impl Terrain<'_> {
     pub fn cost(&self, block: Coord) -> u16 {
         match self.space.blocks.costs.get(block) {
             0 => 0,
-            cost if self.tolls.is_empty() => cost.into(),
-            cost => u16::from(cost) + u16::from(self.space.cheapest) * u16::from(self.toll(block)),
+            cost if self.congestion.is_empty() => cost.into(),
+            cost => {
+                u16::from(cost)
+                    + u16::from(self.space.cheapest) * u16::from(self.congestion_at(block))
+            }
         }
     }
 
     /// The highest among the sectors of a free block. Of a wide one, only some are read.
     #[inline(never)]
-    fn toll(&self, block: Coord) -> u8 {
+    fn congestion_at(&self, block: Coord) -> u8 {
         let width = self.space.blocks.width;
         if width == 1 {
-            return self.tolls.at(block);
+            return self.congestion.at(block);
         }
         let offsets = (0..width).step_by((width as usize).div_ceil(4));
         let sectors = offsets.clone().flat_map(|y| offsets.clone().map(move |x| (x, y)));
-        sectors
-            .fold(0, |most, (x, y)| most.max(self.tolls.at(Coord::new(block.x + x, block.y + y))))
+        sectors.fold(0, |most, (x, y)| {
+            most.max(self.congestion.at(Coord::new(block.x + x, block.y + y)))
+        })
     }
 
-    /// The cost of a tile's blocks, if they are all free, have the same, and have no toll. Those
+    /// The cost of a tile's blocks, if they are all free, have the same, and are not congested. Those
     /// that overhang the map do not count.
     pub fn even_cost(&self, tile: Coord) -> Option<u8> {
         let (costs, overhang) = (&self.space.blocks.costs, self.space.blocks.width - 1);
@@ -48,8 +52,10 @@ impl Terrain<'_> {
             row[..(rect.right - rect.left + 1) as usize].iter().all(|&own| own == cost)
         };
         let sectors = Rect { right: rect.right + overhang, top: rect.top + overhang, ..rect };
-        (cost != 0 && (rect.bottom..rect.top + 1).all(is_even) && !self.tolls.are_near(sectors))
-            .then_some(cost)
+        (cost != 0
+            && (rect.bottom..rect.top + 1).all(is_even)
+            && !self.congestion.are_near(sectors))
+        .then_some(cost)
     }
 
     /// Whether every block between two positions is free, and costs at most `cost`.

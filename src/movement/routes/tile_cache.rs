@@ -1,8 +1,8 @@
 //! The flow tiles of every route. Each has a lease, which those who use it renew.
 
 use super::flow_tile::FlowTile;
-use super::pool::Pool;
 use crate::support::memory::{ReusedMap, reusing_clone};
+use crate::support::pool::Pool;
 
 /// A tile is dropped this many steps after it was last renewed.
 pub(super) const LEASE: u64 = 64;

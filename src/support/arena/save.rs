@@ -25,11 +25,6 @@ impl<K: Key, V> Arena<K, V> {
 }
 
 impl<K: Key, S> SavedArena<K, S> {
-    pub fn map<V>(self, change: impl Fn(S) -> V) -> SavedArena<K, V> {
-        let live = self.live.into_iter().map(|(id, saved)| (id, change(saved))).collect();
-        SavedArena { live, free: self.free }
-    }
-
     /// `load` is called in the order of ids, and only once they are known to be valid.
     pub fn load<V>(
         self,

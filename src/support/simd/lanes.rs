@@ -90,12 +90,6 @@ pub(crate) fn store_transposed<S: Simd>([a, b, c, d]: [S::u32s; 4], rows: &mut [
     store(fourth, words, 3 * len);
 }
 
-/// [`transpose`] for the row that each lane names.
-#[inline(always)]
-pub(crate) fn gather<S: Simd>(simd: S, rows: &[[u32; 4]], indices: &[u32]) -> [S::u32s; 4] {
-    gather_with(simd, |lane| rows[indices[..S::u32s::LEN][lane] as usize])
-}
-
 /// [`transpose`] for a row that is fetched for each lane.
 #[inline(always)]
 pub(crate) fn gather_with<S: Simd>(simd: S, row: impl Fn(usize) -> [u32; 4]) -> [S::u32s; 4] {

@@ -16,7 +16,7 @@ pub(crate) use dispatch::out_of_line;
 pub(crate) use dispatch::same_on_every_instruction_set;
 pub(crate) use dispatch::{MAX_LANES, best_level, with_baseline, with_chosen_simd, with_simd};
 pub(crate) use lanes::{
-    compress, count, first_lanes, gather, gather_with, lane_indices, load, prefetch, store,
+    compress, count, first_lanes, gather_with, lane_indices, load, prefetch, store,
     store_transposed, transpose,
 };
 pub(crate) use vec2::{TINY, Vec2Lanes};

@@ -1,6 +1,7 @@
 //! A vector of the plane in each lane.
 
 use fearless_simd::prelude::*;
+use glam::Vec2;
 use std::ops::{Add, Mul, Sub};
 
 /// Stands in for a length of zero in a division. Its square is still a normal float.
@@ -26,6 +27,16 @@ impl<S: Simd> Vec2Lanes<S> {
     #[inline(always)]
     pub fn dot(self, other: Self) -> S::f32s {
         self.x * other.x + self.y * other.y
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Vec2 {
+        Vec2::new(self.x.as_slice()[lane], self.y.as_slice()[lane])
+    }
+
+    #[inline(always)]
+    pub fn set_lane(&mut self, lane: usize, value: Vec2) {
+        (self.x.as_mut_slice()[lane], self.y.as_mut_slice()[lane]) = (value.x, value.y);
     }
 
     /// A quarter turn to the left.

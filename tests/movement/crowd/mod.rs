@@ -3,8 +3,11 @@
 
 mod agents;
 mod bad_input;
+mod generated;
+mod lasting;
 mod orders;
 mod scenes;
+mod standing;
 mod steadiness;
 mod walls;
 

@@ -2,7 +2,7 @@
 
 use crate::common::random::Random;
 use crate::common::scenes::crowds::stages::{self, Gait, Stage, Task};
-use crate::common::scenes::crowds::watch::{Faults, Watch};
+use crate::common::scenes::crowds::watch::{Faults, MAX_JITTER, Watch};
 use crate::common::scenes::crowds::{Ours, Walkers, trials};
 use glam::{Vec2, vec2};
 use sectorgrid::prelude::*;
@@ -12,6 +12,7 @@ const UNITS: Gait = Gait::UNITS;
 #[track_caller]
 fn clean<T>((figures, faults): (T, Faults)) -> T {
     assert!(faults.overlap <= 0.6 && faults.wall_entry < 1e-4, "{faults:?}");
+    assert!(faults.reversals as f32 <= MAX_JITTER * faults.moves as f32, "{faults:?}");
     figures
 }
 
@@ -102,14 +103,11 @@ fn squads_that_share_narrow_doors_all_arrive() {
     let layout = Layout::new([0.0; 2], [1.0; 2], [66, 66]).unwrap();
     let is_wall =
         |at: Coord| (at.x % 13 == 0 || at.y % 13 == 0) && at.x % 13 != 4 && at.y % 13 != 9;
-    let mut total = 0.0;
     for seed in 1..=5 {
         let stage = stages::squads(UNITS, &Grid::from_fn(layout, is_wall), 5, seed);
         let [on_time, all] = clean(trials::squads::<Ours>(&stage));
-        assert!(all < 300.0, "seed {seed}: {all}");
-        total += on_time;
+        assert!(on_time >= 0.95 && all < 300.0, "seed {seed}: {on_time} {all}");
     }
-    assert!(total / 5.0 >= 0.9, "{total}");
 }
 
 #[test]

@@ -124,3 +124,22 @@ fn an_order_that_has_ended_leaves_no_trace_in_later_saves() {
     crowd.stop(id).unwrap();
     assert_a_load_changes_nothing(crowd, |crowd| crowd.send([id], [20.0, 20.0]).unwrap());
 }
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_load_changes_nothing_among_thousands_who_sleep_wake_and_leave() {
+    let mut crowd = crowd_on([90, 70], |_, _| 1);
+    let (sleepers, walkers) =
+        (squad(&mut crowd, [20.0, 5.0], 2500), squad(&mut crowd, [5.0, 25.0], 30));
+    crowd.send(walkers, [85.0, 30.0]).unwrap();
+    for round in 0..12 {
+        let play = |crowd: &mut Crowd<()>| {
+            run(crowd, 1.0);
+            crowd.remove(sleepers[round * 201]);
+            crowd.move_to(sleepers[round * 7 + 1], at(crowd, sleepers[2499 - round])).unwrap();
+            run(crowd, 0.5);
+        };
+        assert_a_load_changes_nothing(crowd.clone(), play);
+        play(&mut crowd);
+    }
+}

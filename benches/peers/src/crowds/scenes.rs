@@ -2,7 +2,7 @@
 
 use super::dodgy::Dodgy;
 use crate::common::scenes::crowds::stages::{self, Gait};
-use crate::common::scenes::crowds::watch::Faults;
+use crate::common::scenes::crowds::watch::{Faults, MAX_JITTER};
 use crate::common::scenes::crowds::{Ours, Walkers, trials};
 use crate::race::Track;
 use sectorgrid::prelude::*;
@@ -122,7 +122,9 @@ impl Scene {
                 (format!("{flow:.2}"), (flow / recorded - 1.0).abs() <= 0.25, faults)
             }
         };
-        let is_clean = faults.overlap <= MAX_OVERLAP && faults.wall_entry < 1e-4;
+        let is_clean = faults.overlap <= MAX_OVERLAP
+            && faults.wall_entry < 1e-4
+            && faults.reversals as f32 <= MAX_JITTER * faults.moves as f32;
         Outcome { figures, reaches_mark: reaches_mark && is_clean, faults }
     }
 

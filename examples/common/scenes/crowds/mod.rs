@@ -1,6 +1,8 @@
 //! The scenes that judge a crowd. `stages` sets them, and `trials` plays and measures them with
 //! plain loops. They know a crowd only as [`Walkers`], so a peer can play them too.
+//! `generated` makes other scenes from seeds, for our crowd alone.
 
+pub mod generated;
 pub mod stages;
 pub mod trials;
 pub mod watch;

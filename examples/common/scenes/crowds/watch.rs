@@ -5,6 +5,9 @@ use super::stages::Stage;
 use glam::{Vec2, vec2};
 use sectorgrid::prelude::*;
 
+/// The share of moves that may turn back on the one before.
+pub const MAX_JITTER: f32 = 0.08;
+
 /// What a crowd should never do much of.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Faults {

@@ -1,0 +1,68 @@
+//! Playing a scene to its end, and naming what a player would complain of.
+
+use super::{Scene, Squad};
+use glam::Vec2;
+use sectorgrid::movement::*;
+
+/// In seconds: how long a scene goes on after all have arrived, and how long it must then be still.
+const SETTLING_TIME: f32 = 20.0;
+const STILL_TIME: f32 = 3.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fault {
+    /// Someone has not arrived in twice the time that it would take alone, and the queues'.
+    Late,
+    /// Someone still moves at the end.
+    Restless,
+    /// Someone has arrived far from its goal.
+    Scattered,
+    /// A bystander that has a post is not back at it.
+    OffPost,
+    /// An idle one has been taken far away.
+    CarriedOff,
+}
+
+impl Scene {
+    /// `watch` sees it after each step.
+    pub fn judge(mut self, mut watch: impl FnMut(&Self)) -> Vec<Fault> {
+        let mut run = |scene: &mut Self, seconds: f32, is_done: &dyn Fn(&Self) -> bool| {
+            (0..(seconds / scene.time_step) as u32).any(|_| {
+                scene.step();
+                watch(scene);
+                is_done(scene)
+            })
+        };
+        let alone = self.squads.iter().map(|squad| squad.alone).fold(0.0, f32::max);
+        let upset = self.upsets.iter().map(|upset| upset.during.end).fold(0.0, f32::max);
+        let limit =
+            upset + 2.0 * alone + self.squads.iter().map(|squad| squad.queue).sum::<f32>() + 10.0;
+        if !run(&mut self, limit, &Self::have_all_arrived) {
+            return vec![Fault::Late];
+        }
+        run(&mut self, SETTLING_TIME, &|_| false);
+        let before: Vec<_> = self.crowd.positions().map(|(id, at)| (id, at.into())).collect();
+        let is_restless = run(&mut self, STILL_TIME, &|scene| scene.is_any_further(&before, 0.15));
+        let is_scattered = |squad: &Squad| {
+            squad
+                .ids
+                .iter()
+                .any(|&id| self.position(id).distance(squad.goal) > 1.5 * squad.patch + 1.5)
+        };
+        let shown = [
+            (Fault::Restless, is_restless),
+            (Fault::Scattered, self.squads.iter().any(is_scattered)),
+            (Fault::OffPost, self.is_any_further(&self.posts, 1.5)),
+            (Fault::CarriedOff, self.is_any_further(&self.idle, 12.0)),
+        ];
+        shown.into_iter().filter_map(|(fault, is_shown)| is_shown.then_some(fault)).collect()
+    }
+
+    fn have_all_arrived(&self) -> bool {
+        let mut members = self.squads.iter().flat_map(|squad| &squad.ids);
+        self.upsets.is_empty() && members.all(|&id| self.crowd.status(id) == Some(Status::Arrived))
+    }
+
+    fn is_any_further(&self, agents: &[(AgentId, Vec2)], most: f32) -> bool {
+        agents.iter().any(|&(id, from)| self.position(id).distance(from) > most)
+    }
+}

@@ -1,0 +1,265 @@
+//! What an agent makes of its close neighbours: speed limits, and contacts.
+//!
+//! Of any two, one has the right of way. It may press a little into the other, who keeps its
+//! distance.
+
+use super::lanes::{CircleLanes, flag};
+use super::packet::{AgentLanes, Packet, Surroundings, Worker};
+use super::separation::contacts;
+use super::wall_constraint::{avoided, push_out};
+use crate::movement::crowd::settings::{
+    ADVANTAGE, ANTICIPATION, CLOSE_RANGE, DEEP_OVERLAP, HEAVY, HELD_UP, MIN_TIME_GAP,
+    PERSONAL_SPACE, PRESS_DEPTH, PRESS_ON_STANDING, SAME_WAY, TRUST, WALL_APPROACH, WALL_RANGE,
+};
+use crate::movement::crowd::storage::{Flags, OrderSlot, Seen, Slot};
+use crate::support::simd::{Vec2Lanes, load};
+use fearless_simd::prelude::*;
+
+/// What the close neighbours of a packet come to.
+pub(super) struct Encounters<S: Simd> {
+    /// The limit that the wanted velocity breaks by most: its normal, by how much, and whose it is.
+    pub normal: Vec2Lanes<S>,
+    pub excess: S::f32s,
+    pub blocker: S::u32s,
+    /// The direction away from a wall that it almost touches, or zero.
+    pub outward: Vec2Lanes<S>,
+    pub seen: S::u32s,
+}
+
+/// How an agent stands to one neighbour.
+struct Relation<S: Simd> {
+    has_right_of_way: S::mask32s,
+    is_heavier: S::mask32s,
+    /// Whether the agent cannot push the other, and whether that cannot push the agent. One who has
+    /// settled does yield to a deep overlap, since the other may be hemmed in.
+    other_is_firm: S::mask32s,
+    is_firm: S::mask32s,
+    /// One of them is squeezing past.
+    passes: S::mask32s,
+}
+
+/// Whether the first walks to its place, and so must not move the second, who has one.
+#[inline(always)]
+fn settles_round<S: Simd>(
+    first: &CircleLanes<S>,
+    second: &CircleLanes<S>,
+    is_same_group: S::mask32s,
+) -> S::mask32s {
+    let is_latecomer = is_same_group
+        & first.has(Flags::WALKING)
+        & !first.has(Flags::RETURNING | Flags::GIVING_WAY);
+    second.has(Flags::SETTLED)
+        & (first.has(Flags::SETTLING) | is_latecomer | first.has(Flags::RETURNING) & !is_same_group)
+}
+
+impl<S: Simd> Packet<S> {
+    #[inline(always)]
+    fn relation(
+        &self,
+        other: &AgentLanes<S>,
+        offset: Vec2Lanes<S>,
+        is_deep: S::mask32s,
+    ) -> Relation<S> {
+        let AgentLanes { circle, motion, rank } = self.own;
+        let is_same_group =
+            rank.order.simd_eq(other.rank.order) & rank.order.simd_ne(OrderSlot::NONE.0);
+        let is_heavier = rank.mass.simd_gt(other.rank.mass * HEAVY);
+        let is_lighter = other.rank.mass.simd_gt(rank.mass * HEAVY);
+        let (alignment, lag) = (
+            motion.heading.dot(other.motion.heading),
+            offset.dot(motion.heading + other.motion.heading),
+        );
+        let differing = circle.flags ^ other.circle.flags;
+
+        // Each rule overrides those before it. First, the nearer to its goal wins.
+        let is_first = rank.slot.simd_lt(other.rank.slot);
+        let wins = rank.remaining.simd_lt(other.rank.remaining)
+            | rank.remaining.simd_eq(other.rank.remaining) & is_first;
+        let wins = choose::<S>(
+            (differing & Flags::RETURNING.0).simd_ne(0),
+            other.circle.has(Flags::RETURNING),
+            wins,
+        );
+        let wins = choose::<S>(
+            alignment.simd_gt(0.0) & lag.simd_ne(0.0) & !is_same_group,
+            lag.simd_lt(0.0),
+            wins,
+        );
+        let wins = choose::<S>((is_heavier | is_lighter) & !is_same_group, is_heavier, wins);
+        let wins = choose::<S>(
+            (differing & Flags::GIVING_WAY.0).simd_ne(0),
+            circle.has(Flags::GIVING_WAY),
+            wins,
+        );
+
+        let other_is_firm = other.circle.has(Flags::OBSTACLE)
+            | settles_round(&circle, &other.circle, is_same_group);
+        let squeezes = ((circle.flags | other.circle.flags) & Flags::SQUEEZING.0).simd_ne(0);
+        Relation {
+            has_right_of_way: circle.has(Flags::WALKING)
+                & !other_is_firm
+                & (wins | !other.circle.has(Flags::WALKING)),
+            is_heavier,
+            other_is_firm,
+            is_firm: circle.has(Flags::OBSTACLE | Flags::BURIED)
+                | settles_round(&other.circle, &circle, is_same_group) & !is_deep,
+            passes: squeezes & !other.circle.has(Flags::OBSTACLE) & alignment.simd_lt(SAME_WAY),
+        }
+    }
+
+    /// Lists a speed limit and a contact for each close neighbour.
+    #[inline(always)]
+    pub fn meet(
+        &self,
+        around: &Surroundings,
+        wanted: Vec2Lanes<S>,
+        dodge: Vec2Lanes<S>,
+        worker: &mut Worker,
+    ) -> Encounters<S> {
+        let (circle, zero) = (self.own.circle, self.splat(0.0));
+        let time_gap = (self.radius_time * MIN_TIME_GAP).max(around.time_gap);
+        let brake = time_gap.max(self.radius_time).max(2.0);
+        let (per_brake, anticipation) =
+            (self.splat(1.0) / brake, brake - time_gap + around.time_gap * ANTICIPATION);
+        let margin = circle.radius * per_brake * around.time_gap * PERSONAL_SPACE;
+        let (is_dodging, near) =
+            (dodge.dot(dodge).simd_gt(0.0), self.stride.max(circle.radius * CLOSE_RANGE));
+        // With a stride of over a radius, one step's misjudgement is a deep overlap.
+        let caution = (self.radius_time * self.radius_time).min(1.0);
+        let mut found = Encounters {
+            normal: Vec2Lanes::zero(self.simd),
+            excess: zero,
+            blocker: S::u32s::splat(self.simd, Slot::NONE.0),
+            outward: Vec2Lanes::zero(self.simd),
+            seen: flag::<S>(is_dodging, Seen::TRAFFIC),
+        };
+        let mut blocker_flags = S::u32s::splat(self.simd, Flags::WALKING.0);
+        worker.limits.clear();
+        self.meet_walls(wanted, &mut found, &mut worker.limits);
+        let count = worker.contacts.len();
+        worker.contacts.push(0);
+        for index in 0..worker.neighbours.close.len::<S>() {
+            let lanes = worker.neighbours.close.get::<S>(index);
+            let (rows, other): (S::u32s, _) =
+                (load(self.simd, lanes, 0), around.agents(self.simd, lanes));
+            let offset = other.circle.position - circle.position;
+            let distance = offset.length();
+            let (normal, gap) = (
+                offset * (self.splat(1.0) / distance),
+                distance - (circle.radius + other.circle.radius),
+            );
+            let (smaller, is_walker) =
+                (circle.radius.min(other.circle.radius), other.circle.has(Flags::WALKING));
+            let is_deep = gap.simd_lt(smaller * -DEEP_OVERLAP);
+            let relation = self.relation(&other, offset, is_deep);
+            let is_there = rows.simd_ne(self.rows) & !relation.passes;
+
+            // Those who walk to their places have room laid out for them, and need no pressing.
+            let is_settling = (circle.flags & other.circle.flags & Flags::SETTLING.0).simd_ne(0);
+            let presses_fully = is_walker & !is_settling
+                | relation.is_heavier
+                | is_dodging & !circle.has(Flags::WALKING)
+                | circle.has(Flags::GIVING_WAY);
+            let depth = smaller
+                * caution
+                * presses_fully
+                    .select(self.splat(PRESS_DEPTH), self.splat(PRESS_DEPTH * PRESS_ON_STANDING));
+            let away = other.motion.velocity.dot(normal);
+            let leaving = away.max(0.0).min(circle.radius * TRUST);
+            let pressing = (gap + depth).max(0.0) + leaving;
+            let yielding = ((gap - margin).max(0.0) + leaving * anticipation) * per_brake;
+            // To step aside, an agent may press on those who stand.
+            let presses =
+                relation.has_right_of_way | is_dodging & !is_walker & !relation.other_is_firm;
+            let most = is_there.select(presses.select(pressing, yielding), self.splat(f32::MAX));
+            let is_worst = found.add_limit(wanted, normal, most, &mut worker.limits);
+            found.blocker = is_worst.select(other.rank.slot, found.blocker);
+            blocker_flags = is_worst.select(other.circle.flags, blocker_flags);
+
+            // It is a contact if they would touch, whether the other goes on or stops.
+            let approach = wanted.dot(normal).min(most).max(0.0) - away.min(0.0);
+            let touches = is_there & !relation.is_firm & gap.simd_lt(approach + self.stride);
+            if touches.any_true() {
+                let share = self.share(&other, &relation, gap / (smaller * PRESS_DEPTH));
+                worker
+                    .contacts
+                    .extend_from_slice(contacts::<S>(rows, touches.select(share, zero)).as_slice());
+                worker.contacts[count] += 1;
+            }
+            found.seen |= flag::<S>(is_there, Seen::NEIGHBOUR)
+                | flag::<S>(is_there & other.circle.has(Flags::OBSTACLE), Seen::OBSTACLE)
+                | flag::<S>(
+                    is_there
+                        & is_walker
+                        & gap.simd_lt(near)
+                        & !relation.is_firm
+                        & !other.circle.has(Flags::RETURNING),
+                    Seen::TRAFFIC,
+                )
+                | flag::<S>(rows.simd_ne(self.rows) & is_deep, Seen::DEEP_OVERLAP);
+        }
+        let is_held_up =
+            (found.excess * found.excess).simd_gt(wanted.dot(wanted) * (HELD_UP * HELD_UP));
+        found.blocker |= flag::<S>(!is_held_up, Slot::NONE.0);
+        found.seen |= flag::<S>(
+            is_held_up & (blocker_flags & Flags::WALKING.0).simd_eq(0),
+            Seen::STANDING_BLOCKER,
+        );
+        found
+    }
+
+    /// A wall that it almost touches is a limit too, which turns it to go along the wall.
+    #[inline(always)]
+    fn meet_walls(&self, wanted: Vec2Lanes<S>, found: &mut Encounters<S>, limits: &mut Vec<f32>) {
+        let (CircleLanes { position, radius, .. }, walls) =
+            (self.own.circle, avoided::<S>(self.ground));
+        if walls.simd_ne(0).any_true() {
+            let inward =
+                position - push_out(position, (radius * WALL_RANGE).min(0.5), walls, position);
+            let length = inward.length();
+            let (is_near, normal) =
+                (length.simd_gt(radius * 1e-3), inward * (self.splat(1.0) / length));
+            let most = is_near.select(self.stride * WALL_APPROACH, self.splat(f32::MAX));
+            found.add_limit(wanted, normal, most, limits);
+            found.outward = Vec2Lanes::select(is_near, normal * self.splat(-1.0), found.outward);
+        }
+    }
+
+    /// The agent's share of parting it from the other. `gap` is in depths of pressing.
+    #[inline(always)]
+    fn share(&self, other: &AgentLanes<S>, relation: &Relation<S>, gap: S::f32s) -> S::f32s {
+        let by_mass = other.rank.mass / (self.own.rank.mass + other.rank.mass);
+        // The advantage fades with depth, or a chain of those who have it would crush.
+        let advantage =
+            (gap + 1.0).max(0.0).min(1.0) * ADVANTAGE * by_mass.min(self.splat(1.0) - by_mass);
+        let share = other.circle.has(Flags::WALKING).select(by_mass + advantage, by_mass);
+        let share = relation.has_right_of_way.select(by_mass - advantage, share);
+        relation.other_is_firm.select(self.splat(1.0), share)
+    }
+}
+
+impl<S: Simd> Encounters<S> {
+    /// The velocity along `normal` may be at most `most`. Returns where that is the worst limit yet.
+    #[inline(always)]
+    fn add_limit(
+        &mut self,
+        wanted: Vec2Lanes<S>,
+        normal: Vec2Lanes<S>,
+        most: S::f32s,
+        limits: &mut Vec<f32>,
+    ) -> S::mask32s {
+        let excess = wanted.dot(normal) - most;
+        let is_worst = excess.simd_gt(self.excess);
+        self.normal = Vec2Lanes::select(is_worst, normal, self.normal);
+        self.excess = is_worst.select(excess, self.excess);
+        limits.extend_from_slice(normal.x.as_slice());
+        limits.extend_from_slice(normal.y.as_slice());
+        limits.extend_from_slice(most.as_slice());
+        is_worst
+    }
+}
+
+#[inline(always)]
+fn choose<S: Simd>(mask: S::mask32s, if_set: S::mask32s, if_clear: S::mask32s) -> S::mask32s {
+    mask & if_set | !mask & if_clear
+}

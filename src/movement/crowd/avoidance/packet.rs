@@ -1,0 +1,119 @@
+//! A packet: as many agents as a vector has lanes, from consecutive rows.
+
+use super::lanes::{CircleLanes, Lanes, MotionLanes, RankLanes};
+use super::neighbours::Neighbours;
+use super::wall_masks::WallMasks;
+use crate::movement::crowd::scale::Scale;
+use crate::movement::crowd::storage::{Circle, Drive, Membership, Motion, Rank, Strips};
+use crate::movement::nav_grid::NavGrid;
+use crate::support::memory::{bytes, reserve};
+use fearless_simd::prelude::*;
+
+/// What every packet reads.
+pub(crate) struct Surroundings<'a> {
+    pub map: &'a NavGrid,
+    pub masks: &'a WallMasks,
+    pub circles: &'a [Circle],
+    pub motions: &'a [Motion],
+    pub ranks: &'a [Rank],
+    pub drives: &'a [Drive],
+    /// `None` if nobody passes through anyone.
+    pub memberships: Option<&'a [Membership]>,
+    /// Those of the dormant rows, of which there are so many, and of the active ones.
+    pub strips: [&'a Strips; 2],
+    pub dormant: usize,
+    pub scale: Scale,
+    /// In steps.
+    pub time_gap: f32,
+}
+
+/// What agents know of each other. The velocity is in sectors a step.
+#[derive(Clone, Copy)]
+pub(super) struct AgentLanes<S: Simd> {
+    pub circle: CircleLanes<S>,
+    pub motion: MotionLanes<S>,
+    pub rank: RankLanes<S>,
+}
+
+impl Surroundings<'_> {
+    #[inline(always)]
+    pub(super) fn motions_of<S: Simd>(&self, simd: S, rows: &[u32]) -> MotionLanes<S> {
+        let motion = MotionLanes::gather(simd, self.motions, rows);
+        MotionLanes {
+            velocity: motion.velocity * S::f32s::splat(simd, self.scale.to_stride),
+            ..motion
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn agents<S: Simd>(&self, simd: S, rows: &[u32]) -> AgentLanes<S> {
+        AgentLanes {
+            circle: CircleLanes::gather(simd, self.circles, rows),
+            motion: self.motions_of(simd, rows),
+            rank: RankLanes::gather(simd, self.ranks, rows),
+        }
+    }
+}
+
+pub(super) struct Packet<S: Simd> {
+    pub simd: S,
+    pub own: AgentLanes<S>,
+    pub rows: S::u32s,
+    /// How far each can go in this step, and how far it wants to.
+    pub stride: S::f32s,
+    pub pace: S::f32s,
+    /// Its stride in radii, and the steps that it takes to walk its radius.
+    pub radii: S::f32s,
+    pub radius_time: S::f32s,
+    /// The walls and the dear ground around it, as in `Seen`.
+    pub ground: S::u32s,
+    pub is_stalled: S::mask32s,
+}
+
+impl<S: Simd> Packet<S> {
+    #[inline(always)]
+    pub fn splat(&self, value: f32) -> S::f32s {
+        S::f32s::splat(self.simd, value)
+    }
+}
+
+/// A dormant row that an active agent has come near.
+#[derive(Clone, Copy)]
+pub(crate) struct Approached {
+    pub row: u32,
+    /// By one who is awake.
+    pub is_disturbed: bool,
+}
+
+/// The buffers of one share of the rows. Each has cache lines of its own, since their lengths keep
+/// changing.
+#[derive(Default)]
+#[repr(align(128))]
+pub(crate) struct Worker {
+    pub(super) neighbours: Neighbours,
+    /// For each close neighbour of a packet: the lanes of a normal's x and y, and of the most that
+    /// the agent may go along it.
+    pub(super) limits: Vec<f32>,
+    /// For each packet, how many vectors of contacts it has, and then those.
+    pub contacts: Vec<u32>,
+    pub approached: Vec<Approached>,
+}
+
+impl Worker {
+    /// Empties it, with room for so many agents. A small crowd gets enough for any crush.
+    pub fn prepare(&mut self, agents: usize) {
+        self.neighbours.reserve();
+        self.contacts.clear();
+        self.approached.clear();
+        reserve(&mut self.limits, 2048);
+        reserve(&mut self.contacts, (4 * agents).max(12 * agents.min(8192)) + 2048);
+        reserve(&mut self.approached, (4 * agents).min(4096));
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.neighbours.bytes()
+            + bytes(&self.limits)
+            + bytes(&self.contacts)
+            + bytes(&self.approached)
+    }
+}

@@ -1,0 +1,254 @@
+//! Choosing each agent's move, with an agent in each lane.
+//!
+//! An agent dodges those of other groups by their closest approach. Then it keeps to the speed limits
+//! of its encounters with close neighbours, and turns aside where one holds it up.
+
+use super::encounters::Encounters;
+use super::lanes::{CircleLanes, DriveLanes, Lanes, ProgressLanes, Trial, TrialLanes, flag};
+use super::neighbours::{Askers, Candidates, NeighbourList};
+use super::packet::{AgentLanes, Approached, Packet, Surroundings, Worker};
+use super::wall_constraint::{avoided, constrain, has_corner, ways_ahead};
+use crate::movement::crowd::settings::{
+    ACCELERATION, AGILITY, CLAIM_RANGE, CLOSE_RANGE, CORNER_STRIDE, DODGE_CLEARANCE, DODGE_HASTE,
+    EXPECTED_APPROACH, KEEP_RIGHT, LIMIT_SLACK, MAX_PUSH, MAX_RANGE, SAME_WAY, SHORT_STRIDE,
+    SIDESTEP, SIGHT_LEAD, SIGHT_RANGE, STALL_ON_STANDING, WALL_REPULSION,
+};
+use crate::movement::crowd::storage::{Flags, Progress, Seen};
+use crate::movement::nav_grid::NavGrid;
+use crate::support::bits::ones;
+use crate::support::simd::{TINY, Vec2Lanes, lane_indices, load, prefetch, store};
+use fearless_simd::prelude::*;
+use glam::Vec2;
+
+/// The next strip is read before its own turn, so it is fetched this many rows ahead.
+const READ_AHEAD: usize = 1024;
+
+/// What one share of the rows writes.
+pub(crate) struct SteeringShare<'a> {
+    /// Its first row.
+    pub first: usize,
+    pub trials: &'a mut [Trial],
+    /// Only each agent's blocker.
+    pub progress: &'a mut [Progress],
+    /// What rounding took from the move to each trial position: a packet's x, and then its y.
+    pub lost: &'a mut [f32],
+    pub worker: &'a mut Worker,
+}
+
+#[inline(always)]
+pub(crate) fn steer<S: Simd>(simd: S, around: &Surroundings, share: SteeringShare) {
+    let SteeringShare { first, trials, progress, lost, worker } = share;
+    let Surroundings { circles, ranks, memberships, strips, .. } = *around;
+    for at in (0..trials.len()).step_by(S::u32s::LEN) {
+        let row = first + at;
+        for ahead in (row + READ_AHEAD..row + READ_AHEAD + S::u32s::LEN).step_by(4) {
+            prefetch(circles, ahead);
+            prefetch(around.motions, ahead);
+            prefetch(ranks, ahead);
+        }
+        let so_far = ProgressLanes::load(simd, progress, at);
+        let packet = Packet::new(simd, around, row, so_far.stalled);
+        let candidates = Candidates { circles, ranks, memberships, strips };
+        worker.neighbours.find(simd, candidates, &packet.askers(row, around.time_gap));
+        if around.dormant > 0 {
+            note_dormant(
+                worker,
+                around.dormant,
+                S::u32s::LEN,
+                packet.own.circle.has(Flags::ASLEEP).to_bitmask(),
+            );
+        }
+        let dodge = packet.dodge(around, &worker.neighbours.in_sight);
+        let wanted = packet.wanted_velocity(dodge);
+        let encounters = packet.meet(around, wanted, dodge, worker);
+        let velocity = packet.apply_limits(wanted, &encounters, &worker.limits);
+
+        let CircleLanes { position: from, radius, .. } = packet.own.circle;
+        let to = from + velocity;
+        let rounding = velocity - (to - from);
+        store(rounding.x, lost, 2 * at);
+        store(rounding.y, lost, 2 * at + S::u32s::LEN);
+        let position = constrain(around.map, (from, radius), packet.ground, to);
+        TrialLanes { position, radius, seen: packet.ground | encounters.seen }.store(trials, at);
+        ProgressLanes { blocker: encounters.blocker, ..so_far }.store(progress, at);
+    }
+}
+
+/// `asleep` has a bit for each lane that is.
+#[inline(never)]
+fn note_dormant(worker: &mut Worker, dormant: usize, lanes: usize, asleep: u64) {
+    for list in [&worker.neighbours.close, &worker.neighbours.in_sight] {
+        for (at, &row) in list.rows.iter().enumerate().filter(|&(_, &row)| (row as usize) < dormant)
+        {
+            worker
+                .approached
+                .push(Approached { row, is_disturbed: asleep >> (at % lanes) & 1 == 0 });
+        }
+    }
+}
+
+#[inline(never)]
+fn is_near_wall(map: &NavGrid, position: Vec2, reach: f32) -> bool {
+    // Looking that far would cost more than the exact test of the move.
+    reach > 20.0
+        || map
+            .config_space_of_width(1)
+            .walls
+            .nearest(position.as_dvec2(), f64::from(reach) + 0.1)
+            .is_some()
+}
+
+impl<S: Simd> Packet<S> {
+    #[inline(always)]
+    fn new(simd: S, around: &Surroundings, row: usize, stalled: S::f32s) -> Self {
+        let (rows, scale) = (lane_indices(simd) + row as u32, &around.scale);
+        let mut motion = super::lanes::MotionLanes::load(simd, around.motions, row);
+        motion.velocity = motion.velocity * S::f32s::splat(simd, scale.to_stride);
+        let circle = CircleLanes::load(simd, around.circles, row);
+        let own = AgentLanes { circle, motion, rank: Lanes::load(simd, around.ranks, row) };
+        let drive = DriveLanes::<S>::load(simd, around.drives, row);
+        let stride = (drive.speed * scale.to_stride).min(scale.longest);
+        let pace = (drive.pace * scale.to_stride).min(stride);
+        let stride = circle.has(Flags::SHOVED).select(stride.max(motion.velocity.length()), stride);
+
+        let is_wide = circle.radius.simd_gt(0.5);
+        // Alone, it keeps to its route anyway.
+        let heeds_cost = circle.has(Flags::KEEPS_OFF_DEAR)
+            & circle.has(Flags::CROWDED)
+            & !circle.has(Flags::SHOVED);
+        let heeded = flag::<S>(!is_wide, Seen::WALLS) | flag::<S>(heeds_cost, Seen::DEAR_GROUND);
+        let mut ground = around.masks.at_each(circle.position) & heeded;
+        if (ground & Seen::DEAR_GROUND.0).simd_ne(0).any_true() {
+            ground &= !(ways_ahead(motion.heading, avoided::<S>(ground))
+                << Seen::DEAR_GROUND.0.trailing_zeros());
+        }
+        let reach = circle.radius + stride * (MAX_PUSH + 0.05);
+        for lane in ones((is_wide & !circle.has(Flags::VACANT)).to_bitmask()) {
+            if is_near_wall(around.map, circle.position.lane(lane), reach.as_slice()[lane]) {
+                ground.as_mut_slice()[lane] |= Seen::WIDE_NEAR_WALL.0;
+            }
+        }
+        let radii = (stride / circle.radius).max(1e-6);
+        let (radius_time, is_stalled) =
+            (S::f32s::splat(simd, 1.0) / radii, stalled.simd_gt(STALL_ON_STANDING));
+        Self { simd, own, rows, stride, pace, radii, radius_time, ground, is_stalled }
+    }
+
+    #[inline(always)]
+    fn askers(&self, row: usize, time_gap: f32) -> Askers<S> {
+        let (AgentLanes { circle, motion, rank }, stride) = (self.own, self.stride);
+        let (radius, is_obstacle) = (circle.radius, circle.has(Flags::OBSTACLE));
+        // One that stands in a queue cannot get far in this step.
+        let reach = motion.velocity.length() + stride * self.radii * ACCELERATION;
+        let reach = circle.has(Flags::SHOVED | Flags::STEERED).select(stride, reach.min(stride));
+        let reach = reach.max(reach + stride - radius * SHORT_STRIDE);
+        let close = (stride * time_gap).max(reach).max(radius * CLOSE_RANGE);
+        let close = radius + close.min(radius * MAX_RANGE);
+        let sight =
+            radius + (stride * time_gap.max(2.0)).max(radius * SIGHT_RANGE).min(radius * MAX_RANGE);
+        let [close, sight] = [is_obstacle.select(radius, close), is_obstacle.select(radius, sight)];
+        let oncoming = (radius + stride * 2.0).min(sight).max(close) - close;
+        let lead = circle.has(Flags::WALKING).select(sight * SIGHT_LEAD, self.splat(0.0));
+        let (position, focus) = (circle.position, circle.position + motion.heading * lead);
+        Askers { row, order: rank.order, position, close, oncoming, focus, sight: sight - lead }
+    }
+
+    /// The sideways velocity with which to miss those in sight.
+    #[inline(always)]
+    fn dodge(&self, around: &Surroundings, in_sight: &NeighbourList) -> Vec2Lanes<S> {
+        let AgentLanes { circle, motion, rank } = self.own;
+        let (wanted, mut total) = (motion.heading * self.pace, Vec2Lanes::zero(self.simd));
+        let (is_walking, zero) = (circle.has(Flags::WALKING), self.splat(0.0));
+        // Nobody dodges what it would meet only beyond its goal.
+        let has_goal = is_walking & !circle.has(Flags::STEERED);
+        let horizon = has_goal.select(rank.remaining / self.stride.max(TINY), self.splat(1e9));
+        let expected = is_walking.select(zero, self.stride * EXPECTED_APPROACH);
+        let is_rounding_group =
+            circle.has(Flags::SETTLING) & rank.remaining.simd_gt(circle.radius * CLAIM_RANGE);
+        let minded = flag::<S>(is_walking, Flags::OBSTACLE)
+            | flag::<S>(is_rounding_group, Flags::SETTLED)
+            | Flags::WALKING.0;
+        let ignored = flag::<S>(circle.has(Flags::SETTLED), Flags::SETTLING) | Flags::SQUEEZING.0;
+        for index in 0..in_sight.len::<S>() {
+            let rows = in_sight.get::<S>(index);
+            let (other, others) = (
+                CircleLanes::<S>::gather(self.simd, around.circles, rows),
+                around.motions_of(self.simd, rows),
+            );
+            let minds = (other.flags & minded).simd_ne(0) & (other.flags & ignored).simd_eq(0);
+            let closing = wanted - others.velocity - others.heading * expected;
+            let (offset, alignment) =
+                (other.position - circle.position, motion.heading.dot(others.heading));
+            // These lengths are times the closing speed, which spares two divisions.
+            let (ahead, miss, squared) =
+                (offset.dot(closing), offset.dot(closing.perp()), closing.dot(closing));
+            let both = (circle.radius + other.radius) * squared.sqrt();
+            let is_left = miss.simd_ge(both * KEEP_RIGHT * alignment.min(0.0));
+            let need = (both * DODGE_CLEARANCE - is_left.select(miss, -miss)).max(0.0);
+            let share = need * DODGE_HASTE / (ahead + self.radius_time * squared).max(TINY);
+            let counts = minds
+                & ahead.simd_gt(0.0)
+                & ahead.simd_lt(horizon * squared)
+                & alignment.simd_lt(SAME_WAY);
+            total = total + closing.perp() * counts.select(is_left.select(-share, share), zero);
+        }
+        total.clamp_length(circle.has(Flags::SQUEEZING).select(zero, self.stride))
+    }
+
+    /// Its heading and its dodge, which a walker eases into.
+    #[inline(always)]
+    fn wanted_velocity(&self, dodge: Vec2Lanes<S>) -> Vec2Lanes<S> {
+        let AgentLanes { circle, motion, rank } = self.own;
+        let is_walking = circle.has(Flags::WALKING);
+        let wanted = (motion.heading * self.pace + dodge)
+            .clamp_length(is_walking.select(self.pace, self.stride));
+        // Near its goal it turns faster, or it would orbit that.
+        let near_goal = circle
+            .has(Flags::STEERED)
+            .select(self.splat(0.0), self.stride * 2.0 / rank.remaining.max(TINY));
+        let turn = near_goal.max(self.radii * AGILITY);
+        let eased = motion.velocity + (wanted - motion.velocity) * turn.min(0.5);
+        let most = circle.has(Flags::STEERED).select(self.stride, self.stride.min(rank.remaining));
+        Vec2Lanes::select(is_walking, eased.clamp_length(most), wanted)
+    }
+
+    /// Bends the velocity round the limit that it breaks by most, and shortens it to keep all.
+    #[inline(always)]
+    fn apply_limits(
+        &self,
+        wanted: Vec2Lanes<S>,
+        found: &Encounters<S>,
+        limits: &[f32],
+    ) -> Vec2Lanes<S> {
+        let AgentLanes { circle, motion, .. } = self.own;
+        let (ahead, aside) = (wanted.dot(found.normal) - found.excess, found.normal.perp());
+        let room = (wanted.dot(wanted) - ahead * ahead).max(0.0).sqrt();
+        let outward = self.is_stalled.select(found.outward.dot(aside) * room, self.splat(0.0));
+        let sideways = wanted.dot(aside) * SIDESTEP + outward * WALL_REPULSION;
+        let bent = found.normal * ahead + aside * sideways.max(-room).min(room);
+        let velocity = Vec2Lanes::select(found.excess.simd_gt(0.0), bent, wanted);
+
+        let speed = velocity.length();
+        let so_far = (motion.velocity.dot(velocity) / speed).max(0.0);
+        let mut share = ((so_far + self.stride * self.radii * ACCELERATION) / speed).min(1.0);
+        let has_company = (found.seen & Seen::NEIGHBOUR.0).simd_ne(0);
+        let is_cornering = has_corner::<S>(avoided::<S>(self.ground)) & has_company;
+        share = is_cornering.select(share.min(circle.radius * CORNER_STRIDE / speed), share);
+        for limit in limits.chunks_exact(3 * S::f32s::LEN) {
+            let normal =
+                Vec2Lanes { x: load(self.simd, limit, 0), y: load(self.simd, limit, S::f32s::LEN) };
+            let most: S::f32s = load(self.simd, limit, 2 * S::f32s::LEN);
+            share = share.min((most + self.stride * LIMIT_SLACK) / velocity.dot(normal).max(TINY));
+        }
+        // A player's character answers at once while nobody is in its way.
+        let is_free = circle.has(Flags::STEERED)
+            & (found.seen & (Seen::NEIGHBOUR | Seen::TRAFFIC).0).simd_eq(0);
+        let velocity = Vec2Lanes::select(is_free, motion.heading * self.pace, velocity * share);
+        let velocity = Vec2Lanes::select(circle.has(Flags::SHOVED), motion.velocity, velocity);
+        Vec2Lanes::select(
+            circle.has(Flags::OBSTACLE | Flags::BURIED),
+            Vec2Lanes::zero(self.simd),
+            velocity,
+        )
+    }
+}

@@ -1,0 +1,35 @@
+//! Pairing agents with places, so that their ways hardly cross.
+//!
+//! Both sets are cut in half across the same axis, and the halves likewise. That comes near to the
+//! least sum of squared distances, in the time of a sort.
+
+use crate::support::bits::pack;
+use crate::support::float::{from_sort_key, sort_key};
+use glam::Vec2;
+
+/// A position, and a number that no other in its list has.
+type Numbered = (Vec2, u32);
+
+/// Reorders two lists of one length, so that they pair off. The axes are along and across the unit
+/// vector `forward`.
+pub(super) fn match_points(agents: &mut [Numbered], places: &mut [Numbered], forward: Vec2) {
+    if agents.len() < 2 {
+        return;
+    }
+    let extent = |axis: Vec2| {
+        let along = places.iter().map(|(place, _)| sort_key(place.dot(axis)));
+        let [low, high] =
+            [along.clone().min(), along.max()].map(|key| from_sort_key(key.unwrap_or(0)));
+        high - low
+    };
+    let axis = if extent(forward) > extent(forward.perp()) { forward } else { forward.perp() };
+    let half = agents.len() / 2;
+    for list in [&mut *agents, &mut *places] {
+        list.select_nth_unstable_by_key(half, |&(position, number)| {
+            pack(sort_key(position.dot(axis)), number)
+        });
+    }
+    let (agents, places) = (agents.split_at_mut(half), places.split_at_mut(half));
+    match_points(agents.0, places.0, forward);
+    match_points(agents.1, places.1, forward);
+}

@@ -1,0 +1,258 @@
+//! Every tunable of the crowd, with its unit and its reason.
+//!
+//! Nothing is in seconds or metres, so a crowd moves alike in any units. A length is in sectors or
+//! in radii, and a time in steps or in *radius times*: the time that an agent takes to walk its own
+//! radius. A *stride* is how far its top speed takes it in a step.
+
+// Size
+
+/// In sectors. A smaller agent keeps its distance as if it had this radius.
+pub const MIN_RADIUS: f32 = 1.0 / 256.0;
+
+/// The floor that an agent takes at rest, in square radii.
+pub const FLOOR_AREA: f32 = 3.85;
+
+// Sight
+
+/// In radii beyond its edge. An agent brakes for those within the first, and dodges those within
+/// the second. A long stride or time gap widens both, up to the third.
+pub const CLOSE_RANGE: f32 = 1.0;
+pub const SIGHT_RANGE: f32 = 4.0;
+pub const MAX_RANGE: f32 = 8.0;
+
+/// How far ahead of a walker the centre of its sight is, as a share of its range. What is behind it
+/// needs no dodging.
+pub const SIGHT_LEAD: f32 = 0.3;
+
+/// In radii. With a longer stride, a neighbour that crosses its path could end deep in it unseen.
+pub const SHORT_STRIDE: f32 = 0.8;
+
+// Steering
+
+/// In a radius time, an agent turns this share of the way to the velocity that it wants, and gains
+/// at most this share of its top speed.
+pub const AGILITY: f32 = 0.8;
+pub const ACCELERATION: f32 = 0.4;
+
+/// A dodge aims to miss by this many times the radii, and to be done this many times over by then.
+pub const DODGE_CLEARANCE: f32 = 1.25;
+pub const DODGE_HASTE: f32 = 1.5;
+
+/// As a share of the radii. Those who meet head on keep right unless they are this far to the left
+/// already, so that they choose alike and form lanes.
+pub const KEEP_RIGHT: f32 = 0.5;
+
+/// The cosine between two headings from which their agents go the same way, and do not dodge.
+pub const SAME_WAY: f32 = 0.7;
+
+/// As a share of its own stride. One who stands expects a walker to come on at least this fast, and
+/// so makes way for one that it has brought to a stop.
+pub const EXPECTED_APPROACH: f32 = 0.25;
+
+/// An agent that is held up goes aside at this many times the rate that it wanted to.
+pub const SIDESTEP: f32 = 4.0;
+
+/// How strongly one that is stalled at a wall leaves it. Otherwise a single file forms along it.
+pub const WALL_REPULSION: f32 = 2.0;
+
+/// In radii. A wall that is nearer turns an agent, which may still go towards it at this share of a
+/// stride.
+pub const WALL_RANGE: f32 = 1.125;
+pub const WALL_APPROACH: f32 = 0.1;
+
+/// In company, an agent rounds a corner at most this many radii in a step. With longer strides, two
+/// would wedge themselves into a door side by side.
+pub const CORNER_STRIDE: f32 = 0.9;
+
+/// As a share of a stride. Without it, a limit that is broken by a rounding would stop an agent.
+pub const LIMIT_SLACK: f32 = 0.005;
+
+/// A neighbour holds an agent up if it takes this share of the velocity that that wants.
+pub const HELD_UP: f32 = 0.2;
+
+// Right of way
+
+/// An agent has the right of way over one that is this many times lighter.
+pub const HEAVY: f32 = 3.0;
+
+/// How deep it may press into one who must yield, as a share of the smaller radius. That is what
+/// lets a crowd through a door, where equals would form an arch.
+pub const PRESS_DEPTH: f32 = 0.25;
+
+/// The share of that by which it presses on one who stands, and is not much lighter. More would
+/// carry that one along.
+pub const PRESS_ON_STANDING: f32 = 0.15;
+
+/// How much of its share of parting them it is spared.
+pub const ADVANTAGE: f32 = 0.6;
+
+/// An agent counts on the one in front to go at most this many radii in a step, since it may stop.
+pub const TRUST: f32 = 0.8;
+
+/// The least time gap, in radius times.
+pub const MIN_TIME_GAP: f32 = 0.2;
+
+/// Under a time gap, an agent keeps this many radii more, and counts on this share of the speed of
+/// the one in front. Both are fitted to people in corridors and at doors.
+pub const PERSONAL_SPACE: f32 = 0.6;
+pub const ANTICIPATION: f32 = 0.35;
+
+// Separation
+
+/// Two or three passes leave two to four times the overlap.
+pub const PASSES: usize = 4;
+
+/// Agents rest at this share of touching, so that the last of an overlap does not stir them.
+pub const SPACING: f32 = 0.99;
+
+/// A pass undoes this much of each overlap. With more, six contacts at once overshoot for ever.
+pub const RELAXATION: f32 = 0.68;
+
+/// A push may move an agent at this many times its speed.
+pub const MAX_PUSH: f32 = 1.25;
+
+/// One who stands ignores a push of less than this share of its speed. One who overlaps another by
+/// this share of the smaller radius heeds much less, or the middle of a large group would stay so.
+pub const MIN_PUSH: f32 = 0.02;
+pub const DEEP_OVERLAP: f32 = 0.1;
+pub const MIN_PUSH_WHEN_DEEP: f32 = MIN_PUSH / 32.0;
+
+// Headings
+
+/// The most steps between two reviews of a walker's heading.
+pub const MAX_REVIEW_INTERVAL: u32 = 8;
+
+/// In sectors. A flow changes little over the first length, or the second beside a wall.
+pub const STEADY_FLOW: f32 = 1.0;
+pub const STEADY_FLOW_BY_WALL: f32 = 0.3;
+
+/// A squad shares flow tiles if it has this many members, or more than this many goals. Otherwise
+/// each member follows a path, which takes far less time and memory.
+pub const MIN_FLOW_MEMBERS: u32 = 8;
+pub const MAX_PATH_GOALS: usize = 4;
+
+/// In steps. Those whose flow takes longer than this follow a path until it is ready.
+pub const FLOW_PATIENCE: u64 = 8;
+
+/// In steps. A path that is still open is searched again this long after a change, if at all.
+pub const REPATH_INTERVAL: u64 = 48;
+
+/// Ground that costs this many times an agent's own is a wall to the pushes of a crowd.
+pub const AVOIDED_COST: u16 = 2;
+
+/// It is not if the agent's heading has this much of a part towards it, since its route enters it.
+pub const ENTERING: f32 = 0.3;
+
+// Places
+
+/// Places lie this many radii apart, so that one who is a little off its own presses on nobody.
+pub const PLACE_SPACING: f32 = 2.1;
+
+/// An agent takes a place this many radii, and a sector, before it reaches its group's patch.
+pub const CLAIM_RANGE: f32 = 3.0;
+
+/// Places are laid out for those who are within this many times the radius of their patch. The rest
+/// come too late to wait for.
+pub const COHORT_RANGE: f32 = 5.0;
+
+/// The most places that are laid out at once, and the most round a goal that has moved within so
+/// many steps, since it will soon move again.
+pub const MAX_COHORT: usize = 8192;
+pub const MAX_MOVING_COHORT: usize = 256;
+pub const MOVING_STEPS: u64 = 40;
+
+/// A group sets off again when its goal has moved by this share of its patch, or of a sector.
+pub const DRIFT: f32 = 0.25;
+
+/// What a sector of walking counts for in choosing a place, beside a sector nearer to the goal.
+pub const NEAR_SIDE_BIAS: f32 = 0.15;
+
+/// In radii from its place. An agent arrives within the first if it is alone, the second in
+/// company, and the third if it is stalled. Beyond the fourth it walks back.
+pub const ARRIVAL_ALONE: f32 = 0.01;
+pub const ARRIVAL_IN_COMPANY: f32 = 0.2;
+pub const ARRIVAL_STALLED: f32 = 0.6;
+pub const RETURN_DISTANCE: f32 = 0.8;
+
+/// In radii. One who is at its place does not arrive while another of its group is this near and on
+/// its way, since they may yet have to swap.
+pub const COMPANY_RANGE: f32 = 3.0;
+
+/// In radii. An agent slows down over this last stretch, to this share of its speed.
+pub const SLOWING_DISTANCE: f32 = 1.5;
+pub const MIN_ARRIVAL_SPEED: f32 = 0.25;
+
+/// In radius times. One who stands goes back to its place, or to sleep, once it has been left alone
+/// for so long.
+pub const QUIET_TIME: f32 = 14.0;
+
+// Stalls
+
+/// In radius times without gaining a radius. After the first an agent acts on one who stands in its
+/// way, and after the second on a wall. After the third, others no longer count on it to get on.
+pub const STALL_ON_STANDING: f32 = 4.0;
+pub const STALL_ON_WALL: f32 = 8.0;
+pub const STALL_ON_WALKER: f32 = 12.0;
+
+/// Likewise for a walker that is stalled too. Most such meetings clear by themselves.
+pub const STALL_ON_OPPONENT: f32 = 16.0;
+
+/// Likewise for one who is only slow, since it shoves another along.
+pub const STALL_ON_SHOVING: f32 = 3.0;
+
+/// In radius times, from one try at getting out of a stall to the next.
+pub const RETRY_TIME: f32 = 6.0;
+
+/// Factors on those times: against one who is under half its size, and at those who have settled.
+pub const PATIENCE_WITH_SMALL: f32 = 0.3;
+pub const PATIENCE_WITH_SETTLED: f32 = 0.5;
+
+/// After asking for way so many times in one stall, an agent squeezes past: the first where there is
+/// no room for two nearby, and the second in any narrow place, such as a door.
+pub const MAX_CRAMPED_DEMANDS: u32 = 6;
+pub const MAX_DEMANDS: u32 = 48;
+
+/// How near that is, in the sum of their radii.
+pub const ROOM_RANGE: f32 = 3.0;
+
+/// A stall is over once the agent is this many radii nearer to its goal, or has had nothing to try
+/// for this many radius times.
+pub const HEADWAY: f32 = 12.0;
+pub const STALL_MEMORY: f32 = 80.0;
+
+/// An agent overtakes one whose top speed is under this share of its own.
+pub const SLOWER: f32 = 0.85;
+
+/// In steps. One who has stood for so long is an obstacle to routes as well as to steering.
+pub const OBSTACLE_DELAY: u32 = 3;
+
+// Congestion
+
+/// In radius times. One that has been stalled so long is in a queue.
+pub const QUEUE_TIME: f32 = 4.0;
+
+/// A door's queue is those within this many sectors who face it.
+pub const QUEUE_RANGE: i32 = 8;
+
+/// A door's congestion cost changes by no less than this, since each change makes routes plan again.
+pub const CONGESTION_STEP: u8 = 8;
+
+/// In radius times, from one measuring of the queues to the next.
+pub const CONGESTION_INTERVAL: f32 = 8.0;
+
+// Budgets, in cells of a search. 16,384 take about a millisecond.
+
+/// For flow tiles, by default.
+pub const ROUTE_BUDGET: u32 = 16_384;
+
+/// Paths get this many times that, since each serves an agent that has no way at all.
+pub const PATH_BUDGET: i64 = 2;
+
+/// For short paths and for laying out places.
+pub const LOCAL_BUDGET: i64 = 16_384;
+
+/// In a step, so many tiles have their obstacles redrawn, so many their queues measured, and so
+/// many orders their fallback goals checked.
+pub const OBSTACLE_TILES: usize = 32;
+pub const CONGESTION_TILES: usize = 4;
+pub const CHECKED_ORDERS: usize = 64;

@@ -1,0 +1,219 @@
+//! Making each agent's move, and keeping its timers, with an agent in each lane.
+
+use super::collision::{Mover, slide};
+use crate::bodies::EditableGrid;
+use crate::movement::crowd::avoidance::{
+    CircleLanes, DriveLanes, Lanes, MotionLanes, ProgressLanes, RankLanes, Trial, TrialLanes,
+    as_count, flag, push_out,
+};
+use crate::movement::crowd::scale::{Scale, join, split};
+use crate::movement::crowd::settings::{MAX_PUSH, MIN_PUSH, MIN_PUSH_WHEN_DEEP, QUIET_TIME};
+use crate::movement::crowd::storage::{
+    Circle, DiscHash, Drive, Flags, Membership, Motion, Progress, Rank, Seen, Slot,
+};
+use crate::movement::nav_grid::NavGrid;
+use crate::support::bits::ones;
+use crate::support::simd::{TINY, Vec2Lanes, count, load};
+use fearless_simd::prelude::*;
+use glam::Vec2;
+
+/// In sectors. A disc that reaches no further from its start than this stays among the sectors around
+/// its own, which are those that its wall mask tells of.
+const MASK_REACH: f32 = 0.95;
+
+/// In radii. With a longer move, an agent may meet an obstacle that was not among its neighbours.
+const SEEN_REACH: f32 = 0.7;
+
+/// In radii. One who is pushed back owes no more than this before it gains again.
+const MAX_SETBACK: f32 = 4.0;
+
+/// What every packet reads.
+pub(super) struct Integrator<'a> {
+    pub map: &'a NavGrid,
+    pub obstacles: &'a DiscHash,
+    pub bodies: &'a EditableGrid,
+    pub memberships: &'a [Membership],
+    /// By slot.
+    pub rows: &'a [u32],
+    pub scale: Scale,
+}
+
+/// One share of the rows.
+pub(super) struct Moves<'a> {
+    pub circles: &'a mut [Circle],
+    pub motions: &'a mut [Motion],
+    pub ranks: &'a mut [Rank],
+    pub drives: &'a mut [Drive],
+    pub progress: &'a mut [Progress],
+    pub trials: &'a [Trial],
+    /// As steering left it.
+    pub lost: &'a [f32],
+}
+
+/// Returns how many agents moved.
+#[inline(always)]
+pub(super) fn integrate<S: Simd>(simd: S, integrator: &Integrator, moves: Moves) -> usize {
+    let (scale, splat, mut moved) =
+        (&integrator.scale, |value: f32| S::f32s::splat(simd, value), 0);
+    for at in (0..moves.circles.len()).step_by(S::u32s::LEN) {
+        let (circle, trial) = (
+            CircleLanes::<S>::load(simd, moves.circles, at),
+            TrialLanes::load(simd, moves.trials, at),
+        );
+        let (motion, drive) = (
+            MotionLanes::<S>::load(simd, moves.motions, at),
+            DriveLanes::<S>::load(simd, moves.drives, at),
+        );
+        let rank = RankLanes::<S>::load(simd, moves.ranks, at);
+        let stride = (drive.speed * scale.to_stride).min(scale.longest);
+        let lost = Vec2Lanes {
+            x: load(simd, moves.lost, 2 * at),
+            y: load(simd, moves.lost, 2 * at + S::u32s::LEN),
+        };
+        let shoved = motion.velocity * splat(scale.to_stride);
+        let fastest = circle.has(Flags::SHOVED).select(stride.max(shoved.length()), stride);
+        let wanted = limit_push(&circle, &trial, trial.position - circle.position + lost, fastest);
+
+        let (position, remainder) =
+            integrator.end_of_move(&circle, &trial, (wanted, drive.remainder), rank.slot);
+        let step = position - circle.position + (remainder - drive.remainder);
+        let has_moved = step.x.simd_ne(0.0) | step.y.simd_ne(0.0);
+        let is_stirred =
+            has_moved | trial.saw(Seen::TRAFFIC) & !circle.has(Flags::OBSTACLE | Flags::BURIED);
+        let news = flag::<S>(trial.saw(Seen::NEIGHBOUR), Flags::CROWDED)
+            | flag::<S>(trial.saw(Seen::STANDING_BLOCKER), Flags::BY_STANDING)
+            | flag::<S>(has_moved, Flags::MOVED);
+        let flags = circle.flags
+            & !(flag::<S>(is_stirred, Flags::ASLEEP)
+                | (Flags::CROWDED | Flags::BY_STANDING | Flags::MOVED).0)
+            | news;
+        let along = step.dot(motion.heading);
+        let progress = keep_timers(
+            simd,
+            ProgressLanes::load(simd, moves.progress, at),
+            &circle,
+            [along, stride],
+            is_stirred,
+        );
+
+        let velocity = step * splat(scale.to_speed);
+        let velocity =
+            Vec2Lanes { x: velocity.x.min(1e18).max(-1e18), y: velocity.y.min(1e18).max(-1e18) };
+        CircleLanes { position, flags, ..circle }.store(moves.circles, at);
+        MotionLanes { velocity, ..motion }.store(moves.motions, at);
+        RankLanes {
+            remaining: circle
+                .has(Flags::STEERED)
+                .select(rank.remaining, (rank.remaining - along).max(0.0)),
+            ..rank
+        }
+        .store(moves.ranks, at);
+        DriveLanes { remainder, ..drive }.store(moves.drives, at);
+        progress.store(moves.progress, at);
+        moved += count::<S>(has_moved);
+    }
+    moved
+}
+
+/// A push moves an agent no faster than it could walk and a bit, and a slight one not at all.
+#[inline(always)]
+fn limit_push<S: Simd>(
+    circle: &CircleLanes<S>,
+    trial: &TrialLanes<S>,
+    step: Vec2Lanes<S>,
+    stride: S::f32s,
+) -> Vec2Lanes<S> {
+    let least =
+        trial.saw(Seen::DEEP_OVERLAP).select(stride * MIN_PUSH_WHEN_DEEP, stride * MIN_PUSH);
+    let is_slight =
+        !circle.has(Flags::WALKING | Flags::SHOVED) & step.dot(step).simd_lt(least * least);
+    let stays = is_slight | circle.has(Flags::OBSTACLE | Flags::BURIED | Flags::VACANT);
+    Vec2Lanes::select(stays, Vec2Lanes::zero(stride.token()), step.clamp_length(stride * MAX_PUSH))
+}
+
+/// `along` is how far each has come along its heading.
+#[inline(always)]
+fn keep_timers<S: Simd>(
+    simd: S,
+    progress: ProgressLanes<S>,
+    circle: &CircleLanes<S>,
+    [along, stride]: [S::f32s; 2],
+    is_stirred: S::mask32s,
+) -> ProgressLanes<S> {
+    let (zero, radii) = (S::f32s::splat(simd, 0.0), stride / circle.radius);
+    let gain = (progress.gain + along).max(circle.radius * -MAX_SETBACK);
+    let starts_afresh = gain.simd_ge(circle.radius) | !circle.has(Flags::WALKING);
+    let quiet =
+        as_count::<S>((S::f32s::splat(simd, QUIET_TIME) / radii.max(TINY)).min(1e4).max(2.0));
+    let counted_down = progress.review_in
+        - flag::<S>(progress.review_in.simd_ne(0) & !circle.has(Flags::ASLEEP), 1u32);
+    let is_put_off =
+        is_stirred & !circle.has(Flags::WALKING | Flags::WAITING) & progress.review_in.simd_ne(0);
+    ProgressLanes {
+        stalled: starts_afresh.select(zero, (progress.stalled + radii).min(1e6)),
+        gain: starts_afresh.select(zero, gain),
+        review_in: is_put_off.select(quiet, counted_down),
+        ..progress
+    }
+}
+
+impl Integrator<'_> {
+    /// Each agent's new position and remainder. It is exactly outside the walls and the obstacles.
+    #[inline(always)]
+    fn end_of_move<S: Simd>(
+        &self,
+        circle: &CircleLanes<S>,
+        trial: &TrialLanes<S>,
+        (step, remainder): (Vec2Lanes<S>, Vec2Lanes<S>),
+        slots: S::u32s,
+    ) -> (Vec2Lanes<S>, Vec2Lanes<S>) {
+        let (far, total) = (step.x.abs().max(step.y.abs()), step + remainder);
+        let (moves, mut to) = (far.simd_gt(0.0), circle.position + total);
+        let mut left = total - (to - circle.position);
+        // With this skin, no rounding on the way to the world's units puts a disc in a wall.
+        let skin = 4.0 * self.scale.units.tolerance as f32;
+        let (walls, radius) = (trial.seen & Seen::WALLS.0, circle.radius + skin);
+        let mut is_doubtful = trial.saw(Seen::WIDE_NEAR_WALL)
+            | circle.radius.simd_le(0.5) & (far + radius).simd_gt(MASK_REACH);
+        if !self.obstacles.is_empty() {
+            is_doubtful |= trial.saw(Seen::OBSTACLE) | far.simd_gt(circle.radius * SEEN_REACH);
+        }
+        if (walls.simd_ne(0) & moves).any_true() {
+            to = push_out(circle.position, radius.min(0.5), walls, to);
+            let error = push_out(circle.position, radius.min(0.5), walls, to) - to;
+            let is_inexact = error.dot(error).simd_gt(skin * skin / 16.0)
+                | radius.simd_gt(0.5)
+                | far.simd_gt(circle.radius);
+            is_doubtful |= walls.simd_ne(0) & is_inexact;
+        }
+        for lane in ones((is_doubtful & moves).to_bitmask()) {
+            let from = (circle.position.lane(lane), remainder.lane(lane));
+            let end = self
+                .exact_move(Slot(slots.as_slice()[lane]), from, step.lane(lane))
+                .unwrap_or(from);
+            to.set_lane(lane, end.0);
+            left.set_lane(lane, end.1);
+        }
+        (Vec2Lanes::select(moves, to, circle.position), Vec2Lanes::select(moves, left, remainder))
+    }
+
+    /// `None` if the agent must stay where it is.
+    #[inline(never)]
+    fn exact_move(
+        &self,
+        slot: Slot,
+        (position, remainder): (Vec2, Vec2),
+        step: Vec2,
+    ) -> Option<(Vec2, Vec2)> {
+        let filter = |slot: Slot| self.memberships[self.rows[slot.index()] as usize].filter();
+        let own = filter(slot);
+        let space = self.map.config_space(self.bodies.body(slot.0).radius)?;
+        let mover = Mover {
+            space: &space,
+            obstacles: self.obstacles,
+            meets: &|other| other != slot && own.meets(filter(other)),
+        };
+        let (to, left) = split(slide(&mover, join(position, remainder), step.as_dvec2()));
+        space.rounded(join(to, left)).map(|_| (to, left))
+    }
+}
