@@ -34,7 +34,7 @@ impl Scene {
         let gait = Gait::UNITS;
         match self {
             Self::Door => {
-                (stages::door(gait, 300, 3, 30), Aabb2::new([5.0, 1.0], [61.0, 29.0]), 36)
+                (stages::door(gait, 300, 3, 30), Aabb2::new([5.0, 1.0], [61.0, 29.0]), 40)
             }
             Self::Swap => {
                 (stages::swap(gait, 100, 4, 10), Aabb2::new([7.0, 6.0], [85.0, 35.0]), 52)
