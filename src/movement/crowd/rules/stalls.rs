@@ -56,8 +56,9 @@ pub(super) fn resolve(review: &mut Review) {
         return;
     }
     let is_left_behind = |stall: &Stall| {
-        let is_forgotten =
-            manoeuvre.detour.is_none() && review.after(-STALL_MEMORY) > stall.next_try;
+        // One that is shut out of its place may be a long way round, and must not start afresh.
+        let may_forget = manoeuvre.detour.is_none() && !review.circle().flags.any(Flags::SETTLING);
+        let is_forgotten = may_forget && review.after(-STALL_MEMORY) > stall.next_try;
         is_forgotten || remaining < stall.remaining - HEADWAY * review.circle().radius
     };
     manoeuvre.stall = manoeuvre.stall.filter(|stall| !is_left_behind(stall));
