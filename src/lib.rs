@@ -95,8 +95,8 @@ pub use geometry::{
     Ray3, Ring, Shape, Sphere,
 };
 pub use grid::{
-    Coord, Field, FieldMut, Grid, InRange, LayerStats, Layout, Sector, SectorIndex, SectorKey,
-    Sectors, SectorsMut, SparseGrid, Step,
+    ComponentChange, ComponentId, Components, Coord, Field, FieldMut, Grid, InRange, LayerStats,
+    Layout, Sector, SectorIndex, SectorKey, Sectors, SectorsMut, SparseGrid, Step,
 };
 pub use sectors::{
     AllianceStrengths, ArmySector, CrowdSector, Falloff, FlowField, Fog, FogSector, Ground, Hazard,

@@ -2,6 +2,7 @@
 
 use super::coord::Coord;
 use super::dense::Grid;
+use super::lattice::Lattice;
 use super::range::InRange;
 use super::sector::Sector;
 use super::sectors::{Sealed, Sectors, SectorsMut};
@@ -84,8 +85,19 @@ impl<S: Sector> SparseGrid<S> {
     }
 }
 
-impl<G, T, F> Sealed for Field<'_, G, T, F> {}
-impl<G, T, F> Sealed for FieldMut<'_, G, T, F> {}
+impl<G: Sealed, T, F> Sealed for Field<'_, G, T, F> {
+    #[inline(always)]
+    fn lattice(&self) -> Lattice {
+        self.grid.lattice()
+    }
+}
+
+impl<G: Sealed, T, F> Sealed for FieldMut<'_, G, T, F> {
+    #[inline(always)]
+    fn lattice(&self) -> Lattice {
+        self.grid.lattice()
+    }
+}
 
 impl<G: Sectors, T: Sector, F: Fn(&G::Sector) -> &T> Sectors for Field<'_, G, T, F> {
     type Sector = T;

@@ -3,16 +3,31 @@
 use super::axis::Axes;
 use super::coord::Coord;
 use super::dense::Grid;
+use super::lattice::Lattice;
 use super::range::InRange;
 use super::sector::Sector;
 use super::sparse::SparseGrid;
 use crate::error::Error;
 use crate::geometry::{Area, Disc};
 
-pub trait Sealed {}
+/// What the library's own algorithms ask of any grid.
+pub(crate) trait Sealed {
+    fn lattice(&self) -> Lattice;
+}
 
-impl<S: Sector> Sealed for Grid<S> {}
-impl<S: Sector> Sealed for SparseGrid<S> {}
+impl<S: Sector> Sealed for Grid<S> {
+    #[inline(always)]
+    fn lattice(&self) -> Lattice {
+        Lattice::of_squares(self.layout.rect())
+    }
+}
+
+impl<S: Sector> Sealed for SparseGrid<S> {
+    #[inline(always)]
+    fn lattice(&self) -> Lattice {
+        Lattice::ENDLESS
+    }
+}
 
 /// Gives both grids the same inherent methods, in which `S` is the sector. Unlike a trait's, they
 /// need no import.
@@ -46,6 +61,7 @@ impl<S: Sector> SparseGrid<S> {
 
 /// Reading a [`Grid`], a [`SparseGrid`] or a [`Field`](crate::Field) of either. A function that
 /// takes one of these serves them all, as the shipped counters do. This trait is sealed.
+#[expect(private_bounds, reason = "it seals the trait")]
 pub trait Sectors: Sealed {
     /// What each sector holds.
     type Sector: Sector;
@@ -90,6 +106,7 @@ pub trait Sectors: Sealed {
 
 /// Writing to a [`Grid`], a [`SparseGrid`] or a [`FieldMut`](crate::FieldMut) of either. This trait
 /// is sealed.
+#[expect(private_bounds, reason = "it seals the trait")]
 pub trait SectorsMut: Sealed {
     /// What each sector holds.
     type Sector: Sector;

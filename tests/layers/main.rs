@@ -29,4 +29,5 @@ mod stamps;
 mod stats;
 mod strategies;
 mod targeting;
+mod tiles;
 mod zones;

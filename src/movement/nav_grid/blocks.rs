@@ -1,8 +1,7 @@
 //! The map for units of one width.
 
-use super::components::{ComponentSearch, Components};
 use super::jump_table::JumpTable;
-use crate::grid::{Coord, Grid, PaddedGrid, Rect};
+use crate::grid::{ComponentRepair, Components, Coord, Grid, Lattice, PaddedGrid, Rect};
 use crate::support::memory::{bytes, reusing_clone};
 use std::ops::Range;
 
@@ -30,7 +29,7 @@ pub(super) struct Repair {
     flipped: Vec<Coord>,
     /// Where each width's are in that list.
     spans: Vec<Range<usize>>,
-    search: ComponentSearch,
+    search: ComponentRepair,
 }
 
 /// After a large edit, each buffer gives back what it has beyond this many items.
@@ -56,7 +55,6 @@ impl Repair {
         }
         self.changed.clear();
         self.changed.shrink_to(KEPT_CAPACITY);
-        self.search.shrink_to(KEPT_CAPACITY);
         if !self.is_recording {
             self.forget();
         }
@@ -86,7 +84,8 @@ impl Repair {
 impl Blocks {
     /// All walls.
     pub fn new(rect: Rect, width: i32) -> Self {
-        let (jumps, components) = (JumpTable::new(rect), Components::new(rect));
+        let (jumps, components) =
+            (JumpTable::new(rect), Components::closed(Lattice::of_squares(rect)));
         Self { width, costs: PaddedGrid::new(rect, 0), jumps, components }
     }
 

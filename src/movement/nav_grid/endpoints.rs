@@ -1,11 +1,10 @@
 //! From the points that a game names to the free blocks that a search runs between.
 
 use super::config_space::ConfigSpace;
-use super::regions::{TILE, blocks_of};
 use super::ring_search::search_rings;
 use super::units::{floor, sector_of};
 use super::walls::square_around;
-use crate::grid::{Coord, Rect};
+use crate::grid::{ComponentId, Coord, Rect, TILE, sectors_of_tile};
 use crate::support::float::greater;
 use glam::DVec2;
 
@@ -66,7 +65,7 @@ impl ConfigSpace<'_> {
 
     /// The component that a disc at this point can reach.
     #[inline]
-    pub fn component_from(&self, point: [f32; 2]) -> Option<u64> {
+    pub fn component_from(&self, point: [f32; 2]) -> Option<ComponentId> {
         let components = &self.blocks.components;
         components.of(self.block_of(point)?).or_else(|| components.of(self.start(point)?.block))
     }
@@ -85,7 +84,11 @@ impl ConfigSpace<'_> {
     }
 
     /// The blocks of a component whose centres are nearest to a position: one, or those that tie.
-    pub fn nearest_blocks(&self, component: u64, position: DVec2) -> impl Iterator<Item = Coord> {
+    pub fn nearest_blocks(
+        &self,
+        component: ComponentId,
+        position: DVec2,
+    ) -> impl Iterator<Item = Coord> {
         let position = self.within_precision(position);
         let nearest = self.nearest_block(component, position);
         let least = nearest.map_or(-1.0, |block| self.centre_of(block).distance(position));
@@ -110,7 +113,7 @@ impl ConfigSpace<'_> {
         nearest.into_iter().chain(ties)
     }
 
-    fn nearest_block(&self, component: u64, position: DVec2) -> Option<Coord> {
+    fn nearest_block(&self, component: ComponentId, position: DVec2) -> Option<Coord> {
         let (components, side) = (&self.blocks.components, f64::from(TILE));
         let mut nearest = Nearest::to(position);
         search_rings(
@@ -119,7 +122,7 @@ impl ConfigSpace<'_> {
             &mut |tile| {
                 if components.reaches_tile(component, tile) {
                     let is_reachable = |block| components.of(block) == Some(component);
-                    for block in blocks_of(tile, &self.blocks.costs.rect).coords() {
+                    for block in sectors_of_tile(tile, &self.blocks.costs.rect).coords() {
                         nearest.consider(block, self.centre_of(block), is_reachable);
                     }
                 }

@@ -3,12 +3,11 @@
 use super::blocks::{Blocks, KEPT_CAPACITY, Repair};
 use super::config_space::ConfigSpace;
 use super::exits::Exits;
-use super::regions::tile_of;
 use super::units::Units;
 use super::walls::{Segment, WallContact, Walls};
 use crate::error::{Error, ErrorKind, FirstError};
 use crate::geometry::{Disc, DisplayVector, EXTENT, Number, Ray2, Shape};
-use crate::grid::{Coord, Cover, Grid, LayerStats, Layout, Rect};
+use crate::grid::{Coord, Cover, Grid, LayerStats, Layout, Rect, tile_of};
 use crate::support::bits::pack;
 use crate::support::counting_sort::sort_keys;
 use crate::support::memory::{bytes, reusing_clone};

@@ -2,7 +2,7 @@
 //!
 //! A unit that is k sectors wide stands on a *block* of k × k sectors, which is named by its low
 //! corner. So each width has a grid of its own, `blocks`, on which the unit is a point. Each also
-//! has a `jump_table` for the search, and connected `components` for reachability. An edit repairs
+//! has a `jump_table` for the search, and connected `Components` for reachability. An edit repairs
 //! all three around the sectors that it changes.
 //!
 //! Discs are tested against the `walls` themselves, in `f64` and in `units` of one sector.
@@ -10,7 +10,6 @@
 //! build on it. `exits` leads out of new walls, and `doors` finds the narrow places.
 
 mod blocks;
-mod components;
 mod config_space;
 mod doors;
 mod endpoints;
@@ -19,7 +18,6 @@ mod jump_table;
 mod map;
 mod nearest_fit;
 mod overlay;
-mod regions;
 mod ring_search;
 #[cfg(feature = "serde")]
 mod save;
@@ -27,6 +25,7 @@ mod slide;
 mod units;
 mod walls;
 
+pub(super) use crate::grid::{TILE, Tiling, corner_of_tile, sectors_of_tile as blocks_of, tile_of};
 pub(super) use blocks::Blocks;
 pub(super) use config_space::ConfigSpace;
 pub(super) use doors::Door;
@@ -34,6 +33,5 @@ pub(super) use endpoints::Endpoint;
 pub(super) use jump_table::{Flags, sides_of};
 pub use map::{NavGrid, WallHit};
 pub(super) use overlay::Overlay;
-pub(super) use regions::{TILE, Tiling, blocks_of, corner_of_tile, tile_of};
 pub(super) use units::{Units, corner_of};
 pub(super) use walls::Segment;

@@ -1,8 +1,7 @@
 //! The blocks of one width, with some of them closed that the map itself leaves free.
 
 use super::blocks::Blocks;
-use super::components::ComponentSearch;
-use crate::grid::{BitGrid, Coord, Rect};
+use crate::grid::{BitGrid, ComponentRepair, Coord, Rect};
 use crate::support::memory::{bytes, reusing_clone};
 
 pub(crate) struct Overlay {
@@ -10,7 +9,7 @@ pub(crate) struct Overlay {
     /// The blocks that it closes.
     pub covered: BitGrid,
     flipped: Vec<Coord>,
-    search: ComponentSearch,
+    search: ComponentRepair,
 }
 
 reusing_clone!([] Overlay { blocks, covered } scratch { flipped, search });

@@ -1,7 +1,7 @@
 //! Where some agents on one surface are going: the nearest of some goals, or a fallback goal.
 
 use super::surface::{Surface, SurfaceId};
-use crate::grid::Coord;
+use crate::grid::{ComponentId, Coord};
 use crate::movement::nav_grid::{ConfigSpace, NavGrid, Segment};
 use crate::support::memory::{bytes, reusing_clone};
 use glam::{DVec2, Vec2};
@@ -34,7 +34,7 @@ impl Goal {
         space.block_of(self.point).filter(|&block| is_used && space.is_free(block))
     }
 
-    pub fn is_in(&self, space: &ConfigSpace, component: u64) -> bool {
+    pub fn is_in(&self, space: &ConfigSpace, component: ComponentId) -> bool {
         self.block(space).and_then(|block| space.blocks.components.of(block)) == Some(component)
     }
 }
@@ -43,7 +43,7 @@ impl Goal {
 #[derive(Clone, Copy)]
 struct Answer {
     revision: u64,
-    component: u64,
+    component: ComponentId,
     goal: Option<u16>,
 }
 

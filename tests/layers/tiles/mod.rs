@@ -1,0 +1,4 @@
+//! Searches, components and layouts, against plain loops over the centres of sectors.
+
+mod components;
+mod worlds;
