@@ -20,9 +20,11 @@
 //! | Who entered, and who left? | [`ZoneGrid`] |
 //! | Is it crowded, who is winning, and is it safe? | [`CrowdSector`], [`ArmySector`], [`InfluenceSector`] |
 //! | What can be seen, and which way is the goal? | [`Grid::line_of_sight`], [`Fog`], [`FlowField`] |
+//! | What is nearest on foot, and which room is this? | [`Search`], [`Components`] |
 //! | How do I get there, and can I? | [`movement::NavGrid`], [`movement::PathFinder`] |
 //! | How do armies go where they are told? | [`movement::Crowd`] |
 //! | Anything else about a place | your own [`Sector`], in a [`Grid`] or a [`SparseGrid`]; your own [`Area`], in a [`StampGrid`] |
+//! | The same, on hexagons or in a world that wraps | [`HexLayout`], [`Wrapping`] |
 //! | Which boxes overlap? | [`BroadPhase`] |
 //! | Where do shapes touch, and how are they kept apart? | [`Contact`], [`Physics`] |
 //!
@@ -32,8 +34,8 @@
 //!
 //! # Features
 //!
-//! The grids, the counters, fog, flow fields, rays, hazards and zones are always there. All of these
-//! but `rayon` are on by default:
+//! The grids, searches, the counters, fog, flow fields, rays, hazards and zones are always there. All
+//! of these but `rayon` are on by default:
 //!
 //! | feature | what it adds |
 //! |---|---|
@@ -95,14 +97,15 @@ pub use geometry::{
     Ray3, Ring, Shape, Sphere,
 };
 pub use grid::{
-    ComponentChange, ComponentId, Components, Coord, Field, FieldMut, Grid, InRange, LayerStats,
-    Layout, Sector, SectorIndex, SectorKey, Sectors, SectorsMut, SparseGrid, Step,
+    ComponentChange, ComponentId, Components, Coord, Field, FieldMut, Grid, GridLayout, HexLayout,
+    InRange, LayerStats, Layout, Search, Sector, SectorIndex, SectorKey, Sectors, SectorsMut,
+    SparseGrid, Step, Wrapping,
 };
 pub use sectors::{
-    AllianceStrengths, ArmySector, CrowdSector, Falloff, FlowField, Fog, FogSector, Ground, Hazard,
-    HazardGrid, HazardId, HazardSector, InfluenceSector, LookAhead, RayGrid, RayGrid3, RayId,
-    RaySector, Sight, Soldier, Source, StampGrid, StampId, StampKey, StampSector, Viewer, ViewerId,
-    Zone, ZoneGrid, ZoneId, ZoneSector,
+    AllianceStrengths, ArmySector, CrowdSector, Falloff, FlowField, FlowGoal, Fog, FogSector,
+    Ground, Hazard, HazardGrid, HazardId, HazardSector, InfluenceSector, LookAhead, RayGrid,
+    RayGrid3, RayId, RaySector, Sight, Soldier, Source, StampGrid, StampId, StampKey, StampSector,
+    Viewer, ViewerId, Zone, ZoneGrid, ZoneId, ZoneSector,
 };
 #[cfg(feature = "serde")]
 pub use support::save::load_within;
@@ -112,10 +115,10 @@ pub use support::save::load_within;
 pub mod prelude {
     pub use crate::{
         Aabb2, Aabb3, AllianceStrengths, AnyArea, ArmySector, Body, Coord, CrowdSector, Disc,
-        Falloff, FlowField, Fog, FogSector, Grid, Ground, Groups, Hazard, HazardGrid, HazardId,
-        HazardSector, Hit, InfluenceSector, LayerStats, Layout, Ray2, Ray3, RayGrid, RayGrid3,
-        RayId, RaySector, Sector, SectorIndex, Sight, Soldier, Source, SparseGrid, StampGrid,
-        StampId, StampSector, Viewer, ViewerId, Zone, ZoneGrid, ZoneId, ZoneSector,
+        Falloff, FlowField, Fog, FogSector, Grid, GridLayout, Ground, Groups, Hazard, HazardGrid,
+        HazardId, HazardSector, Hit, InfluenceSector, LayerStats, Layout, Ray2, Ray3, RayGrid,
+        RayGrid3, RayId, RaySector, Sector, SectorIndex, Sight, Soldier, Source, SparseGrid,
+        StampGrid, StampId, StampSector, Viewer, ViewerId, Zone, ZoneGrid, ZoneId, ZoneSector,
     };
     #[cfg(feature = "broadphase")]
     pub use crate::{Algorithm, BroadPhase2, BroadPhase3, Proxy, ProxyId};

@@ -4,6 +4,7 @@
 use crate::prelude::*;
 
 use crate::geometry::{BodyLanes, RoundedBox, Shape, rounding_margin};
+use crate::grid::HexLayout;
 use crate::support::simd::{MAX_LANES, same_on_every_instruction_set, with_simd};
 use fearless_simd::prelude::*;
 
@@ -201,4 +202,23 @@ fn a_crowd_takes_the_same_steps_on_every_instruction_set() {
         format!("{crowd:?}")
     });
     assert!(agents.contains("Arrived") && agents.contains("Moving"));
+}
+
+#[test]
+fn hexagons_own_the_same_positions_alone_and_in_bulk() {
+    let edges =
+        (0..4000).map(|n| [(n % 100) as f32 * 0.825 - 4.65, (n / 100) as f32 * 0.952_628 - 3.0]);
+    let far = [[3e9, 1.0], [1.0, -3e9], [1e18, -1e18], [f32::NAN, 1.0], [1.0, f32::INFINITY]];
+    let points: Vec<_> = edges.chain(bodies(999).iter().map(Body::position)).chain(far).collect();
+    for make in [HexLayout::pointy, HexLayout::flat] {
+        let hexes: HexLayout = make([0.3, -0.142_116], 3.3, [20, 11]).unwrap();
+        let owners = same_on_every_instruction_set(|| {
+            let mut lists = Grid::<Vec<usize>, _>::new(hexes);
+            assert!(lists.accumulate(points.iter().copied().zip(0..), Vec::push).is_err());
+            lists
+        });
+        let owned =
+            |at| (0..points.len()).filter(|&n| hexes.coord_of(points[n]) == Some(at)).collect();
+        assert!(owners == Grid::from_fn(hexes, owned));
+    }
 }

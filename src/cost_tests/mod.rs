@@ -9,3 +9,4 @@ mod layers;
 #[path = "../../examples/common/random.rs"]
 mod random;
 mod scenes;
+mod tiles;

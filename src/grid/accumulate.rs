@@ -1,6 +1,7 @@
 //! Adding many items into the sectors that own their positions.
 
 use super::dense::Grid;
+use super::layouts::GridLayout;
 use super::sector::Sector;
 use super::sparse::SparseGrid;
 use crate::error::{Error, FirstError};
@@ -12,7 +13,7 @@ const CHUNK: usize = 256;
 /// Larger values are taken one at a time, since a chunk of them would crowd the stack.
 const MAX_CHUNKED_BYTES: usize = 64;
 
-impl<S: Sector> Grid<S> {
+impl<S: Sector, L: GridLayout> Grid<S, L> {
     /// Calls `add` with each item's value and the sector that owns its position, in the order of
     /// the items. It clears nothing. Returns how many items were outside the layout.
     ///

@@ -8,6 +8,10 @@ use crate::support::float::{greater, lesser};
 use crate::support::simd::with_baseline;
 use fearless_simd::{SimdCvtTruncate, f32x4, i32x4, prelude::*};
 
+/// A position further away than this many sectors is taken to be this far, so that sums of columns
+/// and rows fit in an `i64`.
+pub(crate) const FURTHEST_SECTOR: f64 = (1u64 << 61) as f64;
+
 /// The columns, or the rows: sectors `first..=last`, which own `near..far` between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Axis {
@@ -113,6 +117,17 @@ impl Axis {
             i64::from(self.last) + 1
         } else {
             self.clamped(position).into()
+        }
+    }
+
+    /// The sector that owns `position`, or would own it if the axis went on for ever.
+    #[inline]
+    pub fn unbounded(&self, position: f32) -> f64 {
+        let scaled = (f64::from(position) - f64::from(self.origin)) / f64::from(self.size);
+        match self.locate(position) {
+            before if before < self.first.into() => scaled.floor().min(before as f64),
+            inside if inside <= self.last.into() => inside as f64,
+            after => scaled.floor().max(after as f64),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::coord::Coord;
 use super::key::SectorKey;
-use super::layout::Layout;
+use super::layouts::{GridLayout, Layout};
 use super::sector::Sector;
 use super::stats::LayerStats;
 use super::trace::Step;
@@ -11,7 +11,8 @@ use crate::geometry::Ray2;
 use crate::support::memory::bytes;
 use std::ops::{Index, IndexMut};
 
-/// One `S` for every sector of a [`Layout`].
+/// One `S` for every sector of a [`Layout`], or of [another layout](GridLayout): hexagons, or a world
+/// that wraps.
 ///
 /// [`get`](Self::get) and `[]` take any [`SectorKey`]: an index or a coordinate. For a position
 /// there is [`sector_at`](Self::sector_at). `[]` panics outside the layout, and nothing else here
@@ -31,20 +32,20 @@ use std::ops::{Index, IndexMut};
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```
 #[derive(Debug, PartialEq)]
-pub struct Grid<S: Sector> {
-    pub(crate) layout: Layout,
-    sectors: Vec<S>,
+pub struct Grid<S: Sector, L: GridLayout = Layout> {
+    pub(crate) layout: L,
+    pub(super) sectors: Vec<S>,
 }
 
-impl<S: Sector> Grid<S> {
+impl<S: Sector, L: GridLayout> Grid<S, L> {
     /// A grid of default sectors.
-    pub fn new(layout: Layout) -> Self {
+    pub fn new(layout: L) -> Self {
         let sectors = (0..layout.sector_count()).map(|_| S::default()).collect();
         Self { layout, sectors }
     }
 
     /// A grid whose sectors are made from their coordinates, row by row from the bottom.
-    pub fn from_fn(layout: Layout, make: impl FnMut(Coord) -> S) -> Self {
+    pub fn from_fn(layout: L, make: impl FnMut(Coord) -> S) -> Self {
         let mut sectors = Vec::with_capacity(layout.sector_count());
         sectors.extend(layout.coords().map(make));
         Self { layout, sectors }
@@ -65,7 +66,7 @@ impl<S: Sector> Grid<S> {
     /// # Errors
     /// If there are more or fewer rows or columns than the layout has.
     pub fn from_rows(
-        layout: Layout,
+        layout: L,
         rows: impl IntoIterator<Item = impl IntoIterator<Item = S>>,
     ) -> Result<Self, Error> {
         let (width, height) = (layout.columns() as usize, layout.rows() as usize);
@@ -84,7 +85,7 @@ impl<S: Sector> Grid<S> {
 
     /// The layout.
     #[inline]
-    pub fn layout(&self) -> Layout {
+    pub fn layout(&self) -> L {
         self.layout
     }
 
@@ -122,21 +123,10 @@ impl<S: Sector> Grid<S> {
         self.into_iter()
     }
 
-    /// The sectors of [`Layout::neighbours4`].
-    #[doc(alias = "neighbors4")]
-    pub fn neighbours4(&self, coord: impl Into<Coord>) -> impl Iterator<Item = (Coord, &S)> {
-        self.layout.neighbours4(coord).map(|near| (near, &self[near]))
-    }
-
-    /// The sectors of [`Layout::neighbours8`].
-    #[doc(alias = "neighbors8")]
-    pub fn neighbours8(&self, coord: impl Into<Coord>) -> impl Iterator<Item = (Coord, &S)> {
-        self.layout.neighbours8(coord).map(|near| (near, &self[near]))
-    }
-
-    /// The sectors of [`Layout::trace`]: those along a ray.
-    pub fn trace(&self, ray: Ray2) -> impl Iterator<Item = (Step, &S)> {
-        self.layout.trace(ray).map(|step| (step, &self[step.coord]))
+    /// The sectors that [share a side](GridLayout::neighbours) with this one.
+    #[doc(alias = "neighbors")]
+    pub fn neighbours(&self, coord: impl Into<Coord>) -> impl Iterator<Item = (Coord, &S)> {
+        self.layout.neighbours(coord).map(|near| (near, &self[near]))
     }
 
     /// Calls [`Sector::clear`] on every sector.
@@ -153,7 +143,7 @@ impl<S: Sector> Grid<S> {
     }
 
     /// A grid on the same layout, with each sector converted.
-    pub fn map<T: Sector>(&self, convert: impl FnMut(&S) -> T) -> Grid<T> {
+    pub fn map<T: Sector>(&self, convert: impl FnMut(&S) -> T) -> Grid<T, L> {
         Grid { layout: self.layout, sectors: self.sectors.iter().map(convert).collect() }
     }
 
@@ -193,6 +183,26 @@ impl<S: Sector> Grid<S> {
     }
 }
 
+/// These are for flat squares.
+impl<S: Sector> Grid<S> {
+    /// The sectors of [`Layout::neighbours4`].
+    #[doc(alias = "neighbors4")]
+    pub fn neighbours4(&self, coord: impl Into<Coord>) -> impl Iterator<Item = (Coord, &S)> {
+        self.layout.neighbours4(coord).map(|near| (near, &self[near]))
+    }
+
+    /// The sectors of [`Layout::neighbours8`].
+    #[doc(alias = "neighbors8")]
+    pub fn neighbours8(&self, coord: impl Into<Coord>) -> impl Iterator<Item = (Coord, &S)> {
+        self.layout.neighbours8(coord).map(|near| (near, &self[near]))
+    }
+
+    /// The sectors of [`Layout::trace`]: those along a ray.
+    pub fn trace(&self, ray: Ray2) -> impl Iterator<Item = (Step, &S)> {
+        self.layout.trace(ray).map(|step| (step, &self[step.coord]))
+    }
+}
+
 fn check_fit(subject: &'static str, what: &str, found: usize, wanted: usize) -> Result<(), Error> {
     if found == wanted {
         return Ok(());
@@ -202,7 +212,7 @@ fn check_fit(subject: &'static str, what: &str, found: usize, wanted: usize) -> 
     Err(Error::new(ErrorKind::Layout, subject, detail))
 }
 
-impl<S: Sector + Clone> Clone for Grid<S> {
+impl<S: Sector + Clone, L: GridLayout> Clone for Grid<S, L> {
     fn clone(&self) -> Self {
         Self { layout: self.layout, sectors: self.sectors.clone() }
     }
@@ -213,7 +223,7 @@ impl<S: Sector + Clone> Clone for Grid<S> {
     }
 }
 
-impl<S: Sector, K: SectorKey> Index<K> for Grid<S> {
+impl<S: Sector, K: SectorKey, L: GridLayout> Index<K> for Grid<S, L> {
     type Output = S;
 
     #[inline]
@@ -223,7 +233,7 @@ impl<S: Sector, K: SectorKey> Index<K> for Grid<S> {
     }
 }
 
-impl<S: Sector, K: SectorKey> IndexMut<K> for Grid<S> {
+impl<S: Sector, K: SectorKey, L: GridLayout> IndexMut<K> for Grid<S, L> {
     #[inline]
     #[track_caller]
     fn index_mut(&mut self, key: K) -> &mut S {
@@ -233,7 +243,7 @@ impl<S: Sector, K: SectorKey> IndexMut<K> for Grid<S> {
 
 #[inline]
 #[track_caller]
-fn index_or_panic(layout: &Layout, key: impl SectorKey) -> usize {
+fn index_or_panic(layout: &impl GridLayout, key: impl SectorKey) -> usize {
     match layout.index(key) {
         Some(index) => index.get(),
         None => panic!("{key:?} is outside {layout:?}"),
@@ -249,7 +259,7 @@ pub struct WithCoords<I> {
 }
 
 impl<I> WithCoords<I> {
-    fn new(layout: &Layout, sectors: I) -> Self {
+    fn new(layout: &impl GridLayout, sectors: I) -> Self {
         Self { sectors, next: Coord::default(), columns: layout.columns() as i32 }
     }
 }
@@ -273,7 +283,7 @@ impl<I: Iterator> Iterator for WithCoords<I> {
 
 impl<I: ExactSizeIterator> ExactSizeIterator for WithCoords<I> {}
 
-impl<'a, S: Sector> IntoIterator for &'a Grid<S> {
+impl<'a, S: Sector, L: GridLayout> IntoIterator for &'a Grid<S, L> {
     type Item = (Coord, &'a S);
     type IntoIter = WithCoords<std::slice::Iter<'a, S>>;
 
@@ -282,7 +292,7 @@ impl<'a, S: Sector> IntoIterator for &'a Grid<S> {
     }
 }
 
-impl<'a, S: Sector> IntoIterator for &'a mut Grid<S> {
+impl<'a, S: Sector, L: GridLayout> IntoIterator for &'a mut Grid<S, L> {
     type Item = (Coord, &'a mut S);
     type IntoIter = WithCoords<std::slice::IterMut<'a, S>>;
 
@@ -291,7 +301,7 @@ impl<'a, S: Sector> IntoIterator for &'a mut Grid<S> {
     }
 }
 
-impl<S: Sector> IntoIterator for Grid<S> {
+impl<S: Sector, L: GridLayout> IntoIterator for Grid<S, L> {
     type Item = (Coord, S);
     type IntoIter = WithCoords<std::vec::IntoIter<S>>;
 

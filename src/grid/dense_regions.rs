@@ -1,34 +1,36 @@
 //! The sectors of a dense grid that are under an area, or within a range.
 
-use super::area_cover::AreaCover;
 use super::coord::Coord;
-use super::cover::Cover;
 use super::dense::Grid;
-use super::range::{InRange, SectorRange};
+use super::layouts::{GridLayout, Ranged};
+use super::range::InRange;
 use super::rect::Rect;
-use super::region::Region;
 use super::sector::Sector;
 use crate::geometry::{Area, Shape};
 
-impl<S: Sector> Grid<S> {
+impl<S: Sector, L: GridLayout> Grid<S, L> {
     /// The sectors of [`Layout::cover`](crate::Layout::cover): those under a disc or box.
+    ///
+    /// A hexagon is under whatever touches it. On a wrapping axis, what is wider than the world ends
+    /// half way round from its centre.
     pub fn cover(&self, shape: impl Into<Shape>) -> impl Iterator<Item = (Coord, &S)> {
-        self.select(Cover::new(self.layout.axes, shape.into()))
+        self.select(self.layout.runs_under_shape(shape.into()))
     }
 
     /// [`cover`](Self::cover), for writing.
     pub fn cover_mut(&mut self, shape: impl Into<Shape>) -> impl Iterator<Item = (Coord, &mut S)> {
-        self.select_mut(Cover::new(self.layout.axes, shape.into()))
+        self.select_mut(self.layout.runs_under_shape(shape.into()))
     }
 
-    /// [`cover`](Self::cover), for any [`Area`].
+    /// [`cover`](Self::cover), for any [`Area`]. Unless that is a disc or box, a hexagon may be given
+    /// that is a hundredth of the spacing away.
     pub fn cover_area(&self, area: impl Area) -> impl Iterator<Item = (Coord, &S)> {
-        self.select(AreaCover::new(self.layout.axes, area))
+        self.select(self.layout.runs_under(area))
     }
 
     /// [`cover_area`](Self::cover_area), for writing.
     pub fn cover_area_mut(&mut self, area: impl Area) -> impl Iterator<Item = (Coord, &mut S)> {
-        self.select_mut(AreaCover::new(self.layout.axes, area))
+        self.select_mut(self.layout.runs_under(area))
     }
 
     /// The sectors within a range of a position, row by row, with their distances.
@@ -52,8 +54,8 @@ impl<S: Sector> Grid<S> {
         position: impl Into<[f32; 2]>,
         range: f32,
     ) -> impl Iterator<Item = (InRange, &S)> {
-        let range = SectorRange::new(&self.layout.axes, position.into(), range);
-        self.select(range).map(move |(coord, sector)| (range.measure(coord), sector))
+        let range = self.layout.range(position.into(), range);
+        self.select(range.runs()).map(move |(coord, sector)| (range.measure(coord), sector))
     }
 
     /// [`in_range`](Self::in_range), for writing.
@@ -63,24 +65,27 @@ impl<S: Sector> Grid<S> {
         position: impl Into<[f32; 2]>,
         range: f32,
     ) -> impl Iterator<Item = (InRange, &mut S)> {
-        let range = SectorRange::new(&self.layout.axes, position.into(), range);
-        self.select_mut(range).map(move |(coord, sector)| (range.measure(coord), sector))
+        let range = self.layout.range(position.into(), range);
+        self.select_mut(range.runs()).map(move |(coord, sector)| (range.measure(coord), sector))
     }
 
     #[inline]
-    fn select(&self, region: impl Region) -> impl Iterator<Item = (Coord, &S)> {
-        region.rows().flat_map(|row| {
-            let first = self.layout.index_unchecked(Coord::new(row.left, row.top)).get();
+    fn select(&self, runs: impl Iterator<Item = Rect>) -> impl Iterator<Item = (Coord, &S)> {
+        runs.flat_map(|row| {
+            let first = self.layout.lattice().index_of(Coord::new(row.left, row.top)).get();
             along(row, self.as_slice()[first..].iter())
         })
     }
 
     #[inline]
-    fn select_mut(&mut self, region: impl Region) -> impl Iterator<Item = (Coord, &mut S)> {
+    fn select_mut(
+        &mut self,
+        runs: impl Iterator<Item = Rect>,
+    ) -> impl Iterator<Item = (Coord, &mut S)> {
         let (layout, mut rest, mut passed) = (self.layout, self.as_mut_slice(), 0);
-        region.rows().flat_map(move |row| {
-            let [first, last] =
-                [row.left, row.right].map(|x| layout.index_unchecked(Coord::new(x, row.top)).get());
+        runs.flat_map(move |row| {
+            let [first, last] = [row.left, row.right]
+                .map(|x| layout.lattice().index_of(Coord::new(x, row.top)).get());
             let (taken, after) = std::mem::take(&mut rest).split_at_mut(last + 1 - passed);
             let sectors = &mut taken[first - passed..];
             (rest, passed) = (after, last + 1);

@@ -3,6 +3,7 @@
 use super::coord::Coord;
 use super::dense::Grid;
 use super::lattice::Lattice;
+use super::layouts::GridLayout;
 use super::range::InRange;
 use super::sector::Sector;
 use super::sectors::{Sealed, Sectors, SectorsMut};
@@ -21,12 +22,12 @@ pub struct Field<'a, G, T, F> {
 
 /// One field `T` of every sector of a grid `G`, for writing: see [`Grid::field_mut`].
 pub struct FieldMut<'a, G, T, F> {
-    grid: &'a mut G,
-    project: F,
+    pub(super) grid: &'a mut G,
+    pub(super) project: F,
     field: PhantomData<fn() -> T>,
 }
 
-impl<S: Sector> Grid<S> {
+impl<S: Sector, L: GridLayout> Grid<S, L> {
     /// One field of every sector, as if it had a grid to itself. A [`CrowdSector`], an
     /// [`ArmySector`] or an [`InfluenceSector`] in your own struct keeps its methods this way, at
     /// no cost.
@@ -85,19 +86,28 @@ impl<S: Sector> SparseGrid<S> {
     }
 }
 
-impl<G: Sealed, T, F> Sealed for Field<'_, G, T, F> {
-    #[inline(always)]
-    fn lattice(&self) -> Lattice {
-        self.grid.lattice()
-    }
+macro_rules! seal {
+    ($($Field:ident),*) => {$(
+        impl<G: Sealed, T, F> Sealed for $Field<'_, G, T, F> {
+            #[inline(always)]
+            fn lattice(&self) -> Lattice {
+                self.grid.lattice()
+            }
+
+            #[inline(always)]
+            fn step_lengths(&self) -> [f32; 2] {
+                self.grid.step_lengths()
+            }
+
+            #[inline(always)]
+            fn nearest_copy(&self, from: [f32; 2], to: [f32; 2]) -> [f32; 2] {
+                self.grid.nearest_copy(from, to)
+            }
+        }
+    )*};
 }
 
-impl<G: Sealed, T, F> Sealed for FieldMut<'_, G, T, F> {
-    #[inline(always)]
-    fn lattice(&self) -> Lattice {
-        self.grid.lattice()
-    }
-}
+seal!(Field, FieldMut);
 
 impl<G: Sectors, T: Sector, F: Fn(&G::Sector) -> &T> Sectors for Field<'_, G, T, F> {
     type Sector = T;
@@ -125,6 +135,11 @@ impl<G: Sectors, T: Sector, F: Fn(&G::Sector) -> &T> Sectors for Field<'_, G, T,
     #[inline]
     fn sector_at(&self, position: [f32; 2]) -> Option<&T> {
         self.grid.sector_at(position).map(&self.project)
+    }
+
+    #[inline(always)]
+    fn at_index(&self, index: usize) -> &T {
+        (self.project)(self.grid.at_index(index))
     }
 
     #[inline]
@@ -221,7 +236,7 @@ macro_rules! on_every_grid {
         $crate::grid::on_every_grid!([$($N)?] FieldMut SectorsMut [&mut] $T { $($methods)* });
     };
     ([$($N:ident)?] $Field:ident $Trait:ident [$($borrow:tt)*] $T:ty { $($methods:item)* }) => {
-        impl<$(const $N: usize)?> $crate::grid::Grid<$T> {
+        impl<L: $crate::grid::GridLayout, $(const $N: usize)?> $crate::grid::Grid<$T, L> {
             $($methods)*
         }
 

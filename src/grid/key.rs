@@ -1,7 +1,7 @@
 //! What can name a sector.
 
 use super::coord::{Coord, SectorIndex};
-use super::layout::Layout;
+use super::lattice::Lattice;
 use std::fmt::Debug;
 
 /// Whatever names a sector of a layout: a [`SectorIndex`], a [`Coord`], or a coordinate as
@@ -15,52 +15,36 @@ use std::fmt::Debug;
 ///     grid[[5.0f32, 0.0]]
 /// }
 /// ```
-pub trait SectorKey: Copy + Debug + sealed::Locate {}
+#[expect(private_bounds, reason = "it seals the trait")]
+pub trait SectorKey: Copy + Debug + Locate {}
 
 impl SectorKey for SectorIndex {}
 impl SectorKey for Coord {}
 impl SectorKey for [i32; 2] {}
 
-impl Layout {
-    /// A sector's index, or `None` if the layout has no such sector.
-    #[inline]
-    pub fn index(&self, sector: impl SectorKey) -> Option<SectorIndex> {
-        sector.locate(self)
-    }
+pub(crate) trait Locate {
+    /// The lattice is not endless.
+    fn locate(self, lattice: &Lattice) -> Option<SectorIndex>;
+}
 
-    /// A sector's coordinate, or `None` if the layout has no such sector.
+impl Locate for SectorIndex {
     #[inline]
-    pub fn coord(&self, sector: impl SectorKey) -> Option<Coord> {
-        let SectorIndex(index) = self.index(sector)?;
-        Some(Coord::new((index % self.columns()) as i32, (index / self.columns()) as i32))
+    fn locate(self, lattice: &Lattice) -> Option<SectorIndex> {
+        let [columns, rows] = lattice.counts();
+        (self.get() < columns as usize * rows as usize).then_some(self)
     }
 }
 
-mod sealed {
-    use super::{Coord, Layout, SectorIndex};
-
-    pub trait Locate {
-        fn locate(self, layout: &Layout) -> Option<SectorIndex>;
+impl Locate for Coord {
+    #[inline]
+    fn locate(self, lattice: &Lattice) -> Option<SectorIndex> {
+        lattice.resolve(self).map(|at| lattice.index_of(at))
     }
+}
 
-    impl Locate for SectorIndex {
-        #[inline]
-        fn locate(self, layout: &Layout) -> Option<SectorIndex> {
-            (self.get() < layout.sector_count()).then_some(self)
-        }
-    }
-
-    impl Locate for Coord {
-        #[inline]
-        fn locate(self, layout: &Layout) -> Option<SectorIndex> {
-            layout.rect().contains(self).then(|| layout.index_unchecked(self))
-        }
-    }
-
-    impl Locate for [i32; 2] {
-        #[inline]
-        fn locate(self, layout: &Layout) -> Option<SectorIndex> {
-            Coord::from(self).locate(layout)
-        }
+impl Locate for [i32; 2] {
+    #[inline]
+    fn locate(self, lattice: &Lattice) -> Option<SectorIndex> {
+        Coord::from(self).locate(lattice)
     }
 }

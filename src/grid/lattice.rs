@@ -1,9 +1,10 @@
 //! Which sectors there are, and which of them are neighbours. It is all that a search, a set of
 //! components or a rule over neighbours needs to know of a layout.
 
-use super::coord::{Coord, NEIGHBOUR_OFFSETS};
+use super::coord::{Coord, NEIGHBOUR_OFFSETS, SectorIndex};
 use super::rect::Rect;
 use crate::error::{Error, ErrorKind};
+use crate::support::vector::per_axis;
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +41,13 @@ impl SectorShape {
         }
     }
 
+    /// 1 in a shifted row or column, and otherwise 0.
+    #[inline(always)]
+    pub fn parity(self, at: Coord) -> usize {
+        let [right, up] = self.shift([at.x.into(), at.y.into()]);
+        (right | up) as usize
+    }
+
     #[inline(always)]
     pub fn side_count(self) -> usize {
         if self == Self::Square { 4 } else { 6 }
@@ -49,6 +57,20 @@ impl SectorShape {
     #[inline(always)]
     pub fn sides(self, at: Coord) -> &'static [[i32; 2]] {
         &self.offsets(at)[..self.side_count()]
+    }
+
+    /// How many half sectors a column and row are shifted by, on each axis.
+    #[inline(always)]
+    pub fn shift(self, [x, y]: [i64; 2]) -> [i64; 2] {
+        [y & i64::from(self == Self::PointyHexagon), x & i64::from(self == Self::FlatHexagon)]
+    }
+
+    /// Where a sector's centre is, in half columns and half rows.
+    #[inline(always)]
+    pub fn in_halves(self, at: Coord) -> [i64; 2] {
+        let (x, y) = (i64::from(at.x), i64::from(at.y));
+        let [right, up] = self.shift([x, y]);
+        [2 * x + right, 2 * y + up]
     }
 }
 
@@ -82,6 +104,12 @@ impl Lattice {
         [self.rect.right + 1, self.rect.top + 1]
     }
 
+    /// The sectors of a layout that are on no edge. An endless lattice has none.
+    #[inline(always)]
+    pub fn interior(&self) -> Rect {
+        if self.is_endless() { Rect::EMPTY } else { self.rect.grown(-1) }
+    }
+
     /// The sector that a coordinate names, which on a wrapping axis may be any number of laps away.
     #[inline(always)]
     pub fn resolve(&self, at: Coord) -> Option<Coord> {
@@ -92,13 +120,38 @@ impl Lattice {
     }
 
     /// [`Self::resolve`], for a column and a row of any size. The lattice is not endless.
+    #[inline]
     pub fn resolve_far(&self, at: [i64; 2]) -> Option<Coord> {
-        let within = |axis: usize| {
-            let count = i64::from(self.counts()[axis]);
-            let number = if self.wraps[axis] { at[axis].rem_euclid(count) } else { at[axis] };
-            (0..count).contains(&number).then_some(number as i32)
-        };
-        Some(Coord::new(within(0)?, within(1)?))
+        let ([x, y], [columns, rows]) = (self.first_lap(at), self.counts().map(i64::from));
+        ((0..columns).contains(&x) && (0..rows).contains(&y))
+            .then(|| Coord::new(x as i32, y as i32))
+    }
+
+    /// A column and a row, less the whole laps on the axes that wrap.
+    #[inline]
+    pub fn first_lap(&self, at: [i64; 2]) -> [i64; 2] {
+        per_axis(|axis| match self.wraps[axis] {
+            true => at[axis].rem_euclid(self.counts()[axis].into()),
+            false => at[axis],
+        })
+    }
+
+    /// The index of one of its sectors. The lattice is not endless.
+    #[inline(always)]
+    pub fn index_of(&self, at: Coord) -> SectorIndex {
+        SectorIndex(at.y as u32 * self.counts()[0] as u32 + at.x as u32)
+    }
+
+    /// How far each way from a sector goes among the indices.
+    #[inline(always)]
+    pub fn strides(&self, at: Coord) -> [i32; 8] {
+        let columns = self.rect.right.wrapping_add(1);
+        per_axis(|way| {
+            self.shape
+                .offsets(at)
+                .get(way)
+                .map_or(0, |&[x, y]| y.wrapping_mul(columns).wrapping_add(x))
+        })
     }
 
     /// The sector at an offset from another.
@@ -107,7 +160,73 @@ impl Lattice {
         self.resolve(at.checked_add(offset)?)
     }
 
+    /// The sectors that share a side with this one.
+    #[inline(always)]
+    pub fn neighbours(self, at: Coord) -> impl Iterator<Item = Coord> + Clone {
+        self.others_at(at, self.shape.sides(at))
+    }
+
+    /// The sectors that share a side or a corner with this one.
+    #[inline(always)]
+    pub fn around(self, at: Coord) -> impl Iterator<Item = Coord> + Clone {
+        self.others_at(at, self.shape.offsets(at))
+    }
+
+    #[inline(always)]
+    fn others_at(
+        self,
+        at: Coord,
+        offsets: &'static [[i32; 2]],
+    ) -> impl Iterator<Item = Coord> + Clone {
+        let wraps = self.wraps != [false; 2];
+        let is_narrow = wraps && self.rect.right.min(self.rect.top) < 2;
+        let at = if wraps { self.resolve(at).unwrap_or(at) } else { at };
+        let mut way = 0;
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                loop {
+                    let near = self.step(at, *offsets.get(way)?);
+                    way += 1;
+                    if near.is_some_and(|near| {
+                        !is_narrow || self.is_new(near, at, &offsets[..way - 1])
+                    }) {
+                        return near;
+                    }
+                }
+            },
+        )
+    }
+
+    /// Round a world that is one or two sectors wide, two ways lead to one sector, or a way leads back.
+    #[cold]
+    fn is_new(self, near: Coord, from: Coord, earlier: &[[i32; 2]]) -> bool {
+        near != from && earlier.iter().all(|&offset| self.step(from, offset) != Some(near))
+    }
+
+    /// The fewest steps through sides from one coordinate to another.
+    #[inline]
+    pub fn steps_between(&self, from: Coord, to: Coord) -> u32 {
+        let [from, to] = [from, to].map(|at| self.shape.in_halves(at));
+        let [x, y] = per_axis(|axis| {
+            let apart = (to[axis] - from[axis]).abs();
+            if !self.wraps[axis] {
+                return apart;
+            }
+            let lap = 2 * i64::from(self.counts()[axis]);
+            (apart % lap).min(lap - apart % lap)
+        });
+        // A step to the next row of pointy hexagons also goes half a column.
+        let halves = match self.shape {
+            SectorShape::Square => x + y,
+            SectorShape::PointyHexagon => y + (x - y / 2).max(0),
+            SectorShape::FlatHexagon => x + (y - x / 2).max(0),
+        };
+        u32::try_from(halves / 2).unwrap_or(u32::MAX)
+    }
+
     /// Shifted rows meet their like across a seam unless they are even in number.
+    #[inline]
     pub fn check_wraps(&self) -> Result<(), Error> {
         let (axis, name, lines) = match self.shape {
             SectorShape::Square => return Ok(()),

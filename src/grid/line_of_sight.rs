@@ -3,16 +3,13 @@
 //! A trace takes no diagonal step and is the same in both directions. So nothing slips between
 //! walls that meet at a corner, and sight is symmetric.
 
-use super::coord::Coord;
 use super::dense::Grid;
+use super::layouts::{GridLayout, is_seen};
 use super::sector::Sector;
-use super::sectors::{Sectors, on_both_grids};
+use super::sectors::on_both_grids;
 use super::sparse::SparseGrid;
 use super::trace::Step;
-use crate::geometry::{Aabb2, Ray2};
-
-/// Up to this many sectors, looking at all those between two points is quicker than a trace.
-const FEW: u64 = 24;
+use crate::geometry::Ray2;
 
 on_both_grids! {
     /// The first sector on a ray's centre line for which `is_wall` is true. Its `enter` is where
@@ -32,45 +29,6 @@ on_both_grids! {
     #[inline]
     pub fn first_wall(&self, ray: Ray2, is_wall: impl FnMut(&S) -> bool) -> Option<Step> {
         first_wall(self.trace(ray), is_wall)
-    }
-
-    /// Whether no wall is between two points, and neither is in one. It is the same both ways, and
-    /// false if either is not finite.
-    ///
-    /// `is_wall` may be asked about sectors beside the line too.
-    #[inline]
-    pub fn line_of_sight(
-        &self,
-        from: impl Into<[f32; 2]>,
-        to: impl Into<[f32; 2]>,
-        mut is_wall: impl FnMut(&S) -> bool,
-    ) -> bool {
-        let (from, to) = (from.into(), to.into());
-        are_finite(from, to)
-            && (self.is_plainly_open(from, to, &mut is_wall)
-                || self.first_wall(Ray2::between(from, to), is_wall).is_none())
-    }
-
-    /// Whether the sector of `to`, which may be a wall, is seen from that of `from`. It is the
-    /// rule of [`Fog`](crate::Fog), with no limit on the range. It goes by sectors, so a straight
-    /// shot may still clip a corner: [`line_of_fire`](Self::line_of_fire) is exact.
-    ///
-    /// An open sector is seen if there is a line of sight between the centres, and a wall if it is
-    /// the next sector outwards from an open one that is seen. The sector of `from` never blocks.
-    /// False if either point is outside a layout.
-    pub fn can_see(
-        &self,
-        from: impl Into<[f32; 2]>,
-        to: impl Into<[f32; 2]>,
-        mut is_wall: impl FnMut(&S) -> bool,
-    ) -> bool {
-        let ends = [from.into(), to.into()].map(|end| Sectors::coord_of(self, end));
-        let [Some(from), Some(to)] = ends else { return false };
-        is_seen(from, to, self.get(to).is_some_and(&mut is_wall), |end| {
-            let line = Ray2::between(self.sector_centre(from), self.sector_centre(end));
-            first_wall(self.trace(line).filter(|(step, _)| step.coord != from), &mut is_wall)
-                .is_none()
-        })
     }
 
     /// The point on a ray just in front of its [first wall](Self::first_wall). It is in the open,
@@ -94,35 +52,69 @@ on_both_grids! {
     }
 }
 
-impl<S: Sector> Grid<S> {
-    /// Whether the box between two points is small and has no wall.
+impl<S: Sector, L: GridLayout> Grid<S, L> {
+    /// Whether no wall is between two points, and neither is in one. It is the same both ways, and
+    /// false if either is not finite. A line along the side of a sector is in the one that owns it.
+    ///
+    /// `is_wall` may be asked about sectors beside the line too.
     #[inline]
-    fn is_plainly_open(
+    pub fn line_of_sight(
         &self,
-        from: [f32; 2],
-        to: [f32; 2],
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
         mut is_wall: impl FnMut(&S) -> bool,
     ) -> bool {
-        let between = self.layout.axes.rect(&Aabb2::new(from, to));
-        between.area() <= FEW && !between.coords().any(|at| is_wall(&self[at]))
+        let (from, to) = (from.into(), to.into());
+        are_finite(from, to) && self.layout.is_line_open([from, to], |at| is_wall(&self[at]))
+    }
+
+    /// Whether the sector of `to`, which may be a wall, is seen from that of `from`. On squares it is
+    /// the rule of [`Fog`](crate::Fog), with no limit on the range. It goes by sectors, so a straight
+    /// shot may still clip a corner: [`line_of_fire`](Self::line_of_fire) is exact.
+    ///
+    /// An open sector is seen if there is a line of sight between the centres. A square wall is seen
+    /// if it is the next sector outwards from an open one that is seen, and a hexagonal one if no
+    /// other is in the way. The sector of `from` never blocks. False if either point is outside a
+    /// layout.
+    pub fn can_see(
+        &self,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+        mut is_wall: impl FnMut(&S) -> bool,
+    ) -> bool {
+        let ends = [from.into(), to.into()].map(|end| self.layout.coord_of(end));
+        let [Some(from), Some(to)] = ends else { return false };
+        self.layout.is_seen([from, to], |at| is_wall(&self[at]))
     }
 }
 
 impl<S: Sector> SparseGrid<S> {
-    /// Each sector would cost a look-up, so the trace is always quicker.
+    /// As [`Grid::line_of_sight`]. A sector that is not in use is no wall.
     #[inline]
-    fn is_plainly_open(&self, _: [f32; 2], _: [f32; 2], _: impl FnMut(&S) -> bool) -> bool {
-        false
+    pub fn line_of_sight(
+        &self,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+        is_wall: impl FnMut(&S) -> bool,
+    ) -> bool {
+        let (from, to) = (from.into(), to.into());
+        are_finite(from, to) && self.first_wall(Ray2::between(from, to), is_wall).is_none()
     }
-}
 
-/// `is_clear` says whether a sector is open, with no wall on the line to its centre.
-fn is_seen(from: Coord, to: Coord, is_wall: bool, mut is_clear: impl FnMut(Coord) -> bool) -> bool {
-    if !is_wall {
-        return is_clear(to);
+    /// As [`Grid::can_see`]. A sector that is not in use is no wall.
+    pub fn can_see(
+        &self,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+        mut is_wall: impl FnMut(&S) -> bool,
+    ) -> bool {
+        let (Some(from), Some(to)) = (self.coord_of(from), self.coord_of(to)) else { return false };
+        is_seen(from, to, self.get(to).is_some_and(&mut is_wall), |end| {
+            let line = Ray2::between(self.sector_centre(from), self.sector_centre(end));
+            first_wall(self.trace(line).filter(|(step, _)| step.coord != from), &mut is_wall)
+                .is_none()
+        })
     }
-    let (x, y) = (to.x - to.x.cmp(&from.x) as i32, to.y - to.y.cmp(&from.y) as i32);
-    [[x, to.y], [to.x, y], [x, y]].into_iter().any(|inwards| is_clear(inwards.into()))
 }
 
 /// The point a little short of a distance along a ray. Rounding may put that in the wall too, when

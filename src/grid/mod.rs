@@ -1,11 +1,11 @@
 //! Cutting the world into sectors, and holding a value for each.
 //!
 //! An [`Axis`] turns a coordinate into a column or a row, and every layer gets its answer from
-//! there. A [`Layout`] is two bounded axes. A [`Grid`] holds its sectors row by row in one array,
-//! and a [`SparseGrid`] holds those in use behind a hash map. `trace` lists the sectors along a
-//! ray, and a `region` those under a shape (`cover`), under any area (`area_cover`) or within a
-//! `range`, for either. The traits in `sectors` let a layer be written once for both, and for a
-//! `field` of a user's struct.
+//! there. A [`Layout`] is two bounded axes, and one of the `layouts`. A [`Grid`] holds its sectors row
+//! by row in one array, and a [`SparseGrid`] holds those in use behind a hash map. `trace` lists the
+//! sectors along a ray, and a `region` those under a shape (`cover`), under any area (`area_cover`) or
+//! within a `range`, for either. The traits in `sectors` let a layer be written once for both, and for
+//! a `field` of a user's struct. The `search` and the `components` know only a grid's `lattice`.
 
 mod accumulate;
 mod area_cover;
@@ -19,7 +19,7 @@ mod dense_regions;
 mod field;
 mod key;
 mod lattice;
-mod layout;
+mod layouts;
 mod line_of_fire;
 mod line_of_sight;
 mod locator;
@@ -30,6 +30,7 @@ mod rect;
 mod region;
 #[cfg(feature = "serde")]
 mod save;
+mod search;
 mod sector;
 mod sectors;
 mod sparse;
@@ -51,14 +52,17 @@ pub use dense::Grid;
 pub(crate) use field::on_every_grid;
 pub use field::{Field, FieldMut};
 pub use key::SectorKey;
-pub(crate) use lattice::Lattice;
-pub use layout::Layout;
+pub(crate) use lattice::{Lattice, SectorShape};
+pub use layouts::{GridLayout, HexLayout, Layout, Wrapping};
 pub(crate) use locator::Locator;
 pub(crate) use padded_grid::PaddedGrid;
 pub use range::InRange;
 pub(crate) use range::SectorRange;
 pub(crate) use rect::Rect;
+pub use search::Search;
+pub(crate) use search::{Dijkstra, Terrain};
 pub use sector::Sector;
+pub(crate) use sectors::Sealed;
 pub use sectors::{Sectors, SectorsMut};
 pub use sparse::SparseGrid;
 pub use stats::LayerStats;

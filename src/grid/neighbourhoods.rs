@@ -1,18 +1,23 @@
-//! Making each sector of one grid from the 3 × 3 around it in another: diffusion, blurs and
-//! cellular automata.
+//! Making each sector of one grid from those around it in another: diffusion, blurs and cellular
+//! automata.
 
 use super::coord::Coord;
 use super::dense::Grid;
+use super::field::FieldMut;
+use super::layouts::GridLayout;
 use super::sector::Sector;
 use super::sparse::SparseGrid;
 use crate::error::{Error, ErrorKind};
 use crate::geometry::DisplayVector;
 use crate::support::simd::with_simd;
 
-impl<S: Sector> Grid<S> {
-    /// Sets each sector of `target` to what `make` gives for the 3 × 3 sectors around it in this
-    /// grid, row by row. Those come with the low row first, each from left to right, and `outside`
-    /// stands for any beyond the layout.
+impl<S: Sector, L: GridLayout> Grid<S, L> {
+    /// Sets each sector of `target` to what `make` gives for the sectors around it in this grid, row
+    /// by row. `outside` stands for any beyond the layout.
+    ///
+    /// On squares those are 3 × 3, with the low row first, each from left to right. On hexagons they
+    /// are the sector itself and its six [neighbours](GridLayout::neighbours), as `(here, around)`.
+    /// They go by direction, so round a world that is one or two sectors wide a sector comes twice.
     ///
     /// ```
     /// # use sectorgrid::prelude::*;
@@ -34,8 +39,8 @@ impl<S: Sector> Grid<S> {
     pub fn map_neighbourhoods<T: Sector>(
         &self,
         outside: &S,
-        target: &mut Grid<T>,
-        mut make: impl FnMut([[&S; 3]; 3]) -> T,
+        target: &mut Grid<T, L>,
+        mut make: impl FnMut(L::Neighbourhood<&S>) -> T,
     ) -> Result<(), Error> {
         if self.layout != target.layout {
             let detail = format_args!(
@@ -46,6 +51,7 @@ impl<S: Sector> Grid<S> {
         }
         let (columns, rows) = (self.layout.columns() as usize, self.layout.rows() as usize);
         for (y, targets) in target.as_mut_slice().chunks_exact_mut(columns).enumerate() {
+            let layout = self.layout;
             let is_border = y == 0 || y + 1 == rows || columns < 3;
             let mut x = 0;
             while x < columns {
@@ -54,12 +60,16 @@ impl<S: Sector> Grid<S> {
                     map_interior(
                         [row(y - 1), row(y), row(y + 1)],
                         &mut targets[1..columns - 1],
-                        &mut make,
+                        #[inline(always)]
+                        |window, x| {
+                            make(layout.neighbourhood(window, Coord::new(x as i32, y as i32)))
+                        },
                     );
                     x = columns - 1;
                 }
                 let coord = Coord::new(x as i32, y as i32);
-                targets[x] = make(neighbourhood(|step| self.get(coord + step).unwrap_or(outside)));
+                let window = neighbourhood(|step| self.get(coord + step).unwrap_or(outside));
+                targets[x] = make(layout.neighbourhood(window, coord));
                 x += 1;
             }
         }
@@ -67,25 +77,28 @@ impl<S: Sector> Grid<S> {
     }
 }
 
-/// The rows are two longer than `targets`. With no test for the border, the loop can be vectorised.
+/// The rows are two longer than `targets`, and `make` also gets the column. With no test for the
+/// border, the loop can be vectorised.
 #[inline(always)]
 fn map_interior<S, T>(
     rows: [&[S]; 3],
     targets: &mut [T],
-    make: &mut impl FnMut([[&S; 3]; 3]) -> T,
+    mut make: impl FnMut([[&S; 3]; 3], usize) -> T,
 ) {
     #[inline(always)]
     fn map<S, T>(
         [low, middle, high]: [&[S]; 3],
         targets: &mut [T],
-        make: &mut impl FnMut([[&S; 3]; 3]) -> T,
+        make: &mut impl FnMut([[&S; 3]; 3], usize) -> T,
     ) {
         let windows = low.array_windows().zip(middle.array_windows()).zip(high.array_windows());
-        for (target, (([a, b, c], [d, e, f]), [g, h, i])) in targets.iter_mut().zip(windows) {
-            *target = make([[a, b, c], [d, e, f], [g, h, i]]);
+        for (before, (target, (([a, b, c], [d, e, f]), [g, h, i]))) in
+            targets.iter_mut().zip(windows).enumerate()
+        {
+            *target = make([[a, b, c], [d, e, f], [g, h, i]], before + 1);
         }
     }
-    with_simd!(|_simd| map(rows, targets, make));
+    with_simd!(|_simd| map(rows, targets, &mut make));
 }
 
 #[inline(always)]
@@ -124,6 +137,63 @@ impl<S: Sector> SparseGrid<S> {
         for (coord, sector) in target {
             let near = |step| coord.checked_add(step).and_then(|near| self.get(near));
             *sector = make(neighbourhood(|step| near(step).unwrap_or(unused)));
+        }
+        Ok(())
+    }
+}
+
+impl<S: Sector, L: GridLayout, T: Sector, F: Fn(&mut S) -> &mut T> FieldMut<'_, Grid<S, L>, T, F> {
+    /// Sets this field of each sector to what `make` gives for the whole sectors around it, as
+    /// [`Grid::map_neighbourhoods`] gives them. No sector sees a neighbour's new value, and the other
+    /// fields are neither copied nor changed. `buffer` is left with the old values.
+    ///
+    /// ```
+    /// # use sectorgrid::prelude::*;
+    /// let layout = Layout::new([0.0, 0.0], [1.0, 1.0], [8, 8])?;
+    /// let (mut tiles, mut buffer) = (Grid::<(Vec<u32>, f32)>::new(layout), Grid::new(layout));
+    /// tiles[[4, 4]] = (vec![7], 80.0);
+    /// let mut heat = tiles.field_mut(|(_, heat)| heat);
+    /// heat.map_neighbourhoods(&Default::default(), &mut buffer, |[_, [w, here, e], _]| {
+    ///     0.5 * here.1 + 0.25 * (w.1 + e.1)
+    /// })?;
+    /// assert_eq!((&tiles[[4, 4]], tiles[[5, 4]].1), (&(vec![7], 40.0), 20.0));
+    /// # Ok::<(), sectorgrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the layouts differ.
+    #[doc(alias = "map_neighborhoods")]
+    #[inline]
+    pub fn map_neighbourhoods(
+        &mut self,
+        outside: &S,
+        buffer: &mut Grid<T, L>,
+        make: impl FnMut(L::Neighbourhood<&S>) -> T,
+    ) -> Result<(), Error> {
+        self.grid.map_neighbourhoods(outside, buffer, make)?;
+        for (sector, value) in self.grid.as_mut_slice().iter_mut().zip(buffer.as_mut_slice()) {
+            std::mem::swap((self.project)(sector), value);
+        }
+        Ok(())
+    }
+}
+
+impl<S: Sector, T: Sector, F: Fn(&mut S) -> &mut T> FieldMut<'_, SparseGrid<S>, T, F> {
+    /// The same for a sparse grid, which grows as the target of [`SparseGrid::map_neighbourhoods`]
+    /// does.
+    ///
+    /// # Errors
+    /// If the sector sizes differ.
+    #[doc(alias = "map_neighborhoods")]
+    pub fn map_neighbourhoods(
+        &mut self,
+        unused: &S,
+        buffer: &mut SparseGrid<T>,
+        make: impl FnMut([[&S; 3]; 3]) -> T,
+    ) -> Result<(), Error> {
+        self.grid.map_neighbourhoods(unused, buffer, make)?;
+        for (coord, value) in buffer {
+            std::mem::swap((self.project)(self.grid.get_or_default(coord)), value);
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The sectors within a range of another, measured from centre to centre.
 
-use super::axis::{Axes, Axis};
+use super::axis::Axes;
 use super::coord::Coord;
 use super::rect::Rect;
 use super::region::Region;
@@ -14,6 +14,11 @@ pub struct InRange {
 }
 
 impl InRange {
+    #[inline(always)]
+    pub(crate) fn new(coord: Coord, distance_squared: f64) -> Self {
+        Self { coord, distance_squared }
+    }
+
     /// From the centre of the position's sector to this one's.
     #[inline]
     pub fn distance(&self) -> f32 {
@@ -25,6 +30,12 @@ impl InRange {
     pub fn distance_squared(&self) -> f64 {
         self.distance_squared
     }
+}
+
+/// In `f32` five sectors of 0.1 are a little more than 0.5, yet they are meant to be in range.
+#[inline(always)]
+pub(super) fn generous(range: f32) -> f64 {
+    f64::from(range) * (1.0 + 1e-6)
 }
 
 #[derive(Clone, Copy)]
@@ -40,21 +51,11 @@ impl SectorRange {
     /// It has no sectors with a NaN, an infinite position or a negative range.
     #[inline]
     pub fn new(axes: &Axes, position: [f32; 2], range: f32) -> Self {
-        let sector = |axis: &Axis, position: f32| {
-            let unbounded = (f64::from(position) - f64::from(axis.origin)) / f64::from(axis.size);
-            match axis.locate(position) {
-                before if before < axis.first.into() => unbounded.floor().min(before as f64),
-                inside if inside <= axis.last.into() => inside as f64,
-                after => unbounded.floor().max(after as f64),
-            }
-        };
         let is_valid = range >= 0.0 && position.iter().all(|value| value.is_finite());
         Self {
-            middle: [sector(&axes.x, position[0]), sector(&axes.y, position[1])],
+            middle: [axes.x.unbounded(position[0]), axes.y.unbounded(position[1])],
             size: axes.sector_size().map(f64::from),
-            // In `f32` five sectors of 0.1 are a little more than 0.5, yet they are meant to be in
-            // range.
-            range: f64::from(range) * (1.0 + 1e-6),
+            range: generous(range),
             all_sectors: if is_valid { axes.all_sectors() } else { Rect::EMPTY },
         }
     }

@@ -2,7 +2,7 @@
 
 use super::coord::Coord;
 use super::dense::Grid;
-use super::layout::Layout;
+use super::layouts::{GridLayout, HexLayout, Layout, Plane, Wrapping};
 use super::sector::Sector;
 use super::sparse::SparseGrid;
 use crate::error::Error;
@@ -46,28 +46,105 @@ impl SavedLayout {
     #[inline]
     fn load(self) -> Result<Layout, Error> {
         let layout = Layout::new(self.origin, self.sector_size, [self.columns, self.rows])?;
-        let is_consistent = layout.sector_count() == self.sectors as usize;
-        require(is_consistent, "the layout's columns and rows do not make its sectors")?;
-        Ok(layout)
+        require_sectors(layout, self.sectors)
     }
 }
 
-struct SavedGrid<S> {
+struct SavedHexLayout {
     version: Version,
-    layout: Layout,
+    is_flat: bool,
+    origin: Exact<[f32; 2]>,
+    spacing: Exact<f32>,
+    columns: u32,
+    rows: u32,
+    /// As for squares.
+    sectors: u32,
+}
+
+save_fields!([] SavedHexLayout as "SavedHexLayout" {
+    "version" => version,
+    "is_flat" => is_flat,
+    "origin" => origin,
+    "spacing" => spacing,
+    "columns" => columns,
+    "rows" => rows,
+    "sectors" => sectors,
+});
+
+save_through!([] HexLayout as SavedHexLayout);
+
+impl HexLayout {
+    #[inline]
+    fn save(&self) -> SavedHexLayout {
+        SavedHexLayout {
+            version: Version,
+            is_flat: self.is_flat(),
+            origin: Exact(self.origin()),
+            spacing: Exact(self.spacing()),
+            columns: self.columns(),
+            rows: self.rows(),
+            sectors: self.sector_count() as u32,
+        }
+    }
+}
+
+impl SavedHexLayout {
+    #[inline]
+    fn load(self) -> Result<HexLayout, Error> {
+        let layout =
+            HexLayout::new(self.origin.0, self.spacing.0, [self.columns, self.rows], self.is_flat)?;
+        require_sectors(layout, self.sectors)
+    }
+}
+
+fn require_sectors<L: GridLayout>(layout: L, sectors: u32) -> Result<L, Error> {
+    let is_consistent = layout.sector_count() == sectors as usize;
+    require(is_consistent, "the layout's columns and rows do not make its sectors").map(|()| layout)
+}
+
+struct SavedWrapping<L> {
+    version: Version,
+    wraps: [bool; 2],
+    layout: L,
+}
+
+save_fields!(L [L] SavedWrapping<L> as "SavedWrapping" {
+    "version" => version,
+    "wraps" => wraps,
+    "layout" => layout,
+});
+
+save_through!(L [L: Plane] Wrapping<L> as SavedWrapping<L>);
+
+#[expect(private_bounds, reason = "its method is private")]
+impl<L: Plane> Wrapping<L> {
+    fn save(&self) -> SavedWrapping<L> {
+        SavedWrapping { version: Version, wraps: self.wraps(), layout: self.unwrapped() }
+    }
+}
+
+impl<L: Plane> SavedWrapping<L> {
+    fn load(self) -> Result<Wrapping<L>, Error> {
+        Wrapping::new(self.layout, self.wraps)
+    }
+}
+
+struct SavedGrid<S, L> {
+    version: Version,
+    layout: L,
     sectors: AtMost<S, { Layout::MAX_SECTORS }>,
 }
 
-save_fields!(S [S] SavedGrid<S> as "SavedGrid" {
+save_fields!(S, L [S, L] SavedGrid<S, L> as "SavedGrid" {
     "version" => version,
     "layout" => layout,
     "sectors" => sectors,
 });
 
-save_through!(S [S: Sector] Grid<S> as SavedGrid<S>);
+save_through!(S, L [S: Sector, L: GridLayout] Grid<S, L> as SavedGrid<S, L>);
 
-impl<S: Sector> Grid<S> {
-    fn save(&self) -> SavedGrid<&S> {
+impl<S: Sector, L: GridLayout> Grid<S, L> {
+    fn save(&self) -> SavedGrid<&S, L> {
         SavedGrid {
             version: Version,
             layout: self.layout(),
@@ -76,8 +153,8 @@ impl<S: Sector> Grid<S> {
     }
 }
 
-impl<S: Sector> SavedGrid<S> {
-    fn load(self) -> Result<Grid<S>, Error> {
+impl<S: Sector, L: GridLayout> SavedGrid<S, L> {
+    fn load(self) -> Result<Grid<S, L>, Error> {
         require(
             self.sectors.0.len() == self.layout.sector_count(),
             "the grid's sectors do not fill its layout",

@@ -4,21 +4,36 @@ use super::axis::Axes;
 use super::coord::Coord;
 use super::dense::Grid;
 use super::lattice::Lattice;
+use super::layouts::GridLayout;
 use super::range::InRange;
 use super::sector::Sector;
 use super::sparse::SparseGrid;
 use crate::error::Error;
 use crate::geometry::{Area, Disc};
 
-/// What the library's own algorithms ask of any grid.
+/// What the library's own algorithms ask of any grid. The methods are those of a layout.
 pub(crate) trait Sealed {
     fn lattice(&self) -> Lattice;
+
+    fn step_lengths(&self) -> [f32; 2];
+
+    fn nearest_copy(&self, from: [f32; 2], to: [f32; 2]) -> [f32; 2];
 }
 
-impl<S: Sector> Sealed for Grid<S> {
+impl<S: Sector, L: GridLayout> Sealed for Grid<S, L> {
     #[inline(always)]
     fn lattice(&self) -> Lattice {
-        Lattice::of_squares(self.layout.rect())
+        self.layout.lattice()
+    }
+
+    #[inline(always)]
+    fn step_lengths(&self) -> [f32; 2] {
+        self.layout.step_lengths()
+    }
+
+    #[inline(always)]
+    fn nearest_copy(&self, from: [f32; 2], to: [f32; 2]) -> [f32; 2] {
+        self.layout.nearest_copy(from, to)
     }
 }
 
@@ -27,10 +42,20 @@ impl<S: Sector> Sealed for SparseGrid<S> {
     fn lattice(&self) -> Lattice {
         Lattice::ENDLESS
     }
+
+    #[inline(always)]
+    fn step_lengths(&self) -> [f32; 2] {
+        self.sector_size()
+    }
+
+    #[inline(always)]
+    fn nearest_copy(&self, _: [f32; 2], to: [f32; 2]) -> [f32; 2] {
+        to
+    }
 }
 
-/// Gives both grids the same inherent methods, in which `S` is the sector. Unlike a trait's, they
-/// need no import.
+/// Gives a grid of flat squares and a sparse one the same inherent methods, in which `S` is the
+/// sector. Unlike a trait's, they need no import.
 macro_rules! on_both_grids {
     ($($method:item)*) => {
         impl<S: Sector> Grid<S> {
@@ -81,6 +106,17 @@ pub trait Sectors: Sealed {
 
     /// As [`Grid::sector_at`].
     fn sector_at(&self, position: [f32; 2]) -> Option<&Self::Sector>;
+
+    /// The sector at this place in [`iter`](Self::iter).
+    #[doc(hidden)]
+    fn at_index(&self, index: usize) -> &Self::Sector;
+
+    /// As [`Grid::neighbours`].
+    #[doc(alias = "neighbors")]
+    #[inline]
+    fn neighbours(&self, coord: Coord) -> impl Iterator<Item = (Coord, &Self::Sector)> {
+        self.lattice().neighbours(coord).filter_map(|near| Some((near, self.get(near)?)))
+    }
 
     /// As [`Grid::iter`].
     fn iter(&self) -> impl Iterator<Item = (Coord, &Self::Sector)>;
@@ -149,8 +185,8 @@ pub trait SectorsMut: Sealed {
 
 /// Implements the methods that a grid already has under the same names, and takes the others.
 macro_rules! implement {
-    ($Grid:ident reads { $($reads:item)* } writes { $($writes:item)* }) => {
-        impl<S: Sector> Sectors for $Grid<S> {
+    ([$($L:ident)?] $Grid:ident reads { $($reads:item)* } writes { $($writes:item)* }) => {
+        impl<S: Sector $(, $L: GridLayout)?> Sectors for $Grid<S $(, $L)?> {
             type Sector = S;
 
             #[inline]
@@ -161,6 +197,11 @@ macro_rules! implement {
             #[inline]
             fn sector_at(&self, position: [f32; 2]) -> Option<&S> {
                 self.sector_at(position)
+            }
+
+            #[inline(always)]
+            fn at_index(&self, index: usize) -> &S {
+                &self.sectors[index]
             }
 
             #[inline]
@@ -181,7 +222,7 @@ macro_rules! implement {
             $(#[inline] $reads)*
         }
 
-        impl<S: Sector> SectorsMut for $Grid<S> {
+        impl<S: Sector $(, $L: GridLayout)?> SectorsMut for $Grid<S $(, $L)?> {
             type Sector = S;
 
             #[inline]
@@ -208,7 +249,7 @@ macro_rules! implement {
     };
 }
 
-implement!(Grid reads {
+implement!([L] Grid reads {
     fn coord_of(&self, position: [f32; 2]) -> Option<Coord> {
         self.layout.coord_of(position)
     }
@@ -218,7 +259,7 @@ implement!(Grid reads {
     }
 
     fn is_in_bounds(&self, coord: Coord) -> bool {
-        self.layout.rect().contains(coord)
+        self.layout.lattice().resolve(coord).is_some()
     }
 
     fn nearest_unused(&self, _: [f32; 2], _: f32, _: impl FnMut(Coord) -> bool) -> Option<InRange> {
@@ -241,7 +282,7 @@ implement!(Grid reads {
     }
 });
 
-implement!(SparseGrid reads {
+implement!([] SparseGrid reads {
     fn coord_of(&self, position: [f32; 2]) -> Option<Coord> {
         self.coord_of(position)
     }

@@ -3,7 +3,7 @@
 use super::area_cover::AreaCover;
 use super::coord::Coord;
 use super::cover::Cover;
-use super::layout::Layout;
+use super::layouts::Layout;
 use super::range::{InRange, SectorRange};
 use super::rect::Rect;
 use super::region::Region;

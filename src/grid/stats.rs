@@ -1,7 +1,7 @@
 //! The figures that help to tune a layer.
 
 use super::coord::Coord;
-use super::layout::Layout;
+use super::layouts::Layout;
 use std::fmt;
 
 /// How a layer's items are spread over its sectors, and what it costs. Every layer has a `stats`

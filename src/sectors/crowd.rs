@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::geometry::Ray2;
-use crate::grid::{Coord, Sector, Sectors, SectorsMut, on_every_grid};
+use crate::grid::{Coord, Sealed, Sector, Sectors, SectorsMut, on_every_grid};
 use crate::support::save::save_transparent;
 use glam::Vec2;
 
@@ -110,8 +110,8 @@ on_every_grid!(impl Sectors for CrowdSector {
         LookAhead { others, is_crowded, must_wait: is_crowded && count_there > count_here }
     }
 
-    /// A unit vector from `position` to the centre of one of the eight sectors around it that holds
-    /// fewer than the sector at `ahead`, or `None` if there is none.
+    /// A unit vector from `position` to the centre of one of the eight squares or six hexagons around
+    /// it that holds fewer than the sector at `ahead`, or `None` if there is none.
     ///
     /// Of the sectors within `limit` it takes the one that turns least from the entity's heading.
     /// If all are over the limit, it takes the emptiest.
@@ -136,13 +136,13 @@ on_every_grid!(impl Sectors for CrowdSector {
     ) -> Option<[f32; 2]> {
         let (position, ahead) = (position.into(), ahead.into());
         let others = self.look_ahead(position, ahead, limit).others;
-        let mut best = None;
-        for coord in self.coord_of(position)?.neighbours8() {
+        let (ahead, mut best) = (self.nearest_copy(position, ahead), None);
+        for coord in self.lattice().around(Sectors::coord_of(self, position)?) {
             let count = self.get(coord).map_or(0, CrowdSector::count);
-            if count >= others || !self.is_in_bounds(coord) {
+            if count >= others {
                 continue;
             }
-            let centre = self.sector_centre(coord);
+            let centre = self.nearest_copy(position, self.sector_centre(coord));
             let way = Ray2::between(position, centre).direction();
             let progress = Vec2::from(way).dot(Vec2::from(ahead) - Vec2::from(position));
             let rank = (count.max(limit), -progress);

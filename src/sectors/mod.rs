@@ -15,7 +15,7 @@ mod stamped;
 pub use army::{ArmySector, Soldier};
 pub use balance::AllianceStrengths;
 pub use crowd::{CrowdSector, LookAhead};
-pub use flow::FlowField;
+pub use flow::{FlowField, FlowGoal};
 pub use fog::{Fog, FogSector, Sight, Viewer, ViewerId};
 pub use influence::{Falloff, InfluenceSector, Source};
 pub use stamped::{

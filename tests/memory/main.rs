@@ -9,6 +9,7 @@ mod common {
 }
 mod soak;
 mod stamps;
+mod tiles;
 
 use common::allocator::{allocations, live_bytes};
 use common::scenes::{Scene, Spread};

@@ -20,7 +20,7 @@ pub trait Answers {
     fn check_answers(self);
 }
 
-fn name(id: impl Key) -> String {
+pub fn name(id: impl Key) -> String {
     format!("{:?}", id.data())
 }
 

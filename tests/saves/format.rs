@@ -223,7 +223,7 @@ fn a_save_whose_parts_do_not_fit_is_refused() {
     );
     field.rebuild_within([[5.0, 5.0]], 9.0, |_| 1).unwrap();
     assert!(
-        complaint(&field, r#""version":2"#, r#""version":1"#)
+        complaint(&field, r#""version":3"#, r#""version":1"#)
             .contains("unknown field `max_distance`")
     );
     let mut vips = PreciseGrid::new(layout);

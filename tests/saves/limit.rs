@@ -3,7 +3,7 @@
 use crate::common::allocator::live_bytes;
 use crate::common::plays::{Dice, Play, each_play};
 use sectorgrid::movement::{Agent, Crowd, NavGrid};
-use sectorgrid::{ErrorKind, load_within, prelude::*};
+use sectorgrid::{Components, ErrorKind, load_within, prelude::*};
 use serde::{Serialize, de::DeserializeOwned};
 
 fn layout(sectors: [u32; 2]) -> Layout {
@@ -51,6 +51,10 @@ fn the_limit_covers_the_sectors_of_every_layer() {
         let mut field = FlowField::new(layout);
         field.rebuild([[0.5, 0.5]], |_| 1).unwrap();
         check(field);
+        let mut field = FlowField::new(layout);
+        field.rebuild([[0.5, 0.5]; 2], |_| 1).unwrap();
+        check(field);
+        check(Components::new(&Grid::<bool>::new(layout), |&wall| !wall));
         check(NavGrid::new(layout, 4.0).unwrap());
         check(NavGrid::from_fn(layout, 0.5, |at| ((at.x + at.y) % 2) as u8).unwrap());
         let mut crowd = Crowd::new(NavGrid::new(layout, 0.4).unwrap());

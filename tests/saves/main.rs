@@ -20,6 +20,7 @@ mod panics;
 mod physics_formats;
 mod plain_values;
 mod query_order;
+mod tiles;
 
 use common::plays::{Dice, Play, each_play};
 use common::{allocator, golden};

@@ -7,6 +7,7 @@ pub mod areas;
 pub mod contacts;
 pub mod movement;
 pub mod sight;
+pub mod tiles;
 
 use super::checksum::Checksum;
 use super::random::Random;
@@ -51,7 +52,10 @@ macro_rules! each_play {
             $crate::common::plays::sight::AlliedFog)
     };
     (release 3: $run:ident($($argument:expr),*)) => {
-        each_play!($run, ($($argument),*), $crate::common::plays::areas::SweptZones)
+        each_play!($run, ($($argument),*), $crate::common::plays::areas::SweptZones,
+            $crate::common::plays::tiles::Cylinder, $crate::common::plays::tiles::FlatHexagons,
+            $crate::common::plays::tiles::Torus, sectorgrid::Components,
+            $crate::common::plays::tiles::Islands, $crate::common::plays::tiles::PricedField)
     };
     ($run:ident($($argument:expr),*)) => {{
         each_play!(release 1: $run($($argument),*));
@@ -322,7 +326,7 @@ play!(Fog, "fog", Fog::new(layout(), 2).unwrap(), format 2, |fog, dice| {
     dice.log((fog.grid(0), fog.grid(1)));
 });
 
-play!(FlowField, "flow", FlowField::new(layout()), format 2, |field, dice| {
+play!(FlowField, "flow", FlowField::new(layout()), format 3, |field, dice| {
     for at in dice.points() {
         dice.log((field.distance_at(at), field.direction_at(at)));
     }

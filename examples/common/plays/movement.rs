@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 wrapper!(BoundedField(FlowField));
 
-play!(BoundedField, "bounded-flow", BoundedField(FlowField::new(layout())), format 2, |field, dice| {
+play!(BoundedField, "bounded-flow", BoundedField(FlowField::new(layout())), format 3, |field, dice| {
     for at in dice.points() {
         dice.log((field.0.distance_at(at), field.0.direction_at(at)));
     }

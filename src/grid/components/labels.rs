@@ -15,15 +15,17 @@ const FEW_TILES: usize = 32;
 
 pub(super) struct Labels {
     pub lattice: Lattice,
-    /// Those of a layout row by row, or those of a sparse grid that have an open sector.
+    /// Those of a layout row by row, or those of a sparse grid in any order.
     pub tiles: Vec<Tile>,
-    /// For a sparse grid, where each tile is.
+    /// For a sparse grid, where each tile is that has an open sector.
     indices: ReusedMap<Coord, u32>,
-    /// For a sparse grid, the tiles' keys in order.
+    /// For a sparse grid, those tiles' keys in order.
     keys: Vec<u64>,
+    /// For a sparse grid, where the tiles are that have emptied, and may be used again.
+    spare: Vec<u32>,
 }
 
-reusing_clone!([] Labels { lattice, tiles, indices, keys });
+reusing_clone!([] Labels { lattice, tiles, indices, keys, spare });
 
 /// A tile's index, and the label of one of its regions.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +51,7 @@ impl Labels {
         let tiling = Tiling::of(lattice.rect);
         let count = if lattice.is_endless() { 0 } else { tiling.count() };
         let tiles = (0..count).map(|index| Tile::new(tiling.tile_at(index))).collect();
-        Self { lattice, tiles, indices: ReusedMap::default(), keys: Vec::new() }
+        Self { lattice, tiles, indices: ReusedMap::default(), keys: Vec::new(), spare: Vec::new() }
     }
 
     /// Where a tile of the lattice is, if it is kept.
@@ -69,9 +71,13 @@ impl Labels {
     /// Keeps a new tile of a sparse grid. It is not in order until [`Self::tidy`].
     #[inline(never)]
     pub fn add_tile(&mut self, tile: Coord) -> usize {
-        self.indices.insert(tile, self.tiles.len() as u32);
-        self.tiles.push(Tile::new(tile));
-        self.tiles.len() - 1
+        let index = self.spare.pop().unwrap_or_else(|| {
+            self.tiles.push(Tile::new(tile));
+            self.tiles.len() as u32 - 1
+        });
+        self.tiles[index as usize].at = tile;
+        self.indices.insert(tile, index);
+        index as usize
     }
 
     /// The tile of any coordinate, and the sector that the coordinate names.
@@ -179,10 +185,8 @@ impl Labels {
             let Some(index) = self.index_of(tile_with_key(key)) else { continue };
             let is_empty = self.tiles[index].regions.is_empty();
             if is_empty {
-                self.indices.remove(&self.tiles.swap_remove(index).at);
-                if let Some(moved) = self.tiles.get(index) {
-                    self.indices.insert(moved.at, index as u32);
-                }
+                self.indices.remove(&self.tiles[index].at);
+                self.spare.push(index as u32);
             }
             match self.keys.binary_search(&key) {
                 Ok(place) if are_few && is_empty => _ = self.keys.remove(place),
@@ -192,7 +196,7 @@ impl Labels {
         }
         if !are_few {
             self.keys.clear();
-            self.keys.extend(self.tiles.iter().map(|tile| key_of(tile.at)));
+            self.keys.extend(self.indices.keys().map(|&tile| key_of(tile)));
             sort_keys(&mut self.keys);
         }
     }
@@ -210,7 +214,11 @@ impl Labels {
 
     pub fn bytes(&self) -> usize {
         let regions: usize = self.tiles.iter().map(|tile| bytes(&tile.regions)).sum();
-        bytes(&self.tiles) + regions + self.indices.allocation_size() + bytes(&self.keys)
+        bytes(&self.tiles)
+            + regions
+            + self.indices.allocation_size()
+            + bytes(&self.keys)
+            + bytes(&self.spare)
     }
 }
 

@@ -1,9 +1,9 @@
 //! The field, its goals and its answers.
 
-use super::bucket_queue::BucketQueue;
+use super::goal::{FlowGoal, PlacedGoal};
 use crate::error::{Error, ErrorKind, FirstError};
-use crate::geometry::{DisplayVector, Ray2, ValidRange, check_point};
-use crate::grid::{Coord, LayerStats, Layout, NEIGHBOUR_OFFSETS, PaddedGrid};
+use crate::geometry::{Ray2, ValidRange};
+use crate::grid::{Coord, Dijkstra, LayerStats, Layout, NEIGHBOUR_OFFSETS, PaddedGrid};
 use crate::support::memory::{bytes, reusing_clone};
 use std::fmt;
 
@@ -37,34 +37,54 @@ pub struct FlowField {
     /// In `f32`, the sums along a long maze would drift.
     pub(super) distances: PaddedGrid<f64>,
     pub(super) steps: PaddedGrid,
-    /// The indices of the goals.
-    pub(super) goals: Vec<u32>,
+    pub(super) goals: Vec<PlacedGoal>,
+    /// With several goals, the number of the one that each sector's way leads to.
+    pub(super) goal_numbers: Vec<u32>,
     /// That of a bounded rebuild.
     pub(super) max_distance: Option<f32>,
     /// After a bounded rebuild, the indices of all the sectors whose costs it asked for.
     pub(super) asked: Vec<u32>,
-    pub(super) queue: BucketQueue,
+    pub(super) dijkstra: Dijkstra<u32>,
+    /// The goals that the search has yet to start from.
+    pub(super) waiting: Vec<u64>,
 }
 
-reusing_clone!([] FlowField { layout, costs, distances, steps, goals, max_distance, asked } scratch { queue });
+reusing_clone!([] FlowField {
+    layout, costs, distances, steps, goals, goal_numbers, max_distance, asked
+} scratch {
+    dijkstra, waiting
+});
 
 impl FlowField {
     /// A field with no goals, and so no ways.
     pub fn new(layout: Layout) -> Self {
         let (costs, steps) = (PaddedGrid::new(layout.rect(), 0), PaddedGrid::new(layout.rect(), 0));
         let distances = PaddedGrid::new(layout.rect(), f64::INFINITY);
-        let (goals, asked, queue) = Default::default();
-        Self { layout, costs, distances, steps, goals, max_distance: None, asked, queue }
+        let (goals, goal_numbers, asked, dijkstra, waiting) = Default::default();
+        Self {
+            layout,
+            costs,
+            distances,
+            steps,
+            goals,
+            goal_numbers,
+            max_distance: None,
+            asked,
+            dijkstra,
+            waiting,
+        }
     }
 
     /// Finds the ways afresh. `cost` is asked once about each sector: 1 is open ground, 2 takes
-    /// twice as long, and 0 is a wall. No way leads to a goal in a wall.
+    /// twice as long, and 0 is a wall. A goal is a position, or a [`FlowGoal`] with a cost of its own.
+    /// No way leads to one in a wall.
     ///
     /// # Errors
-    /// Names the first goal that has a NaN or is outside the layout. The others are taken even so.
+    /// Names the first goal that has a NaN, is outside the layout, or has a cost that is not from 0 to
+    /// 1e18. The others are taken even so.
     pub fn rebuild(
         &mut self,
-        goals: impl IntoIterator<Item = impl Into<[f32; 2]>>,
+        goals: impl IntoIterator<Item = impl Into<FlowGoal>>,
         mut cost: impl FnMut(Coord) -> u8,
     ) -> Result<(), Error> {
         // Until the goals are in, a callback that panics leaves a field with none.
@@ -98,7 +118,7 @@ impl FlowField {
     /// As for `rebuild`. If `max_distance` is NaN or negative, nothing changes.
     pub fn rebuild_within(
         &mut self,
-        goals: impl IntoIterator<Item = impl Into<[f32; 2]>>,
+        goals: impl IntoIterator<Item = impl Into<FlowGoal>>,
         max_distance: f32,
         mut cost: impl FnMut(Coord) -> u8,
     ) -> Result<(), Error> {
@@ -112,21 +132,26 @@ impl FlowField {
     /// The field has no goals yet.
     fn set_goals(
         &mut self,
-        goals: impl IntoIterator<Item = impl Into<[f32; 2]>>,
+        goals: impl IntoIterator<Item = impl Into<FlowGoal>>,
     ) -> Result<(), Error> {
-        let (mut indices, mut error) = (std::mem::take(&mut self.goals), FirstError::default());
-        for (index, goal) in goals.into_iter().map(Into::into).enumerate() {
-            match self.layout.coord_of(goal) {
-                Some(coord) => indices.push(self.costs.index_of(coord) as u32),
-                None => error.note(index, || goal_error(goal)),
+        let (mut placed, mut error) = (std::mem::take(&mut self.goals), FirstError::default());
+        for (number, goal) in goals.into_iter().map(Into::into).enumerate() {
+            match goal.sector(&self.layout) {
+                Some(coord) => placed.push(self.place(coord, number as u32, goal.cost())),
+                None => error.note(number, || goal.fault()),
             }
         }
-        self.goals = indices;
+        self.goals = placed;
         error.or(())
     }
 
+    #[inline]
+    pub(super) fn place(&self, sector: Coord, number: u32, cost: f32) -> PlacedGoal {
+        PlacedGoal { index: self.costs.index_of(sector) as u32, number, cost: cost.abs() }
+    }
+
     pub(super) fn goals(&self) -> impl Iterator<Item = Coord> {
-        self.goals.iter().map(|&index| self.costs.coord_of(index))
+        self.goals.iter().map(|goal| self.costs.coord_of(goal.index))
     }
 
     /// The sector of a position, and its index, if it has a way.
@@ -138,10 +163,21 @@ impl FlowField {
     }
 
     /// The cost of the way from the sector that owns a position, which on open ground is its
-    /// length. `None` in a wall, outside the layout, and where no way leads to a goal.
+    /// length, plus the cost of its goal. `None` in a wall, outside the layout, and where no way leads
+    /// to a goal.
     #[inline]
     pub fn distance_at(&self, position: impl Into<[f32; 2]>) -> Option<f32> {
         self.reached(position.into()).map(|(_, index)| self.distances.values[index] as f32)
+    }
+
+    /// Which goal the way from a position leads to: its index among those that the last rebuild was
+    /// given. Of several in one sector it is the cheapest, and then the first. `None` where there is
+    /// no way.
+    #[inline]
+    pub fn goal_at(&self, position: impl Into<[f32; 2]>) -> Option<usize> {
+        let (_, index) = self.reached(position.into())?;
+        Some(if let [only] = self.goals[..] { only.number } else { self.goal_numbers[index] }
+            as usize)
     }
 
     /// The next sector on the way from a position, which at a goal is the goal's own. `None` where
@@ -171,7 +207,8 @@ impl FlowField {
     #[inline]
     pub fn stats(&self) -> LayerStats {
         let sectors = self.costs.bytes() + self.distances.bytes() + self.steps.bytes();
-        let bytes = sectors + bytes(&self.goals) + bytes(&self.asked) + self.queue.bytes();
+        let goals = bytes(&self.goals) + bytes(&self.goal_numbers) + bytes(&self.waiting);
+        let bytes = sectors + goals + bytes(&self.asked) + self.dijkstra.bytes();
         LayerStats::of_items(&self.layout, self.goals().map(Some), bytes)
     }
 
@@ -180,12 +217,6 @@ impl FlowField {
     pub fn layout(&self) -> Layout {
         self.layout
     }
-}
-
-fn goal_error(goal: [f32; 2]) -> Result<(), Error> {
-    check_point("goal", "position", goal)?;
-    let detail = format_args!("has position {}: it must be inside the layout", DisplayVector(goal));
-    Err(Error::new(ErrorKind::Coordinate, "goal", detail))
 }
 
 impl fmt::Debug for FlowField {

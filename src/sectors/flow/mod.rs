@@ -1,13 +1,14 @@
 //! The flow field: from every sector, the cheapest way to the nearest goal.
 //!
-//! A rebuild runs Dijkstra's algorithm outwards from the goals, with a bucket queue in place of a
-//! heap, and keeps each sector's distance and its first step. A bounded one asks for costs as it
-//! reaches them, and lists those sectors so that the next can clear just them.
+//! A rebuild runs the grid's search outwards from the goals, and keeps each sector's distance and its
+//! first step. A bounded one asks for costs as it reaches them, and lists those sectors so that the
+//! next can clear just them.
 
-mod bucket_queue;
-mod dijkstra;
+mod fill;
 mod flow_field;
+mod goal;
 #[cfg(feature = "serde")]
 mod save;
 
 pub use flow_field::FlowField;
+pub use goal::FlowGoal;

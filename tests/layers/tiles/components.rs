@@ -1,6 +1,6 @@
 //! Components against a flood fill, and their ids against a count of what each part kept.
 
-use super::worlds::World;
+use super::worlds::{World, on_every_layout};
 use crate::common::random::Random;
 use sectorgrid::ComponentChange::{Created, Merged, Removed, Split};
 use sectorgrid::{ComponentId, Components, ErrorKind, Sectors, prelude::*};
@@ -114,20 +114,15 @@ fn follow_edits<G: Sectors<Sector = bool>>(
 
 #[test]
 fn they_follow_every_edit_on_every_layout() {
-    let mut random = Random::new(1);
-    for size in [[1, 1], [1, 40], [40, 2], [17, 33], [40, 40], [50, 20]] {
-        for _ in 0..5 {
-            let layout = Layout::new([0.0; 2], [1.0; 2], size.map(|n| n as u32)).unwrap();
-            follow_edits(
-                Grid::new(layout),
-                size,
-                Coord::default(),
-                &|at| World { size }.sides(at),
-                |grid, at, is_open| grid[at] = is_open,
-                &mut random,
-            );
-        }
+    fn check(world: World, layout: impl GridLayout, random: &mut Random) {
+        let (grid, sides) = (Grid::new(layout), Grid::from_fn(layout, |at| world.sides(at)));
+        let set = |grid: &mut Grid<bool, _>, at: Coord, is_open: bool| grid[at] = is_open;
+        follow_edits(grid, world.size, Coord::default(), &|at| sides[at].clone(), set, random);
     }
+    on_every_layout!(
+        check,
+        [[1, 1], [2, 2], [1, 34], [34, 2], [3, 4], [16, 16], [18, 33], [49, 20]]
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The plain grids, the counters, the flow field and the fog.
 
 use super::{Dice, Model, list, lockstep, log};
-use sectorgrid::prelude::*;
+use sectorgrid::{FlowGoal, prelude::*};
 
 lockstep! {
     crowd_counter: Grid<CrowdSector>,
@@ -119,7 +119,10 @@ impl Model for FlowField {
     }
 
     fn write(&mut self, dice: &mut Dice) {
-        let (goals, limit) = (dice.many(4, Dice::point::<2>), dice.length(30.0));
+        let goal = |dice: &mut Dice| {
+            FlowGoal::new(dice.point()).with_cost(dice.pick(&[0.0, 1.0]) * dice.length(9.0))
+        };
+        let (goals, limit) = (dice.many(4, goal), dice.length(30.0));
         match dice.below(4) {
             0 => log!(dice, self.rebuild(goals, |_| dice.pick(&[0, 1, 1, 1, 4, 255]))),
             1 => log!(dice, self.rebuild_within(goals, limit, |_| dice.pick(&[0, 1, 1, 2]))),
@@ -129,7 +132,13 @@ impl Model for FlowField {
 
     fn read(&self, dice: &mut Dice) {
         for at in dice.many(9, Dice::point::<2>) {
-            log!(dice, self.distance_at(at), self.direction_at(at), self.next_at(at));
+            log!(
+                dice,
+                self.distance_at(at),
+                self.direction_at(at),
+                self.next_at(at),
+                self.goal_at(at)
+            );
         }
     }
 }

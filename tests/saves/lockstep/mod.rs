@@ -7,6 +7,7 @@ mod dice;
 mod grids;
 mod movement;
 mod stamped;
+mod tiles;
 
 use crate::common::random::Random;
 use crate::formats::Format;

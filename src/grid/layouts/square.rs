@@ -1,21 +1,28 @@
 //! The sectors of a bounded world.
 
-use super::area_cover::AreaCover;
-use super::axis::{Axes, Axis};
-use super::coord::{Coord, SectorIndex};
-use super::cover::Cover;
-use super::rect::Rect;
-use super::region::Region;
-use super::trace::{Step, Trace};
+use super::lanes::index_lanes;
+use super::traits::{Geometry, GridLayout, Plane, Ranged};
 use crate::error::{Error, ErrorKind};
 use crate::geometry::{Aabb2, Area, DisplayVector, Ray2, Shape, check_point};
-use crate::support::simd::{load, with_simd};
+use crate::grid::area_cover::AreaCover;
+use crate::grid::axis::{Axes, Axis, FURTHEST_SECTOR};
+use crate::grid::coord::{Coord, SectorIndex};
+use crate::grid::cover::Cover;
+use crate::grid::key::SectorKey;
+use crate::grid::lattice::Lattice;
+use crate::grid::range::{InRange, SectorRange};
+use crate::grid::rect::Rect;
+use crate::grid::region::Region;
+use crate::grid::trace::{Step, Trace};
+use crate::support::simd::with_simd;
+use crate::support::vector::per_axis;
 use fearless_simd::prelude::*;
 use std::fmt;
 
 /// How the world is cut into sectors: an origin, a sector size, and numbers of columns and rows.
 ///
-/// A sector owns its low edges, so the layout's far edges are outside it.
+/// A sector owns its low edges, so the layout's far edges are outside it. A [`Grid`](crate::Grid) can
+/// also lie on [hexagons](crate::HexLayout), or [wrap](Self::wrapping).
 ///
 /// ```
 /// use sectorgrid::prelude::*;
@@ -50,14 +57,7 @@ impl Layout {
         Axes::check_size("a layout", size)?;
         check_count(columns.into(), rows.into())?;
         let layout = Self::unchecked(origin, size, [columns, rows]);
-        let far = layout.bounds().max;
-        check_point("a layout", "far corner", far)?;
-        if far[0] == origin[0] || far[1] == origin[1] {
-            let advice = "is too small for f32 to tell its edges apart: use larger sectors";
-            let detail = format_args!("at {} {advice}", DisplayVector(origin));
-            return Err(Error::new(ErrorKind::Layout, "a layout", detail));
-        }
-        Ok(layout)
+        check_extent(origin, layout.bounds().max).map(|()| layout)
     }
 
     /// A layout of square sectors that starts at the box's low corner and reaches at least to its
@@ -134,6 +134,18 @@ impl Layout {
     pub fn coord_of(&self, position: impl Into<[f32; 2]>) -> Option<Coord> {
         let (Axes { x, y }, position) = (&self.axes, position.into());
         self.axes.contains(position).then(|| Coord::new(x.owner(position[0]), y.owner(position[1])))
+    }
+
+    /// A sector's index, or `None` if the layout has no such sector.
+    #[inline]
+    pub fn index(&self, sector: impl SectorKey) -> Option<SectorIndex> {
+        GridLayout::index(self, sector)
+    }
+
+    /// A sector's coordinate, or `None` if the layout has no such sector.
+    #[inline]
+    pub fn coord(&self, sector: impl SectorKey) -> Option<Coord> {
+        GridLayout::coord(self, sector)
     }
 
     /// The box of a sector. Beyond the layout, the box that it would have.
@@ -233,29 +245,32 @@ impl Layout {
         Err(Error::new(ErrorKind::Coordinate, subject, detail))
     }
 
-    /// [`Self::index_of`] for each position, with the number of sectors for `None`. The lengths are
-    /// a multiple of the widest vector's. Returns whether all are inside.
+    /// As [`Geometry::index_each`].
     pub(crate) fn index_each(&self, positions: &[[f32; 2]], indices: &mut [u32]) -> bool {
-        with_simd!(|simd| self.index_lanes(simd, positions.as_flattened(), indices))
-    }
-
-    #[inline(always)]
-    fn index_lanes<S: Simd>(self, simd: S, positions: &[f32], indices: &mut [u32]) -> bool {
-        let mut highest = S::u32s::splat(simd, 0);
-        let (lanes, outside) = (S::f32s::LEN, S::u32s::splat(simd, self.sector_count() as u32));
-        for (positions, indices) in
-            positions.chunks_exact(2 * lanes).zip(indices.chunks_exact_mut(lanes))
-        {
-            let (first, second): (S::f32s, S::f32s) =
-                (load(simd, positions, 0), load(simd, positions, lanes));
-            let (x, y) = first.deinterleave(second);
-            let inside = self.axes.contains_lanes::<S>(x, y);
-            let (column, row) = (self.axes.x.owner_lanes::<S>(x), self.axes.y.owner_lanes::<S>(y));
-            let index = inside.select((row * self.columns() as i32 + column).bitcast(), outside);
-            index.store_slice(indices);
-            highest = highest.max(index);
+        #[inline(always)]
+        fn run<S: Simd>(
+            simd: S,
+            layout: Layout,
+            positions: &[[f32; 2]],
+            indices: &mut [u32],
+        ) -> bool {
+            let axes = layout.axes;
+            index_lanes(
+                simd,
+                layout.lattice().counts(),
+                positions,
+                indices,
+                #[inline(always)]
+                |x, y| {
+                    (
+                        axes.contains_lanes::<S>(x, y),
+                        axes.x.owner_lanes::<S>(x),
+                        axes.y.owner_lanes::<S>(y),
+                    )
+                },
+            )
         }
-        highest.simd_lt(outside).all_true()
+        with_simd!(|simd| run(simd, *self, positions, indices))
     }
 
     /// The same area, with sectors merged until there are at most `most`.
@@ -283,7 +298,150 @@ impl Layout {
     }
 }
 
-fn check_count(columns: f64, rows: f64) -> Result<(), Error> {
+impl GridLayout for Layout {
+    type Neighbourhood<T> = [[T; 3]; 3];
+
+    #[inline(always)]
+    fn neighbourhood<T: Copy>(&self, window: [[T; 3]; 3], _: Coord) -> [[T; 3]; 3] {
+        window
+    }
+
+    #[inline]
+    fn bounds(&self) -> Aabb2 {
+        self.bounds()
+    }
+
+    #[inline]
+    fn coord_of(&self, position: impl Into<[f32; 2]>) -> Option<Coord> {
+        self.coord_of(position)
+    }
+
+    #[inline]
+    fn sector_centre(&self, coord: impl Into<Coord>) -> [f32; 2] {
+        self.sector_centre(coord)
+    }
+}
+
+impl Geometry for Layout {
+    #[inline(always)]
+    fn lattice(&self) -> Lattice {
+        Lattice::of_squares(self.rect())
+    }
+
+    #[inline]
+    fn step_lengths(&self) -> [f32; 2] {
+        self.sector_size()
+    }
+
+    #[inline]
+    fn index_each(&self, positions: &[[f32; 2]], indices: &mut [u32]) -> bool {
+        self.index_each(positions, indices)
+    }
+
+    #[inline]
+    fn range(self, position: [f32; 2], range: f32) -> impl Ranged {
+        SectorRange::new(&self.axes, position, range)
+    }
+
+    fn runs_under(self, area: impl Area) -> impl Iterator<Item = Rect> {
+        AreaCover::new(self.axes, area).rows()
+    }
+
+    #[inline]
+    fn runs_under_shape(self, shape: Shape) -> impl Iterator<Item = Rect> {
+        Cover::new(self.axes, shape).rows()
+    }
+
+    #[inline]
+    fn is_line_open(
+        &self,
+        [from, to]: [[f32; 2]; 2],
+        mut is_wall: impl FnMut(Coord) -> bool,
+    ) -> bool {
+        /// Up to this many sectors, looking at all those between two points is quicker than a trace.
+        const FEW: u64 = 24;
+        let between = self.axes.rect(&Aabb2::new(from, to));
+        between.area() <= FEW && !between.coords().any(&mut is_wall)
+            || !self.trace(Ray2::between(from, to)).any(|step| is_wall(step.coord))
+    }
+
+    fn is_seen(&self, [from, to]: [Coord; 2], mut is_wall: impl FnMut(Coord) -> bool) -> bool {
+        is_seen(from, to, is_wall(to), |end| {
+            let line = Ray2::between(self.sector_centre(from), self.sector_centre(end));
+            !self.trace(line).any(|step| step.coord != from && is_wall(step.coord))
+        })
+    }
+}
+
+impl Plane for Layout {
+    #[inline]
+    fn locate(&self, [x, y]: [f32; 2]) -> [i64; 2] {
+        let sector = [self.axes.x.unbounded(x), self.axes.y.unbounded(y)];
+        sector.map(|number| number.clamp(-FURTHEST_SECTOR, FURTHEST_SECTOR) as i64)
+    }
+
+    #[inline]
+    fn centre_of(&self, sector: [i64; 2]) -> [f64; 2] {
+        per_axis(|axis| {
+            f64::from(self.origin()[axis]) + (sector[axis] as f64 + 0.5) * self.pitch()[axis]
+        })
+    }
+
+    #[inline]
+    fn pitch(&self) -> [f64; 2] {
+        self.sector_size().map(f64::from)
+    }
+
+    #[inline]
+    fn is_under(&self, at: Coord, shift: [f64; 2], area: &dyn Area) -> bool {
+        let (mut owned, centre) = (self.axes.owned(at), self.centre_of([at.x.into(), at.y.into()]));
+        for axis in (0..2).filter(|&axis| shift[axis] != 0.0) {
+            let edge = |side: f64| (centre[axis] + shift[axis] + side * self.pitch()[axis]) as f32;
+            (owned.min[axis], owned.max[axis]) =
+                (edge(-0.5), edge(0.5).next_down().max(edge(-0.5)));
+        }
+        area.touches_aabb(owned)
+    }
+}
+
+impl Ranged for SectorRange {
+    #[inline]
+    fn runs(self) -> impl Iterator<Item = Rect> {
+        self.rows()
+    }
+
+    #[inline(always)]
+    fn measure(&self, coord: Coord) -> InRange {
+        self.measure(coord)
+    }
+}
+
+/// The rule of sight on squares. `is_clear` says whether a sector is open, with no wall on the line
+/// to its centre.
+pub(in crate::grid) fn is_seen(
+    from: Coord,
+    to: Coord,
+    is_wall: bool,
+    mut is_clear: impl FnMut(Coord) -> bool,
+) -> bool {
+    if !is_wall {
+        return is_clear(to);
+    }
+    let (x, y) = (to.x - to.x.cmp(&from.x) as i32, to.y - to.y.cmp(&from.y) as i32);
+    [[x, to.y], [to.x, y], [x, y]].into_iter().any(|inwards| is_clear(inwards.into()))
+}
+
+pub(super) fn check_extent(origin: [f32; 2], far: [f32; 2]) -> Result<(), Error> {
+    check_point("a layout", "far corner", far)?;
+    if far[0] != origin[0] && far[1] != origin[1] {
+        return Ok(());
+    }
+    let advice = "is too small for f32 to tell its edges apart: use larger sectors";
+    let detail = format_args!("at {} {advice}", DisplayVector(origin));
+    Err(Error::new(ErrorKind::Layout, "a layout", detail))
+}
+
+pub(super) fn check_count(columns: f64, rows: f64) -> Result<(), Error> {
     let fault = if columns * rows == 0.0 {
         "is empty: it needs at least one column and one row"
     } else if columns * rows > Layout::MAX_SECTORS as f64 {
