@@ -23,6 +23,7 @@ mod movement;
 mod race;
 mod sectors;
 mod strategy;
+mod tiles;
 
 use clap::Parser;
 use common::failure::Failure;
@@ -43,6 +44,8 @@ enum Part {
     Algorithms,
     /// Flow fields, fog, open worlds and your own sector, once, at sizes of their own
     Strategy,
+    /// Searches, components and hexagons, against pathfinding and hexx
+    Tiles,
     /// Contacts against parry, and the solver against rapier2d
     Contacts,
     /// Paths against A*, and edits of the map
@@ -65,7 +68,7 @@ struct Flags {
     #[arg(
         long,
         value_delimiter = ',',
-        default_value = "sectors,broad,algorithms,strategy,contacts,paths,crowds"
+        default_value = "sectors,broad,algorithms,strategy,tiles,contacts,paths,crowds"
     )]
     parts: Vec<Part>,
     /// Only the races whose title has one of these in it
@@ -95,13 +98,18 @@ fn main() -> ExitCode {
                 Part::Sectors => sectors::race,
                 Part::Broad => broadphase::race,
                 Part::Algorithms => broadphase::race_algorithms,
-                Part::Strategy | Part::Contacts | Part::Paths | Part::Crowds => continue,
+                Part::Strategy | Part::Tiles | Part::Contacts | Part::Paths | Part::Crowds => {
+                    continue;
+                }
             };
             race(&mut track, count as usize);
         }
     }
     if parts.contains(&Part::Strategy) {
         strategy::race(&mut track);
+    }
+    if parts.contains(&Part::Tiles) {
+        tiles::race(&mut track);
     }
     if parts.contains(&Part::Contacts) {
         contact::race(&mut track);

@@ -1,16 +1,12 @@
 //! A whole flow field, to a new goal in each frame.
 
-use super::open_spot;
+use super::{DIAGONAL, STRAIGHT, open_spot};
 use crate::common::scenes::{Random, SECTOR};
 use crate::race::{Answer, Entrant, Frames, Timed, Track, entrant};
 use pathfinding::prelude::dijkstra_all;
 use sectorgrid::prelude::*;
 use std::collections::HashMap;
 use std::rc::Rc;
-
-/// The peer's costs must be `Ord`, and whole numbers are its quickest.
-const STRAIGHT: u32 = 1 << 20;
-const DIAGONAL: u32 = (STRAIGHT as f64 * std::f64::consts::SQRT_2 + 0.5) as u32;
 
 #[derive(Clone)]
 struct Frame {

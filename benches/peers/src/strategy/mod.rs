@@ -10,6 +10,10 @@ use crate::common::scenes::{Random, SECTOR};
 use crate::race::Track;
 use sectorgrid::prelude::*;
 
+/// A peer's costs must be `Ord`, and whole numbers are its quickest.
+pub const STRAIGHT: u32 = 1 << 20;
+pub const DIAGONAL: u32 = (STRAIGHT as f64 * std::f64::consts::SQRT_2 + 0.5) as u32;
+
 pub fn race(track: &mut Track) {
     let (side, viewers, bodies) =
         if track.is_timed { (512, 10_000, 100_000) } else { (96, 100, 3000) };
@@ -33,7 +37,11 @@ pub fn rooms(layout: Layout) -> Grid<bool> {
     for corner in layout.coords().filter(|at| at.x % 16 == 0 && at.y % 16 == 0) {
         for [x, y] in [[1, 0], [0, 1]] {
             let along = 1 + random.below(15) as i32;
-            walls[[corner.x + x * along, corner.y + y * along]] = random.chance(0.15);
+            let is_shut = random.chance(0.15);
+            walls
+                .get_mut(corner + [x * along, y * along])
+                .into_iter()
+                .for_each(|wall| *wall = is_shut);
         }
     }
     walls
