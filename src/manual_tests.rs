@@ -12,10 +12,12 @@ pages! {
     choosing: "docs/choosing.md",
     contacts: "docs/contacts.md",
     first_game: "docs/first-game.md",
+    layouts: "docs/layouts.md",
     levels: "docs/levels.md",
     own_sector: "docs/own-sector.md",
     #[cfg(feature = "serde")]
     saves: "docs/saves.md",
+    searches: "docs/searches.md",
     bodies: "docs/layers/bodies.md",
     counters: "docs/layers/counters.md",
     crowds: "docs/layers/crowds.md",

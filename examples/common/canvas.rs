@@ -179,6 +179,18 @@ impl Canvas {
         }
     }
 
+    /// With no smoothing of its edges, so that neighbours leave no seam.
+    pub fn polygon(&mut self, corners: &[[f32; 2]], colour: Colour) {
+        let mut path = PathBuilder::new();
+        for [x, y] in corners.iter().map(|&corner| self.to_pixels(corner)) {
+            if path.is_empty() { path.move_to(x, y) } else { path.line_to(x, y) }
+        }
+        if let Some(path) = path.finish() {
+            let paint = Paint { anti_alias: false, ..colour.paint() };
+            self.pixmap.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
+        }
+    }
+
     /// Colours the sectors that are in view.
     pub fn sectors(&mut self, layout: Layout, colour_of: impl Fn(Coord) -> Option<Colour>) {
         for coord in layout.cover(self.view(1.0)) {
