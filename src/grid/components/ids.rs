@@ -83,6 +83,7 @@ pub(super) fn component_mut(table: &mut Table, id: ComponentId) -> &mut Componen
 
 impl Shares {
     /// Takes sectors out of their component, for a part.
+    #[inline]
     pub fn take(&mut self, table: &mut Table, share: Share) {
         component_mut(table, share.old).size -= share.sectors;
         match self.list.last_mut() {
@@ -95,6 +96,7 @@ impl Shares {
 
     /// Gives an id to each part that has a share, and gives the components their sizes back. The
     /// largest share chooses first, and the lower id wins a tie.
+    #[inline]
     pub fn hand_on(&mut self, table: &mut Table, note: &mut dyn FnMut(ComponentChange)) {
         self.sum();
         self.keys.clear();
@@ -121,6 +123,7 @@ impl Shares {
     }
 
     /// Leaves one sum for each part and old component, in the order of those.
+    #[inline]
     fn sum(&mut self) {
         self.keys.clear();
         self.keys.extend(self.list.iter().zip(0..).map(|(share, at)| pack(slot(share.old), at)));
@@ -141,6 +144,7 @@ impl Shares {
 
     /// Removes the components that have no sectors left. That comes last, so that no new id takes
     /// the slot of one that a game has yet to hear of.
+    #[inline]
     pub fn finish(&mut self, table: &mut Table, note: &mut dyn FnMut(ComponentChange)) {
         for id in self.emptied.drain(..).chain(self.sums.drain(..).map(|sum| sum.old)) {
             if table.get(id).is_some_and(|component| component.size == 0) {
@@ -152,6 +156,7 @@ impl Shares {
         self.parts.clear();
     }
 
+    #[inline]
     pub fn bytes(&self) -> usize {
         let lists = bytes(&self.list) + bytes(&self.emptied) + bytes(&self.parts);
         lists + bytes(&self.sums) + bytes(&self.keys)

@@ -47,6 +47,7 @@ pub(super) fn tile_with_key(key: u64) -> Coord {
 
 impl Labels {
     /// All closed.
+    #[inline]
     pub fn new(lattice: Lattice) -> Self {
         let tiling = Tiling::of(lattice.rect);
         let count = if lattice.is_endless() { 0 } else { tiling.count() };
@@ -98,6 +99,7 @@ impl Labels {
     }
 
     /// The region at an offset from a sector, if that one is open.
+    #[inline]
     pub fn region_beside(&self, at: Coord, offset: [i32; 2]) -> Option<RegionKey> {
         let (tile, near) = self.tile_over(at.checked_add(offset)?)?;
         Some(RegionKey { tile: tile as u32, label: self.tiles[tile].label(near) })
@@ -111,6 +113,7 @@ impl Labels {
 
     /// Lists the regions that share a side with this one across the edge of its tile, some of them
     /// more than once.
+    #[inline]
     pub fn list_exits(&self, region: RegionKey, exits: &mut Vec<RegionKey>) {
         work::add(4 * SIDE);
         exits.clear();
@@ -152,6 +155,7 @@ impl Labels {
 
     /// The region that a sector can join or leave with no change to any connection or label, if
     /// that is plain from the sectors around it.
+    #[inline]
     pub fn region_around(&self, at: Coord) -> Option<RegionKey> {
         let Lattice { shape, rect, wraps } = self.lattice;
         // On a narrow world, the sectors beyond a seam may be the same ones again.
@@ -179,6 +183,7 @@ impl Labels {
 
     /// After these tiles of a sparse grid have changed, drops those that are empty, and puts the new
     /// ones in order.
+    #[inline]
     pub fn tidy(&mut self, changed: &[u64]) {
         let are_few = changed.len() <= FEW_TILES;
         for &key in changed {
@@ -212,6 +217,7 @@ impl Labels {
         dense.coords().chain(sparse).filter_map(|at| Some(&self.tiles[self.index_of(at)?]))
     }
 
+    #[inline]
     pub fn bytes(&self) -> usize {
         let regions: usize = self.tiles.iter().map(|tile| bytes(&tile.regions)).sum();
         bytes(&self.tiles)

@@ -8,6 +8,8 @@
 //! once the old components of the regions ahead say the rest. So an edit that changes no connection
 //! looks only at the tiles around it, and a split or a merge costs about as much as its smaller side.
 //! Last, the `ids` go to the parts that hold the most of what they named.
+//!
+//! Nearly all of it is `#[inline]`, so that only a game with components or a map compiles it.
 
 mod ids;
 mod labels;

@@ -144,6 +144,7 @@ impl Components {
         self.len() == 0
     }
 
+    #[inline]
     pub(crate) fn closed(lattice: Lattice) -> Self {
         let (changes, edits, repair) = Default::default();
         Self { labels: Labels::new(lattice), table: Table::new(), changes, edits, repair }
@@ -155,10 +156,12 @@ impl Components {
         self.repair.set(&mut self.labels, at, true);
     }
 
+    #[inline]
     pub(super) fn finish_opening(&mut self) {
         std::mem::take(&mut self.repair).run(&mut self.labels, &mut self.table, &mut |_| {});
     }
 
+    #[inline]
     fn apply_edits(&mut self) {
         let Self { labels, table, changes, edits, repair } = self;
         apply(labels, table, repair, edits.iter().copied(), &mut |change| changes.push(change));
@@ -169,7 +172,7 @@ impl Components {
 
     /// [`Self::update`] for sectors of the lattice, of which those that cost 0 are closed. It lists
     /// no changes, and borrows its buffers so that several sets of components can share them.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn repair(
         &mut self,
         costs: &PaddedGrid,

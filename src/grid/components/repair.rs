@@ -71,6 +71,7 @@ impl ComponentRepair {
     }
 
     /// Opens or closes one sector at once, if that plainly changes no connection.
+    #[inline]
     pub(super) fn try_alone(
         labels: &mut Labels,
         table: &mut Table,
@@ -90,6 +91,7 @@ impl ComponentRepair {
     }
 
     /// Follows all that was [set](Self::set), in whichever order that was.
+    #[inline]
     pub(super) fn run(
         &mut self,
         labels: &mut Labels,
@@ -128,6 +130,7 @@ impl ComponentRepair {
 
     /// A region that has the same sectors as an old one keeps its component. Each other one starts a
     /// search.
+    #[inline]
     fn label_tile(&mut self, labels: &mut Labels, table: &mut Table, index: usize) {
         work::add(SIDE * SIDE);
         let (Rect { right, top, .. }, shape) = (labels.lattice.rect, labels.lattice.shape);
@@ -184,6 +187,7 @@ impl ComponentRepair {
         tile.regions.extend_from_slice(&regions[..len]);
     }
 
+    #[inline]
     fn start_search(&mut self, region: &mut Region, key: RegionKey) {
         if !region.is_reached {
             (region.is_reached, region.search) = (true, self.searches.len() as u32);
@@ -192,6 +196,7 @@ impl ComponentRepair {
         }
     }
 
+    #[inline]
     fn root(&mut self, mut search: u32) -> usize {
         while self.searches[search as usize].parent != search {
             let grandparent = self.searches[self.searches[search as usize].parent as usize].parent;
@@ -202,12 +207,14 @@ impl ComponentRepair {
 
     /// Goes one region further from those that were reached since `frontier`. Returns where the new
     /// frontier starts.
+    #[inline]
     fn advance(&mut self, labels: &mut Labels, frontier: usize) -> usize {
         let end = self.reached.len();
         (frontier..end).for_each(|place| self.expand(labels, self.reached[place]));
         end
     }
 
+    #[inline]
     fn expand(&mut self, labels: &mut Labels, key: RegionKey) {
         let own = labels.region_mut(key).search;
         labels.list_exits(key, &mut self.exits);
@@ -225,6 +232,7 @@ impl ComponentRepair {
 
     /// Whether each search has one old component ahead of it, and no two have the same. Each then
     /// holds all of that component that is not reached. Notes the component in each search.
+    #[inline]
     fn is_settled(&mut self, labels: &mut Labels, frontier: usize) -> bool {
         self.keys.clear();
         let (mut is_settled, end) = (true, self.reached.len());
@@ -246,6 +254,7 @@ impl ComponentRepair {
     }
 
     /// Gives each part an id, and its component the right size.
+    #[inline]
     fn choose_ids(
         &mut self,
         labels: &mut Labels,
@@ -279,6 +288,7 @@ impl ComponentRepair {
         }
     }
 
+    #[inline]
     fn write_ids(&mut self, labels: &mut Labels, table: &mut Table, frontier: usize) {
         // A part that has not won the id of what lies ahead of it must search on to its end.
         let mut place = frontier;
@@ -300,6 +310,7 @@ impl ComponentRepair {
         }
     }
 
+    #[inline]
     pub fn bytes(&self) -> usize {
         let edit = bytes(&self.edited) + bytes(&self.masks) + bytes(&self.closed);
         let search = bytes(&self.reached) + bytes(&self.searches) + bytes(&self.exits);

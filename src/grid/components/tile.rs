@@ -48,6 +48,7 @@ pub(super) fn within_tile(sector: Coord) -> (usize, usize) {
 
 impl Tile {
     /// All closed.
+    #[inline]
     pub fn new(at: Coord) -> Self {
         Self { labels: Default::default(), regions: Vec::new(), at, edit: None }
     }
@@ -65,6 +66,7 @@ impl Tile {
         gather(row as u64) | gather((row >> 64) as u64) << 8
     }
 
+    #[inline]
     pub fn open(&self) -> Mask {
         per_axis(|y| self.open_in_row(y))
     }
@@ -77,6 +79,7 @@ impl Tile {
 }
 
 /// Takes the first region out of `left`: the lowest sector, and all that are connected to it.
+#[inline]
 pub(super) fn take_region(shape: SectorShape, left: &mut Mask) -> Option<Mask> {
     let first = left.iter().position(|&row| row != 0)?;
     let (mut region, mut seeds, mut rows) = ([0; SIDE], [0; SIDE], 1u16 << first);

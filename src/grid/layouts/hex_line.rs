@@ -48,6 +48,7 @@ const NUDGE: [f64; 2] = [6.0e-8, 8.485_281_374e-8];
 
 /// Whether `is_wall` is false for the centre of each hexagon on a line. Only the part within a box
 /// counts. It is the same in both directions.
+#[inline]
 pub(super) fn is_open(
     mut ends: [[f64; 2]; 2],
     within: [[f64; 2]; 2],
@@ -81,6 +82,7 @@ pub(super) fn is_open(
 }
 
 /// The part of a segment that is within a box.
+#[inline]
 fn clipped([from, to]: [[f64; 2]; 2], [low, high]: [[f64; 2]; 2]) -> Option<[[f64; 2]; 2]> {
     let (mut enters, mut leaves) = (0.0f64, 1.0f64);
     for axis in 0..2 {

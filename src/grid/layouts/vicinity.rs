@@ -16,6 +16,7 @@ struct Vicinity([[(i32, i32); 2]; 2]);
 
 impl Vicinity {
     /// Both ends are included, and are within ±2^63 of each other.
+    #[inline]
     fn new(lattice: &Lattice, low: [i64; 2], high: [i64; 2]) -> Self {
         Self(per_axis(|axis| {
             let count = i64::from(lattice.counts()[axis]);
