@@ -205,6 +205,12 @@ impl<S: Sector> SparseGrid<S> {
         self.into_iter()
     }
 
+    /// As [`Grid::neighbours`](crate::Grid::neighbours), among the sectors in use.
+    #[doc(alias = "neighbors")]
+    pub fn neighbours(&self, coord: impl Into<Coord>) -> impl Iterator<Item = (Coord, &S)> {
+        self.neighbours4(coord)
+    }
+
     /// The sectors in use among [`Coord::neighbours4`].
     #[doc(alias = "neighbors4")]
     pub fn neighbours4(&self, coord: impl Into<Coord>) -> impl Iterator<Item = (Coord, &S)> {
