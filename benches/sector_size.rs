@@ -15,6 +15,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 const FACTORS: [f32; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
+const TICKS: usize = 8;
 const RADIUS: f32 = 1.0;
 
 /// The time of the quickest of some ticks.
@@ -24,7 +25,7 @@ fn quickest(mut tick: impl FnMut() -> usize) -> Duration {
         black_box(tick());
         start.elapsed()
     };
-    (0..8).map(timed).min().unwrap()
+    (0..TICKS).map(timed).min().unwrap()
 }
 
 fn packed(scene: &Scene, layout: Layout) -> (Duration, LayerStats) {
@@ -71,13 +72,34 @@ fn hazards(scene: &Scene, layout: Layout) -> (Duration, LayerStats) {
     (time, hazards.stats())
 }
 
+/// What each of 500 players sees, as they walk about.
+fn zones(scene: &Scene, layout: Layout) -> (Duration, LayerStats) {
+    let (mut zones, mut scene) = (ZoneGrid::new(layout, RADIUS).unwrap(), scene.clone());
+    let view = |&at: &[f32; 2]| zones.insert(Zone::new(Disc::new(at, 70.0)), ()).unwrap();
+    let ids: Vec<ZoneId> = scene.positions[..500].iter().map(view).collect();
+    let mut frames = Vec::new();
+    frames.resize_with(TICKS, || {
+        scene.step();
+        scene.bodies.clone()
+    });
+    let mut frames = frames.iter();
+    let time = quickest(|| {
+        let bodies = frames.next().unwrap();
+        ids.iter().zip(bodies).for_each(|(&id, body)| zones.move_to(id, body.position()).unwrap());
+        zones.update(bodies.iter().copied().enumerate()).unwrap();
+        zones.entered().len()
+    });
+    (time, zones.stats())
+}
+
 fn main() {
     type Run = fn(&Scene, Layout) -> (Duration, LayerStats);
-    let runs: [(&str, Run); 4] = [
+    let runs: [(&str, Run); 5] = [
         ("PackedGrid", packed),
         ("PreciseGrid", precise),
         ("RayGrid", rays),
         ("HazardGrid", hazards),
+        ("ZoneGrid", zones),
     ];
     println!("the suggested size, and the time over the best at {FACTORS:?} times that");
     for spread in [Spread::Uniform, Spread::Clustered] {

@@ -97,6 +97,17 @@ fn a_swept_body_tests_only_the_zones_that_passed_near_it() {
 }
 
 #[test]
+fn a_lone_body_costs_the_same_among_any_number_of_zones() {
+    let [few, many] = [100, 10_000].map(|len| {
+        let mut zones = ZoneGrid::new(layout(), 1.0).unwrap();
+        lattice(len, 4.0).for_each(|body| _ = zones.insert(Zone::new(body), ()).unwrap());
+        let walk = (0..20).map(|step| [(7, Body::new([4.0 * step as f32, 4.0], 0.5))]);
+        measure(|| walk.for_each(|body| zones.update(body).unwrap())).0
+    });
+    assert!(many < 8 * few, "{few} {many}");
+}
+
+#[test]
 fn a_body_outside_the_layout_tests_only_the_hazards_near_it() {
     let mut hazards = HazardGrid::new(layout(), 1.0).unwrap();
     for body in lattice(10_000, 2000.0) {

@@ -6,10 +6,12 @@
 //! sectors along a ray, and a `region` those under a shape (`cover`), under any area (`area_cover`) or
 //! within a `range`, for either. The traits in `sectors` let a layer be written once for both, and for
 //! a `field` of a user's struct. The `search` and the `components` know only a grid's `lattice`.
+//! The `binning` sorts bodies into cells, for the packed layer and for zones.
 
 mod accumulate;
 mod area_cover;
 mod axis;
+mod binning;
 mod bit_grid;
 mod components;
 mod coord;
@@ -42,6 +44,7 @@ mod trace;
 
 pub(crate) use area_cover::rows_near;
 pub(crate) use axis::{Axes, Axis, SimdAxes};
+pub(crate) use binning::{Binned, BodyColumns, ColumnView, UNBINNED};
 pub(crate) use bit_grid::BitGrid;
 pub(crate) use components::ComponentRepair;
 pub use components::{ComponentChange, ComponentId, Components};

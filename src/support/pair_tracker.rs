@@ -104,6 +104,35 @@ impl<P: Copy + PartialEq> PairTracker<P> {
         (self.start, self.end) = (0, pairs.len());
     }
 
+    /// Ends the old pairs that have these indices, and adds each new one before the old one that has
+    /// its index. Both lists rise.
+    pub fn splice(&mut self, new: impl Iterator<Item = (usize, P)> + Clone, mut gone: &[usize]) {
+        self.clear_events();
+        let mut began = std::mem::take(&mut self.began);
+        began.extend(new.clone().map(|(_, pair)| pair));
+        self.reserve_on_left(&began);
+        self.began = began;
+        let Self { buffer, start, end, began, ended } = self;
+        let (buffer, first) = (&mut buffer[..*end], *start);
+        *start -= began.len();
+        let (mut read, mut written) = (first, *start);
+        for (before, pair) in new.map(|(at, pair)| (first + at, Some(pair))).chain([(*end, None)]) {
+            while let [at, rest @ ..] = gone
+                && first + at < before
+            {
+                ended.push(buffer[first + at]);
+                buffer.copy_within(read..first + at, written);
+                (read, written, gone) = (first + at + 1, written + first + at - read, rest);
+            }
+            buffer.copy_within(read..before, written);
+            (read, written) = (before, written + before - read);
+            if let Some(pair) = pair {
+                (buffer[written], written) = (pair, written + 1);
+            }
+        }
+        *end = written;
+    }
+
     fn reserve_on_left(&mut self, found: &[P]) {
         let len = self.end - self.start;
         if self.start >= found.len() {

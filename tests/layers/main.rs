@@ -30,4 +30,5 @@ mod stats;
 mod strategies;
 mod targeting;
 mod tiles;
+mod zone_crowds;
 mod zones;

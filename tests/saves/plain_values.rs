@@ -31,6 +31,10 @@ fn zones() -> [Zone; 6] {
     std::array::from_fn(|nth| Zone::new(areas()[nth]).for_groups(Groups::bit(nth as _)))
 }
 
+fn zones_with_margins() -> [Zone; 6] {
+    std::array::from_fn(|nth| zones()[nth].with_margin(0.1 + nth as f32))
+}
+
 #[test]
 fn the_hazards_and_zones_of_every_release_open_whole() {
     fn check<T: Serialize + DeserializeOwned + Copy + Debug>(release: u32, name: &str, value: T) {
@@ -42,6 +46,7 @@ fn the_hazards_and_zones_of_every_release_open_whole() {
     check(2, "zone-values", [Zone::new(disc), Zone::new(aabb).for_groups(Groups::bit(3))]);
     check(3, "hazard-values", hazards());
     check(3, "zone-values", zones());
+    check(3, "zone-margins", zones_with_margins());
 }
 
 /// Writes a value in each format that names its fields, and reads it as a `T`.
@@ -84,7 +89,7 @@ fn reads_as<T: DeserializeOwned + PartialEq + Debug>(written: impl Serialize, ex
 #[test]
 fn a_hazard_or_zone_of_any_area_comes_back_from_any_format() {
     hazards().into_iter().for_each(|hazard| reads_as(hazard, hazard));
-    zones().into_iter().for_each(|zone| reads_as(zone, zone));
+    zones().into_iter().chain(zones_with_margins()).for_each(|zone| reads_as(zone, zone));
 }
 
 #[test]
@@ -103,6 +108,20 @@ fn so_does_one_that_was_saved_when_it_held_only_a_shape() {
     for shape in shapes() {
         reads_as(OldHazard { shape, fuse: 4, active_ticks: 1 }, Hazard::bomb(shape, 4));
         reads_as(OldZone { shape, groups: Groups::ALL }, Zone::new(shape));
+    }
+}
+
+#[test]
+fn a_loaded_layer_keeps_its_margins_and_who_is_in_them() {
+    let layout = Layout::new([0.0; 2], [1.0; 2], [4; 2]).unwrap();
+    let mut zones = ZoneGrid::<(), u8>::new(layout, 1.0).unwrap();
+    let ids = zones_with_margins().map(|zone| zones.insert(zone, ()).unwrap());
+    zones.update([(1, Body::new([-2.0, 0.0], 0.0))]).unwrap();
+    for mut loaded in [through_json(&zones), through_postcard(&zones)] {
+        assert_eq!(ids.map(|id| loaded.zone(id).unwrap()), zones_with_margins());
+        // Both are 0.05 beyond the disc, whose margin is 0.1.
+        loaded.update([1, 2].map(|name| (name, Body::new([-2.45, 0.0], 0.0)))).unwrap();
+        assert_eq!(loaded.inside_of(ids[0]), [(ids[0], 1)]);
     }
 }
 

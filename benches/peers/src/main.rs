@@ -24,6 +24,7 @@ mod race;
 mod sectors;
 mod strategy;
 mod tiles;
+mod zones;
 
 use clap::Parser;
 use common::failure::Failure;
@@ -46,6 +47,8 @@ enum Part {
     Strategy,
     /// Searches, components and hexagons, against pathfinding and hexx
     Tiles,
+    /// Zones against queries on a PackedGrid, once, at a size of their own
+    Zones,
     /// Contacts against parry, and the solver against rapier2d
     Contacts,
     /// Paths against A*, and edits of the map
@@ -68,7 +71,7 @@ struct Flags {
     #[arg(
         long,
         value_delimiter = ',',
-        default_value = "sectors,broad,algorithms,strategy,tiles,contacts,paths,crowds"
+        default_value = "sectors,broad,algorithms,strategy,tiles,zones,contacts,paths,crowds"
     )]
     parts: Vec<Part>,
     /// Only the races whose title has one of these in it
@@ -98,7 +101,12 @@ fn main() -> ExitCode {
                 Part::Sectors => sectors::race,
                 Part::Broad => broadphase::race,
                 Part::Algorithms => broadphase::race_algorithms,
-                Part::Strategy | Part::Tiles | Part::Contacts | Part::Paths | Part::Crowds => {
+                Part::Strategy
+                | Part::Tiles
+                | Part::Zones
+                | Part::Contacts
+                | Part::Paths
+                | Part::Crowds => {
                     continue;
                 }
             };
@@ -110,6 +118,9 @@ fn main() -> ExitCode {
     }
     if parts.contains(&Part::Tiles) {
         tiles::race(&mut track);
+    }
+    if parts.contains(&Part::Zones) {
+        zones::race(&mut track);
     }
     if parts.contains(&Part::Contacts) {
         contact::race(&mut track);

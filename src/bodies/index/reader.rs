@@ -81,7 +81,7 @@ impl Reader for SortedReader<'_> {
     #[inline(always)]
     fn start_cold(&self, rect: Rect) -> Cursor {
         for bottom in rect.bottom..rect.top.min(rect.bottom + 3) + 1 {
-            self.cells.prefetch(self.cells.run(Rect { bottom, ..rect }));
+            self.cells.bodies.prefetch(self.cells.run(Rect { bottom, ..rect }));
         }
         Cursor::new(rect)
     }
@@ -94,7 +94,7 @@ impl Reader for SortedReader<'_> {
 
     #[inline(always)]
     fn load<S: Simd>(&self, simd: S, at: usize) -> (BodyLanes<S>, S::mask32s) {
-        let bodies = self.cells.load(simd, at);
+        let bodies = self.cells.bodies.load(simd, at);
         (bodies, bodies.in_groups(self.groups.bits()))
     }
 }

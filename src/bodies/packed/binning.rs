@@ -5,16 +5,11 @@
 //! layout or bad, are binned one by one.
 
 use crate::bodies::index::{BoundedOrOpen, IndexSummary, LevelKey, SizeLevel, SortedCells};
-use crate::geometry::{Aabb2, Body, BodyBits, BodyLanes, Groups};
-use crate::grid::Layout;
+use crate::geometry::{Body, BodyBits, Groups};
+use crate::grid::{Binned, Layout, UNBINNED};
 use crate::support::float::greater;
 use crate::support::memory::reserve;
-use crate::support::simd::{MAX_LANES, count, first_lanes, store, with_simd};
 use crate::support::vector::per_axis;
-use fearless_simd::prelude::*;
-
-/// In place of the cell of a body that is not in the base level.
-const UNBINNED: u32 = u32::MAX;
 
 /// With more cells than this for each body, clearing them costs more than they save.
 const MAX_CELLS_PER_BODY: usize = 16;
@@ -39,16 +34,12 @@ pub(super) fn assign_cells(
 
     let base = &mut summary.levels[LevelKey::BASE.0];
     let is_sparse = layout.sector_count() > max_cells(len);
-    base.centres = if is_sparse {
-        with_simd!(|simd| base_bounds(simd, bodies, layout))
-    } else {
-        layout.bounds()
-    };
+    let binned = Binned { sectors: layout.axes, max_radius: LevelKey::base_radius(&layout.axes) };
+    base.centres = if is_sparse { binned.bounds(bodies) } else { layout.bounds() };
     base.len = len;
     let base_cells = lay_out(base, layout.sector_size());
     let keys = &mut cells.sort.keys;
-    let (unbinned, max_radius) =
-        with_simd!(|simd| bin_base_level(simd, bodies, *layout, base_cells, keys));
+    let (unbinned, max_radius) = binned.find_cells(bodies, base_cells, keys);
     (base.len, base.max_radius) = (len - unbinned, max_radius);
     summary.note_len(LevelKey::BASE.0);
 
@@ -143,75 +134,4 @@ fn lay_out(level: &mut SizeLevel, mut size: [f32; 2]) -> Layout {
     level.cells = BoundedOrOpen::Bounded(layout);
     level.tree.reset(&level.cells, 4 * split);
     layout
-}
-
-/// The bodies from `at` on. Lanes past the end repeat the last body.
-#[inline(always)]
-fn lanes_at<S: Simd>(simd: S, bodies: &[BodyBits], at: usize) -> BodyLanes<S> {
-    let padded;
-    let bodies = match bodies.get(at..at + BodyLanes::<S>::LEN) {
-        Some(bodies) => bodies,
-        None => {
-            padded = pad(&bodies[at..]);
-            &padded
-        }
-    };
-    BodyLanes::transposed(simd, bodies, S::u32s::splat(simd, 0))
-}
-
-#[cold]
-#[inline(never)]
-fn pad(bodies: &[BodyBits]) -> [BodyBits; MAX_LANES] {
-    let mut padded = [bodies[bodies.len() - 1]; MAX_LANES];
-    padded[..bodies.len()].copy_from_slice(bodies);
-    padded
-}
-
-/// The lanes that belong in the base level. No bad body does.
-#[inline(always)]
-fn base_lanes<S: Simd>(lanes: &BodyLanes<S>, layout: &Layout) -> S::mask32s {
-    layout.axes.contains_lanes::<S>(lanes.x, lanes.y)
-        & lanes.radius.simd_ge(0.0)
-        & lanes.radius.simd_le(LevelKey::base_radius(&layout.axes))
-}
-
-/// The box around the centres in the base level.
-#[inline(always)]
-fn base_bounds<S: Simd>(simd: S, bodies: &[BodyBits], layout: &Layout) -> Aabb2 {
-    let mut min = [S::f32s::splat(simd, f32::INFINITY); 2];
-    let mut max = [S::f32s::splat(simd, f32::NEG_INFINITY); 2];
-    for at in (0..bodies.len()).step_by(BodyLanes::<S>::LEN) {
-        let lanes = lanes_at(simd, bodies, at);
-        let (is_base, centres) = (base_lanes(&lanes, layout), [lanes.x, lanes.y]);
-        for i in 0..2 {
-            min[i] = is_base.select(centres[i], min[i]).min(min[i]);
-            max[i] = is_base.select(centres[i], max[i]).max(max[i]);
-        }
-    }
-    Aabb2 {
-        min: [min[0].reduce_min(), min[1].reduce_min()],
-        max: [max[0].reduce_max(), max[1].reduce_max()],
-    }
-}
-
-/// Writes the cell of each body in the base level, and [`UNBINNED`] for the others. Returns how
-/// many others there are, and the level's largest radius.
-#[inline(always)]
-fn bin_base_level<S: Simd>(
-    simd: S,
-    bodies: &[BodyBits],
-    layout: Layout,
-    cells: Layout,
-    keys: &mut [u32],
-) -> (usize, f32) {
-    let (mut max_radius, mut unbinned) = (S::f32s::splat(simd, 0.0), 0);
-    for at in (0..bodies.len()).step_by(BodyLanes::<S>::LEN) {
-        let lanes = lanes_at(simd, bodies, at);
-        let is_base = base_lanes(&lanes, &layout);
-        let cell = cells.clamped_lanes(simd, lanes.x, lanes.y);
-        store(is_base.select(cell, S::u32s::splat(simd, UNBINNED)), keys, at);
-        max_radius = is_base.select(lanes.radius, max_radius).max(max_radius);
-        unbinned += count::<S>(!is_base & first_lanes(simd, bodies.len() - at));
-    }
-    (unbinned, max_radius.reduce_max())
 }

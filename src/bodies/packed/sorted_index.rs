@@ -55,7 +55,7 @@ impl SortedIndex {
             assign_cells(bodies, &self.layout, &mut self.summary, &mut self.cells);
         // Refused bodies go into one more cell, after all the others.
         self.cells.sort.sort(cell_count);
-        self.cells.gather(bodies);
+        self.cells.columns.gather(bodies, &self.cells.sort.order);
         with_simd!(|simd| {
             self.count_groups();
             self.fill_trees(simd);
@@ -105,7 +105,7 @@ impl SortedIndex {
     /// Plain loops, which the compiler vectorises for the instruction set of the caller.
     #[inline(always)]
     fn count_groups(&mut self) {
-        let groups = &self.cells.groups[..self.len()];
+        let groups = &self.cells.columns.groups[..self.len()];
         let (mut any, mut every, mut counts) = (0, u32::MAX, [0; 32]);
         for &bits in groups {
             (any, every) = (any | bits, every & bits);
@@ -138,7 +138,7 @@ impl SortedIndex {
                         let (mut at, end) = cells.run(Rect { bottom: row, ..rect });
                         while at < end {
                             held |= first_lanes(simd, end - at)
-                                .select(cells.load_groups(simd, at), nothing);
+                                .select(cells.bodies.load_groups(simd, at), nothing);
                             at += BodyLanes::<S>::LEN;
                         }
                     }

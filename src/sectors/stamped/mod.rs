@@ -1,5 +1,5 @@
-//! Layers of shapes that bodies ask about: any area in a `stamp_grid`, the hazards and zones that
-//! are made of that, and rays. All keep their shapes in a `store`.
+//! Layers of shapes that bodies ask about: any area in a `stamp_grid`, the hazards that are made of
+//! that, `zones` and rays. All keep their shapes in a `store`.
 //!
 //! A shape is *stamped*: its id is written into every cell that a body which touches it could have
 //! its centre in. That is a conservative rasterisation. A body then tests only the shapes that its
@@ -24,7 +24,6 @@ mod sector;
 mod stamp;
 mod stamp_grid;
 mod store;
-mod trail;
 mod zones;
 
 pub use hazards::{Hazard, HazardGrid, HazardId, HazardSector};

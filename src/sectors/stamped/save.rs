@@ -1,4 +1,4 @@
-//! Saving stamps, rays, hazards and zones. A load stamps them again.
+//! Saving stamps, rays and hazards, and what zones share with them. A load stamps them again.
 
 use super::hazards::{Hazard, HazardGrid, HazardId, Timer};
 use super::outline::{Outline, Placed};
@@ -7,14 +7,11 @@ use super::sector::StampKey;
 use super::stamp::Stamp;
 use super::stamp_grid::{StampGrid, StampId};
 use super::store::{StampStore, cells_of_levels};
-use super::zones::{Zone, ZoneGrid, ZoneId, ZoneState};
 use crate::error::Error;
-use crate::geometry::{AnyArea, Area, Disc, Ray, is_valid_point};
+use crate::geometry::{AnyArea, Area, Disc, Ray};
 use crate::grid::Layout;
 use crate::support::arena::SavedArena;
-use crate::support::save::{
-    Exact, Format, SavedPairs, Version, charge, require, save_fields, save_through,
-};
+use crate::support::save::{Exact, Format, Version, charge, require, save_fields, save_through};
 use std::sync::Arc;
 
 /// A list and a mask.
@@ -23,7 +20,7 @@ const CELL_BYTES: u64 = 40;
 /// An id in a list that may be half empty, and the buffers that the list has outgrown.
 const LISTING_BYTES: u64 = 32;
 
-struct SavedStore<K, S, T> {
+pub(super) struct SavedStore<K, S, T> {
     layout: Layout,
     reach: Exact<f32>,
     items: SavedArena<K, (S, T)>,
@@ -36,7 +33,10 @@ save_fields!(K, S, T [K, S, T] SavedStore<K, S, T> as "SavedStamps" {
 });
 
 impl<K: StampKey, M, T> StampStore<K, M, T> {
-    fn save<'a, S, P>(&'a self, save: impl Fn(&'a M, &'a T) -> (S, P)) -> SavedStore<K, S, P> {
+    pub(super) fn save<'a, S, P>(
+        &'a self,
+        save: impl Fn(&'a M, &'a T) -> (S, P),
+    ) -> SavedStore<K, S, P> {
         let items = self.items.save(|_, (item, payload)| save(item, payload));
         SavedStore { layout: self.layout(), reach: Exact(self.reach), items }
     }
@@ -117,11 +117,11 @@ impl<T, const N: usize> SavedRays<T, N> {
 
 /// The areas that are more than a disc or box, each as it was given and with where it has been
 /// moved to, sorted by id. Format 2 added them, and they stand in place of those items' shapes.
-type SavedAreas<K> = Vec<(K, AnyArea, Option<Exact<[f32; 2]>>)>;
+pub(super) type SavedAreas<K> = Vec<(K, AnyArea, Option<Exact<[f32; 2]>>)>;
 
 impl Outline {
     /// What is saved as its item's shape: a point, if it is among the areas.
-    fn saved(&self) -> Self {
+    pub(super) fn saved(&self) -> Self {
         match self {
             Self::Shape(shape) => Self::Shape(*shape),
             Self::Placed(_) => Self::Shape(Disc::new([0.0; 2], 0.0).into()),
@@ -129,36 +129,38 @@ impl Outline {
     }
 }
 
-impl<K: StampKey, T> StampGrid<Outline, T, K> {
-    fn save_areas(&self) -> Option<SavedAreas<K>> {
-        let areas = self.iter().filter_map(|(id, outline, _)| match outline {
-            Outline::Shape(_) => None,
-            Outline::Placed(placed) => Some((id, placed.given, placed.moved_to.map(Exact))),
-        });
-        Some(areas.collect()).filter(|areas: &Vec<_>| !areas.is_empty())
-    }
+/// Takes each item's outline, in the order of ids.
+pub(super) fn save_areas<'a, K>(
+    outlines: impl Iterator<Item = (K, &'a Outline)>,
+) -> Option<SavedAreas<K>> {
+    let areas = outlines.filter_map(|(id, outline)| match outline {
+        Outline::Shape(_) => None,
+        Outline::Placed(placed) => Some((id, placed.given, placed.moved_to.map(Exact))),
+    });
+    Some(areas.collect()).filter(|areas: &Vec<_>| !areas.is_empty())
 }
 
 impl<K: StampKey, S, P> SavedStore<K, S, P> {
-    /// `split` gives an item's area, and whatever else the layer keeps of it.
-    fn load_with_areas<R>(
+    /// `area_of` gives the area that an item was saved with, and `load` gets its true outline.
+    pub(super) fn load_with_areas<M: Stamp, T>(
         self,
         areas: Option<SavedAreas<K>>,
-        split: impl Fn(S) -> Result<(AnyArea, R), Error>,
-    ) -> Result<StampGrid<Outline, (R, P), K>, Error> {
+        area_of: impl Fn(&S) -> AnyArea,
+        load: impl Fn(Outline, S, P) -> Result<(M, T), Error>,
+    ) -> Result<StampStore<K, M, T>, Error> {
         let mut areas = areas.unwrap_or_default().into_iter().peekable();
         let store = self.load(|id, saved, payload| {
-            let (area, rest) = split(saved)?;
             let outline = match areas.next_if(|&(other, ..)| other == id) {
-                None => Outline::checked(&area, "area")?,
+                None => Outline::checked(&area_of(&saved), "area")?,
                 Some((_, given, centre)) => {
                     given.check()?;
                     Outline::Placed(Arc::new(Placed::new(given, centre.map(Into::into))))
                 }
             };
-            outline.check().map(|()| (outline, (rest, payload)))
+            outline.check()?;
+            load(outline, saved, payload)
         })?;
-        require(areas.next().is_none(), "an area belongs to nothing").map(|()| StampGrid { store })
+        require(areas.next().is_none(), "an area belongs to nothing").map(|()| store)
     }
 }
 
@@ -178,7 +180,7 @@ save_through!(T [T] HazardGrid<T> as SavedHazards<T>);
 
 impl<T> HazardGrid<T> {
     fn save(&self) -> SavedHazards<&T> {
-        let areas = self.stamps.save_areas();
+        let areas = save_areas(self.stamps.iter().map(|(id, outline, _)| (id, outline)));
         let hazards = self
             .stamps
             .store
@@ -189,61 +191,10 @@ impl<T> HazardGrid<T> {
 
 impl<T> SavedHazards<T> {
     fn load(self) -> Result<HazardGrid<T>, Error> {
-        let split =
-            |hazard: Hazard| Ok((hazard.area(), Timer::new(hazard.fuse(), hazard.active_ticks())?));
-        Ok(HazardGrid { stamps: self.hazards.load_with_areas(self.areas, split)?, spare: None })
-    }
-}
-
-struct SavedZones<T, B> {
-    version: Format<3>,
-    /// Each with its half size.
-    zones: SavedStore<ZoneId, (Zone, Exact<[f32; 2]>), T>,
-    visits: SavedPairs<(ZoneId, B)>,
-    areas: Option<SavedAreas<ZoneId>>,
-    /// The zones that have travelled since the last update, each with where its centre was then,
-    /// sorted by id. Format 3 added them, and in older ones no zone is on its way.
-    moves: Option<Vec<(ZoneId, Exact<[f32; 2]>)>>,
-}
-
-save_fields!(T, B [T, B] SavedZones<T, B> as "Saved" {
-    "version" => version,
-    "zones" => zones,
-    "visits" => visits,
-    "areas" => areas,
-    "moves" => moves,
-} counts [3, 4, 5]);
-
-save_through!(T, B [T, B: Copy + Ord] ZoneGrid<T, B> as SavedZones<T, B>);
-
-impl<T, B: Copy + Ord> ZoneGrid<T, B> {
-    fn save(&self) -> SavedZones<&T, B> {
-        let areas = self.stamps.save_areas();
-        let zones = self.stamps.store.save(|outline, (state, payload)| {
-            ((state.zone(&outline.saved()), Exact(state.half_size)), payload)
-        });
-        let moves = self.stamps.iter();
-        let moves = moves.filter_map(|(id, _, (state, _))| Some((id, Exact(state.moved_from?))));
-        let (visits, moves) = (self.visits.save(), Some(moves.collect()));
-        SavedZones { version: Format::NEWEST, zones, visits, areas, moves }
-    }
-}
-
-impl<T, B: Copy + Ord> SavedZones<T, B> {
-    fn load(self) -> Result<ZoneGrid<T, B>, Error> {
-        let stamps = self.zones.load_with_areas(self.areas, |(zone, Exact(half_size))| {
-            require(
-                half_size.iter().all(|half| (0.0..=2e18).contains(half)),
-                "a zone has a bad size",
-            )?;
-            Ok((zone.area(), ZoneState { groups: zone.groups(), half_size, moved_from: None }))
-        })?;
-        let mut zones = ZoneGrid::from_parts(stamps, self.visits.load(|&visit| visit, |_| true)?);
-        for (id, Exact(from)) in self.moves.unwrap_or_default() {
-            require(zones.contains(id), "a move belongs to no zone")?;
-            require(is_valid_point(from), "a zone has moved from a bad position")?;
-            zones.set_moved_from(id, from);
-        }
-        Ok(zones)
+        let load = |outline: Outline, hazard: Hazard, payload: T| {
+            Ok((outline, (Timer::new(hazard.fuse(), hazard.active_ticks())?, payload)))
+        };
+        let store = self.hazards.load_with_areas(self.areas, Hazard::area, load)?;
+        Ok(HazardGrid { stamps: StampGrid { store }, spare: None })
     }
 }

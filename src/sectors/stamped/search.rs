@@ -5,8 +5,8 @@ use super::merge::Merge;
 use super::sector::{StampKey, StampList};
 use super::stamp::Stamp;
 use super::store::StampStore;
-use crate::geometry::{Aabb2, Hit, Shape};
-use crate::grid::Coord;
+use crate::geometry::{Aabb2, Disc, Hit, Shape};
+use crate::grid::{Coord, Locator};
 use crate::support::bits::ones;
 use crate::support::sorted_list::{Chunk, SortedList};
 use crate::support::work;
@@ -40,6 +40,23 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
             Lists::Several => (&[][..], Rest::Unplanned(shape)),
         };
         StampHits { stamps: self, test, listed: listed.iter(), rest }
+    }
+
+    /// False only if no item touches a disc. `subcells` are those of the fine level.
+    #[inline(always)]
+    pub fn may_list(&self, disc: Disc, subcells: &Locator) -> bool {
+        match subcells.find::<false>(disc.centre).filter(|_| disc.radius <= self.reach) {
+            Some(subcell) if self.coarse_in_use == 0 => self.fine.list_at(subcell).is_some(),
+            Some(subcell) => self.each_list_at(subcell, |_| None).is_none(),
+            None => self.near(disc.into()).next().is_some(),
+        }
+    }
+
+    /// Every item that may touch a shape, once, in the order of ids.
+    #[inline(always)]
+    pub fn near(&self, shape: Shape) -> impl Iterator<Item = (K, &M)> {
+        let hits = self.hits(shape, |_, _| Some(0.0));
+        hits.filter_map(|hit| Some((hit.id, &self.items.get(hit.id)?.0)))
     }
 
     /// Where a shape finds every item that it touches, if the stamps allow for its size.
@@ -135,7 +152,7 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
     }
 
     #[inline]
-    fn levels_in_use(&self) -> impl Iterator<Item = &Level<K>> {
+    pub fn levels_in_use(&self) -> impl Iterator<Item = &Level<K>> {
         let coarse = ones(self.coarse_in_use.into()).map(|index| &self.coarse[index]);
         Some(&self.fine).filter(|fine| !fine.is_empty()).into_iter().chain(coarse)
     }

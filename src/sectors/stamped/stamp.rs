@@ -1,6 +1,6 @@
 //! What can be stamped, and the cells that it reaches.
 
-use crate::geometry::{Aabb2, Area};
+use crate::geometry::{Aabb2, Area, Shape};
 use crate::grid::{Layout, Rect, rows_near};
 
 /// The most cells that list an area. One of 8 × 8 sectors takes up to 3 × 3 cells of the next level.
@@ -17,6 +17,13 @@ pub(super) trait Stamp: Clone {
 
     /// Around every point that the item touches, however the test rounds.
     fn bounds(&self) -> Aabb2;
+
+    /// A shape around it that most small moves leave as it is. The levels list the item wherever
+    /// that reaches, so those moves change no list.
+    #[inline(always)]
+    fn envelope(&self) -> Option<Shape> {
+        None
+    }
 
     /// How many sectors its [`rows`](Self::rows) have, or `None` if that is over `most`.
     fn count_sectors(&self, layout: Layout, reach: f32, most: u64) -> Option<u64> {

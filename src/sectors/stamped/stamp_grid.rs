@@ -22,8 +22,7 @@ stamped_sector! {
 /// finds those that touch it from one look at its own sector.
 ///
 /// `A` is a shipped [`Area`], [`AnyArea`](crate::AnyArea) for a mix of them, or your own. Leave `K`
-/// as it is: only [`HazardGrid`](crate::HazardGrid) and [`ZoneGrid`](crate::ZoneGrid), which are
-/// made of this layer, have other ids.
+/// as it is: only [`HazardGrid`](crate::HazardGrid), which is made of this layer, has other ids.
 ///
 /// ```
 /// use sectorgrid::{Cone, prelude::*};
@@ -139,10 +138,7 @@ impl<A: Area + Clone, T, K: StampKey> StampGrid<A, T, K> {
 
     /// Figures for tuning. An area counts in each sector that it is stamped into.
     pub fn stats(&self) -> LayerStats {
-        let longest = self.layout().bounds().longest_side();
-        self.store.stats(|area| {
-            Some(area.aabb().longest_side()).filter(|side| side.is_finite()).unwrap_or(longest)
-        })
+        self.store.stats(|area| self.store.width_of(area.aabb()))
     }
 
     /// The radius that stamps are widened by.

@@ -84,28 +84,33 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
     /// Returns the old item. Does nothing if the id is stale.
     pub fn replace(&mut self, id: K, item: M) -> Option<M> {
         let old = std::mem::replace(&mut self.items.get_mut(id)?.0, item.clone());
-        self.erase(id, &old);
-        self.stamp(id, &item);
+        if old.envelope().is_none_or(|envelope| Some(envelope) != item.envelope()) {
+            self.erase(id, &old);
+            self.stamp(id, &item);
+        } else if let Some(mirror) = self.mirror.get_mut() {
+            mirror.remove(id, &old, self.reach);
+            mirror.insert(id, &item, self.reach);
+        }
         Some(old)
     }
 
     /// The first coarse level in which few enough cells list an item, or `None` if few enough
     /// sectors do. It depends on no other item, so it is found again when the item is erased.
     #[inline(always)]
-    fn coarse_level_of(&self, item: &M, bounds: &Aabb2) -> Option<usize> {
+    fn coarse_level_of<S: Stamp>(&self, item: &S, bounds: &Aabb2) -> Option<usize> {
         let near = bounds.grown_for_culling(self.reach);
         // Most boxes are small enough to spare counting the sectors row by row.
-        if self.fine.cells.axes.rect(&near).area() <= M::MOST_CELLS {
+        if self.fine.cells.axes.rect(&near).area() <= S::MOST_CELLS {
             return None;
         }
         self.coarse_level_of_large(item, &near)
     }
 
     #[inline(never)]
-    fn coarse_level_of_large(&self, item: &M, near: &Aabb2) -> Option<usize> {
+    fn coarse_level_of_large<S: Stamp>(&self, item: &S, near: &Aabb2) -> Option<usize> {
         let is_too_fine = |Level { cells, .. }: &&Level<K>| {
-            cells.axes.rect(near).area() > M::MOST_CELLS
-                && item.count_sectors(*cells, self.reach, M::MOST_CELLS).is_none()
+            cells.axes.rect(near).area() > S::MOST_CELLS
+                && item.count_sectors(*cells, self.reach, S::MOST_CELLS).is_none()
         };
         self.levels().take_while(is_too_fine).count().checked_sub(1)
     }
@@ -113,11 +118,25 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
     /// How many cells would list an item.
     #[cfg(feature = "serde")]
     pub fn count_cells(&self, item: &M) -> u64 {
-        let count = |level: &Level<K>| item.count_sectors(level.cells, self.reach, M::MOST_CELLS);
+        let count = |level: &Level<K>| match item.envelope() {
+            Some(envelope) => envelope.count_sectors(level.cells, self.reach, M::MOST_CELLS),
+            None => item.count_sectors(level.cells, self.reach, M::MOST_CELLS),
+        };
         self.levels().find_map(count).unwrap_or(M::MOST_CELLS)
     }
 
     pub fn stamp(&mut self, id: K, item: &M) {
+        match item.envelope() {
+            Some(envelope) => self.list(id, &envelope),
+            None => self.list(id, item),
+        }
+        if let Some(mirror) = self.mirror.get_mut() {
+            mirror.insert(id, item, self.reach);
+        }
+    }
+
+    #[inline]
+    fn list(&mut self, id: K, item: &impl Stamp) {
         let aabb = item.bounds();
         if !self.surrounds(&aabb) {
             self.outside.insert(id, &aabb);
@@ -130,9 +149,6 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
             }
         };
         level.insert(id, item.rows(level.subcells, self.reach), &mut self.pool);
-        if let Some(mirror) = self.mirror.get_mut() {
-            mirror.insert(id, item, self.reach);
-        }
     }
 
     pub fn remove(&mut self, id: K) -> Option<T> {
@@ -142,6 +158,17 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
     }
 
     fn erase(&mut self, id: K, item: &M) {
+        match item.envelope() {
+            Some(envelope) => self.unlist(id, &envelope),
+            None => self.unlist(id, item),
+        }
+        if let Some(mirror) = self.mirror.get_mut() {
+            mirror.remove(id, item, self.reach);
+        }
+    }
+
+    #[inline]
+    fn unlist(&mut self, id: K, item: &impl Stamp) {
         let aabb = item.bounds();
         if !self.surrounds(&aabb) {
             self.outside.remove(id, &aabb);
@@ -151,9 +178,6 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
         level.remove(id, item.rows(level.subcells, self.reach), &mut self.pool);
         if let Some(index) = index.filter(|_| level.is_empty()) {
             self.coarse_in_use &= !(1 << index);
-        }
-        if let Some(mirror) = self.mirror.get_mut() {
-            mirror.remove(id, item, self.reach);
         }
     }
 
@@ -188,6 +212,12 @@ impl<K: StampKey, M: Stamp, T> StampStore<K, M, T> {
         let levels = bytes(&self.coarse) + self.levels().map(Level::bytes).sum::<usize>();
         let mirror = size_of_val(&*self.mirror) + self.mirror.get().map_or(0, Mirror::bytes);
         self.items.bytes() + levels + self.outside.bytes() + mirror + self.pool.bytes()
+    }
+
+    /// The longest side of a box, or of the layout if the box has no end.
+    pub fn width_of(&self, aabb: Aabb2) -> f32 {
+        let width = aabb.longest_side();
+        if width.is_finite() { width } else { self.layout().bounds().longest_side() }
     }
 
     /// `width` says how large a sector suits an item.

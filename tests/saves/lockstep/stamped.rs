@@ -97,7 +97,9 @@ impl Model for ZoneGrid<u8, u8> {
     }
 
     fn write(&mut self, dice: &mut Dice) {
-        let zone = Zone::new(dice.area()).for_groups(dice.groups());
+        let zone = Zone::new(dice.area())
+            .for_groups(dice.groups())
+            .with_margin(dice.pick(&[0.0, 0.5, 6.0]));
         let visitor = |dice: &mut Dice| (dice.below(40) as u8, dice.body());
         match dice.below(12) {
             0 => remove_some!(self, dice),

@@ -1,7 +1,7 @@
 //! The ground that a zone has swept over in a straight move.
 
-use super::outline::Outline;
 use crate::geometry::{Aabb2, Area, Disc, Ray2, Shape, rounding_margin};
+use crate::sectors::stamped::outline::Outline;
 use glam::Vec2;
 
 /// As an [`Area`] it errs on the wide side, and serves only to be stamped.
