@@ -3,6 +3,7 @@
 //! Each test does the arithmetic of its scalar form in the same order, so the bits are the same at
 //! any width.
 
+use super::aabb::Aabb2;
 use crate::support::simd::transpose;
 use fearless_simd::prelude::*;
 
@@ -99,6 +100,38 @@ impl<S: Simd> BodyLanes<S> {
     pub fn distances_to(&self, [x, y]: [f32; 2]) -> S::f32s {
         let (dx, dy) = (self.x - x, self.y - y);
         ((dx * dx + dy * dy).sqrt() - self.radius).max(0.0)
+    }
+}
+
+/// The box around many, of which each lane has seen some.
+pub(crate) struct BoundsLanes<S: Simd> {
+    min: [S::f32s; 2],
+    max: [S::f32s; 2],
+}
+
+impl<S: Simd> BoundsLanes<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        let far = S::f32s::splat(simd, f32::INFINITY);
+        Self { min: [far; 2], max: [-far; 2] }
+    }
+
+    /// Takes in the boxes of the `wanted` lanes.
+    #[inline(always)]
+    pub fn include(&mut self, wanted: S::mask32s, min: [S::f32s; 2], max: [S::f32s; 2]) {
+        let far = S::f32s::splat(min[0].token(), f32::INFINITY);
+        for i in 0..2 {
+            self.min[i] = wanted.select(min[i], far).min(self.min[i]);
+            self.max[i] = wanted.select(max[i], -far).max(self.max[i]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn aabb(&self) -> Aabb2 {
+        Aabb2 {
+            min: [self.min[0].reduce_min(), self.min[1].reduce_min()],
+            max: [self.max[0].reduce_max(), self.max[1].reduce_max()],
+        }
     }
 }
 

@@ -29,7 +29,7 @@ pub use any_area::AnyArea;
 pub use area::Area;
 pub(crate) use area::area_touches;
 pub use body::Body;
-pub(crate) use body_simd::{BodyBits, BodyLanes};
+pub(crate) use body_simd::{BodyBits, BodyLanes, BoundsLanes};
 pub use cone::Cone;
 pub use groups::Groups;
 pub use hit::Hit;

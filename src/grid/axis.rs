@@ -104,8 +104,16 @@ impl Axis {
             let floor = (positions / self.size).min(1e9).max(-1e9).floor();
             return floor.to_int::<S::i32s>().min(self.last).max(self.first);
         }
-        let splat = |value: f32| S::f32s::splat(simd, value);
-        clamped(positions, splat(self.origin), splat(self.size), S::i32s::splat(simd, self.last))
+        clamped((positions - self.origin) / self.size, S::i32s::splat(simd, self.last))
+    }
+
+    /// A position just short of the far edge, up to which rounding takes none past the last sector.
+    pub fn highest_in_last(&self) -> f32 {
+        let (mut position, mut step) = (self.far.next_down(), self.far - self.far.next_down());
+        while f64::from(self.scaled(position)) >= f64::from(self.last) + 1.0 {
+            (position, step) = (position - step, 2.0 * step);
+        }
+        position
     }
 
     /// The sector that owns `position`, with one more at each end for everything beyond.
@@ -260,6 +268,14 @@ impl Axes {
         Aabb2 { min: [x.0, y.0], max: [x.1, y.1] }
     }
 
+    /// A box around every disc of this radius whose centre a sector owns.
+    #[inline(always)]
+    pub fn around(&self, coord: Coord, radius: f32) -> Aabb2 {
+        let sector = self.bounds(coord);
+        let error = self.x.edge_error(sector.min[0]) + self.y.edge_error(sector.min[1]);
+        sector.grown(radius + 2.0 * error + rounding_margin(radius))
+    }
+
     #[inline]
     pub fn bounds(&self, coord: Coord) -> Aabb2 {
         let (x, y) = (i64::from(coord.x), i64::from(coord.y));
@@ -274,26 +290,29 @@ impl Axes {
 #[derive(Clone, Copy)]
 pub(crate) struct SimdAxes {
     origin: [f32; 4],
-    size: [f32; 4],
+    scale: [f32; 4],
     last: [i32; 4],
 }
 
 impl SimdAxes {
-    pub fn new(Axes { x, y }: &Axes) -> Self {
-        Self {
+    /// `None` for sectors so small that their number to a unit overflows.
+    pub fn new(Axes { x, y }: &Axes) -> Option<Self> {
+        let scale = [x.size, y.size, x.size, y.size].map(f32::recip);
+        scale.iter().all(|scale| scale.is_finite()).then_some(Self {
             origin: [x.origin, y.origin, x.origin, y.origin],
-            size: [x.size, y.size, x.size, y.size],
+            scale,
             last: [x.last, y.last, x.last, y.last],
-        }
+        })
     }
 
-    /// The sectors of a box, clamped to the axes. The low corner is in the first two lanes.
+    /// The sectors of a box, clamped to the axes. The low corner is in the first two lanes. It
+    /// multiplies where all else divides, so the box needs a margin for rounding at the axes' ends.
     #[inline(always)]
     pub fn rect<S: Simd>(&self, corners: f32x4<S>) -> Rect {
-        let simd = corners.simd;
-        let (origin, size) = (self.origin.simd_into(simd), self.size.simd_into(simd));
+        let lanes = |values: [f32; 4]| f32x4::simd_from(corners.simd, values);
+        let scaled = (corners - lanes(self.origin)) * lanes(self.scale);
         let [left, bottom, right, top] =
-            *clamped(corners, origin, size, i32x4::simd_from(simd, self.last));
+            *clamped(scaled, i32x4::simd_from(corners.simd, self.last));
         Rect { left, right, bottom, top }
     }
 }
@@ -305,14 +324,14 @@ pub(super) fn floor<S: Simd>(values: f32x4<S>) -> i32x4<S> {
     values.simd_lt(whole.to_float::<f32x4<S>>()).select(whole - 1, whole)
 }
 
-/// [`Axis::clamped`], lane by lane.
+/// [`Axis::clamped`], lane by lane, for positions in sectors from the origin.
 #[inline(always)]
-fn clamped<S, F, I>(positions: F, origin: F, size: F, last: I) -> I
+fn clamped<S, F, I>(scaled: F, last: I) -> I
 where
     S: Simd,
     F: SimdFloat<S, Element = f32>,
     I: SimdInt<S, Element = i32> + SimdCvtTruncate<F>,
 {
     // CPUs differ on what a conversion out of range gives, so stay in range.
-    I::truncate_from(((positions - origin) / size).min(1e9).max(0.0)).min(last)
+    I::truncate_from(scaled.min(1e9).max(0.0)).min(last)
 }

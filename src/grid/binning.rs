@@ -5,7 +5,7 @@
 
 use super::axis::Axes;
 use super::layouts::Layout;
-use crate::geometry::{Aabb2, Body, BodyBits, BodyLanes, Groups};
+use crate::geometry::{Aabb2, Body, BodyBits, BodyLanes, BoundsLanes, Groups};
 use crate::support::memory::{bytes, reusing_clone, set_len};
 use crate::support::simd::{MAX_LANES, count, first_lanes, load, prefetch, store, with_simd};
 use fearless_simd::prelude::*;
@@ -41,20 +41,12 @@ impl Binned {
 
     #[inline(always)]
     fn bounds_in_lanes<S: Simd>(&self, simd: S, bodies: &[BodyBits]) -> Aabb2 {
-        let mut min = [S::f32s::splat(simd, f32::INFINITY); 2];
-        let mut max = [S::f32s::splat(simd, f32::NEG_INFINITY); 2];
+        let mut bounds = BoundsLanes::new(simd);
         for at in (0..bodies.len()).step_by(BodyLanes::<S>::LEN) {
             let lanes = lanes_at(simd, bodies, at);
-            let (is_binned, centres) = (self.includes(&lanes), [lanes.x, lanes.y]);
-            for i in 0..2 {
-                min[i] = is_binned.select(centres[i], min[i]).min(min[i]);
-                max[i] = is_binned.select(centres[i], max[i]).max(max[i]);
-            }
+            bounds.include(self.includes(&lanes), [lanes.x, lanes.y], [lanes.x, lanes.y]);
         }
-        Aabb2 {
-            min: [min[0].reduce_min(), min[1].reduce_min()],
-            max: [max[0].reduce_max(), max[1].reduce_max()],
-        }
+        bounds.aabb()
     }
 
     #[inline(always)]
@@ -100,13 +92,20 @@ fn pad(bodies: &[BodyBits]) -> [BodyBits; MAX_LANES] {
     padded
 }
 
+/// What all bodies are known to have in common. Each spares a kernel one array.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Shared {
+    pub groups: Option<u32>,
+    pub radius: Option<f32>,
+}
+
 /// Bodies in one array for each field. They are padded, so that a kernel masks the end of a run
 /// instead of looping over it.
 #[derive(Default)]
 pub(crate) struct BodyColumns {
     x: Vec<f32>,
     y: Vec<f32>,
-    radius: Vec<f32>,
+    pub radius: Vec<f32>,
     pub groups: Vec<u32>,
 }
 
@@ -129,10 +128,9 @@ impl BodyColumns {
         }
     }
 
-    /// `order` is what they were gathered by, with its padding. `shared_groups` are those of every
-    /// body, if they are known to be the same, which spares a kernel one array.
+    /// `order` is what they were gathered by, with its padding.
     #[inline(always)]
-    pub fn view<'a>(&'a self, order: &'a [u32], shared_groups: Option<u32>) -> ColumnView<'a> {
+    pub fn view<'a>(&'a self, order: &'a [u32], shared: Shared) -> ColumnView<'a> {
         // With one length for all, one bounds check serves every load.
         let len = order.len();
         ColumnView {
@@ -141,7 +139,7 @@ impl BodyColumns {
             radius: &self.radius[..len],
             groups: &self.groups[..len],
             indices: order,
-            shared_groups,
+            shared,
         }
     }
 
@@ -158,7 +156,7 @@ pub(crate) struct ColumnView<'a> {
     radius: &'a [f32],
     groups: &'a [u32],
     indices: &'a [u32],
-    shared_groups: Option<u32>,
+    shared: Shared,
 }
 
 impl ColumnView<'_> {
@@ -174,9 +172,11 @@ impl ColumnView<'_> {
         for at in [start, end] {
             prefetch(self.x, at);
             prefetch(self.y, at);
-            prefetch(self.radius, at);
             prefetch(self.indices, at);
-            if self.shared_groups.is_none() {
+            if self.shared.radius.is_none() {
+                prefetch(self.radius, at);
+            }
+            if self.shared.groups.is_none() {
                 prefetch(self.groups, at);
             }
         }
@@ -188,7 +188,10 @@ impl ColumnView<'_> {
         BodyLanes {
             x: load(simd, self.x, at),
             y: load(simd, self.y, at),
-            radius: load(simd, self.radius, at),
+            radius: match self.shared.radius {
+                Some(radius) => S::f32s::splat(simd, radius),
+                None => load(simd, self.radius, at),
+            },
             groups: self.load_groups(simd, at),
             indices: load(simd, self.indices, at),
         }
@@ -196,7 +199,7 @@ impl ColumnView<'_> {
 
     #[inline(always)]
     pub fn load_groups<S: Simd>(&self, simd: S, at: usize) -> S::u32s {
-        match self.shared_groups {
+        match self.shared.groups {
             Some(groups) => S::u32s::splat(simd, groups),
             None => load(simd, self.groups, at),
         }

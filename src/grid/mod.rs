@@ -44,7 +44,7 @@ mod trace;
 
 pub(crate) use area_cover::rows_near;
 pub(crate) use axis::{Axes, Axis, SimdAxes};
-pub(crate) use binning::{Binned, BodyColumns, ColumnView, UNBINNED};
+pub(crate) use binning::{Binned, BodyColumns, ColumnView, Shared, UNBINNED};
 pub(crate) use bit_grid::BitGrid;
 pub(crate) use components::ComponentRepair;
 pub use components::{ComponentChange, ComponentId, Components};
@@ -57,7 +57,7 @@ pub use field::{Field, FieldMut};
 pub use key::SectorKey;
 pub(crate) use lattice::{Lattice, SectorShape};
 pub use layouts::{GridLayout, HexLayout, Layout, Wrapping};
-pub(crate) use locator::Locator;
+pub(crate) use locator::{Interior, Locator};
 pub(crate) use padded_grid::PaddedGrid;
 pub use range::InRange;
 pub(crate) use range::SectorRange;

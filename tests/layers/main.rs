@@ -7,6 +7,7 @@ mod churn;
 mod counters;
 mod exact;
 mod exact_model;
+mod far_groups;
 mod filters;
 mod flow;
 mod grids;

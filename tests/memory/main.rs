@@ -125,7 +125,7 @@ fn a_steady_tick_of_the_precise_layer_allocates_nothing() {
         layer.remove(ids[frame]);
         ids[frame] = layer.insert(bodies[frame], ()).unwrap();
         ids.iter().zip(bodies).for_each(|(&id, body)| layer.move_to(id, body.position()).unwrap());
-        ask!(layer, rays, buffers)
+        ask!(layer, rays, buffers) + layer.grid()[[0, 0]].len()
     });
 }
 
@@ -134,6 +134,7 @@ fn a_marching_crowd_leaves_no_trail_of_memory_and_does_not_thrash() {
     let mut layer = PreciseGrid::new(Layout::new([0.0, 0.0], [10.0, 10.0], [200, 1]).unwrap());
     let ids: Vec<_> =
         (0..3000).map(|_| layer.insert(Body::new([5.0, 5.0], 0.5), ()).unwrap()).collect();
+    assert_eq!(layer.grid()[[0, 0]].len(), 3000); // From now on the sectors have lists.
     let mut march = |sectors: std::ops::Range<u32>| {
         for sector in sectors {
             ids.iter().for_each(|&id| layer.move_to(id, [sector as f32 * 10.0, 5.0]).unwrap());

@@ -10,6 +10,7 @@ use crate::support::simd::MAX_LANES;
 use crate::support::threads::{run_parts, thread_count};
 use std::fmt;
 use std::ops::Deref;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// The answers of a batch query, as a slice, and the buffers that it needs. Keep one for each
 /// question that the game asks, and a steady tick allocates nothing.
@@ -54,6 +55,10 @@ struct Worker<R> {
 /// With less work than this for each, threads cost more than they give.
 const MIN_PER_THREAD: usize = 512;
 
+/// Each thread takes the next band as it is free, so none waits long for one that woke late or met a
+/// throng.
+const BANDS_PER_THREAD: usize = 16;
+
 impl<R> Batch<R> {
     /// An empty batch, whose queries run on the calling thread.
     pub fn new() -> Self {
@@ -81,7 +86,11 @@ impl<R: Default + Send> Batch<R> {
 
     /// Answers each of `points`, or its ray. Each thread takes consecutive points and sorts them by
     /// cell, so that it has a slice of the answers to itself.
-    pub(super) fn answer_each(&mut self, cells: &CellLayout, work: impl Fn(WorkChunk<R>) + Sync) {
+    pub(super) fn answer_each(
+        &mut self,
+        cells: Option<&CellLayout>,
+        work: impl Fn(WorkChunk<R>) + Sync,
+    ) {
         let threads = self.prepare(self.points.len());
         let share_len = self.len.div_ceil(threads).max(1);
         self.points.resize(self.len + MAX_LANES, [0.0; 2]);
@@ -97,20 +106,27 @@ impl<R: Default + Send> Batch<R> {
     }
 
     /// Answers each body: `work` produces answers with indices, which `merge` folds into the
-    /// default.
+    /// default, in any order. `cells` are those of the fullest level.
     pub(super) fn answer_bodies<I: IdMap>(
         &mut self,
-        ids: I,
+        (ids, cells): (I, &CellLayout),
         work: impl Fn(Band, &mut IdBuffers, &mut BodyAnswers<R>) + Sync,
         merge: impl Fn(&mut R, R),
     ) {
         let threads = self.prepare(ids.index_count());
-
+        // In an open world each band has to go through all rows.
+        let is_cut_finely = threads > 1 && matches!(cells, BoundedOrOpen::Bounded(_));
+        let count = if is_cut_finely { BANDS_PER_THREAD * threads } else { threads };
+        let next_band = AtomicUsize::new(0);
         let (answers, workers) =
             (&mut self.answers[..self.len], first_workers(&mut self.workers, threads));
-        run_parts(threads, workers.iter_mut().enumerate(), |(number, worker)| {
+        run_parts(threads, workers.iter_mut(), |worker| {
             worker.produced.clear();
-            work(Band { number, count: threads }, &mut worker.ids, &mut worker.produced);
+            while let number = next_band.fetch_add(1, Ordering::Relaxed)
+                && number < count
+            {
+                work(Band { number, count }, &mut worker.ids, &mut worker.produced);
+            }
         });
         answers.fill_with(R::default);
         for worker in workers {
@@ -135,8 +151,16 @@ impl<R: Default + Send> Batch<R> {
 }
 
 /// Sorts the first `len` points, so that neighbours in the order are neighbours in the world.
-fn sort_by_cell(cells: &CellLayout, points: &[[f32; 2]], len: usize, sort: &mut CountingSort) {
+fn sort_by_cell(
+    cells: Option<&CellLayout>,
+    points: &[[f32; 2]],
+    len: usize,
+    sort: &mut CountingSort,
+) {
     sort.set_len(len);
+    let Some(cells) = cells else {
+        return sort.order.iter_mut().zip(0..).for_each(|(index, own)| *index = own);
+    };
     if let BoundedOrOpen::Bounded(layout) = cells {
         let (buckets, padded) = (layout.coarsened(len), len.next_multiple_of(MAX_LANES));
         buckets.index_each(&points[..padded], &mut sort.keys[..padded]);

@@ -27,6 +27,11 @@ impl IndexView<'_> {
         groups: Groups,
         hits: &mut [Option<Hit<u32>>],
     ) {
+        if let Some(list) = self.summary.group_lists.only_list(groups) {
+            let nearest =
+                |&point: &[f32; 2]| self.nearest_in_lists([list].into_iter(), point, range);
+            return hits.iter_mut().zip(points).for_each(|(hit, point)| *hit = nearest(point));
+        }
         if range < 0.0 || range.is_nan() || self.are_small_groups(groups) {
             return hits
                 .iter_mut()

@@ -17,7 +17,11 @@ impl<I: IdMap> QueryContext<'_, I> {
                 sink.extend(indices.iter().copied().zip(counts.iter().copied()));
             });
         };
-        batch.answer_bodies(self.ids, work, |total, count| *total += count);
+        batch.answer_bodies(
+            (self.ids, &self.index.summary.fullest_level().cells),
+            work,
+            |total, count| *total += count,
+        );
     }
 
     pub fn map_neighbours<R: Default + Send>(
@@ -34,7 +38,11 @@ impl<I: IdMap> QueryContext<'_, I> {
                 sink.push((index, visit(id, neighbours)));
             });
         };
-        batch.answer_bodies(self.ids, work, |slot, answer| *slot = answer);
+        batch.answer_bodies(
+            (self.ids, &self.index.summary.fullest_level().cells),
+            work,
+            |slot, answer| *slot = answer,
+        );
     }
 
     pub fn for_each_pair(self, first: Groups, second: Groups, mut visit: impl FnMut(I::Id, I::Id)) {
@@ -51,8 +59,9 @@ impl<I: IdMap> QueryContext<'_, I> {
         });
     }
 
-    fn cells(&self) -> &CellLayout {
-        &self.index.summary.fullest_level().cells
+    /// What to sort the points by. `None` if a search among these groups reads no cells.
+    fn cells(&self, groups: Groups) -> Option<&CellLayout> {
+        (!self.index.are_small_groups(groups)).then(|| &self.index.summary.fullest_level().cells)
     }
 
     pub fn nearest_batch(
@@ -64,7 +73,7 @@ impl<I: IdMap> QueryContext<'_, I> {
         accept: impl Fn(usize, I::Id) -> bool + Sync,
     ) {
         batch.set_points(points);
-        batch.answer_each(self.cells(), |WorkChunk { first, order, points, answers }| {
+        batch.answer_each(self.cells(groups), |WorkChunk { first, order, points, answers }| {
             let (mut sorted, mut hits) = ([[0.0; 2]; CHUNK + MAX_LANES], [None; CHUNK]);
             for order in order.chunks(CHUNK) {
                 sorted.iter_mut().zip(order).for_each(|(point, &at)| *point = points[at as usize]);
@@ -92,43 +101,50 @@ impl<I: IdMap> QueryContext<'_, I> {
         batch: &mut Batch<Vec<Hit<I::Id>>>,
     ) {
         batch.set_points(points);
-        batch.answer_each(self.cells(), |WorkChunk { order, points, answers, .. }| {
-            let NearQuery { range, k, .. } = near;
-            if !NearestList::can_hold(k) {
-                for at in order.iter().map(|&at| at as usize) {
-                    self.k_nearest(NearQuery { point: points[at], ..near }, &mut answers[at]);
-                }
-                return;
-            }
-            let (mut lists, mut usual) = ([(); 16].map(|()| NearestList::new()), f32::INFINITY);
-            for order in order.chunks(lists.len()) {
-                let sorted: [_; 16] =
-                    std::array::from_fn(|i| points[order[i.min(order.len() - 1)] as usize]);
-                for (list, point) in lists.iter_mut().zip(sorted).take(order.len()) {
-                    // The points come cell by cell, so the last few show how far this one has to
-                    // look.
-                    let guess = usual * 1.45;
-                    let is_guessed = guess < range;
-                    if is_guessed {
-                        self.index.k_nearest(
-                            NearQuery { point, range: guess, ..near },
-                            FirstRange::Whole,
-                            list,
-                        );
+        batch.answer_each(
+            self.cells(near.groups),
+            |WorkChunk { order, points, answers, .. }| {
+                let NearQuery { range, k, .. } = near;
+                if !NearestList::can_hold(k) {
+                    for at in order.iter().map(|&at| at as usize) {
+                        self.k_nearest(NearQuery { point: points[at], ..near }, &mut answers[at]);
                     }
-                    if !is_guessed || list.len < k {
-                        self.index.k_nearest(NearQuery { point, ..near }, FirstRange::Usual, list);
+                    return;
+                }
+                let (mut lists, mut usual) = ([(); 16].map(|()| NearestList::new()), f32::INFINITY);
+                for order in order.chunks(lists.len()) {
+                    let sorted: [_; 16] =
+                        std::array::from_fn(|i| points[order[i.min(order.len() - 1)] as usize]);
+                    for (list, point) in lists.iter_mut().zip(sorted).take(order.len()) {
+                        // The points come cell by cell, so the last few show how far this one has to
+                        // look.
+                        let guess = usual * 1.45;
+                        let is_guessed = guess < range;
+                        if is_guessed {
+                            self.index.k_nearest(
+                                NearQuery { point, range: guess, ..near },
+                                FirstRange::Whole,
+                                list,
+                            );
+                        }
+                        if !is_guessed || list.len < k {
+                            self.index.k_nearest(
+                                NearQuery { point, ..near },
+                                FirstRange::Usual,
+                                list,
+                            );
+                        }
+                        let furthest = list.hits().next_back().filter(|_| list.len == k);
+                        let furthest = furthest.map_or(f32::INFINITY, |hit| hit.distance);
+                        usual = furthest.midpoint(usual.min(2.0 * furthest));
                     }
-                    let furthest = list.hits().next_back().filter(|_| list.len == k);
-                    let furthest = furthest.map_or(f32::INFINITY, |hit| hit.distance);
-                    usual = furthest.midpoint(usual.min(2.0 * furthest));
+                    // In a loop of its own, so that the cache misses of the scattered answers overlap.
+                    for (list, &at) in lists.iter().zip(order) {
+                        self.copy_hits(list, k, &mut answers[at as usize]);
+                    }
                 }
-                // In a loop of its own, so that the cache misses of the scattered answers overlap.
-                for (list, &at) in lists.iter().zip(order) {
-                    self.copy_hits(list, k, &mut answers[at as usize]);
-                }
-            }
-        });
+            },
+        );
     }
 
     pub fn k_nearest_batch_where(
@@ -139,12 +155,15 @@ impl<I: IdMap> QueryContext<'_, I> {
         accept: impl Fn(usize, I::Id) -> bool + Sync,
     ) {
         batch.set_points(points);
-        batch.answer_each(self.cells(), |WorkChunk { first, order, points, answers }| {
-            for at in order.iter().map(|&at| at as usize) {
-                let near = NearQuery { point: points[at], ..near };
-                self.k_nearest_where(near, |id| accept(first + at, id), &mut answers[at]);
-            }
-        });
+        batch.answer_each(
+            self.cells(near.groups),
+            |WorkChunk { first, order, points, answers }| {
+                for at in order.iter().map(|&at| at as usize) {
+                    let near = NearQuery { point: points[at], ..near };
+                    self.k_nearest_where(near, |id| accept(first + at, id), &mut answers[at]);
+                }
+            },
+        );
     }
 
     pub fn first_hit_batch(
@@ -158,7 +177,7 @@ impl<I: IdMap> QueryContext<'_, I> {
         all.clear();
         all.extend(rays);
         batch.set_points(all.iter().map(Ray2::origin));
-        batch.answer_each(self.cells(), |WorkChunk { first, order, answers, .. }| {
+        batch.answer_each(self.cells(groups), |WorkChunk { first, order, answers, .. }| {
             for at in order.iter().map(|&at| at as usize) {
                 answers[at] =
                     self.first_hit_where(&all[first + at], groups, |id| accept(first + at, id));

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use std::ops::Range;
 
 /// Compaction starts when one entry in this many is garbage.
-const GARBAGE_RATIO: usize = 12;
+const GARBAGE_RATIO: usize = 8;
 
 /// For each entry that is allocated or freed, compaction goes on by this many.
 const COMPACTION_RATE: usize = 32;

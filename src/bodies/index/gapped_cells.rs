@@ -49,16 +49,6 @@ impl GappedCells {
         self.table.find(at)
     }
 
-    /// Whether a number, which may be any, is that of a cell.
-    #[inline(always)]
-    pub fn is_cell<const OPEN: bool>(&self, number: u32, at: Coord) -> bool {
-        if OPEN {
-            self.table.is_open_cell(number, at)
-        } else {
-            self.table.number_in_bounds(at) == number
-        }
-    }
-
     /// How many bodies come before this one in its cell.
     #[inline(always)]
     pub fn rank(&self, place: Place) -> u32 {
@@ -107,22 +97,30 @@ impl GappedCells {
         (run, last)
     }
 
-    /// Prefetches the first few rows of a rectangle, so that their cache misses overlap.
+    /// Prefetches the first few rows of a rectangle, so that their cache misses overlap. Returns the
+    /// length of the longest run that it has seen.
     #[inline(always)]
-    pub fn prefetch(&self, rect: Rect, recent: &RecentStrips) {
+    pub fn prefetch(&self, rect: Rect, recent: &RecentStrips) -> usize {
+        let mut longest = 0;
         for y in rect.bottom..rect.top.min(rect.bottom + 3) + 1 {
             if let (Some(run), _) = self.run(Coord::new(rect.left, y), rect.right, recent) {
                 self.arena.prefetch(run);
+                longest = longest.max(run.1.saturating_sub(run.0));
             }
         }
+        longest
     }
 
     /// Prefetches what a push into a cell writes, or a removal from it reads.
     #[inline(always)]
     pub fn prefetch_end(&self, cell: u32) {
-        let end = self.table.cells[cell as usize].range().end;
-        prefetch(&self.arena.bodies, end);
-        prefetch(&self.arena.indices, end);
+        self.prefetch_entry(self.table.cells[cell as usize].range().end);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_entry(&self, entry: usize) {
+        prefetch(&self.arena.bodies, entry);
+        prefetch(&self.arena.indices, entry);
     }
 
     /// The bodies and holes of a [`run`](Self::run), and its last column.
@@ -196,6 +194,13 @@ impl GappedCells {
             self.push(old.coord(place.cell), old.body(place), index, &mut |_, _| {});
         }
         self.places().for_each(|(index, place)| on_place(index, place));
+    }
+
+    /// Each cell that has a body, and how many.
+    #[inline]
+    pub fn counts(&self) -> impl Iterator<Item = (Coord, usize)> {
+        let used = self.table.cells.iter().zip(0..).filter(|(span, _)| span.len > 0);
+        used.map(|(span, cell)| (self.coord(cell), span.len as usize))
     }
 
     /// Every body's index and place, cell by cell.

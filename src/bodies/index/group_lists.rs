@@ -63,6 +63,14 @@ impl GroupLists {
         groups.numbers().map(move |group| (&self.lists[group][..], earlier(group)))
     }
 
+    /// The members, if just one of these groups has any, and they are few.
+    #[inline(always)]
+    pub fn only_list(&self, groups: Groups) -> Option<&[u32]> {
+        let bits = (groups & self.present).bits();
+        (!groups.intersects(self.many) && bits.is_power_of_two())
+            .then(|| &self.lists[bits.ilog2() as usize][..])
+    }
+
     pub fn add(&mut self, index: u32, groups: Groups) {
         for group in groups.numbers() {
             self.set_count(group, self.counts[group] + 1);

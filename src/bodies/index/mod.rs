@@ -13,6 +13,7 @@
 mod cell_layout;
 mod entry_arena;
 mod gapped_cells;
+mod group_bounds;
 mod group_lists;
 mod hashed_cells;
 mod occupancy_tree;
@@ -29,6 +30,7 @@ mod summary;
 
 pub(crate) use cell_layout::{BoundedOrOpen, CellLayout};
 pub(crate) use gapped_cells::{GappedCells, Place};
+pub(crate) use group_bounds::GroupBounds;
 pub(crate) use group_lists::{GroupLists, MAX_SMALL_GROUP};
 pub(crate) use occupancy_tree::{MAX_HEIGHT, OccupancyTree, child};
 pub(crate) use placed_bodies::{FLAGS, IN_OTHER_LEVEL, IS_RARE, PlacedBodies};

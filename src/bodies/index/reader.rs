@@ -11,9 +11,9 @@ use crate::support::work;
 use fearless_simd::prelude::*;
 
 pub(crate) trait Reader {
-    /// A cursor for a query that has nothing in the cache. Asking for its first rows together is
-    /// quicker than waiting for each in turn.
-    fn start_cold(&self, rect: Rect) -> Cursor;
+    /// For a query that has nothing in the cache. Asking for its first rows together is quicker
+    /// than waiting for each in turn. Returns about how many entries the longest of those has.
+    fn prefetch(&self, rect: Rect) -> usize;
 
     /// Takes the cursor to its next run, which may be empty. It has rows left.
     fn next_run(&self, cursor: &mut Cursor);
@@ -79,11 +79,14 @@ pub(crate) struct SortedReader<'a> {
 
 impl Reader for SortedReader<'_> {
     #[inline(always)]
-    fn start_cold(&self, rect: Rect) -> Cursor {
+    fn prefetch(&self, rect: Rect) -> usize {
+        let mut longest = 0;
         for bottom in rect.bottom..rect.top.min(rect.bottom + 3) + 1 {
-            self.cells.bodies.prefetch(self.cells.run(Rect { bottom, ..rect }));
+            let (start, end) = self.cells.run(Rect { bottom, ..rect });
+            self.cells.bodies.prefetch((start, end));
+            longest = longest.max(end.saturating_sub(start));
         }
-        Cursor::new(rect)
+        longest
     }
 
     #[inline(always)]
@@ -112,9 +115,8 @@ pub(crate) struct GappedReader<'a> {
 
 impl Reader for GappedReader<'_> {
     #[inline(always)]
-    fn start_cold(&self, rect: Rect) -> Cursor {
-        self.cells.prefetch(rect, self.recent);
-        Cursor::new(rect)
+    fn prefetch(&self, rect: Rect) -> usize {
+        self.cells.prefetch(rect, self.recent)
     }
 
     #[inline(always)]
@@ -153,10 +155,10 @@ pub(crate) enum AnyReader<'a> {
 
 impl Reader for AnyReader<'_> {
     #[inline(always)]
-    fn start_cold(&self, rect: Rect) -> Cursor {
+    fn prefetch(&self, rect: Rect) -> usize {
         match self {
-            Self::Sorted(reader) => reader.start_cold(rect),
-            Self::Gapped(reader) => reader.start_cold(rect),
+            Self::Sorted(reader) => reader.prefetch(rect),
+            Self::Gapped(reader) => reader.prefetch(rect),
         }
     }
 

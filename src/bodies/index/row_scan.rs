@@ -28,7 +28,9 @@ pub(crate) struct RowScan {
 impl RowScan {
     #[inline(always)]
     pub fn new(rect: Rect) -> Self {
-        Self::sized(rect, rect.area() <= SMALL_AREA)
+        // The first test spares most queries the second.
+        let sides = (rect.right - rect.left) | (rect.top - rect.bottom);
+        Self::sized(rect, sides < SMALL_AREA.isqrt() as i32 || rect.area() <= SMALL_AREA)
     }
 
     #[inline(always)]

@@ -120,9 +120,9 @@ impl SizeLevel {
         // Elsewhere one far-off body would make the margin for rounding vast for everyone.
         self.fixed_margin = match &self.cells {
             BoundedOrOpen::Bounded(layout) if !key.is_outside() => {
-                let margin =
-                    self.max_radius + rounding_margin(self.centres.magnitude() + self.max_radius);
-                Some((SimdAxes::new(&layout.axes), [-margin, -margin, margin, margin]))
+                let magnitude = self.centres.magnitude() + layout.bounds().magnitude();
+                let margin = self.max_radius + rounding_margin(magnitude + self.max_radius);
+                SimdAxes::new(&layout.axes).map(|axes| (axes, [-margin, -margin, margin, margin]))
             }
             _ => None,
         };

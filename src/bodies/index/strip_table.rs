@@ -114,7 +114,7 @@ impl StripTable {
     }
 
     #[inline(always)]
-    pub fn number_in_bounds(&self, at: Coord) -> u32 {
+    fn number_in_bounds(&self, at: Coord) -> u32 {
         at.y as u32 * self.stride + at.x as u32
     }
 
@@ -122,15 +122,6 @@ impl StripTable {
     fn find_in_open(&self, at: Coord) -> Option<u32> {
         let strip = self.numbers.get(&Coord::new(at.x & !self.mask(), at.y))?;
         Some(strip << self.shift | (at.x & self.mask()) as u32)
-    }
-
-    /// Whether a number, which may be any, is that of a cell of an open world.
-    #[inline(always)]
-    pub fn is_open_cell(&self, number: u32, at: Coord) -> bool {
-        let column = (number % (1 << OPEN_SHIFT)) as i32;
-        self.first_cells
-            .get((number >> OPEN_SHIFT) as usize)
-            .is_some_and(|&first| first + [column, 0] == at)
     }
 
     #[inline(always)]

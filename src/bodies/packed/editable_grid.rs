@@ -110,6 +110,7 @@ impl EditableGrid {
         self.len = self.len + usize::from(new.is_some()) - usize::from(old.is_some());
         let [before, after] = [old, new].map(|body| body.map_or(Groups::NONE, |body| body.groups));
         rare.drop_indexes(before | after);
+        main.summary.group_bounds.forget(after);
         if before != after {
             let lists = &mut main.summary.group_lists;
             lists.remove(index, before & !after);

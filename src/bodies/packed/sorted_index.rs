@@ -2,8 +2,8 @@
 
 use super::binning::assign_cells;
 use crate::bodies::index::{BoundedOrOpen, IndexSummary, LevelKey, SortedCells};
-use crate::geometry::{Body, BodyBits, BodyLanes, Groups};
-use crate::grid::{Coord, Layout, Rect};
+use crate::geometry::{Aabb2, Body, BodyBits, BodyLanes, BoundsLanes, Groups, rounding_margin};
+use crate::grid::{Coord, Layout, Rect, Shared};
 use crate::support::memory::reusing_clone;
 use crate::support::simd::{first_lanes, with_simd};
 use fearless_simd::prelude::*;
@@ -43,6 +43,7 @@ impl SortedIndex {
 
     pub fn clear(&mut self) {
         self.summary.in_use = 0;
+        self.summary.group_bounds.clear();
         self.summary.group_lists.reset([0; 32]);
     }
 
@@ -58,7 +59,8 @@ impl SortedIndex {
         self.cells.columns.gather(bodies, &self.cells.sort.order);
         with_simd!(|simd| {
             self.count_groups();
-            self.fill_trees(simd);
+            let widespread = self.fill_trees(simd);
+            self.bound_groups(simd, widespread);
         });
         first_bad
     }
@@ -119,12 +121,48 @@ impl SortedIndex {
                 counts[group] += bits >> group & 1;
             }
         }
-        self.cells.shared_groups = (any == every).then_some(any);
+        let radii = self.cells.columns.radius[..groups.len()].iter().map(|radius| radius.to_bits());
+        let (any_bit, every_bit) =
+            radii.fold((0, u32::MAX), |(any, every), bits| (any | bits, every & bits));
+        self.cells.shared = Shared {
+            groups: (any == every).then_some(any),
+            radius: (any_bit == every_bit).then_some(f32::from_bits(any_bit)),
+        };
         self.summary.group_lists.reset(counts);
     }
 
+    /// Finds the box around each large group, but for those that are `widespread` or have everyone.
     #[inline(always)]
-    fn fill_trees<S: Simd>(&mut self, simd: S) {
+    fn bound_groups<S: Simd>(&mut self, simd: S, widespread: Groups) {
+        let (len, cells) = (self.len(), &self.cells);
+        let (columns, lists) =
+            (cells.columns.view(&cells.sort.order, cells.shared), &self.summary.group_lists);
+        let mut others = Aabb2::EMPTY;
+        for group in lists.present().numbers().map(|number| Groups::bit(number as u32)) {
+            if !group.intersects(lists.many() & !widespread) || lists.count(group) == len as u64 {
+                self.summary.group_bounds.forget(group);
+                others = self.layout.bounds();
+                continue;
+            }
+            let mut bounds = BoundsLanes::new(simd);
+            for at in (0..len).step_by(BodyLanes::<S>::LEN) {
+                let bodies = columns.load(simd, at);
+                let members = first_lanes(simd, len - at) & bodies.in_groups(group.bits());
+                let BodyLanes { x, y, radius, .. } = bodies;
+                bounds.include(members, [x - radius, y - radius], [x + radius, y + radius]);
+            }
+            let aabb = bounds.aabb();
+            self.summary
+                .group_bounds
+                .include(group, &aabb.grown(rounding_margin(aabb.magnitude())));
+        }
+        self.summary.group_bounds.review(lists.present(), others);
+    }
+
+    /// Returns the groups that reach all four sides of the base level.
+    #[inline(always)]
+    fn fill_trees<S: Simd>(&mut self, simd: S) -> Groups {
+        let mut sides = [0; 4];
         let nothing = S::u32s::splat(simd, 0);
         for key in self.summary.levels_in_use() {
             let level = &mut self.summary.levels[key];
@@ -144,8 +182,13 @@ impl SortedIndex {
                     }
                     let held = held.as_slice().iter().fold(0, |all, bits| all | bits);
                     level.tree.add(leaf, Groups::from_bits(held));
+                    let is_beside = [x == 0, y == 0, x == last.x, y == last.y];
+                    for (side, is_beside) in sides.iter_mut().zip(is_beside) {
+                        *side |= if is_beside && key == LevelKey::BASE.0 { held } else { 0 };
+                    }
                 }
             }
         }
+        Groups::from_bits(sides[0] & sides[1] & sides[2] & sides[3])
     }
 }

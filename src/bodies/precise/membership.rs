@@ -1,6 +1,7 @@
 //! Keeping the sectors' lists, the size levels and the group lists true as bodies come, move and
 //! go.
 
+use super::bounds_upkeep::BoundsUpkeep;
 use super::rare_groups::RareGroups;
 use super::sector_lists::SectorLists;
 use crate::bodies::index::{
@@ -13,7 +14,7 @@ use crate::grid::{Coord, LayerStats, Layout, Locator};
 use crate::support::arena::slot;
 use crate::support::bits::BitSet;
 use crate::support::id_list::BufferPool;
-use crate::support::memory::set_len;
+use crate::support::simd::prefetch;
 use crate::support::vector::per_axis;
 
 /// How many bodies a departure may read to learn whether its groups have left a leaf of the
@@ -30,6 +31,7 @@ pub(super) struct Membership {
     pub bodies: PlacedBodies,
     pub summary: IndexSummary,
     pub rare: RareGroups,
+    bounds: BoundsUpkeep,
     pub pool: BufferPool<BodyId>,
     /// A bit for each level other than the base that has its cells.
     made_levels: u32,
@@ -42,8 +44,19 @@ impl Membership {
         summary.levels[LevelKey::BASE.0].tree.reset(&sectors, 4);
         bodies.base.reset(&sectors);
         let (lists, rare, pool) = (SectorLists::new(sectors), RareGroups::new(), BufferPool::new());
-        let locator = Locator::new(sectors.axes());
-        Self { sectors, locator, lists, bodies, summary, rare, pool, made_levels: 0, len: 0 }
+        let (locator, bounds) = (Locator::new(sectors.axes()), BoundsUpkeep::new());
+        Self {
+            sectors,
+            locator,
+            lists,
+            bodies,
+            summary,
+            rare,
+            bounds,
+            pool,
+            made_levels: 0,
+            len: 0,
+        }
     }
 
     #[inline(always)]
@@ -71,22 +84,24 @@ impl Membership {
 
     #[inline]
     pub fn stats(&self) -> LayerStats {
-        let (inside, indexes) = (self.lists.stats(), self.summary.bytes() + self.rare.bytes());
-        let bytes = inside.bytes + self.bodies.bytes() + indexes + self.pool.bytes();
+        let (inside, indexes) = (
+            self.lists.stats(&self.sectors, &self.bodies.base),
+            self.summary.bytes() + self.rare.bytes(),
+        );
+        let bytes =
+            inside.bytes + self.bodies.bytes() + indexes + self.pool.bytes() + self.bounds.bytes();
         LayerStats { items: self.len, outside: self.len - inside.items, bytes, ..inside }
     }
 
     pub fn insert(&mut self, id: BodyId, body: Body) {
-        let (slot, places) = (slot(id), &mut self.bodies.places);
-        if slot as usize >= places.len() {
-            set_len(places, slot as usize + 1);
-        }
-        places[slot as usize] = Place::default();
+        let slot = slot(id);
+        self.bodies.occupy(slot as usize);
         self.len += 1;
         self.change_sector(id, [None, self.sectors.coord_of(body.position)], &body);
         self.enter_level(id, &body);
         self.summary.group_lists.add(slot, body.groups);
         self.change_rare(slot, [None, Some(body)]);
+        self.bounds.note(&body, (&mut self.summary, &self.bodies, self.sectors.axes()));
     }
 
     pub fn remove(&mut self, id: BodyId) {
@@ -96,6 +111,7 @@ impl Membership {
         self.leave_level(id, &body);
         self.summary.group_lists.remove(slot(id), body.groups);
         self.change_rare(slot(id), [Some(body), None]);
+        self.bodies.places[slot(id) as usize] = Place::VACANT;
     }
 
     /// `OPEN` says which kind of world it is.
@@ -105,49 +121,42 @@ impl Membership {
         id: BodyId,
         position: [f32; 2],
     ) -> Result<(), Error> {
-        if self.move_within_sector::<OPEN>(slot(id), position) {
+        if self.bodies.move_within_sector(slot(id), position) {
             Ok(())
         } else {
-            self.move_slowly(id, position)
+            self.move_further(id, position, OPEN)
         }
-    }
-
-    /// The usual case: a body of the base level that stays in its sector. Returns false, and does
-    /// nothing, for any other.
-    #[inline(always)]
-    pub fn move_within_sector<const OPEN: bool>(&mut self, slot: u32, position: [f32; 2]) -> bool {
-        let at = self.locator.find::<OPEN>(position);
-        let (place, base) = (self.bodies.places[slot as usize], &mut self.bodies.base);
-        let stays = at.is_some_and(|at| base.is_cell::<OPEN>(place.cell, at));
-        if stays {
-            base.set_position(place, position);
-        }
-        stays
     }
 
     #[inline(never)]
-    pub fn move_slowly(&mut self, id: BodyId, position: [f32; 2]) -> Result<(), Error> {
-        check_point("body", "position", position)?;
-        let place = self.bodies.places[slot(id) as usize];
-        match self.sectors.coord_of(position) {
+    fn move_further(&mut self, id: BodyId, position: [f32; 2], is_open: bool) -> Result<(), Error> {
+        let (place, locator) = (self.bodies.places[slot(id) as usize], &self.locator);
+        let to =
+            if is_open { locator.find::<true>(position) } else { locator.find::<false>(position) };
+        match to {
             Some(to) if place.cell & FLAGS == 0 => self.move_in_base_level(id, place, position, to),
-            _ => self.replace(id, Body { position, ..self.get(id) }),
+            _ => {
+                check_point("body", "position", position)?;
+                self.replace(id, Body { position, ..self.get(id) });
+            }
         }
         Ok(())
     }
 
-    /// A shorter [`Self::replace`], for a body that only changes sector.
+    /// A shorter [`Self::replace`], for a body that at most changes sector.
     #[inline(always)]
     fn move_in_base_level(&mut self, id: BodyId, place: Place, position: [f32; 2], to: Coord) {
-        let (base, from) = (&self.bodies.base, self.bodies.base.coord(place.cell));
-        self.lists.prefetch(from);
-        self.lists.prefetch(to);
-        base.prefetch_end(place.cell);
+        let base = &self.bodies.base;
+        // The cache misses of a move all start here, so that they overlap.
+        base.prefetch_entry(place.entry as usize);
         if let BoundedOrOpen::Bounded(_) = self.sectors
             && let Some(cell) = base.find(to)
         {
             base.prefetch_end(cell);
         }
+        base.prefetch_end(place.cell);
+        let from = base.coord(place.cell);
+        self.lists.prefetch([from, to]);
         let body = Body { position, ..Body::from_bits(base.body(place)) };
         self.change_sector_inline(id, [Some(from), Some(to)], &body);
         let tree = &mut self.summary.levels[LevelKey::BASE.0].tree;
@@ -156,6 +165,7 @@ impl Membership {
             tree.add(leaf, body.groups);
             self.drop_groups_from_leaf(LevelKey::BASE, from, body.groups);
         }
+        self.bounds.note_move(&body, (&mut self.summary, &self.bodies, self.sectors.axes()));
     }
 
     pub fn replace(&mut self, id: BodyId, body: Body) {
@@ -177,6 +187,7 @@ impl Membership {
             self.summary.group_lists.add(slot(id), body.groups);
         }
         self.change_rare(slot(id), [Some(old), Some(body)]);
+        self.bounds.note(&body, (&mut self.summary, &self.bodies, self.sectors.axes()));
     }
 
     fn change_rare(&mut self, slot: u32, old_new: [Option<Body>; 2]) {
@@ -209,14 +220,20 @@ impl Membership {
     #[inline(always)]
     fn change_sector_inline(&mut self, id: BodyId, [from, to]: [Option<Coord>; 2], entry: &Body) {
         let (slot, place) = (slot(id), self.bodies.place_in_base(slot(id)));
-        let PlacedBodies { base, places, .. } = &mut self.bodies;
+        let PlacedBodies { base, places, interiors, .. } = &mut self.bodies;
+        if let Some(at) = to {
+            interiors[slot as usize] = self.locator.interior(at, entry.position);
+        }
         if from == to {
             if to.is_some() {
                 *base.body_mut(place) = entry.to_bits();
             }
             return;
         }
-        let on_move = &mut |slot: u32, entry: u32| places[slot as usize].entry = entry;
+        let on_move = &mut |slot: u32, entry: u32| {
+            prefetch(places, slot as usize);
+            places[slot as usize].entry = entry;
+        };
         let (mut rank, mut new) = (0, Place::default());
         if from.is_some() {
             rank = base.rank(place);
@@ -225,17 +242,14 @@ impl Membership {
         if let Some(at) = to {
             new = base.push(at, entry.to_bits(), slot, on_move);
         }
-        // Last, so that the lists have had time to reach the cache.
-        if let Some(at) = from {
-            self.lists.swap_remove(at, rank, &mut self.pool);
-        }
-        if let Some(at) = to {
-            self.lists.push(at, id, &mut self.pool);
-        }
         places[slot as usize].set_keeping_flags(new);
+        // Last, so that the lists have had time to reach the cache.
+        if self.lists.exist() {
+            self.lists.change(id, (from, rank), to, &mut self.pool);
+            // Enough for the whole population to pass from sector to sector.
+            self.pool.trim(4 * self.len + 256);
+        }
         base.shrink(&self.sectors, |slot, new| places[slot as usize].set_keeping_flags(new));
-        // Enough for the whole population to pass from sector to sector.
-        self.pool.trim(4 * self.len + 256);
     }
 
     /// Moves a body between the cells of its level, unless those are the sectors.
@@ -392,6 +406,7 @@ impl Clone for Membership {
             bodies: self.bodies.clone(),
             summary: self.summary.clone(),
             rare: self.rare.clone(),
+            bounds: self.bounds.clone(),
             pool: BufferPool::new(),
             ..*self
         }
@@ -404,6 +419,7 @@ impl Clone for Membership {
         self.bodies.clone_from(&source.bodies);
         self.summary.clone_from(&source.summary);
         self.rare.clone_from(&source.rare);
+        self.bounds.clone_from(&source.bounds);
         (self.sectors, self.locator) = (source.sectors, source.locator);
         (self.made_levels, self.len) = (source.made_levels, source.len);
     }

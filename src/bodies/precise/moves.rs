@@ -98,11 +98,11 @@ impl Membership {
         id: BodyId,
         position: [f32; 2],
     ) -> Result<Option<SectorChange>, Error> {
-        if self.move_within_sector::<OPEN>(slot(id), position) {
+        if self.bodies.move_within_sector(slot(id), position) {
             return Ok(None);
         }
         let [from, to] = [self.get(id).position, position].map(|at| self.sectors.coord_of(at));
-        self.move_slowly(id, position)?;
+        self.move_to::<OPEN>(id, position)?;
         Ok((from != to).then_some(SectorChange { id, from, to }))
     }
 }

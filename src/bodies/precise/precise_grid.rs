@@ -1,6 +1,7 @@
 //! The public face of the precise layer.
 
 use super::membership::Membership;
+use super::sector_lists::SectorLists;
 use crate::bodies::index::{BodyId, BoundedOrOpen, CellLayout, PreciseSector};
 use crate::bodies::query::{KeyedIds, QueryContext, body_queries};
 use crate::error::Error;
@@ -65,15 +66,23 @@ impl<T> PreciseGrid<T, false> {
     /// The layout.
     #[inline]
     pub fn layout(&self) -> Layout {
-        self.grid().layout()
+        let BoundedOrOpen::Bounded(layout) = self.members.sectors else {
+            unreachable!("it has a layout")
+        };
+        layout
     }
 
     /// The sectors. A body outside the layout is in none, though queries still find it.
+    ///
+    /// No query needs them, so they are made by the first call. From then on they take 64 bytes each,
+    /// and time whenever a body changes sector. A clone has them if its source had.
+    #[inline]
     pub fn grid(&self) -> &Grid<PreciseSector> {
         let BoundedOrOpen::Bounded(grid) = &self.members.lists else {
             unreachable!("it has a layout")
         };
-        grid
+        let (cells, ids) = (&self.members.bodies.base, self.payloads.by_slot());
+        grid.get_or_init(|| SectorLists::mirror(self.layout(), cells, ids))
     }
 
     /// The sector that lists a body. `None` if it is outside the layout, or the id is stale.

@@ -127,6 +127,7 @@ impl RareGroup {
             .group_lists
             .reset(std::array::from_fn(|own| if own == number { u32::MAX } else { 0 }));
         summary.in_use = 1;
+        summary.group_bounds.forget(Groups::ALL);
         let (cells, places, members) = Default::default();
         Self { summary, cells, places, changes_left: 0, members }
     }

@@ -1,7 +1,7 @@
 //! What a search does with the bodies that it finds.
 
 use super::lower_bound::LowerBound;
-use crate::bodies::index::{IndexView, MAX_SMALL_GROUP};
+use crate::bodies::index::MAX_SMALL_GROUP;
 use crate::geometry::{Body, BodyLanes, Hit};
 use crate::support::float::take_nearest;
 use crate::support::simd::{MAX_LANES, compress, count, store};
@@ -67,6 +67,12 @@ impl<S: Simd> Collector<S> for NearestCollector<S> {
     }
 }
 
+/// Writes the `kept` lanes side by side, from `at` on.
+#[inline(always)]
+fn keep<S: Simd>(values: S::f32s, kept: S::mask32s, buffer: &mut [f32], at: usize) {
+    store(compress::<S>(values.bitcast(), kept).bitcast::<S::f32s>(), buffer, at);
+}
+
 /// Takes a body that is within the limit, and returns the new limit.
 pub(crate) type HitCallback<'a> = &'a mut dyn FnMut(Hit<u32>) -> f32;
 
@@ -78,19 +84,23 @@ const CAPACITY: usize = MAX_SMALL_GROUP as usize;
 /// Candidates wait in a buffer and go out nearest first, so the limit soon rules out the rest. They
 /// then need neither an exact test nor a call of the filter.
 pub(super) struct CallbackCollector<'a, B> {
-    index: &'a IndexView<'a>,
     bound: B,
     limit: f32,
     callback: HitCallback<'a>,
     bounds: [f32; CAPACITY],
     indices: [u32; CAPACITY],
+    /// For the exact test, if there is one. To fetch a body by its index would miss the cache.
+    x: [f32; CAPACITY],
+    y: [f32; CAPACITY],
+    radius: [f32; CAPACITY],
     len: usize,
 }
 
 impl<'a, B: LowerBound> CallbackCollector<'a, B> {
     #[inline(always)]
-    pub fn new(index: &'a IndexView<'a>, bound: B, limit: f32, callback: HitCallback<'a>) -> Self {
-        Self { index, bound, limit, callback, bounds: [0.0; _], indices: [0; _], len: 0 }
+    pub fn new(bound: B, limit: f32, callback: HitCallback<'a>) -> Self {
+        let [bounds, x, y, radius] = [[0.0; CAPACITY]; 4];
+        Self { bound, limit, callback, bounds, indices: [0; _], x, y, radius, len: 0 }
     }
 
     /// Takes a body of a small group. Call [`Self::flush`] after the last.
@@ -98,6 +108,8 @@ impl<'a, B: LowerBound> CallbackCollector<'a, B> {
     pub fn add_one(&mut self, index: u32, body: Body) {
         if let Some(distance) = self.bound.distance(body) {
             (self.bounds[self.len], self.indices[self.len]) = (distance.abs(), index);
+            [self.x[self.len], self.y[self.len]] = body.position;
+            self.radius[self.len] = body.radius;
             self.len += usize::from(distance <= self.limit);
         }
     }
@@ -106,9 +118,9 @@ impl<'a, B: LowerBound> CallbackCollector<'a, B> {
     pub fn flush(&mut self) {
         let bounds = &mut self.bounds[..std::mem::take(&mut self.len)];
         while let Some((at, bound)) = take_nearest(bounds, self.limit) {
-            let id = self.indices[at];
-            let distance =
-                if B::IS_EXACT { Some(bound) } else { self.bound.distance(self.index.body(id)) };
+            let (id, body) =
+                (self.indices[at], Body::new([self.x[at], self.y[at]], self.radius[at]));
+            let distance = if B::IS_EXACT { Some(bound) } else { self.bound.distance(body) };
             if let Some(distance) = distance
                 && distance <= self.limit
             {
@@ -123,11 +135,12 @@ impl<S: Simd, B: LowerBound> Collector<S> for CallbackCollector<'_, B> {
     fn add(&mut self, bodies: &BodyLanes<S>, wanted: S::mask32s) {
         let (bounds, may_count) = self.bound.for_bodies(bodies);
         let kept = wanted & may_count & bounds.simd_le(self.limit);
-        store(
-            compress::<S>(bounds.bitcast(), kept).bitcast::<S::f32s>(),
-            &mut self.bounds,
-            self.len,
-        );
+        keep::<S>(bounds, kept, &mut self.bounds, self.len);
+        if !B::IS_EXACT {
+            keep::<S>(bodies.x, kept, &mut self.x, self.len);
+            keep::<S>(bodies.y, kept, &mut self.y, self.len);
+            keep::<S>(bodies.radius, kept, &mut self.radius, self.len);
+        }
         store(compress::<S>(bodies.indices, kept), &mut self.indices, self.len);
         self.len += count::<S>(kept);
         if self.len > CAPACITY - MAX_LANES {

@@ -45,6 +45,23 @@ impl<'a, I: IdMap> QueryContext<'a, I> {
         self.index.nearest(point, range, groups).map(|hit| self.with_id(hit))
     }
 
+    /// [`Self::nearest`], if it is among one small group. That is so quick that a call would double
+    /// its cost.
+    #[inline(always)]
+    pub fn nearest_of_few(
+        self,
+        point: [f32; 2],
+        range: f32,
+        groups: Groups,
+    ) -> Option<Option<Hit<I::Id>>> {
+        let list = self.index.summary.group_lists.only_list(groups)?;
+        Some(
+            self.index
+                .nearest_in_lists([list].into_iter(), point, range)
+                .map(|hit| self.with_id(hit)),
+        )
+    }
+
     pub fn nearest_where(
         self,
         near: NearQuery,

@@ -1,7 +1,7 @@
 //! The entry points of the searches by distance. Each picks the instruction set, the lower bound
 //! and the collector.
 //!
-//! Nothing here is generic or inlined, so the kernels are compiled once, in this crate. A game that
+//! No kernel here is generic or inlined, so each is compiled once, in this crate. A game that
 //! optimises only its dependencies then gets them at full speed, and never compiles them again.
 
 use super::collector::{CallbackCollector, HitCallback, NearestCollector};
@@ -26,7 +26,8 @@ impl IndexView<'_> {
     #[inline(never)]
     pub fn nearest(&self, point: [f32; 2], range: f32, groups: Groups) -> Option<Hit<u32>> {
         if self.are_small_groups(groups) {
-            return self.nearest_in_small_groups(point, range, groups);
+            let lists = self.summary.group_lists.lists(groups).map(|(list, _)| list);
+            return self.nearest_in_lists(lists, point, range);
         }
         with_simd!(|simd| {
             let (bound, range) = FromPoint::new(point, range, 1, FirstRange::Usual)?;
@@ -37,15 +38,15 @@ impl IndexView<'_> {
     }
 
     #[inline(always)]
-    fn nearest_in_small_groups(
+    pub fn nearest_in_lists<'a>(
         &self,
+        lists: impl Iterator<Item = &'a [u32]>,
         point: [f32; 2],
         range: f32,
-        groups: Groups,
     ) -> Option<Hit<u32>> {
         // The bits of a distance sort as it does, and those of a NaN after all others.
         let mut best = u64::MAX;
-        for (list, _) in self.summary.group_lists.lists(groups) {
+        for list in lists {
             for &index in list {
                 best = best.min(pack(self.body(index).distance_to(point).to_bits(), index));
             }
@@ -104,7 +105,7 @@ impl IndexView<'_> {
         groups: Groups,
         callback: HitCallback,
     ) {
-        let mut collector = CallbackCollector::new(self, bound, limit, callback);
+        let mut collector = CallbackCollector::new(bound, limit, callback);
         if self.are_small_groups(groups) {
             self.for_each_in_small_groups(groups, |index, body| collector.add_one(index, body));
             return collector.flush();

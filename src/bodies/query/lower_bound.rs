@@ -4,7 +4,7 @@
 
 use crate::bodies::index::SizeLevel;
 use crate::geometry::{Aabb2, Body, BodyLanes, PreparedRay, ROUNDING, UNDERFLOW, rounding_margin};
-use crate::support::float::lesser;
+use crate::support::float::{greater, lesser};
 use crate::support::vector::per_axis;
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 use glam::Vec2;
@@ -12,6 +12,24 @@ use glam::Vec2;
 pub(super) trait LowerBound: Copy {
     /// A box that touches every body within `limit`.
     fn region(&self, limit: f32) -> Aabb2;
+
+    /// Whether a box around the bodies would narrow a search.
+    #[inline(always)]
+    fn gains_from(&self, _bounds: &Aabb2) -> bool {
+        false
+    }
+
+    /// [`Self::region`] for bodies that lie wholly in a box.
+    #[inline(always)]
+    fn region_in(&self, limit: f32, _bounds: &Aabb2) -> Aabb2 {
+        self.region(limit)
+    }
+
+    /// [`Self::region`], moved towards the bodies if they are known to lie wholly in a box.
+    #[inline(always)]
+    fn first_region(&self, limit: f32, _bounds: &Option<Aabb2>) -> Aabb2 {
+        self.region(limit)
+    }
 
     /// How far to look at first: far enough that most searches end there.
     fn first_range(&self, level: &SizeLevel) -> f32;
@@ -72,6 +90,11 @@ impl FromPoint {
         };
         is_valid.then_some((Self { point, range_scale }, range.abs()))
     }
+
+    #[inline(always)]
+    fn nearest_in(&self, Aabb2 { min, max }: &Aabb2) -> [f32; 2] {
+        per_axis(|i| lesser(greater(self.point[i], min[i]), max[i]))
+    }
 }
 
 impl LowerBound for FromPoint {
@@ -80,6 +103,30 @@ impl LowerBound for FromPoint {
     #[inline(always)]
     fn region(&self, limit: f32) -> Aabb2 {
         Aabb2::point(self.point).grown(limit * (1.0 + ROUNDING))
+    }
+
+    #[inline(always)]
+    fn gains_from(&self, bounds: &Aabb2) -> bool {
+        bounds.separation(&Aabb2::point(self.point)) > 0.0
+    }
+
+    /// Around what the disc and the box have in common, which from far off is a sliver.
+    #[inline(always)]
+    fn region_in(&self, limit: f32, bounds: &Aabb2) -> Aabb2 {
+        let (point, nearest) = (Vec2::from(self.point), Vec2::from(self.nearest_in(bounds)));
+        let margin = 2.0 * rounding_margin(limit + bounds.magnitude());
+        let (reach, gap) = (limit + margin, (point - nearest).abs());
+        // Written so that a NaN, from numbers that overflow, keeps the whole box.
+        let half_chord = |gap: f32| greater(0.0, (reach - gap) * (reach + gap)).sqrt() + margin;
+        let half = Vec2::new(half_chord(gap.y), half_chord(gap.x));
+        Aabb2 { min: (point - half).into(), max: (point + half).into() }.intersection(bounds)
+    }
+
+    /// No point of a box is further from the box's nearest point than from the point itself.
+    #[inline(always)]
+    fn first_region(&self, limit: f32, bounds: &Option<Aabb2>) -> Aabb2 {
+        let point = bounds.as_ref().map_or(self.point, |bounds| self.nearest_in(bounds));
+        Self { point, ..*self }.region(limit)
     }
 
     #[inline(always)]

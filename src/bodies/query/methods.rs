@@ -33,7 +33,11 @@ macro_rules! body_queries {
                     range: f32,
                     groups: Groups,
                 ) -> Option<Hit<$Id>> {
-                    self.context_for(groups).nearest(point.into(), range, groups)
+                    let point = point.into();
+                    match self.context().nearest_of_few(point, range, groups) {
+                        Some(answer) => answer,
+                        None => self.context_for(groups).nearest(point, range, groups),
+                    }
                 }
 
                 /// [`nearest`](Self::nearest), among the bodies that `accept` is true for. It is

@@ -10,6 +10,9 @@ use fearless_simd::prelude::*;
 
 const CAPACITY: usize = 64;
 
+/// So few bodies stay in the cache, and prefetching them only costs time.
+const CACHED_BODIES: usize = 4096;
+
 pub(super) struct Overlaps<'a, I> {
     ids: I,
     index: IndexView<'a>,
@@ -208,7 +211,10 @@ impl LevelScan<'_> {
             false => {
                 let mut parts = RowScan::new(level.rect(simd, aabb));
                 let Some(first) = parts.next(level, groups) else { return len };
-                (parts, reader.start_cold(first))
+                if level.len > CACHED_BODIES {
+                    reader.prefetch(first);
+                }
+                (parts, Cursor::new(first))
             }
         };
         let error = rounding_margin(aabb.magnitude() + level.max_radius);

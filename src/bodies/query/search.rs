@@ -6,8 +6,8 @@
 use super::best_first::BestFirst;
 use super::collector::Collector;
 use super::lower_bound::LowerBound;
-use crate::bodies::index::{AnyReader, IndexSummary, IndexView, Reader};
-use crate::geometry::Groups;
+use crate::bodies::index::{AnyReader, Cursor, IndexSummary, IndexView, Reader, SizeLevel};
+use crate::geometry::{Aabb2, Groups};
 use crate::grid::Rect;
 use crate::support::bits::{Ones, ones};
 use crate::support::float::lesser;
@@ -21,6 +21,12 @@ const SMALL_SEARCH: u32 = 3;
 /// of two.
 const WIDEST_FIRST_SCAN: i32 = 128;
 
+/// From this many bodies in a row of the first scan, a shorter scan repays finding its cells.
+const CROWDED_ROW: usize = 32;
+
+/// The first range suits up to this many bodies in a square as high as a cell.
+const USUAL_CROWDING: f32 = 5.0;
+
 /// Hands the collector every body that is within its limit, and some others, each once.
 #[inline(always)]
 pub(super) fn search<S: Simd>(
@@ -31,19 +37,29 @@ pub(super) fn search<S: Simd>(
     collector: &mut impl Collector<S>,
 ) {
     let (summary, level) = (index.summary, index.summary.fullest_level());
+    let bounds = summary.bounds_of(groups).filter(|bounds| bound.gains_from(bounds));
     let mut first_range = bound.first_range(level);
-    let mut first = level.rect(simd, bound.region(lesser(collector.limit(), first_range)));
+    let mut first =
+        level.rect(simd, bound.first_region(lesser(collector.limit(), first_range), &bounds));
     if (first.right - first.left) | (first.top - first.bottom) >= WIDEST_FIRST_SCAN {
         // No limit is below this, so the fullest level is searched like any other.
         (first_range, first) = (-1.0, Rect::EMPTY);
     }
     // One loop serves the first scan and the later ones, so that its code is compiled once.
-    let (mut key, mut rect) = (summary.fullest, first);
+    let (mut key, mut rect, mut crowded) = (summary.fullest, first, CROWDED_ROW);
     let mut remaining: Option<RemainingCells<_>> = None;
     loop {
-        match index.reader(key, groups, &Default::default()) {
-            AnyReader::Sorted(reader) => scan(simd, reader, rect, collector),
-            AnyReader::Gapped(reader) => scan(simd, reader, rect, collector),
+        let throng = match index.reader(key, groups, &Default::default()) {
+            AnyReader::Sorted(reader) => scan(simd, reader, (rect, crowded), collector),
+            AnyReader::Gapped(reader) => scan(simd, reader, (rect, crowded), collector),
+        };
+        crowded = usize::MAX;
+        if let Some(count) = throng {
+            first_range *= scale_for_crowding(level, first, count);
+            first = level
+                .rect(simd, bound.first_region(lesser(collector.limit(), first_range), &bounds));
+            rect = first;
+            continue;
         }
         if let Some(part) = remaining.as_mut().and_then(RemainingCells::next_part) {
             rect = part;
@@ -56,7 +72,7 @@ pub(super) fn search<S: Simd>(
             if levels == 0 {
                 return;
             }
-            remaining = Some(RemainingCells::new(summary, bound, groups, levels, first));
+            remaining = Some(RemainingCells::new(summary, (bound, bounds), groups, levels, first));
         }
         let Some(cells) = remaining.as_mut().filter(|cells| !cells.is_empty()) else { return };
         let Some(next) = cells.next(simd, limit) else { return };
@@ -64,12 +80,31 @@ pub(super) fn search<S: Simd>(
     }
 }
 
+/// What to shorten the first range by, if a row of its cells has so many bodies.
 #[inline(always)]
-fn scan<S: Simd>(simd: S, reader: impl Reader, rect: Rect, collector: &mut impl Collector<S>) {
-    let mut cursor = reader.start_cold(rect);
+fn scale_for_crowding(level: &SizeLevel, rect: Rect, count: usize) -> f32 {
+    let [width, height] = level.cells.axes().sector_size();
+    let squares = (rect.right - rect.left + 1) as f32 * width / height;
+    lesser(USUAL_CROWDING * squares / count as f32, 1.0).sqrt()
+}
+
+/// Scans nothing, and returns the length of a row, if that is `crowded` or more.
+#[inline(always)]
+fn scan<S: Simd>(
+    simd: S,
+    reader: impl Reader,
+    (rect, crowded): (Rect, usize),
+    collector: &mut impl Collector<S>,
+) -> Option<usize> {
+    let longest = reader.prefetch(rect);
+    if longest >= crowded {
+        return Some(longest);
+    }
+    let mut cursor = Cursor::new(rect);
     while let Some((bodies, wanted)) = reader.next(simd, &mut cursor) {
         collector.add(&bodies, wanted);
     }
+    None
 }
 
 /// The cells that the first scan has left.
@@ -77,6 +112,8 @@ struct RemainingCells<'a, B> {
     summary: &'a IndexSummary,
     bound: B,
     groups: Groups,
+    /// Around the bodies of those groups.
+    bounds: Option<Aabb2>,
     /// In the fullest level, the cells of the first scan.
     scanned: Rect,
     /// The level that is being searched, and those to come.
@@ -92,7 +129,7 @@ impl<'a, B: LowerBound> RemainingCells<'a, B> {
     #[inline(always)]
     fn new(
         summary: &'a IndexSummary,
-        bound: B,
+        (bound, bounds): (B, Option<Aabb2>),
         groups: Groups,
         levels: u32,
         scanned: Rect,
@@ -102,6 +139,7 @@ impl<'a, B: LowerBound> RemainingCells<'a, B> {
             summary,
             bound,
             groups,
+            bounds,
             scanned,
             key: 0,
             later_levels,
@@ -143,20 +181,29 @@ impl<'a, B: LowerBound> RemainingCells<'a, B> {
 
     #[inline(always)]
     fn next_rect<S: Simd>(&mut self, simd: S, limit: f32) -> Option<Rect> {
+        let region = match &self.bounds {
+            Some(bounds) => {
+                Some(self.bound.region_in(limit, bounds)).filter(|own| own.overlaps(own))?
+            }
+            None => self.bound.region(limit),
+        };
         loop {
             if let Some(best_first) = &mut self.best_first {
                 let level = &self.summary.levels[self.key];
                 if let Some(leaf) =
                     best_first.next_leaf(simd, level, &self.bound, self.groups, limit)
                 {
-                    return Some(leaf);
+                    let rect = leaf.intersection(&level.rect(simd, region));
+                    if rect.is_empty() {
+                        continue;
+                    }
+                    return Some(rect);
                 }
                 self.best_first = None;
             }
             self.key = self.later_levels.next()?;
             let Some(level) = self.summary.level_with(self.key, self.groups) else { continue };
-            let (needed, [width, height]) =
-                (level.rect(simd, self.bound.region(limit)), level.tree.shifts(0));
+            let (needed, [width, height]) = (level.rect(simd, region), level.tree.shifts(0));
             if needed.area() > u64::from(SMALL_SEARCH << (width + height)) {
                 self.best_first = Some(BestFirst::new(&level.tree, needed));
             } else if !needed.is_empty() {
