@@ -17,7 +17,8 @@ impl<T, const N: usize> BroadPhase<T, N> {
         groups: Groups,
     ) -> impl Iterator<Item = ProxyId> {
         let ids = self.payloads.by_slot();
-        self.storage.touching(shape.into(), groups).map(move |slot| ids[slot as usize])
+        let prefetch = |slot: u32| self.payloads.prefetch(slot);
+        self.storage.touching(shape.into(), groups, prefetch).map(move |slot| ids[slot as usize])
     }
 
     /// Replaces the contents of a buffer with [`touching`](Self::touching).

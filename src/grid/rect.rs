@@ -72,7 +72,43 @@ impl Rect {
     /// Row by row.
     #[inline]
     pub fn coords(self) -> impl Iterator<Item = Coord> + Clone {
-        (self.bottom..=self.top)
-            .flat_map(move |y| (self.left..=self.right).map(move |x| Coord::new(x, y)))
+        let next = (!self.is_empty()).then_some(Coord::new(self.left, self.bottom));
+        Coords { rect: self, next }
+    }
+}
+
+/// A `flat_map` over two ranges would do, and is several times the code at each use.
+#[derive(Clone)]
+struct Coords {
+    rect: Rect,
+    next: Option<Coord>,
+}
+
+impl Iterator for Coords {
+    type Item = Coord;
+
+    #[inline]
+    fn next(&mut self) -> Option<Coord> {
+        let at = self.next?;
+        self.next = if at.x < self.rect.right {
+            Some(Coord::new(at.x + 1, at.y))
+        } else {
+            (at.y < self.rect.top).then(|| Coord::new(self.rect.left, at.y + 1))
+        };
+        Some(at)
+    }
+
+    /// The inner loop is a plain count, which the compiler can vectorise.
+    #[inline]
+    fn fold<B, F: FnMut(B, Coord) -> B>(self, mut sum: B, mut add: F) -> B {
+        let Some(first) = self.next else { return sum };
+        let mut left = first.x;
+        for y in i64::from(first.y)..i64::from(self.rect.top) + 1 {
+            for x in i64::from(left)..i64::from(self.rect.right) + 1 {
+                sum = add(sum, Coord::new(x as i32, y as i32));
+            }
+            left = self.rect.left;
+        }
+        sum
     }
 }

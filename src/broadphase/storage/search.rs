@@ -207,10 +207,15 @@ impl<'a, const N: usize> RayQuery<'a, N> {
 }
 
 impl<const N: usize> ProxyStorage<N> {
-    /// In the order of slots.
+    /// In the order of slots. `prefetch` may be told of each beforehand.
     #[inline(always)]
-    pub fn touching(&self, shape: Shape<N>, groups: Groups) -> impl Iterator<Item = u32> {
-        in_slot_order(ShapeQuery::new(self, shape, groups), self.records.boxes.len())
+    pub fn touching(
+        &self,
+        shape: Shape<N>,
+        groups: Groups,
+        prefetch: impl Fn(u32),
+    ) -> impl Iterator<Item = u32> {
+        in_slot_order(ShapeQuery::new(self, shape, groups), self.records.boxes.len(), prefetch)
     }
 
     /// The fixed proxies that touch a box, in an order that nothing may depend on.
@@ -248,7 +253,7 @@ impl<const N: usize> ProxyStorage<N> {
     ) -> impl Iterator<Item = Hit<u32>> + use<'_, N> {
         let query = RayQuery::new(self, ray, groups);
         let (ray, boxes) = (query.as_ref().map(|query| query.ray), &self.records.boxes);
-        in_slot_order(query, boxes.len()).filter_map(move |id| {
+        in_slot_order(query, boxes.len(), |_| {}).filter_map(move |id| {
             Some(Hit { id, distance: ray.as_ref()?.cast(boxes[id as usize].into())? })
         })
     }

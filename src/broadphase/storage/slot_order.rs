@@ -18,6 +18,9 @@ const LONG: usize = 16 * BLOCK;
 /// The number of ranges that the slots are cut into. Their bits take the long buffer's place.
 const RANGES: usize = 32 * LONG;
 
+/// With fewer answers, the caller's own reads overlap as well.
+const WORTH_PREFETCHING: usize = 16;
+
 pub(super) trait Query {
     /// Adds each slot that matches, once.
     fn search(&self, answers: &mut Answers);
@@ -157,9 +160,14 @@ impl Overflow {
     }
 }
 
-/// The slots that a query matches, rising. All are below `slot_count`.
+/// The slots that a query matches, rising. All are below `slot_count`. `prefetch` is told of them
+/// before they are sorted, which then hides the caller's cache misses.
 #[inline(always)]
-pub(super) fn in_slot_order(query: impl Query, slot_count: usize) -> impl Iterator<Item = u32> {
+pub(super) fn in_slot_order(
+    query: impl Query,
+    slot_count: usize,
+    prefetch: impl Fn(u32),
+) -> impl Iterator<Item = u32> {
     let (mut has_searched, mut overflow) = (false, None);
     Batches::<_, SHORT>::new(
         #[inline(always)]
@@ -172,6 +180,10 @@ pub(super) fn in_slot_order(query: impl Query, slot_count: usize) -> impl Iterat
             } else {
                 let mut answers = Answers { found, overflow: &mut overflow, slot_count };
                 query.search(&mut answers);
+                let found = &answers.found.slots[..answers.found.len];
+                if found.len() >= WORTH_PREFETCHING {
+                    found.iter().for_each(|&slot| prefetch(slot));
+                }
                 answers.sort();
             }
             Some(())

@@ -3,7 +3,7 @@
 //! It is a bitonic sort. A block is eight rows of eight lanes, and its order runs down each lane in
 //! turn, so that most comparisons are between whole rows and need no shuffle.
 
-use crate::support::simd::with_simd;
+use crate::support::simd::with_narrow_simd;
 use fearless_simd::{i32x8, prelude::*, u32x8};
 
 pub(super) const BLOCK: usize = 64;
@@ -48,7 +48,7 @@ fn sort_four(slots: &mut [u32], len: usize) {
 /// Two rows, whose order runs along them.
 #[inline(never)]
 fn sort_few(slots: &mut [u32], len: usize) {
-    with_simd!(|simd| {
+    with_narrow_simd!(|simd| {
         let [first, second, ..] = slots.as_chunks_mut().0 else {
             unreachable!("a block is longer")
         };
@@ -77,7 +77,7 @@ fn sort_row<S: Simd>(simd: S, slots: &[u32; 8], len: i32) -> i32x8<S> {
 fn sort_many(slots: &mut [u32], len: usize) {
     slots[len..len.next_multiple_of(BLOCK)].fill(PADDING);
     let blocks = &mut slots.as_chunks_mut().0[..len.div_ceil(BLOCK)];
-    with_simd!(|simd| sort_blocks(simd, blocks));
+    with_narrow_simd!(|simd| sort_blocks(simd, blocks));
 }
 
 /// Blocks that are missing from a power of two count as padding, which no comparison would move.

@@ -17,7 +17,7 @@ impl<T> Physics<T> {
         groups: Groups,
     ) -> impl Iterator<Item = ProxyId> {
         let (shape, simulation) = (shape.into(), &self.simulation);
-        let near = simulation.proxies.touching(shape.aabb().into(), groups);
+        let near = simulation.proxies.touching(shape.aabb().into(), groups, |_| {});
         near.filter(move |&slot| simulation.touches(slot, &shape)).map(|slot| self.id(slot))
     }
 

@@ -16,7 +16,7 @@ use crate::contact::narrow::Contact2;
 use crate::geometry::{LIMIT, ValidRange};
 use crate::support::float::{greater, lesser};
 use crate::support::memory::bytes;
-use crate::support::simd::with_simd;
+use crate::support::simd::with_narrow_simd;
 use crate::support::vector::per_axis;
 use glam::Vec2;
 
@@ -119,7 +119,7 @@ impl ContactSolver {
         for tether in &self.tethers {
             tether.warm_start(states);
         }
-        with_simd!(|simd| for batch in &self.batches {
+        with_narrow_simd!(|simd| for batch in &self.batches {
             batch.warm_start(simd, states);
         });
     }
@@ -135,7 +135,7 @@ impl ContactSolver {
         for tether in &mut self.tethers {
             tether.solve(states, softness, inverse_substep);
         }
-        with_simd!(|simd| for batch in &mut self.batches {
+        with_narrow_simd!(|simd| for batch in &mut self.batches {
             batch.solve(simd, states, softness, inverse_substep);
             if ends_substep {
                 let ContactBatch { total_impulse, normal_impulse, .. } = batch;

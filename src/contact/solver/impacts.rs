@@ -5,13 +5,15 @@
 //! collision of two never gains energy, and a full bounce loses none, so neither does any sequence.
 //! These impulses are never warm started, which would make bodies rebound that have no bounce.
 
-use super::body_pair::BodyState;
+use super::body_pair::{BodyPair, BodyState};
 use super::contact_batch::{ContactBatch, LANES};
 use super::islands::Islands;
 use super::timing::Timing;
 use crate::contact::contacts::{Approach, PersistentContact};
 use crate::contact::mover::Mover;
 use crate::geometry::ROUNDING;
+use crate::support::bits::pack;
+use crate::support::counting_sort::{CountingSort, sort_keys};
 use crate::support::float::{greater, lesser};
 use crate::support::memory::bytes;
 use crate::support::work;
@@ -43,12 +45,15 @@ pub(crate) struct ContactPlane {
 pub(crate) type Confirm<'a> = &'a dyn Fn(usize, BodyState) -> Option<ContactPlane>;
 
 /// A contact that may see an impact.
+#[derive(Clone, Copy)]
 struct Candidate {
-    island: u32,
     /// When it is expected. It only sets the order.
     time: f32,
     batch: u32,
     lane: u8,
+    /// Copied from the batch, which most tests then need not read.
+    bodies: BodyPair,
+    normal: Vec2,
     /// Its bodies are not together, so its lane is switched off.
     is_pending: bool,
     separation: f32,
@@ -61,6 +66,12 @@ struct Candidate {
 pub(super) struct Impacts {
     /// By island, and then by time.
     candidates: Vec<Candidate>,
+    /// The same in the order of their lanes, and where each island starts among the sorted ones.
+    unsorted: Vec<Candidate>,
+    sort: CountingSort,
+    island_count: usize,
+    /// For each of the sorted ones, its time and its index in `unsorted`.
+    by_time: Vec<u64>,
     islands: Islands,
     gravity: Vec2,
 }
@@ -75,12 +86,13 @@ impl Impacts {
         gravity: Vec2,
         timing: &Timing,
     ) {
-        self.candidates.clear();
-        self.gravity = gravity;
+        (self.island_count, self.gravity) = (0, gravity);
         if batches.iter().all(|batch| batch.impacts | batch.candidates == 0) {
             return;
         }
         self.find_islands(batches, movers.len());
+        self.unsorted.clear();
+        self.sort.set_len(batches.len() * LANES);
         let fall = gravity.abs().element_sum();
         for (number, batch) in batches.iter_mut().enumerate() {
             for lane in batch.lanes() {
@@ -101,11 +113,14 @@ impl Impacts {
                 if is_pending {
                     batch.separation[lane] = f32::INFINITY;
                 }
-                self.candidates.push(Candidate {
-                    island,
+                self.sort.keys[self.unsorted.len()] =
+                    self.islands.number(island, &mut self.island_count);
+                self.unsorted.push(Candidate {
                     time: if separation > 0.0 { separation / greater(closing, 0.0) } else { 0.0 },
                     batch: number as u32,
                     lane: lane as u8,
+                    bodies: batch.bodies(lane),
+                    normal: batch.normal(lane),
                     is_pending,
                     separation,
                     restitution,
@@ -113,10 +128,25 @@ impl Impacts {
                 });
             }
         }
-        self.candidates.sort_unstable_by_key(|candidate| {
-            let place = candidate.batch * LANES as u32 + u32::from(candidate.lane);
-            (candidate.island, candidate.time.to_bits(), place)
-        });
+        self.sort_candidates();
+    }
+
+    fn sort_candidates(&mut self) {
+        let Self { candidates, unsorted, sort, island_count, .. } = self;
+        sort.set_len(unsorted.len());
+        sort.sort(*island_count);
+        // Within an island they are in the order of their lanes, which breaks a tie.
+        self.by_time.clear();
+        let key = |&index: &u32| pack(unsorted[index as usize].time.to_bits(), index);
+        self.by_time.extend(sort.order[..unsorted.len()].iter().map(key));
+        for number in 0..*island_count {
+            let island = &mut self.by_time[sort.run(number, number)];
+            if island.len() > 1 {
+                sort_keys(island);
+            }
+        }
+        candidates.clear();
+        candidates.extend(self.by_time.iter().map(|&key| unsorted[key as u32 as usize]));
     }
 
     fn find_islands(&mut self, batches: &[ContactBatch], movers: usize) {
@@ -139,14 +169,15 @@ impl Impacts {
         substep: f32,
         confirm: Confirm,
     ) {
-        for island in self.candidates.chunk_by_mut(|a, b| a.island == b.island) {
+        for number in 0..self.island_count {
+            let island = &mut self.candidates[self.sort.run(number, number)];
             let mut fastest = 0.0;
             for _ in 0..MIN_PASSES.max(MAX_TESTS / island.len()) {
                 let mut left = 0.0;
                 work::add(island.len());
                 for candidate in &mut *island {
-                    let batch = &mut batches[candidate.batch as usize];
-                    let closing = candidate.resolve(batch, states, self.gravity, substep, confirm);
+                    let closing =
+                        candidate.resolve(batches, states, self.gravity, substep, confirm);
                     left = greater(closing, left);
                 }
                 fastest = greater(left, fastest);
@@ -159,7 +190,11 @@ impl Impacts {
 
     #[inline]
     pub fn bytes(&self) -> usize {
-        bytes(&self.candidates) + self.islands.bytes()
+        bytes(&self.candidates)
+            + bytes(&self.unsorted)
+            + self.sort.bytes()
+            + bytes(&self.by_time)
+            + self.islands.bytes()
     }
 }
 
@@ -168,36 +203,32 @@ impl Candidate {
     #[inline(always)]
     fn resolve(
         &mut self,
-        batch: &mut ContactBatch,
+        batches: &mut [ContactBatch],
         states: &mut [BodyState],
         gravity: Vec2,
         substep: f32,
         confirm: Confirm,
     ) -> f32 {
-        let lane = usize::from(self.lane);
-        let bodies = batch.bodies(lane);
-        let relative = bodies.relative(states);
-        // The closing speed, and the share of the substep that passes before they meet.
-        let meeting = |normal: Vec2, separation: f32| {
-            let closing = -relative.velocity.dot(normal);
-            let gap = separation + relative.displacement.dot(normal);
-            (closing > 0.0 && gap < closing * substep)
-                .then(|| (closing, greater(gap / (closing * substep), 0.0)))
+        let (bodies, relative) = (self.bodies, self.bodies.relative(states));
+        // The closing speed and the gap, if they meet. One branch, since each test is a coin toss.
+        let meeting = |own: &Self| {
+            let closing = -relative.velocity.dot(own.normal);
+            let gap = own.separation + relative.displacement.dot(own.normal);
+            let least = greater(own.rest_speed * f32::from(!own.is_pending), 0.0);
+            let passed = u8::from(closing > least) + u8::from(gap < closing * substep);
+            (passed == 2).then_some((closing, gap))
         };
+        let Some((mut closing, mut gap)) = meeting(self) else { return 0.0 };
+        let (batch, lane) = (&mut batches[self.batch as usize], usize::from(self.lane));
         if self.is_pending {
-            let plane = meeting(batch.normal(lane), self.separation)
-                .and_then(|_| confirm(batch.source[lane] as usize, relative));
-            let Some(plane) = plane else { return 0.0 };
+            let Some(plane) = confirm(batch.source[lane] as usize, relative) else { return 0.0 };
             batch.set_normal(lane, plane.normal);
-            self.separation = plane.separation;
+            (self.normal, self.separation) = (plane.normal, plane.separation);
+            let Some(confirmed) = meeting(self) else { return 0.0 };
+            (closing, gap) = confirmed;
         }
-        let normal = batch.normal(lane);
-        let meeting = meeting(normal, self.separation);
-        let Some((closing, before)) =
-            meeting.filter(|&(closing, _)| self.is_pending || closing > self.rest_speed)
-        else {
-            return 0.0;
-        };
+        // The share of the substep that passes before they meet.
+        let (normal, before) = (self.normal, greater(gap / (closing * substep), 0.0));
 
         // Euler's steps have given them the speed of the substep's middle, not of the moment
         // itself.

@@ -8,6 +8,7 @@ struct Node {
     /// Of a root: the island's contacts, and whether one of them is an impact.
     contacts: u32,
     has_impact: bool,
+    number: Option<u32>,
 }
 
 /// By the index of a mover. Only those that were [`reset`](Self::reset) mean anything.
@@ -16,12 +17,12 @@ pub(super) struct Islands(Vec<Node>);
 
 impl Islands {
     pub fn resize(&mut self, movers: usize) {
-        self.0.resize(movers, Node { parent: 0, contacts: 0, has_impact: false });
+        self.0.resize(movers, Node { parent: 0, contacts: 0, has_impact: false, number: None });
     }
 
     #[inline(always)]
     pub fn reset(&mut self, body: u32) {
-        self.0[body as usize] = Node { parent: body, contacts: 0, has_impact: false };
+        self.0[body as usize] = Node { parent: body, contacts: 0, has_impact: false, number: None };
     }
 
     #[inline(always)]
@@ -46,6 +47,15 @@ impl Islands {
         self.0[small].parent = large as u32;
         self.0[large].contacts += 1 + contacts * u32::from(small != large);
         self.0[large].has_impact |= has_impact | is_impact;
+    }
+
+    /// Numbers the islands that are asked about, from 0. `count` is how many have been.
+    #[inline(always)]
+    pub fn number(&mut self, root: u32, count: &mut usize) -> u32 {
+        let root = &mut self.0[root as usize];
+        let number = root.number.unwrap_or(*count as u32);
+        *count += usize::from(root.number.replace(number).is_none());
+        number
     }
 
     /// Whether the island with this root has an impact, and a number of contacts in a range.

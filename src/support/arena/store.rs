@@ -2,6 +2,7 @@
 
 use crate::support::bits::BitSet;
 use crate::support::memory::{bytes, reserve, reusing_clone};
+use crate::support::simd::prefetch;
 use crate::support::work;
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 use std::sync::Once;
@@ -154,6 +155,13 @@ impl<K: Key, V> Arena<K, V> {
     #[inline(always)]
     pub fn by_slot(&self) -> &[K] {
         &self.ids[..self.end]
+    }
+
+    /// Asks for a slot's id and value to be brought into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, slot: u32) {
+        prefetch(&self.ids, slot as usize);
+        prefetch(&self.values, slot as usize);
     }
 
     /// The slots in use.

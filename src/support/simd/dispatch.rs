@@ -34,6 +34,24 @@ macro_rules! with_simd {
     };
 }
 
+/// [`with_simd`] for a kernel whose vectors have a fixed width, of at most 256 bits. A copy for
+/// AVX-512 would be no quicker.
+macro_rules! with_narrow_simd {
+    (|$simd:ident| $work:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        let outcome = match $crate::support::simd::best_level().as_avx2() {
+            Some($simd) => $crate::support::simd::with_chosen_simd!($simd, $work),
+            None => $crate::support::simd::out_of_line(
+                #[inline(always)]
+                || $crate::support::simd::with_baseline!(|$simd| $work),
+            ),
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let outcome = $crate::support::simd::with_simd!(|$simd| $work);
+        outcome
+    }};
+}
+
 /// Compiles an expression as a function of its own, for an instruction set that is already chosen.
 macro_rules! with_chosen_simd {
     ($simd:ident, $work:expr) => {
@@ -60,7 +78,7 @@ macro_rules! with_baseline {
     }};
 }
 
-pub(crate) use {with_baseline, with_chosen_simd, with_simd};
+pub(crate) use {with_baseline, with_chosen_simd, with_narrow_simd, with_simd};
 
 /// Keeps a rarely used copy of a kernel out of its caller, whose every call would otherwise set up
 /// that copy's registers and stack.

@@ -47,6 +47,12 @@ pub(crate) fn compress<S: Simd>(values: S::u32s, mask: S::mask32s) -> S::u32s {
             0,
         );
     }
+    #[cfg(target_arch = "x86_64")]
+    if let fearless_simd::Level::Sse2(_) = values.token().level()
+        && let Ok(lanes) = values.as_slice().try_into()
+    {
+        return load(values.token(), &super::x86::compress_four(lanes, mask.to_bitmask() as u8), 0);
+    }
     values.compress(mask)
 }
 

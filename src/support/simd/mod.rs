@@ -14,7 +14,9 @@ mod x86;
 pub(crate) use dispatch::out_of_line;
 #[cfg(test)]
 pub(crate) use dispatch::same_on_every_instruction_set;
-pub(crate) use dispatch::{MAX_LANES, best_level, with_baseline, with_chosen_simd, with_simd};
+pub(crate) use dispatch::{
+    MAX_LANES, best_level, with_baseline, with_chosen_simd, with_narrow_simd, with_simd,
+};
 pub(crate) use lanes::{
     compress, count, first_lanes, gather_with, lane_indices, load, prefetch, store,
     store_transposed, transpose,

@@ -55,3 +55,11 @@ kernel!(
         u32x8::simd_from(avx2, moved).into()
     }
 );
+
+/// SSE2 has no shuffle by a variable, and the portable code is so long that it slows every build.
+#[inline(always)]
+pub(super) fn compress_four(values: [u32; 4], mask: u8) -> [u32; 4] {
+    let numbers = SET_LANES[usize::from(mask)] as usize;
+    let lane = |nth: usize| values[(numbers >> (4 * nth)) % 4];
+    [lane(0), lane(1), lane(2), lane(3)]
+}
