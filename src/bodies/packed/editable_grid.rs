@@ -9,6 +9,7 @@ use crate::bodies::index::{BoundedOrOpen, IndexView, LevelKey};
 use crate::geometry::{Body, BodyBits, Groups};
 use crate::grid::{LayerStats, Layout};
 use crate::support::memory::{bytes, reserve, reusing_clone};
+use crate::support::simd::prefetch;
 
 /// So many writes are always worth more than a sort.
 const MIN_WRITES: usize = 64;
@@ -47,6 +48,11 @@ impl EditableGrid {
     #[inline(always)]
     pub fn body(&self, index: u32) -> Body {
         Body::from_bits(self.packed.bodies[index as usize])
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, index: u32) {
+        prefetch(&self.packed.bodies, index as usize);
     }
 
     /// All that a query needs, which may leave out the bodies of other groups.

@@ -6,10 +6,10 @@
 use super::terrain::Terrain;
 use crate::grid::Coord;
 use crate::movement::nav_grid::{TILE, corner_of_tile};
+use crate::support::bits::ones;
 use crate::support::float::{greater, lesser};
-use glam::Vec2;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use glam::{Vec2, Vec4};
+use std::hint::select_unpredictable;
 
 /// A tile has a rim of one cell, for the seeds in the tiles beside it.
 const ROW: usize = TILE as usize + 2;
@@ -37,8 +37,46 @@ pub(super) struct Marcher {
     tentative: [f32; CELLS],
     ways: [Way; CELLS],
     is_seed: [bool; CELLS],
-    /// The bits of a cost, of which the lowest are given over to the cell.
-    front: BinaryHeap<Reverse<u32>>,
+    front: Front,
+}
+
+/// The cells that have a tentative cost. They are a few dozen, so a scan for the least is quicker
+/// than a heap, whose branches cannot be predicted.
+struct Front {
+    /// A cost, whose lowest bits are given over to the cell. Those after `len` are infinite.
+    keys: [f32; CELLS],
+    len: usize,
+    /// By cell, the place of its key.
+    places: [u16; CELLS],
+}
+
+impl Front {
+    /// Raises a key's exponent, since some processors treat the smallest floats as zero.
+    const BIAS: u32 = 1 << 23;
+
+    #[inline(always)]
+    fn set(&mut self, cell: usize, cost: f32, is_new: bool) {
+        let place = select_unpredictable(is_new, self.len, self.places[cell].into()) % CELLS;
+        let bits = (cost.to_bits() & !(CELLS as u32 - 1) | cell as u32) + Self::BIAS;
+        (self.keys[place], self.places[cell]) = (f32::from_bits(bits), place as u16);
+        self.len += usize::from(is_new);
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<usize> {
+        let last = self.len.checked_sub(1)?;
+        let sixteens = self.keys.as_chunks::<16>().0[..=last / 16].iter();
+        let least = sixteens.fold(Vec4::INFINITY, |least, keys| {
+            let [a, b, c, d] = [0, 4, 8, 12].map(|at| Vec4::from_slice(&keys[at..]));
+            a.min(b).min(c.min(d)).min(least)
+        });
+        let cell_of = |key: f32| key.to_bits() as usize % CELLS;
+        let (cell, moved) = (cell_of(least.min_element()), self.keys[last]);
+        let place = self.places[cell];
+        (self.keys[usize::from(place)], self.places[cell_of(moved)]) = (moved, place);
+        (self.keys[last], self.len) = (f32::INFINITY, last);
+        Some(cell)
+    }
 }
 
 impl Default for Marcher {
@@ -50,7 +88,7 @@ impl Default for Marcher {
             tentative: [f32::INFINITY; CELLS],
             ways: [Way::default(); CELLS],
             is_seed: [false; CELLS],
-            front: BinaryHeap::with_capacity(4 * CELLS),
+            front: Front { keys: [f32::INFINITY; CELLS], len: 0, places: [0; CELLS] },
         }
     }
 }
@@ -83,38 +121,34 @@ impl Marcher {
     /// The block is in the tile or on its rim, and the cost is not negative.
     pub fn add_seed(&mut self, block: Coord, cost: f32, length: f32, seed: u32) {
         let cell = self.cell(block);
-        if self.offer(cell, cost) {
+        if cost < self.tentative[cell] {
+            self.offer(cell, cost);
             (self.ways[cell], self.is_seed[cell]) =
                 (Way { length, direction: Vec2::ZERO, seed }, true);
         }
     }
 
     #[inline(always)]
-    fn offer(&mut self, cell: usize, cost: f32) -> bool {
-        let is_better = cost < self.tentative[cell];
-        if is_better {
-            self.tentative[cell] = cost;
-            self.front.push(Reverse(cost.to_bits() & !(CELLS as u32 - 1) | cell as u32));
-        }
-        is_better
+    fn offer(&mut self, cell: usize, cost: f32) {
+        let old = self.tentative[cell];
+        self.tentative[cell] = lesser(cost, old);
+        self.front.set(cell, self.tentative[cell], old == f32::INFINITY);
     }
 
     /// Returns how many cells it reached.
     pub fn march(&mut self) -> u32 {
         let mut reached = 0;
-        while let Some(Reverse(key)) = self.front.pop() {
-            let cell = key as usize % CELLS;
-            if self.costs[cell] != f32::INFINITY {
-                continue;
-            }
+        while let Some(cell) = self.front.pop() {
             (self.costs[cell], reached) = (self.tentative[cell], reached + 1);
+            let beside = [1, ROW, CELLS - 1, CELLS - ROW].map(|step| (cell + step) % CELLS);
+            let is_open =
+                |next: usize| (self.ground[next] != 0.0) & (self.costs[next] == f32::INFINITY);
+            let open = (0..4).fold(0, |open, way| open | u64::from(is_open(beside[way])) << way);
+            for next in ones(open).map(|way| beside[way % 4]) {
+                self.offer(next, self.solve_eikonal(next));
+            }
             if !self.is_seed[cell] {
                 self.ways[cell] = self.way_from(cell);
-            }
-            for next in [1, ROW, CELLS - 1, CELLS - ROW].map(|step| (cell + step) % CELLS) {
-                if self.ground[next] != 0.0 && self.costs[next] == f32::INFINITY {
-                    self.offer(next, self.solve_eikonal(next));
-                }
             }
         }
         reached
@@ -124,7 +158,7 @@ impl Marcher {
     #[inline(always)]
     fn upwind(&self, cell: usize, stride: usize) -> (usize, f32) {
         let (low, high) = ((cell + CELLS - stride) % CELLS, (cell + stride) % CELLS);
-        if self.costs[low] <= self.costs[high] { (low, -1.0) } else { (high, 1.0) }
+        select_unpredictable(self.costs[low] <= self.costs[high], (low, -1.0), (high, 1.0))
     }
 
     #[inline(always)]
@@ -143,7 +177,7 @@ impl Marcher {
         let [(x, x_sign), (y, y_sign)] = [self.upwind(cell, 1), self.upwind(cell, ROW)];
         let fall = |to: usize| greater(self.costs[cell] - self.costs[to], 0.0);
         let (along_x, along_y, is_level) = (fall(x), fall(y), self.costs[x] <= self.costs[y]);
-        let main = self.ways[if is_level { x } else { y }];
+        let main = self.ways[select_unpredictable(is_level, x, y)];
         // Far from the seeds, rounding may leave no slope.
         let slope = Vec2::new(along_x, along_y).try_normalize();
         let share = slope.unwrap_or(if is_level { Vec2::X } else { Vec2::Y });

@@ -2,7 +2,7 @@
 
 use crate::grid::Coord;
 use crate::movement::nav_grid::TILE;
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 pub(super) const TILE_AREA: usize = (TILE * TILE) as usize;
 
@@ -17,11 +17,6 @@ pub(super) struct Cell {
 
 impl Cell {
     pub const NO_WAY: Self = Self { length: f32::INFINITY, direction: [0; 2], goal: 0 };
-
-    #[inline(always)]
-    fn direction(&self) -> Vec2 {
-        Vec2::new(self.direction[0].into(), self.direction[1].into()) * (1.0 / 127.0)
-    }
 }
 
 /// Row by row.
@@ -58,25 +53,30 @@ impl FlowTile {
         // At the tile's edge, the block stands in for its neighbour.
         let step = |at: i32, offset: f32| {
             let at = at & (TILE - 1);
-            (at + if offset < 0.0 { -1 } else { 1 }).clamp(0, TILE - 1) - at
+            (at + 1 - 2 * i32::from(offset < 0.0)).clamp(0, TILE - 1) - at
         };
         let (dx, dy, share) = (step(block.x, offset.x), step(block.y, offset.y), offset.abs());
-        let (mut total, mut direction, mut length) = (0.0, Vec2::ZERO, 0.0);
-        for (x, x_weight) in [(0, 1.0 - share.x), (dx, share.x)] {
-            for (y, y_weight) in [(0, 1.0 - share.y), (dy, share.y)] {
-                let cell = self.0[Self::index_of(Coord::new(block.x + x, block.y + y))];
-                let way = cell.direction();
-                // Where two ways part, their mean would lead into what parts them.
-                let counts = (cell.length != f32::INFINITY) & (way.dot(own.direction()) > -0.3);
-                let (weight, left) =
-                    if counts { (x_weight * y_weight, cell.length) } else { (0.0, 0.0) };
-                let ahead = way.dot(Vec2::new(x as f32, y as f32) - offset);
-                total += weight;
-                direction += way * weight;
-                length += (left + ahead) * weight;
-            }
-        }
-        let (direction, length) = (direction.normalize_or_zero(), length / total);
+        let cells = [(0, 0), (0, dy), (dx, 0), (dx, dy)]
+            .map(|(x, y)| self.0[Self::index_of(Coord::new(block.x + x, block.y + y))]);
+        // A cell is in each lane.
+        let lanes = |of: fn(Cell) -> f32| Vec4::from_array(cells.map(of));
+        let way_x = lanes(|cell| cell.direction[0].into()) * (1.0 / 127.0);
+        let way_y = lanes(|cell| cell.direction[1].into()) * (1.0 / 127.0);
+        let (left, [dx, dy]) = (lanes(|cell| cell.length), [dx as f32, dy as f32]);
+        // Where two ways part, their mean would lead into what parts them.
+        let counts = left.cmplt(Vec4::INFINITY)
+            & (way_x * way_x.x + way_y * way_y.x).cmpgt(Vec4::splat(-0.3));
+        let weights = Vec4::new(1.0 - share.x, 1.0 - share.x, share.x, share.x)
+            * Vec4::new(1.0 - share.y, share.y, 1.0 - share.y, share.y);
+        let ahead = way_x * (Vec4::new(0.0, 0.0, dx, dx) - offset.x)
+            + way_y * (Vec4::new(0.0, dy, 0.0, dy) - offset.y);
+        // The order of a sum within a vector differs between targets, so it is spelt out.
+        let sum = |values: Vec4| {
+            let [a, b, c, d] = Vec4::select(counts, values * weights, Vec4::ZERO).to_array();
+            a + b + c + d
+        };
+        let direction = Vec2::new(sum(way_x), sum(way_y)).normalize_or_zero();
+        let length = sum(left + ahead) / sum(Vec4::ONE);
         Some(Heading { direction, length, goal: own.goal })
     }
 }

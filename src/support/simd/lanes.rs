@@ -87,6 +87,13 @@ pub(crate) fn transpose<S: Simd>(simd: S, rows: &[[u32; 4]]) -> [S::u32s; 4] {
 /// The inverse of [`transpose`].
 #[inline(always)]
 pub(crate) fn store_transposed<S: Simd>([a, b, c, d]: [S::u32s; 4], rows: &mut [[u32; 4]]) {
+    #[cfg(target_arch = "x86_64")]
+    if let fearless_simd::Level::Avx2(avx2) = a.token().level()
+        && let (Ok(a), Ok(b)) = (a.as_slice().try_into(), b.as_slice().try_into())
+        && let (Ok(c), Ok(d)) = (c.as_slice().try_into(), d.as_slice().try_into())
+    {
+        return super::x86::store_transposed(avx2, [a, b, c, d], &mut rows[..8]);
+    }
     let (words, len) = (rows[..S::u32s::LEN].as_flattened_mut(), S::u32s::LEN);
     let ((even, more_even), (odd, more_odd)) = (a.interleave(c), b.interleave(d));
     let ((first, second), (third, fourth)) = (even.interleave(odd), more_even.interleave(more_odd));
@@ -99,6 +106,10 @@ pub(crate) fn store_transposed<S: Simd>([a, b, c, d]: [S::u32s; 4], rows: &mut [
 /// [`transpose`] for a row that is fetched for each lane.
 #[inline(always)]
 pub(crate) fn gather_with<S: Simd>(simd: S, row: impl Fn(usize) -> [u32; 4]) -> [S::u32s; 4] {
+    #[cfg(target_arch = "x86_64")]
+    if let fearless_simd::Level::Avx2(_) = simd.level() {
+        return transpose(simd, &[row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)]);
+    }
     // Each row is loaded into the 128-bit block that it ends in, since shuffles across blocks are
     // slow. Then each block is a 4 × 4 transposition.
     let (len, mut rows) = (S::u32s::LEN, [[0; 4]; MAX_LANES]);

@@ -35,6 +35,25 @@ kernel!(
     }
 );
 
+kernel!(
+    /// The inverse of [`transpose`].
+    #[inline(always)]
+    pub(super) fn store_transposed(avx2: Avx2, columns: [[u32; 8]; 4], rows: &mut [[u32; 4]]) {
+        let column = |index: usize| __m256i::from(u32x8::simd_from(avx2, columns[index]));
+        let (a, b, c, d) = (column(0), column(1), column(2), column(3));
+        let (low_ab, high_ab) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
+        let (low_cd, high_cd) = (_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
+        let mut store = |row: usize, pair: __m256i| {
+            rows[row] = u32x4::simd_from(avx2, _mm256_castsi256_si128(pair)).into();
+            rows[row + 4] = u32x4::simd_from(avx2, _mm256_extracti128_si256::<1>(pair)).into();
+        };
+        store(0, _mm256_unpacklo_epi64(low_ab, low_cd));
+        store(1, _mm256_unpackhi_epi64(low_ab, low_cd));
+        store(2, _mm256_unpacklo_epi64(high_ab, high_cd));
+        store(3, _mm256_unpackhi_epi64(high_ab, high_cd));
+    }
+);
+
 /// For each mask of eight lanes, the numbers of those that are set, four bits each. It is an eighth
 /// of the portable table's size, and so stays in the fastest cache.
 static SET_LANES: [u32; 256] = {

@@ -6,17 +6,20 @@
 use super::lanes::{CircleLanes, flag};
 use super::packet::{AgentLanes, Packet, Surroundings, Worker};
 use super::separation::contacts;
+use super::vector_list::Span;
 use super::wall_constraint::{avoided, push_out};
 use crate::movement::crowd::settings::{
     ADVANTAGE, ANTICIPATION, CLOSE_RANGE, DEEP_OVERLAP, HEAVY, HELD_UP, MIN_TIME_GAP,
     PERSONAL_SPACE, PRESS_DEPTH, PRESS_ON_STANDING, SAME_WAY, TRUST, WALL_APPROACH, WALL_RANGE,
 };
 use crate::movement::crowd::storage::{Flags, OrderSlot, Seen, Slot};
-use crate::support::simd::{Vec2Lanes, load};
+use crate::support::simd::{Vec2Lanes, load, store};
 use fearless_simd::prelude::*;
 
 /// What the close neighbours of a packet come to.
+#[derive(Clone, Copy)]
 pub(super) struct Encounters<S: Simd> {
+    pub limits: Span,
     /// The limit that the wanted velocity breaks by most: its normal, by how much, and whose it is.
     pub normal: Vec2Lanes<S>,
     pub excess: S::f32s,
@@ -24,6 +27,31 @@ pub(super) struct Encounters<S: Simd> {
     /// The direction away from a wall that it almost touches, or zero.
     pub outward: Vec2Lanes<S>,
     pub seen: S::u32s,
+}
+
+/// An agent may go at most so far along a normal.
+pub(super) struct Limit<S: Simd> {
+    pub normal: Vec2Lanes<S>,
+    pub most: S::f32s,
+}
+
+impl<S: Simd> Limit<S> {
+    pub const WORDS: usize = 3 * S::f32s::LEN;
+
+    #[inline(always)]
+    pub fn load(simd: S, words: &[u32]) -> Self {
+        let (floats, lanes) = (bytemuck::cast_slice(words), S::f32s::LEN);
+        let normal = Vec2Lanes { x: load(simd, floats, 0), y: load(simd, floats, lanes) };
+        Self { normal, most: load(simd, floats, 2 * lanes) }
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u32]) {
+        let (floats, lanes) = (bytemuck::cast_slice_mut(words), S::f32s::LEN);
+        store(self.normal.x, floats, 0);
+        store(self.normal.y, floats, lanes);
+        store(self.most, floats, 2 * lanes);
+    }
 }
 
 /// How an agent stands to one neighbour.
@@ -112,8 +140,8 @@ impl<S: Simd> Packet<S> {
     pub fn meet(
         &self,
         around: &Surroundings,
-        wanted: Vec2Lanes<S>,
-        dodge: Vec2Lanes<S>,
+        [wanted, dodge]: [Vec2Lanes<S>; 2],
+        close: Span,
         worker: &mut Worker,
     ) -> Encounters<S> {
         let (circle, zero) = (self.own.circle, self.splat(0.0));
@@ -127,27 +155,22 @@ impl<S: Simd> Packet<S> {
         // With a stride of over a radius, one step's misjudgement is a deep overlap.
         let caution = (self.radius_time * self.radius_time).min(1.0);
         let mut found = Encounters {
-            normal: Vec2Lanes::zero(self.simd),
-            excess: zero,
-            blocker: S::u32s::splat(self.simd, Slot::NONE.0),
-            outward: Vec2Lanes::zero(self.simd),
             seen: flag::<S>(is_dodging, Seen::TRAFFIC),
+            ..Encounters::none(self.simd)
         };
         let mut blocker_flags = S::u32s::splat(self.simd, Flags::WALKING.0);
-        worker.limits.clear();
-        self.meet_walls(wanted, &mut found, &mut worker.limits);
-        let count = worker.contacts.len();
-        worker.contacts.push(0);
-        for index in 0..worker.neighbours.close.len::<S>() {
-            let lanes = worker.neighbours.close.get::<S>(index);
+        let (close, lanes) = (&worker.neighbours.rows[close], S::u32s::LEN);
+        let limits = worker.limits.room(3 * (close.len() + lanes));
+        let of_walls = self.meet_walls(wanted, &mut found, limits);
+        let (count, all_contacts) = worker.contacts.room(1 + close.len()).split_at_mut(1);
+        let (mut len, limits) = (0, &mut limits[of_walls..]);
+        for (lanes, limit) in close.chunks_exact(lanes).zip(limits.chunks_exact_mut(3 * lanes)) {
             let (rows, other): (S::u32s, _) =
                 (load(self.simd, lanes, 0), around.agents(self.simd, lanes));
             let offset = other.circle.position - circle.position;
             let distance = offset.length();
-            let (normal, gap) = (
-                offset * (self.splat(1.0) / distance),
-                distance - (circle.radius + other.circle.radius),
-            );
+            let normal = offset * (self.splat(1.0) / distance);
+            let gap = distance - (circle.radius + other.circle.radius);
             let (smaller, is_walker) =
                 (circle.radius.min(other.circle.radius), other.circle.has(Flags::WALKING));
             let is_deep = gap.simd_lt(smaller * -DEEP_OVERLAP);
@@ -172,20 +195,16 @@ impl<S: Simd> Packet<S> {
             let presses =
                 relation.has_right_of_way | is_dodging & !is_walker & !relation.other_is_firm;
             let most = is_there.select(presses.select(pressing, yielding), self.splat(f32::MAX));
-            let is_worst = found.add_limit(wanted, normal, most, &mut worker.limits);
+            let is_worst = found.add_limit(wanted, normal, most, limit);
             found.blocker = is_worst.select(other.rank.slot, found.blocker);
             blocker_flags = is_worst.select(other.circle.flags, blocker_flags);
 
             // It is a contact if they would touch, whether the other goes on or stops.
             let approach = wanted.dot(normal).min(most).max(0.0) - away.min(0.0);
             let touches = is_there & !relation.is_firm & gap.simd_lt(approach + self.stride);
-            if touches.any_true() {
-                let share = self.share(&other, &relation, gap / (smaller * PRESS_DEPTH));
-                worker
-                    .contacts
-                    .extend_from_slice(contacts::<S>(rows, touches.select(share, zero)).as_slice());
-                worker.contacts[count] += 1;
-            }
+            let share = self.share(&other, &relation, gap / (smaller * PRESS_DEPTH));
+            store(contacts::<S>(rows, touches.select(share, zero)), all_contacts, len);
+            len += S::u32s::LEN * usize::from(touches.any_true());
             found.seen |= flag::<S>(is_there, Seen::NEIGHBOUR)
                 | flag::<S>(is_there & other.circle.has(Flags::OBSTACLE), Seen::OBSTACLE)
                 | flag::<S>(
@@ -198,6 +217,9 @@ impl<S: Simd> Packet<S> {
                 )
                 | flag::<S>(rows.simd_ne(self.rows) & is_deep, Seen::DEEP_OVERLAP);
         }
+        count[0] = (len / lanes) as u32;
+        worker.contacts.commit(1 + len);
+        found.limits = worker.limits.commit(of_walls + 3 * close.len());
         let is_held_up =
             (found.excess * found.excess).simd_gt(wanted.dot(wanted) * (HELD_UP * HELD_UP));
         found.blocker |= flag::<S>(!is_held_up, Slot::NONE.0);
@@ -208,12 +230,19 @@ impl<S: Simd> Packet<S> {
         found
     }
 
-    /// A wall that it almost touches is a limit too, which turns it to go along the wall.
+    /// A wall that it almost touches is a limit too, which turns it to go along the wall. Returns
+    /// how many words of the limits it has written.
     #[inline(always)]
-    fn meet_walls(&self, wanted: Vec2Lanes<S>, found: &mut Encounters<S>, limits: &mut Vec<f32>) {
+    fn meet_walls(
+        &self,
+        wanted: Vec2Lanes<S>,
+        found: &mut Encounters<S>,
+        limits: &mut [u32],
+    ) -> usize {
         let (CircleLanes { position, radius, .. }, walls) =
             (self.own.circle, avoided::<S>(self.ground));
-        if walls.simd_ne(0).any_true() {
+        let has_walls = walls.simd_ne(0).any_true();
+        if has_walls {
             let inward =
                 position - push_out(position, (radius * WALL_RANGE).min(0.5), walls, position);
             let length = inward.length();
@@ -223,6 +252,7 @@ impl<S: Simd> Packet<S> {
             found.add_limit(wanted, normal, most, limits);
             found.outward = Vec2Lanes::select(is_near, normal * self.splat(-1.0), found.outward);
         }
+        3 * S::u32s::LEN * usize::from(has_walls)
     }
 
     /// The agent's share of parting it from the other. `gap` is in depths of pressing.
@@ -239,6 +269,18 @@ impl<S: Simd> Packet<S> {
 }
 
 impl<S: Simd> Encounters<S> {
+    #[inline(always)]
+    pub fn none(simd: S) -> Self {
+        Self {
+            limits: Span::default(),
+            normal: Vec2Lanes::zero(simd),
+            excess: S::f32s::splat(simd, 0.0),
+            blocker: S::u32s::splat(simd, Slot::NONE.0),
+            outward: Vec2Lanes::zero(simd),
+            seen: S::u32s::splat(simd, 0),
+        }
+    }
+
     /// The velocity along `normal` may be at most `most`. Returns where that is the worst limit yet.
     #[inline(always)]
     fn add_limit(
@@ -246,15 +288,13 @@ impl<S: Simd> Encounters<S> {
         wanted: Vec2Lanes<S>,
         normal: Vec2Lanes<S>,
         most: S::f32s,
-        limits: &mut Vec<f32>,
+        limit: &mut [u32],
     ) -> S::mask32s {
         let excess = wanted.dot(normal) - most;
         let is_worst = excess.simd_gt(self.excess);
         self.normal = Vec2Lanes::select(is_worst, normal, self.normal);
         self.excess = is_worst.select(excess, self.excess);
-        limits.extend_from_slice(normal.x.as_slice());
-        limits.extend_from_slice(normal.y.as_slice());
-        limits.extend_from_slice(most.as_slice());
+        Limit { normal, most }.store(limit);
         is_worst
     }
 }

@@ -14,6 +14,7 @@ mod neighbours;
 mod packet;
 mod separation;
 mod steering;
+mod vector_list;
 mod wall_constraint;
 mod wall_masks;
 

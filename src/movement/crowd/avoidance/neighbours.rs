@@ -5,7 +5,9 @@
 //! same time. So what an agent sees does not depend on who shares its packet.
 
 use super::lanes::{Lanes, MembershipLanes};
+use super::vector_list::{Span, VectorList};
 use crate::movement::crowd::storage::{Circle, Membership, OrderSlot, Rank, Strips};
+use crate::support::float::greater;
 use crate::support::memory::bytes;
 use crate::support::simd::{Vec2Lanes, lane_indices, load, store};
 use crate::support::work;
@@ -14,6 +16,7 @@ use glam::Vec2;
 use std::ops::Range;
 
 /// What the lanes of a packet look for. A range is from its centre to the other's edge.
+#[derive(Clone, Copy)]
 pub(super) struct Askers<S: Simd> {
     /// The row of the first.
     pub row: usize,
@@ -27,79 +30,61 @@ pub(super) struct Askers<S: Simd> {
     pub sight: S::f32s,
 }
 
+/// Up to 32 candidates in consecutive rows, and the lanes that they are for.
+#[derive(Clone, Copy)]
+struct Run {
+    first: u32,
+    len: u32,
+    lanes: [u32; 2],
+}
+
+/// Where a packet's runs are among all.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Runs(usize, usize);
+
+/// Where a packet's neighbours are in the list of rows. Each vector has a row for each lane, which
+/// is the lane's own once it has run out.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Found {
+    /// Those that it may touch.
+    pub close: Span,
+    /// Those in sight that have another order, or none.
+    pub in_sight: Span,
+}
+
 #[derive(Default)]
 pub(super) struct Neighbours {
-    /// Those that it may touch.
-    pub close: NeighbourList,
-    /// Those in sight that have another order, or none.
-    pub in_sight: NeighbourList,
-    /// Runs of candidates, each with the lanes that it is for.
-    runs: Vec<(Range<u32>, Range<u32>)>,
+    pub rows: VectorList,
+    runs: Vec<Run>,
+    /// For each run of a packet, the bits of those who are close, and then of those in sight.
+    bits: VectorList,
     /// The strip of the last packet, among those that have an agent.
     strip: usize,
 }
 
-/// For each lane, some rows.
-#[derive(Default)]
-pub(super) struct NeighbourList {
-    /// The lanes of each word of bits, which stands for 32 rows from its start. For one lane
-    /// the starts rise.
-    words: Vec<u32>,
-    starts: Vec<u32>,
-    /// The lanes of each one's first row, then its second, and so on.
-    pub rows: Vec<u32>,
-}
-
-impl NeighbourList {
-    #[inline(always)]
-    fn push<S: Simd>(&mut self, start: u32, word: S::u32s) {
-        if word.simd_ne(0).any_true() {
-            self.words.extend_from_slice(word.as_slice());
-            self.starts.push(start);
+/// Turns a word of bits for each run into rows. A lane that has run out gets its `own`.
+#[inline(always)]
+fn unpack<S: Simd>(own: S::u32s, runs: &[Run], bits: &mut [u32], list: &mut VectorList) -> Span {
+    let (simd, lanes) = (own.token(), S::u32s::LEN);
+    let (zero, mut len) = (S::u32s::splat(simd, 0), 0);
+    for rows in list.room(32 * runs.len() * lanes).chunks_exact_mut(lanes) {
+        let (mut bit, mut base) = (zero, zero);
+        for (words, run) in bits.chunks_exact_mut(lanes).zip(runs) {
+            let (word, is_empty): (S::u32s, _) = (load(simd, words, 0), bit.simd_eq(0));
+            let lowest = word & (zero - word) & all_bits::<S>(is_empty);
+            store(word ^ lowest, words, 0);
+            (bit, base) = (bit | lowest, is_empty.select(S::u32s::splat(simd, run.first), base));
         }
-    }
-
-    /// Turns the words into rows. A lane that has run out gets its `own`.
-    #[inline(always)]
-    fn unpack<S: Simd>(&mut self, simd: S, own: S::u32s) {
-        let zero = S::u32s::splat(simd, 0);
-        loop {
-            let (mut bit, mut base) = (zero, zero);
-            for (lanes, &start) in self.words.chunks_exact_mut(S::u32s::LEN).zip(&self.starts) {
-                let (word, is_empty): (S::u32s, _) = (load(simd, lanes, 0), bit.simd_eq(0));
-                let lowest = word & (zero - word) & all_bits::<S>(is_empty);
-                store(word ^ lowest, lanes, 0);
-                (bit, base) = (bit | lowest, is_empty.select(S::u32s::splat(simd, start), base));
-            }
-            let has_one = bit.simd_ne(0);
-            if !has_one.any_true() {
-                return;
-            }
-            // The exponent of a power of two is the number of its bit.
-            let exponent: S::u32s = bit.bitcast::<S::i32s>().to_float::<S::f32s>().bitcast();
-            self.rows.extend_from_slice(
-                has_one.select(base + (exponent >> 23 & 0xff) - 127, own).as_slice(),
-            );
+        let has_none = bit.simd_eq(0);
+        if has_none.all_true() {
+            break;
         }
+        // The exponent of a power of two is the number of its bit.
+        let exponent: S::u32s = bit.bitcast::<S::i32s>().to_float::<S::f32s>().bitcast();
+        store(has_none.select(own, base + (exponent >> 23 & 0xff) - 127), rows, 0);
+        len += lanes;
     }
-
-    /// The most rows that a lane has.
-    #[inline(always)]
-    pub fn len<S: Simd>(&self) -> usize {
-        self.rows.len() / S::u32s::LEN
-    }
-
-    /// Each lane's row with this index, or its own if it has fewer.
-    #[inline(always)]
-    pub fn get<S: Simd>(&self, index: usize) -> &[u32] {
-        &self.rows[index * S::u32s::LEN..][..S::u32s::LEN]
-    }
-
-    fn clear(&mut self) {
-        self.words.clear();
-        self.starts.clear();
-        self.rows.clear();
-    }
+    list.commit(len)
 }
 
 #[inline(always)]
@@ -179,21 +164,31 @@ fn shift_in<S: Simd>(bits: S::u32s, is_set: S::mask32s) -> S::u32s {
 impl Neighbours {
     /// Makes room for any ordinary crowd.
     pub fn reserve(&mut self) {
-        for bits in [&mut self.close, &mut self.in_sight] {
-            bits.clear();
-            bits.words.reserve(1024);
-            bits.starts.reserve(256);
-            bits.rows.reserve(2048);
-        }
+        self.rows.reset(8192);
+        self.bits.reset(1024);
         self.runs.clear();
-        self.runs.reserve(256);
+        self.runs.reserve(512);
         self.strip = 0;
     }
 
+    /// Forgets the packets so far.
     #[inline(always)]
-    pub fn find<S: Simd>(&mut self, simd: S, candidates: Candidates, askers: &Askers<S>) {
-        let Askers { position, focus, close, oncoming, sight, .. } = *askers;
-        let widest = close + oncoming;
+    pub fn clear(&mut self) {
+        self.rows.clear();
+        self.runs.clear();
+    }
+
+    /// Lists the candidates of a packet. It may span several strips, and each part of it has runs
+    /// of its own.
+    #[inline(always)]
+    pub fn find_runs<S: Simd>(
+        &mut self,
+        simd: S,
+        candidates: &Candidates,
+        askers: &Askers<S>,
+    ) -> Runs {
+        let Askers { row, position, focus, close, oncoming, sight, .. } = *askers;
+        let (widest, lanes, start) = (close + oncoming, lane_indices(simd), self.runs.len());
         let low = [
             (position.x - widest).min(focus.x - sight),
             (position.y - widest).min(focus.y - sight),
@@ -202,83 +197,102 @@ impl Neighbours {
             (position.x + widest).max(focus.x + sight),
             (position.y + widest).max(focus.y + sight),
         ];
-        let bounds =
-            [[low[0].as_slice(), low[1].as_slice()], [high[0].as_slice(), high[1].as_slice()]];
-        self.find_runs(candidates, askers.row, bounds);
-        let (lanes, zero) = (lane_indices(simd), S::u32s::splat(simd, 0));
-        // Those with no order are in no group together, so they take a number that no order has.
-        let order = askers.order ^ all_bits::<S>(askers.order.simd_eq(OrderSlot::NONE.0)) & 1;
-        let own = lanes + askers.row as u32;
-        let filters =
-            candidates.memberships.map(|all| (MembershipLanes::load(simd, all, askers.row), all));
-        for run in 0..self.runs.len() {
-            let (Range { start, end }, wanted) = self.runs[run].clone();
-            let are_wanted = lanes.simd_ge(wanted.start) & lanes.simd_lt(wanted.end);
-            for first in (start..end).step_by(32) {
-                let rows = first as usize..end.min(first + 32) as usize;
-                work::add(rows.len());
-                let (circles, ranks) =
-                    (&candidates.circles[rows.clone()], &candidates.ranks[rows.clone()]);
-                let is_one_group = order.simd_eq(ranks[0].order.0).all_true()
-                    && ranks.iter().fold(0, |all, rank| all | rank.order.0 ^ ranks[0].order.0) == 0;
-                let (close, in_sight) = match is_one_group {
-                    true => (askers.test_same_group(simd, circles), zero),
-                    false => askers.test(simd, order, circles, ranks),
-                };
-                let is_own = (own - first).simd_lt(32);
-                let itself = is_own.select(power_of_two::<S>((own - first) & 31), zero);
-                let mut counts = are_wanted.select(!itself, zero);
-                if let Some((own, all)) = filters {
-                    counts &= test_filters(simd, own, &all[rows]);
-                }
-                self.close.push::<S>(first, close & counts);
-                self.in_sight.push::<S>(first, in_sight & counts);
-            }
+        let mut first = 0;
+        // The rows that pad the last packet are in no strip.
+        while first < S::u32s::LEN
+            && let Some(end) = candidates.strips[1].strip_end(row + first, &mut self.strip)
+        {
+            let part = [first as u32, (end - row).min(S::u32s::LEN) as u32];
+            let (is_in, far) = (are_between::<S>(lanes, part), S::f32s::splat(simd, f32::MAX));
+            let low = Vec2::new(
+                is_in.select(low[0], far).reduce_min(),
+                is_in.select(low[1], far).reduce_min(),
+            );
+            let high = Vec2::new(
+                is_in.select(high[0], -far).reduce_max(),
+                is_in.select(high[1], -far).reduce_max(),
+            );
+            self.add_runs(candidates, [low, high], part);
+            first = part[1] as usize;
         }
-        for list in [&mut self.close, &mut self.in_sight] {
-            list.unpack(simd, own);
-        }
+        Runs(start, self.runs.len())
     }
 
-    /// A packet may span several strips, and each part of it has runs of its own.
     #[inline(never)]
-    fn find_runs(&mut self, candidates: Candidates, row: usize, [lows, highs]: [[&[f32]; 2]; 2]) {
-        self.close.clear();
-        self.in_sight.clear();
-        self.runs.clear();
-        let (mut first, end) = (row, row + lows[0].len());
-        // The rows that pad the last packet are in no strip.
-        while let Some(strip_end) =
-            candidates.strips[1].strip_end(first, &mut self.strip).filter(|_| first < end)
-        {
-            let lanes = first - row..end.min(strip_end) - row;
-            let (mut low, mut high) = (Vec2::MAX, Vec2::MIN);
-            let corner = |[x, y]: [&[f32]; 2], lane: usize| Vec2::new(x[lane], y[lane]);
-            for lane in lanes.clone() {
-                (low, high) = (low.min(corner(lows, lane)), high.max(corner(highs, lane)));
-            }
-            for strips in candidates.strips {
-                for level in &strips.levels {
-                    // The slack is for rounding, so that no find hangs on who else is in the packet.
-                    let reach = level.max_radius * 1.01 + high.max_element() * 1e-6;
-                    for strip in level.strips(low.y - reach, high.y + reach) {
-                        let run =
-                            strips.run(candidates.circles, strip, [low.x - reach, high.x + reach]);
-                        if !run.is_empty() {
-                            self.runs.push((run, lanes.start as u32..lanes.end as u32));
-                        }
+    fn add_runs(&mut self, candidates: &Candidates, [low, high]: [Vec2; 2], lanes: [u32; 2]) {
+        for strips in candidates.strips {
+            for level in &strips.levels {
+                // The slack is for rounding, so that no find hangs on who else is in the packet.
+                let reach = level.max_radius * 1.01 + greater(high.x, high.y) * 1e-6;
+                for strip in level.strips(low.y - reach, high.y + reach) {
+                    let Range { start: mut first, end } =
+                        strips.run(candidates.circles, strip, [low.x - reach, high.x + reach]);
+                    while first < end {
+                        self.runs.push(Run { first, len: (end - first).min(32), lanes });
+                        first += 32;
                     }
                 }
             }
-            first = row + lanes.end;
         }
     }
 
-    pub fn bytes(&self) -> usize {
-        let of_bits =
-            |bits: &NeighbourList| bytes(&bits.words) + bytes(&bits.starts) + bytes(&bits.rows);
-        of_bits(&self.close) + of_bits(&self.in_sight) + bytes(&self.runs)
+    #[inline(always)]
+    pub fn find<S: Simd>(
+        &mut self,
+        simd: S,
+        candidates: &Candidates,
+        askers: &Askers<S>,
+        runs: Runs,
+    ) -> Found {
+        let (lanes, zero) = (lane_indices(simd), S::u32s::splat(simd, 0));
+        // Those with no order are in no group together, so they take a number that no order has.
+        let order = askers.order ^ all_bits::<S>(askers.order.simd_eq(OrderSlot::NONE.0)) & 1;
+        let (own, runs) = (lanes + askers.row as u32, &self.runs[runs.0..runs.1]);
+        let filters =
+            candidates.memberships.map(|all| (MembershipLanes::load(simd, all, askers.row), all));
+        let words = runs.len() * S::u32s::LEN;
+        let (all_close, all_in_sight) = self.bits.room(2 * words).split_at_mut(words);
+        let mut any_in_sight = zero;
+        for (run, at) in runs.iter().zip((0..).step_by(S::u32s::LEN)) {
+            let rows = run.first as usize..(run.first + run.len) as usize;
+            work::add(rows.len());
+            let (circles, ranks) =
+                (&candidates.circles[rows.clone()], &candidates.ranks[rows.clone()]);
+            let first = ranks[0].order;
+            let is_one_group = order.simd_eq(first.0).all_true()
+                && ranks[ranks.len() - 1].order == first
+                && ranks.iter().all(|rank| rank.order == first);
+            let (close, in_sight) = match is_one_group {
+                true => (askers.test_same_group(simd, circles), zero),
+                false => askers.test(simd, order, circles, ranks),
+            };
+            let is_own = (own - run.first).simd_lt(32);
+            let itself = is_own.select(power_of_two::<S>((own - run.first) & 31), zero);
+            let mut counts = are_between::<S>(lanes, run.lanes).select(!itself, zero);
+            if let Some((own, all)) = filters {
+                counts &= test_filters(simd, own, &all[rows]);
+            }
+            store(close & counts, all_close, at);
+            store(in_sight & counts, all_in_sight, at);
+            any_in_sight |= in_sight;
+        }
+        let close = unpack::<S>(own, runs, all_close, &mut self.rows);
+        let in_sight = match any_in_sight.simd_eq(0).all_true() {
+            true => Span::default(),
+            false => unpack::<S>(own, runs, all_in_sight, &mut self.rows),
+        };
+        Found { close, in_sight }
     }
+
+    pub fn bytes(&self) -> usize {
+        self.rows.bytes() + self.bits.bytes() + bytes(&self.runs)
+    }
+}
+
+#[inline(always)]
+fn are_between<S: Simd>(lanes: S::u32s, [start, end]: [u32; 2]) -> S::mask32s {
+    let lanes: S::i32s = lanes.bitcast();
+    lanes.simd_gt(start as i32 - 1) & lanes.simd_lt(end as i32)
 }
 
 /// For exponents up to 31. Not every instruction set shifts each lane by its own count.

@@ -2,6 +2,7 @@
 
 use super::lanes::{CircleLanes, Lanes, MotionLanes, RankLanes};
 use super::neighbours::Neighbours;
+use super::vector_list::VectorList;
 use super::wall_masks::WallMasks;
 use crate::movement::crowd::scale::Scale;
 use crate::movement::crowd::storage::{Circle, Drive, Membership, Motion, Rank, Strips};
@@ -37,24 +38,17 @@ pub(super) struct AgentLanes<S: Simd> {
 
 impl Surroundings<'_> {
     #[inline(always)]
-    pub(super) fn motions_of<S: Simd>(&self, simd: S, rows: &[u32]) -> MotionLanes<S> {
-        let motion = MotionLanes::gather(simd, self.motions, rows);
-        MotionLanes {
-            velocity: motion.velocity * S::f32s::splat(simd, self.scale.to_stride),
-            ..motion
-        }
-    }
-
-    #[inline(always)]
     pub(super) fn agents<S: Simd>(&self, simd: S, rows: &[u32]) -> AgentLanes<S> {
-        AgentLanes {
-            circle: CircleLanes::gather(simd, self.circles, rows),
-            motion: self.motions_of(simd, rows),
-            rank: RankLanes::gather(simd, self.ranks, rows),
-        }
+        // With one length for all, one bounds check serves every load.
+        let (circle, len) = (CircleLanes::gather(simd, self.circles, rows), self.circles.len());
+        let motion = MotionLanes::gather(simd, &self.motions[..len], rows);
+        let velocity = motion.velocity * S::f32s::splat(simd, self.scale.to_stride);
+        let rank = RankLanes::gather(simd, &self.ranks[..len], rows);
+        AgentLanes { circle, motion: MotionLanes { velocity, ..motion }, rank }
     }
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Packet<S: Simd> {
     pub simd: S,
     pub own: AgentLanes<S>,
@@ -93,9 +87,9 @@ pub(crate) struct Worker {
     pub(super) neighbours: Neighbours,
     /// For each close neighbour of a packet: the lanes of a normal's x and y, and of the most that
     /// the agent may go along it.
-    pub(super) limits: Vec<f32>,
+    pub(super) limits: VectorList,
     /// For each packet, how many vectors of contacts it has, and then those.
-    pub contacts: Vec<u32>,
+    pub contacts: VectorList,
     pub approached: Vec<Approached>,
 }
 
@@ -103,17 +97,16 @@ impl Worker {
     /// Empties it, with room for so many agents. A small crowd gets enough for any crush.
     pub fn prepare(&mut self, agents: usize) {
         self.neighbours.reserve();
-        self.contacts.clear();
         self.approached.clear();
-        reserve(&mut self.limits, 2048);
-        reserve(&mut self.contacts, (4 * agents).max(12 * agents.min(8192)) + 2048);
+        self.limits.reset(8192);
+        self.contacts.reset((4 * agents).max(12 * agents.min(8192)) + 2048);
         reserve(&mut self.approached, (4 * agents).min(4096));
     }
 
     pub fn bytes(&self) -> usize {
         self.neighbours.bytes()
-            + bytes(&self.limits)
-            + bytes(&self.contacts)
+            + self.limits.bytes()
+            + self.contacts.bytes()
             + bytes(&self.approached)
     }
 }

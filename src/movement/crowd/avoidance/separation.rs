@@ -3,23 +3,20 @@
 use super::lanes::{CircleLanes, Lanes, Trial, TrialLanes, as_count, flag};
 use super::wall_constraint::constrain;
 use crate::movement::crowd::settings::{RELAXATION, SPACING};
-use crate::movement::crowd::storage::{Circle, Seen};
+use crate::movement::crowd::storage::{Circle, READ_AHEAD, Seen};
 use crate::movement::nav_grid::NavGrid;
 use crate::support::simd::{Vec2Lanes, gather_with, lane_indices, load, prefetch};
 use fearless_simd::prelude::*;
 
-/// A contact is the other's row, and above that the agent's own share of parting them, from 0 to
+/// A contact is the other's row, and below that the agent's own share of parting them, from 0 to
 /// 255. Contacts are much of what a step reads, so they are kept small.
-const ROW_BITS: u32 = 24;
+const SHARE_BITS: u32 = 8;
 const FULL_SHARE: f32 = 255.0;
-
-/// The next strip is read before its own turn, so it is fetched this many rows ahead.
-const READ_AHEAD: usize = 1024;
 
 /// `share` is from 0 to 1.
 #[inline(always)]
 pub(super) fn contacts<S: Simd>(rows: S::u32s, share: S::f32s) -> S::u32s {
-    rows | as_count::<S>(share * FULL_SHARE + 0.5) << ROW_BITS
+    rows << SHARE_BITS | as_count::<S>(share * FULL_SHARE + 0.5)
 }
 
 /// What every packet reads.
@@ -40,37 +37,31 @@ pub(crate) fn separate<S: Simd>(
     parted: &mut [Trial],
     mut contacts: &[u32],
 ) {
+    let trials = pass.trials;
     for at in (0..parted.len()).step_by(S::u32s::LEN) {
         let row = first + at;
-        (0..S::u32s::LEN)
-            .step_by(4)
-            .for_each(|lane| prefetch(pass.trials, row + READ_AHEAD + lane));
+        (0..S::u32s::LEN).step_by(4).for_each(|lane| prefetch(trials, row + READ_AHEAD + lane));
         let (own, mut push, own_contacts) =
-            (TrialLanes::<S>::load(simd, pass.trials, row), Vec2Lanes::zero(simd), contacts[0]);
+            (TrialLanes::<S>::load(simd, trials, row), Vec2Lanes::zero(simd), contacts[0]);
         let list;
         (list, contacts) = contacts[1..].split_at(own_contacts as usize * S::u32s::LEN);
         for lanes in list.chunks_exact(S::u32s::LEN) {
             let contact: S::u32s = load(simd, lanes, 0);
             let (rows, share) =
-                (contact & ((1 << ROW_BITS) - 1), (contact >> ROW_BITS).bitcast::<S::i32s>());
+                (contact >> SHARE_BITS, (contact & ((1 << SHARE_BITS) - 1)).bitcast::<S::i32s>());
             let other = TrialLanes::<S>::from_words(gather_with(simd, |lane| {
-                bytemuck::cast(pass.trials[(lanes[lane] & ((1 << ROW_BITS) - 1)) as usize])
+                bytemuck::cast(trials[(lanes[lane] >> SHARE_BITS) as usize])
             }));
             let (mut offset, both) =
                 (own.position - other.position, (own.radius + other.radius) * SPACING);
             let squared = offset.dot(offset);
-            let overlaps = squared.simd_lt(both * both) & share.simd_gt(0);
-            let coincides = overlaps & squared.simd_lt(both * both * 1e-6);
+            let coincides = share.simd_gt(0) & squared.simd_lt(both * both * 1e-6);
             if coincides.any_true() {
                 let apart = scatter::<S>(rows - (lane_indices(simd) + row as u32));
                 offset = Vec2Lanes::select(coincides, apart * (both * 1e-3), offset);
             }
             let share = share.to_float::<S::f32s>() * (RELAXATION / FULL_SHARE);
-            push = Vec2Lanes::select(
-                overlaps,
-                push + offset * ((both / offset.length() - 1.0) * share),
-                push,
-            );
+            push = push + offset * ((both / offset.length() - 1.0).max(0.0) * share);
         }
 
         let mut position = own.position + push;

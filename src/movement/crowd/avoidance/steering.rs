@@ -3,9 +3,9 @@
 //! An agent dodges those of other groups by their closest approach. Then it keeps to the speed limits
 //! of its encounters with close neighbours, and turns aside where one holds it up.
 
-use super::encounters::Encounters;
+use super::encounters::{Encounters, Limit};
 use super::lanes::{CircleLanes, DriveLanes, Lanes, ProgressLanes, Trial, TrialLanes, flag};
-use super::neighbours::{Askers, Candidates, NeighbourList};
+use super::neighbours::{Askers, Candidates, Found, Runs};
 use super::packet::{AgentLanes, Approached, Packet, Surroundings, Worker};
 use super::wall_constraint::{avoided, constrain, has_corner, ways_ahead};
 use crate::movement::crowd::settings::{
@@ -13,15 +13,16 @@ use crate::movement::crowd::settings::{
     EXPECTED_APPROACH, KEEP_RIGHT, LIMIT_SLACK, MAX_PUSH, MAX_RANGE, SAME_WAY, SHORT_STRIDE,
     SIDESTEP, SIGHT_LEAD, SIGHT_RANGE, STALL_ON_STANDING, WALL_REPULSION,
 };
-use crate::movement::crowd::storage::{Flags, Progress, Seen};
+use crate::movement::crowd::storage::{Flags, Progress, READ_AHEAD, Seen, Slot};
 use crate::movement::nav_grid::NavGrid;
 use crate::support::bits::ones;
-use crate::support::simd::{TINY, Vec2Lanes, lane_indices, load, prefetch, store};
+use crate::support::simd::{TINY, Vec2Lanes, lane_indices, prefetch, store};
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
-/// The next strip is read before its own turn, so it is fetched this many rows ahead.
-const READ_AHEAD: usize = 1024;
+/// Each stage is done for so many packets before the next. A stage of one packet is a long chain of
+/// results that wait for each other, and the processor overlaps only chains that are side by side.
+const BATCH: usize = 8;
 
 /// What one share of the rows writes.
 pub(crate) struct SteeringShare<'a> {
@@ -35,51 +36,97 @@ pub(crate) struct SteeringShare<'a> {
     pub worker: &'a mut Worker,
 }
 
+/// What the stages have found out about a packet.
+#[derive(Clone, Copy)]
+struct Stages<S: Simd> {
+    packet: Packet<S>,
+    askers: Askers<S>,
+    runs: Runs,
+    found: Found,
+    dodge: Vec2Lanes<S>,
+    wanted: Vec2Lanes<S>,
+    encounters: Encounters<S>,
+}
+
 #[inline(always)]
 pub(crate) fn steer<S: Simd>(simd: S, around: &Surroundings, share: SteeringShare) {
     let SteeringShare { first, trials, progress, lost, worker } = share;
     let Surroundings { circles, ranks, memberships, strips, .. } = *around;
-    for at in (0..trials.len()).step_by(S::u32s::LEN) {
-        let row = first + at;
-        for ahead in (row + READ_AHEAD..row + READ_AHEAD + S::u32s::LEN).step_by(4) {
-            prefetch(circles, ahead);
-            prefetch(around.motions, ahead);
-            prefetch(ranks, ahead);
+    let (candidates, lanes) = (Candidates { circles, ranks, memberships, strips }, S::u32s::LEN);
+    let mut slots: [Option<Stages<S>>; BATCH] = [None; BATCH];
+    for start in (0..trials.len()).step_by(BATCH * lanes) {
+        let batch = &mut slots[..BATCH.min((trials.len() - start) / lanes)];
+        worker.neighbours.clear();
+        worker.limits.clear();
+        for (slot, at) in batch.iter_mut().zip((start..).step_by(lanes)) {
+            let row = first + at;
+            for ahead in (row + READ_AHEAD..row + READ_AHEAD + lanes).step_by(4) {
+                prefetch(circles, ahead);
+                prefetch(around.motions, ahead);
+                prefetch(ranks, ahead);
+                prefetch(around.drives, ahead - READ_AHEAD + 2 * BATCH * lanes);
+                prefetch(progress, ahead - READ_AHEAD + 2 * BATCH * lanes - first);
+            }
+            let stalled = ProgressLanes::<S>::load(simd, progress, at).stalled;
+            let (packet, zero) = (Packet::new(simd, around, row, stalled), Vec2Lanes::zero(simd));
+            *slot = Some(Stages {
+                packet,
+                askers: packet.askers(row, around.time_gap),
+                runs: Runs::default(),
+                found: Found::default(),
+                dodge: zero,
+                wanted: zero,
+                encounters: Encounters::none(simd),
+            });
         }
-        let so_far = ProgressLanes::load(simd, progress, at);
-        let packet = Packet::new(simd, around, row, so_far.stalled);
-        let candidates = Candidates { circles, ranks, memberships, strips };
-        worker.neighbours.find(simd, candidates, &packet.askers(row, around.time_gap));
-        if around.dormant > 0 {
-            note_dormant(
-                worker,
-                around.dormant,
-                S::u32s::LEN,
-                packet.own.circle.has(Flags::ASLEEP).to_bitmask(),
-            );
+        for own in batch.iter_mut().flatten() {
+            own.runs = worker.neighbours.find_runs(simd, &candidates, &own.askers);
         }
-        let dodge = packet.dodge(around, &worker.neighbours.in_sight);
-        let wanted = packet.wanted_velocity(dodge);
-        let encounters = packet.meet(around, wanted, dodge, worker);
-        let velocity = packet.apply_limits(wanted, &encounters, &worker.limits);
-
-        let CircleLanes { position: from, radius, .. } = packet.own.circle;
-        let to = from + velocity;
-        let rounding = velocity - (to - from);
-        store(rounding.x, lost, 2 * at);
-        store(rounding.y, lost, 2 * at + S::u32s::LEN);
-        let position = constrain(around.map, (from, radius), packet.ground, to);
-        TrialLanes { position, radius, seen: packet.ground | encounters.seen }.store(trials, at);
-        ProgressLanes { blocker: encounters.blocker, ..so_far }.store(progress, at);
+        for own in batch.iter_mut().flatten() {
+            own.found = worker.neighbours.find(simd, &candidates, &own.askers, own.runs);
+            if around.dormant > 0 {
+                let asleep = own.packet.own.circle.has(Flags::ASLEEP).to_bitmask();
+                note_dormant(worker, own.found, around.dormant, lanes, asleep);
+            }
+        }
+        for own in batch.iter_mut().flatten() {
+            own.dodge = own.packet.dodge(around, &worker.neighbours.rows[own.found.in_sight]);
+        }
+        for own in batch.iter_mut().flatten() {
+            own.dodge = own.packet.limit_dodge(own.dodge);
+            own.wanted = own.packet.wanted_velocity(own.dodge);
+        }
+        for own in batch.iter_mut().flatten() {
+            own.encounters =
+                own.packet.meet(around, [own.wanted, own.dodge], own.found.close, worker);
+        }
+        for (own, at) in batch.iter().flatten().zip((start..).step_by(lanes)) {
+            let Stages { packet, wanted, encounters, .. } = own;
+            let limits = &worker.limits[encounters.limits];
+            let velocity = packet.apply_limits(*wanted, encounters, limits);
+            let CircleLanes { position: from, radius, .. } = packet.own.circle;
+            let to = from + velocity;
+            let rounding = velocity - (to - from);
+            store(rounding.x, lost, 2 * at);
+            store(rounding.y, lost, 2 * at + lanes);
+            let position = constrain(around.map, (from, radius), packet.ground, to);
+            TrialLanes { position, radius, seen: packet.ground | encounters.seen }
+                .store(trials, at);
+            for (own, &blocker) in
+                progress[at..][..lanes].iter_mut().zip(encounters.blocker.as_slice())
+            {
+                own.blocker = Slot(blocker);
+            }
+        }
     }
 }
 
 /// `asleep` has a bit for each lane that is.
 #[inline(never)]
-fn note_dormant(worker: &mut Worker, dormant: usize, lanes: usize, asleep: u64) {
-    for list in [&worker.neighbours.close, &worker.neighbours.in_sight] {
-        for (at, &row) in list.rows.iter().enumerate().filter(|&(_, &row)| (row as usize) < dormant)
-        {
+fn note_dormant(worker: &mut Worker, found: Found, dormant: usize, lanes: usize, asleep: u64) {
+    for list in [found.close, found.in_sight] {
+        let rows = worker.neighbours.rows[list].iter().enumerate();
+        for (at, &row) in rows.filter(|&(_, &row)| (row as usize) < dormant) {
             worker
                 .approached
                 .push(Approached { row, is_disturbed: asleep >> (at % lanes) & 1 == 0 });
@@ -155,7 +202,7 @@ impl<S: Simd> Packet<S> {
 
     /// The sideways velocity with which to miss those in sight.
     #[inline(always)]
-    fn dodge(&self, around: &Surroundings, in_sight: &NeighbourList) -> Vec2Lanes<S> {
+    fn dodge(&self, around: &Surroundings, in_sight: &[u32]) -> Vec2Lanes<S> {
         let AgentLanes { circle, motion, rank } = self.own;
         let (wanted, mut total) = (motion.heading * self.pace, Vec2Lanes::zero(self.simd));
         let (is_walking, zero) = (circle.has(Flags::WALKING), self.splat(0.0));
@@ -169,12 +216,8 @@ impl<S: Simd> Packet<S> {
             | flag::<S>(is_rounding_group, Flags::SETTLED)
             | Flags::WALKING.0;
         let ignored = flag::<S>(circle.has(Flags::SETTLED), Flags::SETTLING) | Flags::SQUEEZING.0;
-        for index in 0..in_sight.len::<S>() {
-            let rows = in_sight.get::<S>(index);
-            let (other, others) = (
-                CircleLanes::<S>::gather(self.simd, around.circles, rows),
-                around.motions_of(self.simd, rows),
-            );
+        for rows in in_sight.chunks_exact(S::u32s::LEN) {
+            let AgentLanes { circle: other, motion: others, .. } = around.agents(self.simd, rows);
             let minds = (other.flags & minded).simd_ne(0) & (other.flags & ignored).simd_eq(0);
             let closing = wanted - others.velocity - others.heading * expected;
             let (offset, alignment) =
@@ -192,7 +235,13 @@ impl<S: Simd> Packet<S> {
                 & alignment.simd_lt(SAME_WAY);
             total = total + closing.perp() * counts.select(is_left.select(-share, share), zero);
         }
-        total.clamp_length(circle.has(Flags::SQUEEZING).select(zero, self.stride))
+        total
+    }
+
+    #[inline(always)]
+    fn limit_dodge(&self, dodge: Vec2Lanes<S>) -> Vec2Lanes<S> {
+        let is_squeezing = self.own.circle.has(Flags::SQUEEZING);
+        dodge.clamp_length(is_squeezing.select(self.splat(0.0), self.stride))
     }
 
     /// Its heading and its dodge, which a walker eases into.
@@ -218,7 +267,7 @@ impl<S: Simd> Packet<S> {
         &self,
         wanted: Vec2Lanes<S>,
         found: &Encounters<S>,
-        limits: &[f32],
+        limits: &[u32],
     ) -> Vec2Lanes<S> {
         let AgentLanes { circle, motion, .. } = self.own;
         let (ahead, aside) = (wanted.dot(found.normal) - found.excess, found.normal.perp());
@@ -234,10 +283,8 @@ impl<S: Simd> Packet<S> {
         let has_company = (found.seen & Seen::NEIGHBOUR.0).simd_ne(0);
         let is_cornering = has_corner::<S>(avoided::<S>(self.ground)) & has_company;
         share = is_cornering.select(share.min(circle.radius * CORNER_STRIDE / speed), share);
-        for limit in limits.chunks_exact(3 * S::f32s::LEN) {
-            let normal =
-                Vec2Lanes { x: load(self.simd, limit, 0), y: load(self.simd, limit, S::f32s::LEN) };
-            let most: S::f32s = load(self.simd, limit, 2 * S::f32s::LEN);
+        for limit in limits.chunks_exact(Limit::<S>::WORDS) {
+            let Limit { normal, most } = Limit::load(self.simd, limit);
             share = share.min((most + self.stride * LIMIT_SLACK) / velocity.dot(normal).max(TINY));
         }
         // A player's character answers at once while nobody is in its way.

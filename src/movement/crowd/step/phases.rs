@@ -157,7 +157,13 @@ fn separate_everyone(world: &World, scratch: &mut Scratch, split: Split) {
         let parts = parted[base..].chunks_mut(split.len).zip(&*shares).enumerate();
         run_parts(split.threads, parts, |(number, (parted, share))| {
             let (first, parted) = (base + number * split.len, cast_slice_mut(parted));
-            with_simd!(|simd| separate(simd, &pass, first, parted, &share.worker.contacts));
+            with_simd!(|simd| separate(
+                simd,
+                &pass,
+                first,
+                parted,
+                share.worker.contacts.as_slice()
+            ));
         });
         std::mem::swap(&mut trials, &mut parted);
     }

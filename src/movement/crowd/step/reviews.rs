@@ -19,6 +19,7 @@ use crate::movement::nav_grid::NavGrid;
 use crate::movement::routes::{Router, Service};
 use crate::support::bits::ones;
 use crate::support::counting_sort::sort_keys;
+use crate::support::simd::prefetch;
 use crate::support::threads::run_parts;
 
 /// In steps. One who is held up is looked at so often, and one whose tile is missing so often.
@@ -71,10 +72,14 @@ pub(super) fn review(world: &mut World, scratch: &mut Scratch, scale: Scale, spl
     let (first, mut refused) = (base as u32 + world.next_review, None);
     for is_refresh in [false, true] {
         for is_wrapped in [false, true] {
-            let all = shares.iter().flat_map(|share| &share.due);
-            for &Due { row, errand } in all.filter(|due| {
-                (due.errand == Errand::Refresh) == is_refresh && (due.row < first) == is_wrapped
+            let all =
+                shares.iter().flat_map(|share| (0..share.due.len()).map(|at| &share.due[at..]));
+            for rest in all.filter(|rest| {
+                (rest[0].errand == Errand::Refresh) == is_refresh
+                    && (rest[0].row < first) == is_wrapped
             }) {
+                let Due { row, errand } = rest[0];
+                fetch_ahead(&world.agents, rest);
                 let slot = world.agents.ranks[row as usize].slot;
                 run(&mut Review { world, tools, budget, scale, slot, row: row as usize }, errand);
                 refused = refused.or(budget.has_refused.then_some(row - base as u32));
@@ -84,6 +89,22 @@ pub(super) fn review(world: &mut World, scratch: &mut Scratch, scale: Scale, spl
     world.next_review = refused.unwrap_or(world.next_review);
     sort_keys(&mut tools.arrivals);
     world.arrived.extend(tools.arrivals.drain(..).map(|slot| world.agents.id(Slot(slot as u32))));
+}
+
+/// Most of a review's time would go in waiting for what it reads. `rest` are those still to come.
+fn fetch_ahead(agents: &Agents, rest: &[Due]) {
+    let row = |nth: usize| rest.get(nth).map(|due| due.row as usize);
+    let blocker = |row: usize| agents.progress[row].blocker;
+    if let Some(row) = row(3) {
+        agents.prefetch_row(row);
+    }
+    if let Some(row) = row(2) {
+        agents.prefetch_slot(agents.ranks[row].slot);
+        prefetch(&agents.rows, blocker(row).index());
+    }
+    if let Some(row) = row(1).and_then(|row| agents.find_row(blocker(row))) {
+        agents.prefetch_row(row);
+    }
 }
 
 fn run(review: &mut Review, errand: Errand) {

@@ -5,7 +5,7 @@
 
 use super::columns::{Circle, Drive, Membership, Motion, OrderSlot, Progress, Rank, Slot, Words};
 use super::flags::Flags;
-use super::strips::Strips;
+use super::strips::{READ_AHEAD, Strips};
 use crate::bodies::{EditableGrid, KeyedIds, QueryContext};
 use crate::geometry::{Body, Disc, Groups};
 use crate::grid::Layout;
@@ -15,7 +15,7 @@ use crate::movement::nav_grid::{NavGrid, Units};
 use crate::support::arena::{Arena, slot};
 use crate::support::float::{greater, lesser};
 use crate::support::memory::{bytes, reserve, reusing_clone};
-use crate::support::simd::MAX_LANES;
+use crate::support::simd::{MAX_LANES, prefetch};
 use crate::support::threads::run_parts;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
@@ -318,6 +318,17 @@ impl Agents {
         }
     }
 
+    #[inline(always)]
+    pub fn prefetch_row(&self, row: usize) {
+        each_column!(self, |column| prefetch(column, row));
+    }
+
+    #[inline(always)]
+    pub fn prefetch_slot(&self, slot: Slot) {
+        prefetch(&self.records, slot.index());
+        self.bodies.prefetch(slot.0);
+    }
+
     /// Where an agent's row says that it is, in the world.
     #[inline(always)]
     pub fn world_position(&self, row: usize) -> [f32; 2] {
@@ -385,7 +396,10 @@ fn permute_words(
     spare.resize(spare.len().max(keys.len()), [0; 4]);
     let (old, share) = (&column[base..], keys.len().div_ceil(threads).max(1));
     run_parts(threads, spare.chunks_mut(share).zip(keys.chunks(share)), |(new, keys)| {
-        new.iter_mut().zip(keys).for_each(|(new, &key)| *new = old[key as u32 as usize]);
+        for (new, keys) in new.chunks_mut(16).zip(keys.chunks(16)) {
+            (0..4).for_each(|line| prefetch(old, keys[0] as u32 as usize + READ_AHEAD + 4 * line));
+            new.iter_mut().zip(keys).for_each(|(new, &key)| *new = old[key as u32 as usize]);
+        }
     });
     if base == 0 && spare.capacity() == column.capacity() {
         std::mem::swap(column, spare);

@@ -19,4 +19,4 @@ pub(super) use columns::{
 };
 pub(super) use disc_hash::{DiscHash, Entry};
 pub(super) use flags::{Flags, Seen};
-pub(super) use strips::{Strips, level_of};
+pub(super) use strips::{READ_AHEAD, Strips, level_of};

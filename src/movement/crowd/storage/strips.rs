@@ -8,7 +8,7 @@ use super::columns::{Circle, Words};
 use super::flags::Flags;
 use crate::support::bits::pack;
 use crate::support::counting_sort::sort_keys;
-use crate::support::float::greater;
+use crate::support::float::{greater, lesser};
 use crate::support::memory::{bytes, reserve, reusing_clone, set_len};
 use crate::support::threads::run_parts;
 use crate::support::work;
@@ -27,6 +27,9 @@ const MAX_STRIPS: f32 = 2048.0;
 /// The rest are still pushed by them. Otherwise a heap's cost would grow with the square of its size.
 const MAX_SEEN: usize = 24;
 
+/// The next strip is read before its own turn, so it is fetched this many rows ahead.
+pub(crate) const READ_AHEAD: usize = 1024;
+
 /// A bucket of more rows than this is searched, and a smaller one taken whole.
 const SMALL_BUCKET: u32 = 4;
 
@@ -43,6 +46,16 @@ fn largest_radius(level: usize) -> f32 {
     (1 << level) as f32 / 256.0
 }
 
+/// The whole part of a number, within 0 and `last`, or now and then one less where it is whole. A
+/// cast would be exact, but takes several instructions, and keeps a loop from being vectorised.
+#[inline(always)]
+fn bin(number: f32, last: f32) -> u32 {
+    (lesser(greater(number - 0.5, 0.0), last) + WHOLE).to_bits() - WHOLE.to_bits()
+}
+
+/// From here to twice as much, floats are the whole numbers.
+const WHOLE: f32 = (1 << 23) as f32;
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Level {
     pub max_radius: f32,
@@ -56,7 +69,7 @@ pub(crate) struct Level {
 impl Level {
     #[inline(always)]
     fn strip_at(&self, y: f32) -> i32 {
-        (y * self.strips_per_sector) as i32
+        bin(y * self.strips_per_sector, MAX_STRIPS) as i32
     }
 
     /// The numbers of its strips between two values of y.
@@ -76,13 +89,13 @@ struct Strip {
     end: u32,
     left: f32,
     buckets_per_sector: f32,
+    last_bucket: f32,
 }
 
 impl Strip {
     #[inline(always)]
     fn bucket_at(&self, x: f32) -> usize {
-        let last = (self.end - self.start) as i32 - 1;
-        (((x - self.left) * self.buckets_per_sector) as i32).min(last).max(0) as usize
+        bin((x - self.left) * self.buckets_per_sector, self.last_bucket) as usize
     }
 }
 
@@ -197,7 +210,7 @@ impl Strips {
         for (circle, strip) in circles.iter().zip(&mut *strips) {
             let number = level_of(circle.radius);
             let level = &mut levels[number];
-            let own = level.strip_at(circle.position.y).clamp(0, MAX_STRIPS as i32);
+            let own = level.strip_at(circle.position.y);
             // This is seldom so, and a store for each agent would hold up the next.
             if own < level.lowest || own > level.highest || circle.radius > level.max_radius {
                 (level.lowest, level.highest) = (own.min(level.lowest), own.max(level.highest));
@@ -229,15 +242,13 @@ impl Strips {
         let (strips, mut total) = (&strips[..circles.len()], 0);
         self.strips.clear();
         self.strips.resize(count, Strip::default());
-        // Rows come nearly sorted, so most follow one of their own strip.
-        for run in strips.chunk_by(|a, b| a == b) {
-            self.strips[run[0] as usize].end += run.len() as u32;
-        }
-        for strip in &mut self.strips {
+        let all = &mut self.strips[..];
+        strips.iter().for_each(|&strip| all[strip as usize].end += 1);
+        for strip in &mut *all {
             (strip.start, strip.end, total) = (total, total, total + strip.end);
         }
         for ((circle, &strip), row) in circles.iter().zip(strips).zip(0..) {
-            let end = &mut self.strips[strip as usize].end;
+            let end = &mut all[strip as usize].end;
             unsorted[*end as usize] = [greater(circle.position.x, 0.0).to_bits(), row];
             *end += 1;
         }
@@ -295,27 +306,36 @@ impl Strips {
 
 /// A counting sort into its buckets, which leaves little for an insertion sort to do.
 fn sort_strip(strip: &mut Strip, unsorted: &[Unsorted], keys: &mut [Key], bucket_ends: &mut [u32]) {
-    let bounds =
-        unsorted.iter().fold([u32::MAX, 0], |[left, right], &[x, _]| [left.min(x), right.max(x)]);
-    let [left, right] = bounds.map(f32::from_bits);
-    (strip.left, strip.buckets_per_sector) =
-        (left, keys.len() as f32 / greater(right - left, 1e-3));
+    let xs = || unsorted.iter().map(|&[x, _]| x as i32);
+    let [left, right] = [xs().min(), xs().max()].map(|x| f32::from_bits(x.unwrap_or(0) as u32));
+    let buckets = lesser(keys.len() as f32, WHOLE);
+    (strip.left, strip.last_bucket) = (left, buckets - 1.0);
+    strip.buckets_per_sector = buckets / greater(right - left, 1e-3);
+    let strip = *strip;
     bucket_ends.fill(0);
     unsorted.iter().for_each(|&[x, _]| bucket_ends[strip.bucket_at(f32::from_bits(x))] += 1);
     let (mut total, mut fullest) = (strip.start, 0);
     for end in &mut *bucket_ends {
         (fullest, total, *end) = (fullest.max(*end), total + *end, total);
     }
-    for &[x, row] in unsorted {
-        let end = &mut bucket_ends[strip.bucket_at(f32::from_bits(x))];
-        keys[(*end - strip.start) as usize] = pack(x, row);
-        *end += 1;
+    // A read may have to wait until the address of every earlier write is known, so the places of
+    // several are found before any is written.
+    for some in unsorted.chunks(8) {
+        let mut places = [0; 8];
+        for (place, &[x, _]) in places.iter_mut().zip(some) {
+            let end = &mut bucket_ends[strip.bucket_at(f32::from_bits(x))];
+            (*place, *end) = (*end - strip.start, *end + 1);
+        }
+        places.iter().zip(some).for_each(|(&place, &[x, row])| keys[place as usize] = pack(x, row));
     }
     if fullest > FULL_BUCKET {
         return sort_keys(keys);
     }
     for next in 1..keys.len() {
         let (key, mut place) = (keys[next], next);
+        if keys[next - 1] < key {
+            continue;
+        }
         while place > 0 && keys[place - 1] > key {
             (keys[place], place) = (keys[place - 1], place - 1);
         }
