@@ -35,7 +35,7 @@ pub use groups::Groups;
 pub use hit::Hit;
 pub(crate) use limits::{
     DisplayVector, EXTENT, LIMIT, Number, ROUNDING, SHARE, TIME_STEP, UNDERFLOW, ValidRange,
-    check_point, is_unit, is_valid_point, rounding_margin,
+    check_direction, check_point, is_unit, is_valid_point, rounding_margin,
 };
 pub use polygon::Polygon;
 pub use ray::{Ray, Ray2, Ray3};

@@ -58,12 +58,6 @@ impl<T: Copy + Default> PaddedGrid<T> {
         around(&self.values, index, self.stride() as usize)
     }
 
-    /// The default anywhere outside the rectangle.
-    #[inline(always)]
-    pub fn get(&self, at: Coord) -> T {
-        if self.rect.contains(at) { self[at] } else { T::default() }
-    }
-
     pub fn bytes(&self) -> usize {
         bytes(&self.values)
     }

@@ -27,6 +27,6 @@ mod nav_grid;
 mod path;
 mod routes;
 
-pub use crowd::{Agent, AgentId, Crowd, GoalId, Status};
-pub use nav_grid::{NavGrid, WallHit};
+pub use crowd::{Agent, AgentId, Crowd, Formation, GoalId, Order, Status};
+pub use nav_grid::{ClassId, ClassMap, MoveClass, NavGrid, WallHit};
 pub use path::{Path, PathFinder};

@@ -9,6 +9,8 @@ pub(crate) mod memory;
 pub(crate) mod pair_buffer;
 pub(crate) mod pair_tracker;
 pub(crate) mod pool;
+#[cfg(feature = "movement")]
+pub(crate) mod reused_option;
 pub(crate) mod reused_vec;
 pub(crate) mod save;
 pub(crate) mod simd;

@@ -8,6 +8,7 @@ mod common {
     pub mod scenes;
 }
 mod bad_input;
+mod classes;
 mod crowd;
 mod model;
 mod paths;

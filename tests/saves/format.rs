@@ -111,6 +111,41 @@ fn the_crowd_of_format_2_opens_whole_and_carries_out_its_orders() {
 }
 
 #[test]
+fn a_crowd_with_classes_and_plans_opens_whole_and_carries_out_its_orders() {
+    const WATER: u8 = 9;
+    let make = || {
+        let layout = Layout::new([0.0; 2], [1.0; 2], [40, 20]).unwrap();
+        let mut map =
+            NavGrid::from_fn(layout, 0.5, |at| if at.x == 20 && at.y > 5 { WATER } else { 1 })
+                .unwrap();
+        let walking = MoveClass::new(|terrain| u8::from(terrain == 1)).with_speeds(|_| 0.8);
+        let (class, mut crowd) = (map.add_class(walking).unwrap(), Crowd::new(map));
+        let ids = [0, 1, 2, 3, 4, 5].map(|nth: u8| {
+            let agent = Agent::new([4.0, 4.0 + 2.0 * f32::from(nth)], 0.4, 4.0).in_class(class);
+            crowd.insert(agent.with_turn_rate(4.0).blocking(Groups::bit(1)), nth).unwrap()
+        });
+        let march = Order::to([34.0, 15.0]).via([[30.0, 3.0]]).in_formation(Formation::rows(2));
+        crowd.order(ids[..4].iter().copied(), march.facing([0.0, 1.0])).unwrap();
+        crowd.order([ids[4]], Order::chase(ids[0], 3.0)).and(crowd.pause(ids[5])).unwrap();
+        (0..60).for_each(|_| crowd.step(0.05).unwrap());
+        crowd
+    };
+    for mut crowd in opens_whole(3, "crowd-on-the-march", make) {
+        (0..600).for_each(|_| crowd.step(0.05).unwrap());
+        let agents: Vec<_> = crowd.iter().map(|(id, agent, _)| (id, agent)).collect();
+        let is_in_ranks = |agent: &Agent| {
+            Disc::new([34.0, 15.0], 0.9).contains(agent.position()) && agent.facing()[1] > 0.999
+        };
+        assert!(agents[..4].iter().all(|(_, agent)| is_in_ranks(agent)));
+        assert!(
+            agents[0].1.body().disc().distance_to(agents[4].1.position()) <= 3.4
+                && crowd.is_paused(agents[5].0)
+        );
+        assert_eq!(crowd.map().for_class(agents[0].1.class()).cost([20, 9]), 0);
+    }
+}
+
+#[test]
 fn a_save_of_format_1_is_written_again_with_all_that_it_held() {
     fn check<T: Serialize + DeserializeOwned>(old: &str) {
         let new = serde_json::to_string(&serde_json::from_str::<T>(old).unwrap()).unwrap();

@@ -133,3 +133,39 @@ fn a_bad_area_comes_back_too_and_is_refused_by_the_layer() {
         assert!(zone == bad && ZoneGrid::<()>::new(layout, 1.0).unwrap().insert(zone, ()).is_err());
     }
 }
+
+#[test]
+fn the_agents_orders_and_classes_of_every_release_open_whole() {
+    use sectorgrid::movement::*;
+    fn check<T: Serialize + DeserializeOwned + Clone + PartialEq + Debug>(
+        release: u32,
+        name: &str,
+        values: Vec<T>,
+    ) {
+        assert_eq!(opens_whole(release, name, || values.clone()), [values.clone(), values.clone()]);
+        values.into_iter().for_each(|value| reads_as(value.clone(), value));
+    }
+    let old = Agent::new([0.1, -0.0], 0.4, 3.3).with_mass(7.0).with_velocity([1.0, 0.2]);
+    let old = old.in_groups(Groups::bit(2)).passing_through(Groups::bit(5));
+    check(2, "agent-values", vec![old]);
+    let class = MoveClass::new(|terrain| terrain / 100)
+        .with_speeds(|terrain| if terrain == 7 { 0.3 } else { 1.0 });
+    check(3, "class-values", vec![class, MoveClass::default()]);
+    let mut map = NavGrid::new(Layout::new([0.0; 2], [1.0; 2], [2; 2]).unwrap(), 0.5).unwrap();
+    let new = old
+        .in_class(map.add_class(class).unwrap())
+        .blocking(Groups::bit(1))
+        .with_facing([3.0, 4.0]);
+    check(
+        3,
+        "agent-values",
+        vec![new.with_acceleration(6.1), new.with_turn_rate(0.7), old.in_groups(Groups::NONE)],
+    );
+    let orders = vec![
+        Order::to([0.1, 2.0]).via([[3.0, 0.3]]).facing([0.0, 2.0]).in_formation(Formation::rows(6)),
+        Order::patrol([[1.0; 2], [2.0; 2]]).via([[3.0; 2]]).in_formation(Formation::keep()),
+        Order::approach(shapes()[1], 0.2).in_formation(Formation::from_offsets([[0.1, 1.0]])),
+        Order::chase(Crowd::new(map).insert(old.in_groups(Groups::ALL), ()).unwrap(), 6.0),
+    ];
+    check(3, "order-values", orders);
+}

@@ -6,13 +6,16 @@
 
 use super::packed_grid::PackedGrid;
 use crate::bodies::index::{BoundedOrOpen, IndexView, LevelKey};
-use crate::geometry::{Body, BodyBits, Groups};
+use crate::geometry::{Body, BodyBits, Disc, Groups};
 use crate::grid::{LayerStats, Layout};
 use crate::support::memory::{bytes, reserve, reusing_clone};
 use crate::support::simd::prefetch;
 
 /// So many writes are always worth more than a sort.
 const MIN_WRITES: usize = 64;
+
+/// The log keeps room for at least so many.
+const KEPT_WRITES: usize = 4096;
 
 /// An index, and the body that it had before a write.
 pub(crate) type Overwritten = (u32, Option<Body>);
@@ -66,6 +69,13 @@ impl EditableGrid {
         self.packed.context().index
     }
 
+    /// The index and the body of each that touches a disc.
+    #[inline]
+    pub fn touching(&self, disc: Disc) -> impl Iterator<Item = (u32, Body)> {
+        let indices = self.packed.context().touching(disc.into(), Groups::ALL);
+        indices.map(|index| (index as u32, self.body(index as u32)))
+    }
+
     /// Whether writing so many bodies one by one is quicker than [`Self::move_all`].
     pub fn prefers_writes(&self, count: usize) -> bool {
         16 * count + 1024 < self.packed.bodies.len()
@@ -76,6 +86,8 @@ impl EditableGrid {
         for (index, position) in moves {
             self.packed.bodies[index as usize][..2].copy_from_slice(&position.map(f32::to_bits));
         }
+        // Filling the grid leaves a long log, which the writes between two steps do not need.
+        self.log.shrink_to(KEPT_WRITES.max(16 * self.log.len()));
         self.sort();
     }
 

@@ -10,7 +10,7 @@ use crate::grid::lattice::Lattice;
 use crate::grid::padded_grid::PaddedGrid;
 use crate::grid::rect::Rect;
 use crate::grid::sectors::Sectors;
-use crate::grid::tiles::{Tiling, corner_of_tile};
+use crate::grid::tiles::corner_of_tile;
 use crate::support::bits::ones;
 use crate::support::memory::{bytes, reusing_clone};
 use std::fmt;
@@ -194,12 +194,6 @@ impl Components {
     #[inline(always)]
     pub(crate) fn region_of(&self, sector: Coord) -> u8 {
         self.labels.tile_over(sector).map_or(0, |(tile, at)| self.labels.tiles[tile].label(at))
-    }
-
-    /// The tiles of a layout.
-    #[inline(always)]
-    pub(crate) fn tiling(&self) -> Tiling {
-        Tiling::of(self.labels.lattice.rect)
     }
 
     /// Whether any sector of a tile of the lattice is in this component.

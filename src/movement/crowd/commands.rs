@@ -1,14 +1,16 @@
 //! The public face of the crowd: telling agents what to do. Each order lasts until the next.
 
-use super::agent::{AgentId, GoalId, Status};
+use super::agent::{AgentId, GoalId};
 use super::crowd::Crowd;
 use super::edits;
+use super::order::{Aim, Order};
 use super::orders;
+use super::step::Scratch;
 use super::storage::{OrderSlot, Task};
+use super::world::World;
 use crate::error::{Error, ErrorKind, FirstError};
 use crate::geometry::check_point;
 use crate::movement::routes::MAX_GOALS;
-use crate::support::float::lesser;
 
 impl<T> Crowd<T> {
     /// Sends a group to a point, where it settles round it. The group may mix sizes, and be
@@ -46,6 +48,27 @@ impl<T> Crowd<T> {
         orders::send(&mut self.world, &scratch.group, &scratch.points, &mut scratch.tools.keys)?;
         self.make_room();
         of_points.and(of_group)
+    }
+
+    /// Gives a group an [`Order`]: with waypoints, in a formation, or to within range of a target.
+    ///
+    /// Those who have the very same order go on as they are, so a game may give it in every tick.
+    /// Others join them, and a formation makes room for them.
+    ///
+    /// # Errors
+    /// If the order has a NaN, a number out of range, a stale target, an empty patrol or an empty
+    /// formation, everyone keeps the order that they had. Otherwise it names the first stale id, or
+    /// else a member that is its own target, and the others are ordered even so.
+    pub fn order(
+        &mut self,
+        group: impl IntoIterator<Item = AgentId>,
+        order: Order,
+    ) -> Result<(), Error> {
+        if let Some(point) = order.as_point() {
+            return self.send(group, point);
+        }
+        let of_group = self.take_group(group);
+        of_group.and(give(&mut self.world, &mut self.scratch, order)?)
     }
 
     /// Adds a goal that can be moved, and that agents can [`follow`](Self::follow) at any time. It
@@ -159,7 +182,7 @@ impl<T> Crowd<T> {
     }
 
     /// Makes an agent stand as hard as a wall. Routes go round it. Those whose every way it shuts
-    /// wait, and stay [`Moving`](Status::Moving).
+    /// wait, and stay [`Moving`](super::Status::Moving).
     ///
     /// # Errors
     /// If the id is stale.
@@ -175,22 +198,22 @@ impl<T> Crowd<T> {
         self.set_task(id, Task::Idle)
     }
 
-    /// Whether an agent has arrived at the nearest place that it could reach, and not at its goal.
-    pub fn stopped_short(&self, id: AgentId) -> bool {
-        let record = self.world.agents.slot_of(id).map(|slot| self.world.agents.record(slot));
-        self.status(id) == Some(Status::Arrived) && record.is_some_and(|record| record.is_short)
+    /// Makes an agent stand as firm as one that [holds](Self::hold), and keep its order and its
+    /// status: to shoot, say. Only a shove moves it. It goes on when it is [resumed](Self::resume),
+    /// or is given another order.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn pause(&mut self, id: AgentId) -> Result<(), Error> {
+        self.world.checked_slot(id).map(|slot| edits::set_paused(&mut self.world, slot, true))
     }
 
-    /// The velocity that an agent wanted in the last step, before it made room for others: which
-    /// way to face it, say. `None` if the id is stale.
-    pub fn wanted_velocity(&self, id: AgentId) -> Option<[f32; 2]> {
-        let agents = &self.world.agents;
-        let row = agents.row(agents.slot_of(id)?);
-        Some(
-            (agents.motions[row].heading
-                * lesser(agents.drives[row].pace, agents.drives[row].speed))
-            .into(),
-        )
+    /// Ends an agent's [pause](Self::pause), if it has one.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn resume(&mut self, id: AgentId) -> Result<(), Error> {
+        self.world.checked_slot(id).map(|slot| edits::set_paused(&mut self.world, slot, false))
     }
 
     /// Sets how much a step may spend on routes, in sectors worked out. It gets half a sector more
@@ -202,6 +225,7 @@ impl<T> Crowd<T> {
     }
 
     fn set_task(&mut self, id: AgentId, task: Task) -> Result<(), Error> {
+        self.resume(id)?;
         self.world.checked_slot(id).map(|slot| orders::set_task(&mut self.world, slot, task))
     }
 
@@ -232,6 +256,32 @@ impl<T> Crowd<T> {
     fn make_room(&mut self) {
         self.scratch.make_room(&mut self.world);
     }
+}
+
+/// To the scratch group. The outer error is for an order that nobody can have.
+fn give(
+    world: &mut World,
+    scratch: &mut Scratch,
+    order: Order,
+) -> Result<Result<(), Error>, Error> {
+    order.check()?;
+    let mut outcome = Ok(());
+    if let Aim::Chase(id, _) = order.aim {
+        let target = world.agents.slot_of(id).ok_or_else(|| Error::stale("the target", id))?;
+        if scratch.group.contains(&target) {
+            let complaint = format_args!("{id:?} is its own target: it must chase another");
+            outcome = Err(Error::new(ErrorKind::Setting, "agent", complaint));
+            scratch.group.retain(|&member| member != target);
+        }
+    }
+    orders::give(
+        world,
+        &scratch.group,
+        order,
+        (&mut scratch.tools.finder, &mut scratch.tools.keys),
+    )?;
+    scratch.make_room(world);
+    Ok(outcome)
 }
 
 fn keep_good_points(points: &mut Vec<[f32; 2]>) -> Result<Result<(), Error>, Error> {

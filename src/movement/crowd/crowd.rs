@@ -1,14 +1,14 @@
-//! The public face of the crowd: its agents, its map and its step.
+//! The public face of the crowd: its agents and its step.
 
-use super::agent::{Agent, AgentId, Status};
+use super::agent::{Agent, AgentId};
 use super::edits::{self, DURATION};
 use super::step::{Scratch, step};
-use super::storage::{Slot, Task};
+use super::storage::Slot;
 use super::world::{Shove, World};
 use crate::bodies::{KeyedIds, QueryContext, body_queries};
 use crate::error::Error;
-use crate::geometry::{Body, Groups, Shape, check_point};
-use crate::grid::{Coord, LayerStats};
+use crate::geometry::{Body, Groups, check_point};
+use crate::grid::LayerStats;
 use crate::movement::nav_grid::NavGrid;
 use crate::support::arena::{id_methods, index_by_id, slot};
 use crate::support::float::greater;
@@ -61,7 +61,7 @@ impl<T> Crowd<T> {
     /// Adds an idle agent. If it is in a wall, it is put at the nearest place where it fits.
     ///
     /// # Errors
-    /// If it has a NaN or a number out of range, is in no group, is larger than the map's largest
+    /// If it has a NaN or a number out of range, is in no group or in a class that the map lacks, is larger than the map's largest
     /// radius, or fits nowhere.
     pub fn insert(&mut self, agent: Agent, payload: T) -> Result<AgentId, Error> {
         let id = edits::insert(&mut self.world, agent)?;
@@ -124,18 +124,6 @@ impl<T> Crowd<T> {
     #[inline]
     pub fn body(&self, id: AgentId) -> Option<Body> {
         Some(self.world.agents.bodies.body(self.world.agents.slot_of(id)?.0))
-    }
-
-    /// What an agent is doing. `None` if the id is stale.
-    #[inline]
-    pub fn status(&self, id: AgentId) -> Option<Status> {
-        Some(match self.world.agents.record(self.world.agents.slot_of(id)?).task {
-            Task::Idle => Status::Idle,
-            Task::Holding => Status::Holding,
-            Task::Steered => Status::Steered,
-            Task::Moving => Status::Moving,
-            Task::Arrived => Status::Arrived,
-        })
     }
 
     /// Every agent with its payload, in the order of ids.
@@ -207,92 +195,6 @@ impl<T> Crowd<T> {
         let (offset, duration) = (offset.into(), greater(duration, 1e-6));
         self.world.shoves.push(Shove { id, offset, duration });
         Ok(())
-    }
-
-    /// Changes an agent's top speed. At 0, nothing but a shove moves it.
-    ///
-    /// # Errors
-    /// If the id is stale, or the speed is not from 0 to 1e9.
-    pub fn set_speed(&mut self, id: AgentId, speed: f32) -> Result<(), Error> {
-        edits::edit(&mut self.world, id, &|agent| agent.speed = speed)
-    }
-
-    /// Changes an agent's radius, and not its mass. If it is then in a wall, it is put at the
-    /// nearest place on its own side where it fits.
-    ///
-    /// # Errors
-    /// If the id is stale, the radius is one that [`insert`](Self::insert) refuses, or there is no
-    /// such place.
-    pub fn set_radius(&mut self, id: AgentId, radius: f32) -> Result<(), Error> {
-        edits::edit(&mut self.world, id, &|agent| agent.body.radius = radius)
-    }
-
-    /// Changes an agent's mass.
-    ///
-    /// # Errors
-    /// If the id is stale, or the mass is not from 1e-18 to 1e18.
-    pub fn set_mass(&mut self, id: AgentId, mass: f32) -> Result<(), Error> {
-        edits::edit(&mut self.world, id, &|agent| agent.mass = mass)
-    }
-
-    /// Changes the groups that an agent is in.
-    ///
-    /// # Errors
-    /// If the id is stale, or there are no groups.
-    pub fn set_groups(&mut self, id: AgentId, groups: Groups) -> Result<(), Error> {
-        edits::edit(&mut self.world, id, &|agent| agent.body.groups = groups)
-    }
-
-    /// Changes the groups whose agents an agent passes through.
-    ///
-    /// # Errors
-    /// If the id is stale.
-    pub fn set_passes_through(&mut self, id: AgentId, groups: Groups) -> Result<(), Error> {
-        edits::edit(&mut self.world, id, &|agent| agent.passes_through = groups)
-    }
-
-    /// The map.
-    #[inline]
-    pub fn map(&self) -> &NavGrid {
-        &self.world.map
-    }
-
-    /// [`NavGrid::fill`]. Orders under way follow the change, and agents that a new wall covers are
-    /// put at the nearest place where they fit, on their side of the walls that stood before. One
-    /// that has no such place stays in the wall until an edit opens it.
-    ///
-    /// # Errors
-    /// As there.
-    pub fn fill(&mut self, shape: impl Into<Shape>, cost: u8) -> Result<(), Error> {
-        self.edit_map(|map| map.fill(shape, cost))
-    }
-
-    /// [`NavGrid::set_cost`], which the agents follow as after [`fill`](Self::fill).
-    ///
-    /// # Errors
-    /// As there.
-    pub fn set_cost(&mut self, coord: impl Into<Coord>, cost: u8) -> Result<(), Error> {
-        self.edit_map(|map| map.set_cost(coord, cost))
-    }
-
-    /// [`NavGrid::set_costs`], which the agents follow as after [`fill`](Self::fill).
-    ///
-    /// # Errors
-    /// As there.
-    pub fn set_costs(
-        &mut self,
-        costs: impl IntoIterator<Item = (impl Into<Coord>, u8)>,
-    ) -> Result<(), Error> {
-        self.edit_map(|map| map.set_costs(costs))
-    }
-
-    fn edit_map<R>(&mut self, edit: impl FnOnce(&mut NavGrid) -> R) -> R {
-        let cheapest = self.map().config_space_of_width(1).cheapest;
-        self.world.map.record_edit();
-        let outcome = edit(&mut self.world.map);
-        edits::follow_edit(&mut self.world, cheapest);
-        self.world.map.forget_edit();
-        outcome
     }
 
     /// The time that an agent keeps between itself and the one that it follows. At 0, which is the

@@ -1,12 +1,13 @@
 //! Adding, changing and removing agents, and following an edit of the map.
 
 use super::agent::{Agent, AgentId};
-use super::orders::set_task;
+use super::orders::{call_off_chases, set_task};
 use super::storage::{Flags, OrderSlot, Slot, Task};
 use super::world::World;
 use crate::error::{Error, ErrorKind};
 use crate::geometry::{Body, Groups, Number, Shape, ValidRange, check_point};
 use crate::grid::Coord;
+use crate::movement::nav_grid::{ClassMap, NavGrid};
 use crate::support::arena::slot;
 use crate::support::bits::pack;
 use crate::support::counting_sort::sort_keys;
@@ -23,6 +24,7 @@ pub(super) const DURATION: ValidRange<f32> =
 /// Checks an agent, and gives its width.
 pub(super) fn check(world: &World, agent: &Agent) -> Result<u8, Error> {
     agent.check()?;
+    world.map.check_class(agent.class)?;
     world.map.width_for(agent.radius()).ok_or_else(|| {
         let (radius, most) = (Number(agent.radius()), Number(world.map.max_radius()));
         Error::new(
@@ -33,9 +35,9 @@ pub(super) fn check(world: &World, agent: &Agent) -> Result<u8, Error> {
     })
 }
 
-/// The same body at the nearest place where it is in no wall.
-fn fitted(world: &World, body: Body) -> Result<Body, Error> {
-    let position = world.map.nearest_fit(body.disc()).ok_or_else(|| {
+/// An agent's body at the nearest place where it is in no wall.
+fn fitted(world: &World, &Agent { body, class, .. }: &Agent) -> Result<Body, Error> {
+    let position = world.map.for_class(class).nearest_fit(body.disc()).ok_or_else(|| {
         let detail = format_args!(
             "has radius {}: it fits nowhere on its side of the walls",
             Number(body.radius)
@@ -46,7 +48,7 @@ fn fitted(world: &World, body: Body) -> Result<Body, Error> {
 }
 
 pub(super) fn insert(world: &mut World, agent: Agent) -> Result<AgentId, Error> {
-    let (width, body) = (check(world, &agent)?, fitted(world, agent.body)?);
+    let (width, body) = (check(world, &agent)?, fitted(world, &agent)?);
     if world.agents.ids.len() == MAX_AGENTS {
         return Err(Error::new(
             ErrorKind::Capacity,
@@ -65,11 +67,13 @@ pub(super) fn add(world: &mut World, slot: Slot, agent: &Agent, width: u8) -> us
     world.agents.record_mut(slot).width = width;
     world.agents.describe(row, agent);
     world.agents.set_body(row, agent.body);
+    world.agents.motions[row].heading = agent.facing.into();
     world.update_obstacle(row);
     row
 }
 
 pub(super) fn remove(world: &mut World, id: AgentId, slot: Slot) {
+    call_off_chases(world, slot);
     set_task(world, slot, Task::Idle);
     let row = world.agents.row(slot);
     world.forget_way(row);
@@ -97,8 +101,8 @@ pub(super) fn edit(
         return Ok(());
     }
     check(world, &agent)?;
-    if agent.body.disc() != old.body.disc() {
-        agent.body = fitted(world, agent.body)?;
+    if (agent.body.disc(), agent.class) != (old.body.disc(), old.class) {
+        agent.body = fitted(world, &agent)?;
     }
     apply(world, slot, &agent);
     Ok(())
@@ -107,11 +111,16 @@ pub(super) fn edit(
 /// The agent is valid.
 fn apply(world: &mut World, slot: Slot, agent: &Agent) {
     let (old, row) = (world.agents.agent(slot), world.agents.wake(slot));
-    if (agent.body, agent.passes_through) == (old.body, old.passes_through) {
+    if agent.facing != old.facing && !world.agents.circles[row].flags.any(Flags::WALKING) {
+        world.agents.motions[row].heading = agent.facing.into();
+    }
+    let listed_by = |agent: &Agent| (agent.body, agent.passes_through, agent.blocks, agent.class);
+    if listed_by(agent) == listed_by(&old) {
         world.agents.describe(row, agent);
         return world.update_obstacle(row);
     }
-    // Its place and its disc are listed by its size, and its squad by its size and its groups.
+    // Its place and its disc are listed by its size, and its squad by its size, its class and
+    // its groups.
     let record = *world.agents.record(slot);
     let has_order = world.agents.ranks[row].order != OrderSlot::NONE;
     if has_order {
@@ -121,7 +130,7 @@ fn apply(world: &mut World, slot: Slot, agent: &Agent) {
     world.agents.describe(row, agent);
     world.agents.set_body(row, agent.body);
     world.agents.record_mut(slot).width = world.map.width_for(agent.radius()).unwrap_or(1);
-    if agent.body.disc() != old.body.disc() {
+    if (agent.body.disc(), agent.class) != (old.body.disc(), old.class) {
         world.forget_way(row);
         set_buried(world, row, false);
     }
@@ -131,8 +140,26 @@ fn apply(world: &mut World, slot: Slot, agent: &Agent) {
         // One that is carried off on its way may come to its group from another side.
         let keeps_place = record.task == Task::Arrived || agent.body.position == old.body.position;
         world.set_place(row, Some(record.place).filter(|_| record.has_place && keeps_place));
+        if agent.class != old.class
+            && !world.bare_space(row).fits(record.place.as_dvec2())
+            && record.has_place
+        {
+            world.set_off(slot);
+        }
     }
     world.update_obstacle(row);
+}
+
+pub(super) fn set_paused(world: &mut World, slot: Slot, is_paused: bool) {
+    if world.agents.circles[world.agents.row(slot)].flags.any(Flags::PAUSED) != is_paused {
+        let row = world.agents.wake(slot);
+        world.agents.circles[row].flags.set(Flags::PAUSED, is_paused);
+        if is_paused && world.agents.record(slot).task != Task::Steered {
+            world.agents.motions[row].heading = world.agents.facing(row);
+        }
+        world.agents.motions[row].velocity = Vec2::ZERO;
+        world.update_obstacle(row);
+    }
 }
 
 pub(super) fn set_buried(world: &mut World, row: usize, is_buried: bool) {
@@ -155,53 +182,75 @@ pub(super) fn steer(world: &mut World, id: AgentId, velocity: [f32; 2]) -> Resul
     if (pace > 0.0) != (agents.drives[row].pace > 0.0) {
         row = agents.wake(slot);
     }
-    (agents.motions[row].heading, agents.drives[row].pace) =
-        (wanted.normalize_or_zero().as_vec2(), pace);
+    agents.drives[row].pace = pace;
+    if let Some(heading) = wanted.try_normalize() {
+        agents.motions[row].heading = heading.as_vec2();
+    }
     Ok(())
 }
 
-/// Follows the map's recorded edit, before which this was the cheapest ground. Orders look for
-/// themselves whether it has changed anything for them.
-pub(super) fn follow_edit(world: &mut World, cheapest: u8) {
-    if world.map.last_edit().is_empty() {
-        return;
+/// What a class's routes depend on besides its costs: its cheapest ground, of which a congestion
+/// cost is a multiple, and whether it heeds those at all.
+type Pricing = (u8, bool);
+
+fn pricing(map: &ClassMap) -> Pricing {
+    (map.config_space_of_width(1).cheapest, map.is_even())
+}
+
+/// Edits the map, and has everyone follow. Orders look for themselves whether it has changed
+/// anything for them.
+pub(super) fn edit_map(world: &mut World, edit: &mut dyn FnMut(&mut NavGrid)) {
+    let mut before = [(0, false); 256];
+    world.map.classes().for_each(|(id, _)| before[id.index()] = pricing(world.map.for_class(id)));
+    world.map.record_edit();
+    edit(&mut world.map);
+    let (World { map, router, .. }, mut has_changed) = (&mut *world, false);
+    for (class, _) in map.classes() {
+        map.last_edit(class).iter().for_each(|&sectors| router.note_edit(map, class, sectors));
+        has_changed |= !map.last_edit(class).is_empty();
+        if before[class.index()] != pricing(map.for_class(class)) {
+            router.note_edit(map, class, map.layout().rect());
+        }
     }
-    for &sectors in world.map.last_edit() {
-        world.router.note_edit(&world.map, sectors);
-        world.masks.update(&world.map, sectors);
+    if has_changed {
+        move_out_of_walls(world);
     }
-    if cheapest != world.map.config_space_of_width(1).cheapest {
-        // A congestion cost is a multiple of it.
-        world.router.note_edit(&world.map, world.map.layout().rect());
-    }
-    move_out_of_walls(world);
+    world.map.forget_edit();
 }
 
 /// An agent that has no room on its side is buried, and stays where it is until there is.
 fn move_out_of_walls(world: &mut World) {
     let World { map, agents, buried, .. } = &*world;
-    let by_width = |slot: Slot| pack(agents.record(slot).width.into(), slot.0);
-    let mut covered: Vec<_> = buried.iter().copied().map(by_width).collect();
-    for sectors in map.last_edit() {
-        let low = map.layout().sector_bounds(Coord::new(sectors.left, sectors.bottom));
-        let area = low.union(&map.layout().sector_bounds(Coord::new(sectors.right, sectors.top)));
-        let near = agents.context().touching(Shape::from(area), Groups::ALL).map(slot);
-        covered.extend(
-            near.filter(|&slot| !map.fits(agents.bodies.body(slot).disc())).map(Slot).map(by_width),
-        );
+    let class_of = |slot: Slot| agents.class(agents.row(slot));
+    let by_blocks = |slot: Slot| {
+        pack(u16::from_le_bytes([agents.record(slot).width, class_of(slot).0]).into(), slot.0)
+    };
+    let fits = |slot: Slot| map.for_class(class_of(slot)).fits(agents.bodies.body(slot.0).disc());
+    let mut covered: Vec<_> = buried.iter().copied().map(by_blocks).collect();
+    for (class, _) in map.classes() {
+        for sectors in map.last_edit(class) {
+            let low = map.layout().sector_bounds(Coord::new(sectors.left, sectors.bottom));
+            let area =
+                low.union(&map.layout().sector_bounds(Coord::new(sectors.right, sectors.top)));
+            let near =
+                agents.context().touching(Shape::from(area), Groups::ALL).map(slot).map(Slot);
+            covered
+                .extend(near.filter(|&slot| class_of(slot) == class && !fits(slot)).map(by_blocks));
+        }
     }
     work::add(1 + covered.len());
     sort_keys(&mut covered);
     covered.dedup();
     let mut moves = Vec::new();
     for alike in covered.chunk_by(|a, b| a >> 32 == b >> 32) {
-        let exits = map.exits((alike[0] >> 32) as u8);
+        let first = Slot(alike[0] as u32);
+        let exits = map.exits(class_of(first), agents.record(first).width);
         moves.extend(alike.iter().map(|&key| {
             let (slot, body) = (Slot(key as u32), agents.bodies.body(key as u32));
             let space = world.bare_space(agents.row(slot));
             let way_out =
                 || space.rounded(exits.way_out(&space, space.units.of_point(body.position))?);
-            (slot, if map.fits(body.disc()) { Some(body.position) } else { way_out() })
+            (slot, if fits(slot) { Some(body.position) } else { way_out() })
         }));
     }
     for (slot, position) in moves {

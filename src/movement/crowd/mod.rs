@@ -1,6 +1,6 @@
 //! Agents that go where they are told, and keep out of walls and of each other.
 //!
-//! `crowd` and `commands` are the public face. Behind it a `world` holds the agents, in `storage`,
+//! `crowd`, `changes`, `commands` and `progress` are the public face. Behind it a `world` holds the agents, in `storage`,
 //! and their `orders`. `step` lists the phases of a step, which has two halves.
 //!
 //! First, each agent whose turn it is has a *review*, in which the `rules` say where it wants to go:
@@ -11,11 +11,14 @@
 
 mod agent;
 mod avoidance;
+mod changes;
 mod commands;
 #[allow(clippy::module_inception, reason = "it is named for its type")]
 mod crowd;
 mod edits;
+mod order;
 mod orders;
+mod progress;
 mod rules;
 #[cfg(feature = "serde")]
 mod save;
@@ -27,3 +30,4 @@ mod world;
 
 pub use agent::{Agent, AgentId, GoalId, Status};
 pub use crowd::Crowd;
+pub use order::{Formation, Order};

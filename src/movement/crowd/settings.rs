@@ -34,6 +34,13 @@ pub const SHORT_STRIDE: f32 = 0.8;
 pub const AGILITY: f32 = 0.8;
 pub const ACCELERATION: f32 = 0.4;
 
+/// In steps. A large, slow agent would take seconds over that, so it is at its top speed after these.
+pub const MAX_START_STEPS: f32 = 12.0;
+
+/// In radii. One with a turn rate strays so far from its line in a radian, or so far beside a wall.
+pub const TURNING_ROOM: f32 = 1.0;
+pub const TURNING_ROOM_BY_WALL: f32 = 0.05;
+
 /// A dodge aims to miss by this many times the radii, and to be done this many times over by then.
 pub const DODGE_CLEARANCE: f32 = 1.25;
 pub const DODGE_HASTE: f32 = 1.5;
@@ -117,6 +124,9 @@ pub const MIN_PUSH: f32 = 0.02;
 pub const DEEP_OVERLAP: f32 = 0.1;
 pub const MIN_PUSH_WHEN_DEEP: f32 = MIN_PUSH / 32.0;
 
+/// Two who stand in range of their target part only if they overlap by this share of it.
+pub const STACKED: f32 = 0.6;
+
 // Headings
 
 /// The most steps between two reviews of a walker's heading.
@@ -186,6 +196,79 @@ pub const MIN_ARRIVAL_SPEED: f32 = 0.25;
 /// for so long.
 pub const QUIET_TIME: f32 = 14.0;
 
+// Waypoints and formations
+
+/// In radii. An agent has passed a waypoint when it is so near to its own point beside that.
+pub const PASSING_RANGE: f32 = 2.5;
+
+/// Those who pass waypoints keep their offsets up to this many times the radius of a tight group.
+pub const LOOSE_GROUP: f32 = 1.6;
+
+/// From this many times that radius before a waypoint, they leave their route for their offsets.
+pub const SPREADING_RANGE: f32 = 4.0;
+
+/// Ranks and files are this many of the largest radius apart, so that a member can keep its pace.
+pub const RANK_SPACING: f32 = 2.5;
+
+/// A member closes on its station in the time that it takes to walk so many radii, within these
+/// steps. With less it would swing about that, and with more it would cut corners.
+pub const STATION_LEAD: f32 = 8.0;
+pub const STATION_STEPS: [f32; 2] = [6.0, 16.0];
+
+/// In steps, between two looks at a formation's members.
+pub const MARCH_INTERVAL: u32 = 8;
+
+/// The least and the most of its slowest member's speed that a formation goes at. Even that one must
+/// be able to catch up.
+pub const MARCH_PACES: [f32; 2] = [0.3, 0.96];
+
+/// In radii. A formation slows down as a member falls this far behind, and its own extent.
+/// It halts if all are the second behind.
+pub const LAG_TOLERANCE: f32 = 10.0;
+pub const LEASH: f32 = 3.0;
+
+/// It does not wait for one who is this many times its own extent behind.
+pub const STRAGGLING: f32 = 6.0;
+
+/// As a share of its top speed. A member on its own route keeps moving, lest it plug a gate.
+pub const MIN_MARCH_PACE: f32 = 0.15;
+
+/// The cosine of a turn from which a formation faces about, and does not wheel.
+pub const ABOUT_TURN: f32 = -0.5;
+
+/// After so many tries at getting to its place in a formation, an agent settles beside that.
+pub const FORMATION_TRIES: u32 = 12;
+
+// Ranges
+
+/// In radii. No range is less, since an agent that may not push only creeps up to touching.
+pub const MIN_RANGE: f32 = 0.1;
+
+/// In radii. A place is this far within range, so that a nudge does not put its agent out.
+pub const RANGE_MARGIN: f32 = 0.5;
+
+/// Places on a ring lie this many radii apart, and it has at most so many.
+pub const RING_SPACING: f32 = 2.1;
+pub const MAX_RING_PLACES: usize = 256;
+
+/// In radii. An agent takes one from so far out of range, and two sectors. It goes round so far
+/// outside the ring. If it comes into range elsewhere, it moves over to one that is so near.
+pub const RING_CLAIM_RANGE: f32 = 8.0;
+pub const RING_LANE: f32 = 2.4;
+pub const RING_SNAP: f32 = 1.2;
+
+/// In radii. One who is in range goes so near to its place, since a ring has no room to spare.
+pub const ARRIVAL_IN_RANGE: f32 = 0.02;
+
+/// In radius times. One who has not got into a gap of the ring in so long takes another.
+pub const STALL_ON_RING: f32 = 30.0;
+
+/// In sectors. The routes of a chase follow their target when it has moved so far.
+pub const CHASE_DRIFT: f32 = 0.25;
+
+/// In steps. So often, one who has arrived looks at its target, or at how far it has turned.
+pub const WATCH_INTERVAL: u32 = 2;
+
 // Stalls
 
 /// In radius times without gaining a radius. After the first an agent acts on one who stands in its
@@ -220,11 +303,20 @@ pub const ROOM_RANGE: f32 = 3.0;
 pub const HEADWAY: f32 = 12.0;
 pub const STALL_MEMORY: f32 = 80.0;
 
+/// In steps. Of two who block each other, one stands for so long.
+pub const STANDOFF_STEPS: u32 = 32;
+
+/// In radii. One who stands, and has been pushed so far without a break, walks out of the way.
+pub const MAX_CARRY: f32 = 4.0;
+
 /// An agent overtakes one whose top speed is under this share of its own.
 pub const SLOWER: f32 = 0.85;
 
 /// In steps. One who has stood for so long is an obstacle to routes as well as to steering.
-pub const OBSTACLE_DELAY: u32 = 3;
+pub const OBSTACLE_DELAY: u64 = 3;
+
+/// In radii. One who blocks others, and whom friends have pushed so far, is listed afresh.
+pub const GUARD_DRIFT: f32 = 0.25;
 
 // Congestion
 

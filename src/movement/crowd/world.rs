@@ -2,13 +2,14 @@
 //! keep its parts in agreement.
 
 use super::agent::AgentId;
-use super::avoidance::WallMasks;
-use super::orders::{Book, Manoeuvre, Obstacles, Queues, Squad, Trails};
+use super::avoidance::is_uneven_at;
+use super::orders::{Book, IssuedOrder, Manoeuvre, Obstacles, Queues, Squad, Trails};
 use super::scale::position_of;
-use super::settings::ROUTE_BUDGET;
+use super::settings::{GUARD_DRIFT, ROUTE_BUDGET};
 use super::storage::{Agents, DiscHash, Entry, Flags, OrderSlot, Slot, Task};
 use crate::error::Error;
-use crate::movement::nav_grid::{ConfigSpace, NavGrid};
+use crate::geometry::Groups;
+use crate::movement::nav_grid::{ClassMap, ConfigSpace, NavGrid};
 use crate::movement::routes::{Filter, Router, SurfaceId, SurfaceKey};
 use crate::support::counting_sort::sort_keys;
 use crate::support::memory::{ReusedMap, bytes, reusing_clone};
@@ -30,7 +31,6 @@ pub(super) struct Shove {
 
 pub(super) struct World {
     pub map: NavGrid,
-    pub masks: WallMasks,
     pub agents: Agents,
     pub book: Book,
     pub router: Router,
@@ -40,6 +40,9 @@ pub(super) struct World {
     pub queues: Queues,
     pub trails: Trails,
     pub manoeuvres: ReusedMap<Slot, Manoeuvre>,
+    /// By slot, for the members of orders that have a plan: each one's offset from the middle of its
+    /// group. In a formation, that is ahead and to the left.
+    pub stations: Vec<Vec2>,
     pub shoves: Vec<Shove>,
     /// Those who are in a wall for want of room, rising.
     pub buried: Vec<Slot>,
@@ -55,14 +58,13 @@ pub(super) struct World {
 }
 
 reusing_clone!([] World {
-    map, masks, agents, book, router, places, obstacles, queues, trails, manoeuvres, shoves, buried,
+    map, agents, book, router, places, obstacles, queues, trails, manoeuvres, stations, shoves, buried,
     arrived, time, next_review, next_check, time_gap, route_budget
 });
 
 impl World {
     pub fn new(map: NavGrid) -> Self {
         Self {
-            masks: WallMasks::new(&map),
             agents: Agents::new(&map),
             book: Book::new(),
             router: Router::new(&map),
@@ -71,6 +73,7 @@ impl World {
             queues: Queues::new(&map),
             trails: Trails::default(),
             manoeuvres: ReusedMap::default(),
+            stations: Vec::new(),
             shoves: Vec::new(),
             buried: Vec::new(),
             arrived: Vec::new(),
@@ -86,6 +89,18 @@ impl World {
     #[inline]
     pub fn checked_slot(&self, id: AgentId) -> Result<Slot, Error> {
         self.agents.slot_of(id).ok_or_else(|| Error::stale("agent", id))
+    }
+
+    /// The agent has one.
+    #[inline(always)]
+    pub fn order(&self, row: usize) -> &IssuedOrder {
+        &self.book[self.agents.ranks[row].order]
+    }
+
+    /// That at which the leg of an agent with an order ends. `None` on the last.
+    #[inline]
+    pub fn waypoint(&self, row: usize) -> Option<[f32; 2]> {
+        self.order(row).waypoint(self.squad(row).leg)
     }
 
     /// The agent has an order.
@@ -109,11 +124,22 @@ impl World {
         position_of(self.agents.units, goal.point)
     }
 
+    #[inline(always)]
+    pub fn map_of(&self, row: usize) -> &ClassMap {
+        self.map.for_class(self.agents.class(row))
+    }
+
+    /// Whether an agent may be near enough to a wall, or to other ground, for its way to bend.
+    pub fn is_by_wall(&self, row: usize) -> bool {
+        let circle = &self.agents.circles[row];
+        circle.radius > 0.5 || is_uneven_at(self.map_of(row), circle.position)
+    }
+
     /// The map as an agent sees it, with no other agent on it.
     #[inline]
     pub fn bare_space(&self, row: usize) -> ConfigSpace<'_> {
         let radius = self.agents.bodies.body(self.agents.ranks[row].slot.0).radius;
-        self.map.config_space(radius).expect("an agent's radius has been checked")
+        self.map_of(row).config_space(radius).expect("an agent's radius has been checked")
     }
 
     /// The same with the obstacles on its squad's surface.
@@ -137,36 +163,47 @@ impl World {
             self.agents.memberships[row].filter(),
         );
         let mover =
-            has_obstacles.then_some(Filter { groups: own.groups & self.obstacles.passed, ..own });
+            has_obstacles.then_some(Filter { groups: own.groups & self.obstacles.named, ..own });
         let is_slim =
             has_obstacles && self.agents.circles[row].radius <= 0.5 * f32::from(width) - 0.25;
-        let key = SurfaceKey { width, is_slim, mover };
+        let key = SurfaceKey { class: self.agents.class(row), width, is_slim, mover };
         self.router.find_surface(key).unwrap_or_else(|| {
             self.obstacles.redraw_all();
             self.router.add_surface(key)
         })
     }
 
-    /// Puts an agent that has an order, and is in no squad, in the one for this surface.
-    pub fn join_squad(&mut self, row: usize, surface: SurfaceId) {
+    /// Puts an agent that has an order, and is in no squad, in the one for this surface and leg.
+    pub fn join_squad(&mut self, row: usize, surface: SurfaceId, leg: u32) {
         let order = &mut self.book[self.agents.ranks[row].order];
         let (number, membership) = (
-            order.squad_on(surface, &self.map, &mut self.router),
+            order.squad_on((surface, leg), &self.map, &mut self.router),
             &mut self.agents.memberships[row],
         );
         order.squads[number].members += 1;
         membership.squad = number as u32;
         // Fallback goals are the squad's own.
-        membership.goal *= u32::from((membership.goal as usize) < order.points.len());
+        membership.goal *=
+            u32::from((membership.goal as usize) < order.squads[number].destination.given);
     }
 
     /// The row is active.
     pub fn change_squad(&mut self, row: usize, surface: SurfaceId) {
         if self.squad(row).destination.surface != surface {
             self.squad_mut(row).members -= 1;
-            self.join_squad(row, surface);
+            self.join_squad(row, surface, self.squad(row).leg);
             self.trails.remove(self.agents.ranks[row].slot);
         }
+    }
+
+    /// The row is active.
+    pub fn change_leg(&mut self, row: usize, leg: u32) {
+        self.squad_mut(row).members -= 1;
+        let surface = self.surface_for(row, true);
+        self.join_squad(row, surface, leg);
+        self.forget_way(row);
+        let offset = self.goal_of(row) - self.agents.circles[row].position;
+        self.agents.ranks[row].remaining = offset.length() + self.squad(row).beyond;
     }
 
     /// Where an agent is now.
@@ -197,7 +234,7 @@ impl World {
         if let (Some(position), true) = (place, is_listed) {
             self.places.insert(Entry { position, ..entry });
         }
-        if order.placed == 0 {
+        if order.placed == 0 && place.is_some() {
             order.settled_at = order.points[0];
         }
         order.placed = order.placed + u32::from(place.is_some()) - u32::from(record.has_place);
@@ -206,15 +243,27 @@ impl World {
 
     /// Whether an agent's disc would overlap no obstacle there, and no other's place.
     pub fn is_free(&self, row: usize, position: Vec2) -> bool {
-        !self.is_taken_in(&self.places, row, position)
-            && !self.is_taken_in(&self.obstacles.discs, row, position)
+        let meets =
+            |other: Slot| self.agents.passing == 0 || self.agents.meet(row, self.agents.row(other));
+        !self.overlaps(&self.places, row, position, &meets) && !self.is_obstructed(row, position)
     }
 
-    pub fn is_taken_in(&self, discs: &DiscHash, row: usize, position: Vec2) -> bool {
+    /// Whether it would overlap an obstacle.
+    pub fn is_obstructed(&self, row: usize, position: Vec2) -> bool {
+        let obstructs = |other: Slot| self.agents.obstructs(self.agents.row(other), row);
+        self.overlaps(&self.obstacles.discs, row, position, &obstructs)
+    }
+
+    fn overlaps(
+        &self,
+        discs: &DiscHash,
+        row: usize,
+        position: Vec2,
+        counts: &dyn Fn(Slot) -> bool,
+    ) -> bool {
         let Entry { radius, owner, .. } = self.disc_entry(row);
         discs.any_near(position, OVERLAP * radius, &mut |other| {
-            other.owner != owner
-                && (self.agents.passing == 0 || self.agents.meet(row, self.agents.row(other.owner)))
+            other.owner != owner && counts(other.owner)
         })
     }
 
@@ -236,11 +285,19 @@ impl World {
     pub fn set_off(&mut self, slot: Slot) {
         let row = self.agents.wake(slot);
         self.set_place(row, None);
-        self.agents.circles[row].flags.set(Flags::SETTLING, false);
+        self.agents.circles[row]
+            .flags
+            .set(Flags::SETTLING | Flags::FACING_UP | Flags::IN_RANGE, false);
         if std::mem::replace(&mut self.agents.record_mut(slot).task, Task::Moving) == Task::Arrived
         {
             self.forget_way(row);
         }
+    }
+
+    /// Their order is not saved, so no answer may depend on it.
+    pub fn members(&self, order: OrderSlot) -> impl Iterator<Item = Slot> {
+        let next = |slot: &Slot| Some(self.agents.records.get(slot.index())?.next);
+        std::iter::successors(Some(self.book[order].first), next).filter(|&slot| slot != Slot::NONE)
     }
 
     /// Replaces `slots` with an order's members for which `test` is true, rising.
@@ -250,46 +307,66 @@ impl World {
         slots: &mut Vec<u64>,
         test: impl Fn(Slot) -> bool,
     ) {
-        let next = |slot: &Slot| Some(self.agents.records.get(slot.index())?.next);
-        let members = std::iter::successors(Some(self.book[order].first), next);
         slots.clear();
-        slots.extend(
-            members.filter(|&slot| slot != Slot::NONE && test(slot)).map(|slot| u64::from(slot.0)),
-        );
+        slots.extend(self.members(order).filter(|&slot| test(slot)).map(|slot| u64::from(slot.0)));
         work::add(self.book[order].members as usize);
         sort_keys(slots);
     }
 
     /// Takes an agent out of the obstacles, if it is one, before it is changed.
     pub fn lift_obstacle(&mut self, row: usize) {
-        if self.agents.circles[row].flags.any(Flags::OBSTACLE) {
-            self.obstacles.remove(self.disc_entry(row));
-            self.agents.circles[row].flags.set(Flags::OBSTACLE, false);
-        }
+        self.obstacles.remove(self.disc_entry(row));
+        self.agents.circles[row].flags.set(Flags::OBSTACLE, false);
     }
 
     /// Whether nothing can push an agent.
     pub fn is_immovable(&self, row: usize) -> bool {
-        let is_shoved = self.agents.circles[row].flags.any(Flags::SHOVED);
-        self.agents.record(self.agents.ranks[row].slot).task == Task::Holding
-            || self.agents.drives[row].speed == 0.0 && !is_shoved
+        let (record, flags) =
+            (self.agents.record(self.agents.ranks[row].slot), self.agents.circles[row].flags);
+        record.task == Task::Holding
+            || (flags.any(Flags::PAUSED) || self.agents.kind(row).speed == 0.0)
+                && !flags.any(Flags::SHOVED)
     }
 
-    /// Lists an agent among the obstacles exactly if it is one. Its row is active.
+    /// Lists an agent among the obstacles if nothing can push it, and unlists it once something
+    /// can. Its row is active.
     pub fn update_obstacle(&mut self, row: usize) {
-        if !self.is_immovable(row) {
-            return self.lift_obstacle(row);
-        } else if self.agents.circles[row].flags.any(Flags::OBSTACLE) {
+        let is_immovable = self.is_immovable(row);
+        if is_immovable == self.agents.circles[row].flags.any(Flags::OBSTACLE) {
             return;
         }
-        let entry = self.disc_entry(row);
-        self.obstacles.insert(entry);
-        self.agents.record_mut(entry.owner).stood_at = self.router.now as u32;
-        self.agents.circles[row].flags.set(Flags::OBSTACLE, true);
-        self.agents.circles[row].flags.set(Flags::WALKING, false);
+        self.lift_obstacle(row);
+        if is_immovable {
+            self.agents.circles[row].flags.set(Flags::OBSTACLE, true);
+            self.agents.circles[row].flags.set(Flags::WALKING, false);
+            self.list_obstacle(row);
+        }
+    }
 
-        let passed = self.obstacles.passed | self.agents.memberships[row].filter().passes_through;
-        if std::mem::replace(&mut self.obstacles.passed, passed) != passed {
+    /// Lists an agent that blocks others among the obstacles while it stands, where it now is.
+    pub fn update_guard(&mut self, row: usize) {
+        let (Entry { position, radius, owner }, flags) =
+            (self.disc_entry(row), self.agents.circles[row].flags);
+        if self.agents.kind(row).blocks == 0 || flags.any(Flags::OBSTACLE) {
+            return;
+        }
+        let stands = !flags.any(Flags::WALKING | Flags::SHOVED);
+        let listed_at = self.obstacles.listings.get(&owner).map(|listing| listing.position);
+        if stands && listed_at.is_some_and(|at| at.distance(position) < GUARD_DRIFT * radius) {
+            return;
+        }
+        self.lift_obstacle(row);
+        if stands {
+            self.list_obstacle(row);
+        }
+    }
+
+    fn list_obstacle(&mut self, row: usize) {
+        let is_guard = !self.agents.circles[row].flags.any(Flags::OBSTACLE);
+        self.obstacles.insert(self.disc_entry(row), self.router.now, is_guard);
+        let named = self.agents.memberships[row].passes_through | self.agents.kind(row).blocks;
+        let named = self.obstacles.named | Groups::from_bits(named);
+        if std::mem::replace(&mut self.obstacles.named, named) != named {
             self.reassign_squads();
         }
     }
@@ -309,12 +386,15 @@ impl World {
 
     /// Less the index of bodies.
     pub fn bytes(&self) -> usize {
-        let lists = bytes(&self.shoves) + bytes(&self.buried) + bytes(&self.arrived);
+        let lists = bytes(&self.stations)
+            + bytes(&self.shoves)
+            + bytes(&self.buried)
+            + bytes(&self.arrived);
         let ways = self.book.bytes()
             + self.router.bytes()
             + self.trails.bytes()
             + self.manoeuvres.allocation_size();
         let discs = self.places.bytes() + self.obstacles.bytes() + self.queues.bytes();
-        self.map.stats().bytes + self.masks.bytes() + self.agents.bytes() + lists + ways + discs
+        self.map.stats().bytes + self.agents.bytes() + lists + ways + discs
     }
 }

@@ -1,108 +1,101 @@
 //! The map for units of one width.
 
+use super::block_costs::BlockCosts;
 use super::jump_table::JumpTable;
-use crate::grid::{ComponentRepair, Components, Coord, Grid, Lattice, PaddedGrid, Rect};
-use crate::support::memory::{bytes, reusing_clone};
-use std::ops::Range;
+use crate::grid::{ComponentId, ComponentRepair, Components, Coord, Lattice, Rect};
+use crate::support::memory::reusing_clone;
 
 pub(crate) struct Blocks {
     /// The side of a block, in sectors.
     pub width: i32,
     /// That of each block's dearest sector, or 0 if any is a wall.
-    pub costs: PaddedGrid,
+    pub costs: BlockCosts,
+    /// Where the costs are even, these two are empty.
     pub jumps: JumpTable,
-    pub components: Components,
+    components: Components,
 }
 
 reusing_clone!([] Blocks { width, costs, jumps, components });
 
-/// The buffers of a repair.
-#[derive(Default)]
-pub(super) struct Repair {
-    /// Rectangles that hold every change: of the sectors at first, and then of each width's blocks.
-    pub changed: Vec<Rect>,
-    /// Whether the next repair keeps `edited` and `flipped`, for whoever must follow it.
-    pub is_recording: bool,
-    /// What `changed` held at the start of the repair.
-    pub edited: Vec<Rect>,
-    /// For each width in turn, the blocks that have become free, or have ceased to be.
-    flipped: Vec<Coord>,
-    /// Where each width's are in that list.
-    spans: Vec<Range<usize>>,
-    search: ComponentRepair,
-}
-
-/// After a large edit, each buffer gives back what it has beyond this many items.
-pub(super) const KEPT_CAPACITY: usize = 512;
-
-impl Repair {
-    /// Brings every width up to date with the sectors in `changed`.
-    pub fn run(&mut self, sectors: &Grid<u8>, widths: &mut [Blocks]) {
-        self.edited.extend_from_slice(&self.changed);
-        for index in 0..widths.len() {
-            let (narrower, [blocks, ..]) = widths.split_at_mut(index) else { break };
-            let first = self.flipped.len();
-            for rect in &mut self.changed {
-                *rect = blocks.update_costs(sectors, narrower.last(), *rect, &mut self.flipped);
-            }
-            self.changed.retain(|rect| !rect.is_empty());
-            blocks.jumps.repair(&blocks.costs, &self.changed);
-            blocks.components.repair(&blocks.costs, &self.flipped[first..], &mut self.search);
-            if !self.is_recording {
-                self.flipped.clear();
-            }
-            self.spans.push(first..self.flipped.len());
-        }
-        self.changed.clear();
-        self.changed.shrink_to(KEPT_CAPACITY);
-        if !self.is_recording {
-            self.forget();
-        }
-    }
-
-    /// Of the recorded repair.
-    pub fn flipped(&self, width: u8) -> &[Coord] {
-        &self.flipped[self.spans[usize::from(width) - 1].clone()]
-    }
-
-    /// Drops the record of the last repair.
-    pub fn forget(&mut self) {
-        self.is_recording = false;
-        self.spans.clear();
-        self.edited.clear();
-        self.edited.shrink_to(KEPT_CAPACITY);
-        self.flipped.clear();
-        self.flipped.shrink_to(KEPT_CAPACITY);
-    }
-
-    pub fn bytes(&self) -> usize {
-        let record = bytes(&self.edited) + bytes(&self.flipped) + bytes(&self.spans);
-        bytes(&self.changed) + record + self.search.bytes()
-    }
-}
-
 impl Blocks {
     /// All walls.
     pub fn new(rect: Rect, width: i32) -> Self {
-        let (jumps, components) =
-            (JumpTable::new(rect), Components::closed(Lattice::of_squares(rect)));
-        Self { width, costs: PaddedGrid::new(rect, 0), jumps, components }
+        Self::with_tables_for(rect, width, BlockCosts::new(rect))
     }
 
-    /// A block is four of the next narrower ones, which overlap. `changed` is where those, or else
-    /// the sectors, have changed. Returns where these have.
-    fn update_costs(
+    /// Those of a class to which every sector costs the same.
+    pub fn even(rect: Rect, width: i32, cost: u8) -> Self {
+        Self::with_tables_for(
+            Rect::of(Coord::default()),
+            width,
+            BlockCosts::even(rect, width, cost),
+        )
+    }
+
+    /// A copy of some costs that can be changed, and cannot be searched.
+    pub fn costs_only(costs: &BlockCosts, width: i32) -> Self {
+        let mut copy = BlockCosts::new(costs.rect);
+        costs.rect.coords().for_each(|at| (*copy)[at] = costs[at]);
+        Self::with_tables_for(Rect::of(Coord::default()), width, copy)
+    }
+
+    fn with_tables_for(rect: Rect, width: i32, costs: BlockCosts) -> Self {
+        let components = Components::closed(Lattice::of_squares(rect));
+        Self { width, costs, jumps: JumpTable::new(rect), components }
+    }
+
+    /// A copy that can be changed.
+    pub fn editable(&self) -> Self {
+        if !self.costs.is_even() {
+            return self.clone();
+        }
+        let (rect, mut flipped) = (self.costs.rect, Vec::new());
+        let mut copy = Self::new(rect, self.width);
+        copy.set_costs(rect, |at| self.costs[at], &mut flipped);
+        copy.repair(&[rect], &flipped, &mut ComponentRepair::default());
+        copy
+    }
+
+    /// `None` if the block is not free.
+    #[inline(always)]
+    pub fn component_of(&self, block: Coord) -> Option<ComponentId> {
+        let is_in_even = || self.costs.is_even() && self.costs.get(block) != 0;
+        self.components.of(block).or_else(|| is_in_even().then(ComponentId::default))
+    }
+
+    /// The free blocks of a tile that have the same number are joined within it.
+    #[inline(always)]
+    pub fn region_of(&self, block: Coord) -> u8 {
+        self.components.region_of(block)
+    }
+
+    /// Whether any block of a tile may be in a component.
+    pub fn reaches_tile(&self, component: ComponentId, tile: Coord) -> bool {
+        self.costs.is_even() || self.components.reaches_tile(component, tile)
+    }
+
+    /// Follows a change of the costs within some rectangles. `flipped` are the blocks that have
+    /// become free, or have ceased to be.
+    pub(super) fn repair(
         &mut self,
-        sectors: &Grid<u8>,
-        narrower: Option<&Self>,
+        rects: &[Rect],
+        flipped: &[Coord],
+        search: &mut ComponentRepair,
+    ) {
+        self.jumps.repair(&self.costs, rects);
+        self.components.repair(&self.costs, flipped, search);
+    }
+
+    /// A block is four of the next narrower ones, which overlap. `changed` is where those have
+    /// changed. Returns where these have.
+    pub(super) fn follow(
+        &mut self,
+        narrower: &Self,
         changed: Rect,
         flipped: &mut Vec<Coord>,
     ) -> Rect {
-        let reach = i32::from(narrower.is_some());
-        let rect = Rect { left: changed.left - reach, bottom: changed.bottom - reach, ..changed };
-        let Some(Self { costs, .. }) = narrower else {
-            return self.set_costs(rect, |at| sectors[at], flipped);
-        };
+        let rect = Rect { left: changed.left - 1, bottom: changed.bottom - 1, ..changed };
+        let costs = &*narrower.costs;
         // Less 1, a wall wraps round to be the dearest.
         let part = |x: i32, y: i32| costs[Coord::new(x, y)].wrapping_sub(1);
         let dearest = |Coord { x, y }: Coord| {
@@ -124,7 +117,7 @@ impl Blocks {
             for x in rect.left..rect.right + 1 {
                 let at = Coord::new(x, y);
                 let cost = cost(at);
-                let old = std::mem::replace(&mut self.costs[at], cost);
+                let old = std::mem::replace(&mut (*self.costs)[at], cost);
                 if old != cost {
                     changed = changed.including(at);
                 }

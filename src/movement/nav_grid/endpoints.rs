@@ -4,7 +4,7 @@ use super::config_space::ConfigSpace;
 use super::ring_search::search_rings;
 use super::units::{floor, sector_of};
 use super::walls::square_around;
-use crate::grid::{ComponentId, Coord, Rect, TILE, sectors_of_tile};
+use crate::grid::{ComponentId, Coord, Rect, TILE, Tiling, sectors_of_tile};
 use crate::support::float::greater;
 use glam::DVec2;
 
@@ -66,15 +66,15 @@ impl ConfigSpace<'_> {
     /// The component that a disc at this point can reach.
     #[inline]
     pub fn component_from(&self, point: [f32; 2]) -> Option<ComponentId> {
-        let components = &self.blocks.components;
-        components.of(self.block_of(point)?).or_else(|| components.of(self.start(point)?.block))
+        let own = self.blocks.component_of(self.block_of(point)?);
+        own.or_else(|| self.blocks.component_of(self.start(point)?.block))
     }
 
-    /// As [`NavGrid::nearest_reachable`](super::NavGrid::nearest_reachable).
+    /// As [`ClassMap::nearest_reachable`](super::ClassMap::nearest_reachable).
     pub fn nearest_reachable(&self, from: [f32; 2], to: [f32; 2]) -> Option<[f32; 2]> {
         let position = self.units.of_point(to);
         let component = self.component_from(from).filter(|_| position.is_finite())?;
-        if self.block_of(to).and_then(|block| self.blocks.components.of(block)) == Some(component) {
+        if self.block_of(to).and_then(|block| self.blocks.component_of(block)) == Some(component) {
             return self.goal(to).map(|goal| goal.point);
         }
         let from = self.units.of_point(from);
@@ -107,21 +107,21 @@ impl ConfigSpace<'_> {
         });
         let ties = on_circle.filter(move |&block| {
             Some(block) != nearest
-                && self.blocks.components.of(block) == Some(component)
+                && self.blocks.component_of(block) == Some(component)
                 && self.centre_of(block).distance(position) <= most
         });
         nearest.into_iter().chain(ties)
     }
 
     fn nearest_block(&self, component: ComponentId, position: DVec2) -> Option<Coord> {
-        let (components, side) = (&self.blocks.components, f64::from(TILE));
+        let (blocks, side) = (self.blocks, f64::from(TILE));
         let mut nearest = Nearest::to(position);
         search_rings(
-            components.tiling().all(),
+            Tiling::of(blocks.costs.rect).all(),
             (nearest.target - self.inset()) / side,
             &mut |tile| {
-                if components.reaches_tile(component, tile) {
-                    let is_reachable = |block| components.of(block) == Some(component);
+                if blocks.reaches_tile(component, tile) {
+                    let is_reachable = |block| blocks.component_of(block) == Some(component);
                     for block in sectors_of_tile(tile, &self.blocks.costs.rect).coords() {
                         nearest.consider(block, self.centre_of(block), is_reachable);
                     }

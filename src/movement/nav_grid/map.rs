@@ -1,31 +1,33 @@
-//! The public face of the map.
+//! The map's terrain and its classes, and the edits of both.
 
-use super::blocks::{Blocks, KEPT_CAPACITY, Repair};
-use super::config_space::ConfigSpace;
+use super::blocks::Blocks;
+use super::class::{ClassId, MoveClass};
+use super::class_map::{ClassMap, width_of};
 use super::exits::Exits;
-use super::units::Units;
-use super::walls::{Segment, WallContact, Walls};
+use super::repair::{KEPT_CAPACITY, Repair};
 use crate::error::{Error, ErrorKind, FirstError};
-use crate::geometry::{Disc, DisplayVector, EXTENT, Number, Ray2, Shape};
-use crate::grid::{Coord, Cover, Grid, LayerStats, Layout, Rect, tile_of};
+use crate::geometry::{DisplayVector, EXTENT, Number, Shape};
+use crate::grid::{Coord, Cover, Grid, LayerStats, Layout, Rect, Tiling, sectors_of_tile, tile_of};
 use crate::support::bits::pack;
 use crate::support::counting_sort::sort_keys;
 use crate::support::memory::{bytes, reusing_clone};
-use crate::support::save::save_fields;
-use crate::support::vector::to_dvec2;
-use glam::DVec2;
 use std::fmt;
+use std::ops::Deref;
 
 /// The most sectors that a unit may be wide.
 const MAX_WIDTH: usize = 32;
 
-/// The most blocks over all widths.
+/// The most blocks of one class, over all widths.
 const MAX_BLOCKS: usize = 1 << 28;
 
 /// Walls and the cost of the ground, for units of every radius up to a largest one.
 ///
 /// A sector costs from 1, for open ground, to 255. A cost of 0 is a wall, and so is everything
 /// outside the layout. An edit repairs only what it touches, and every query sees it at once.
+///
+/// That is how the default class reads a sector's byte, which is its *terrain*. Other
+/// [classes](MoveClass) may read it otherwise, so that one map serves boats, flyers and the owner
+/// of a gate. The queries are those of [`ClassMap`].
 ///
 /// A unit of radius `r` needs a *block* of `k × k` sectors, where `k = max(1, ceil(2r / size))`,
 /// and is in the block whose centre is nearest. A block is free if it has no wall, and costs as its
@@ -46,14 +48,15 @@ const MAX_BLOCKS: usize = 1 << 28;
 /// ```
 pub struct NavGrid {
     sectors: Grid<u8>,
-    max_radius: f32,
-    units: Units,
-    /// From a width of 1 up.
-    widths: Vec<Blocks>,
-    /// How many sectors have each cost.
+    /// By id.
+    classes: Vec<Class>,
+    /// It answers for a class that the map lacks.
+    nowhere: ClassMap,
+    /// How many sectors have each terrain, and whether a write has brought one into use, or out.
     histogram: [u32; 256],
-    /// The lowest and the highest cost in use, walls aside.
-    cost_range: [u8; 2],
+    has_other_terrains: bool,
+    /// Rectangles that hold every sector whose terrain has changed.
+    changed: Vec<Rect>,
     repair: Repair,
     /// The items of a `set_costs`, held back until its iterator has ended.
     writes: Vec<(Coord, u8)>,
@@ -61,29 +64,17 @@ pub struct NavGrid {
     write_keys: Vec<u64>,
 }
 
-reusing_clone!([] NavGrid {
-    sectors, max_radius, units, widths, histogram, cost_range
-} scratch {
-    repair, writes, write_keys
+reusing_clone!([] NavGrid { sectors, classes, nowhere, histogram } scratch {
+    has_other_terrains, changed, repair, writes, write_keys
 });
 
-/// Where a ray or a swept disc first meets a wall.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct WallHit {
-    /// The wall's sector, which at the edge of the map is outside the layout.
-    pub coord: Coord,
-    /// How far the ray or the disc's centre has gone. It is 0 if it starts in a wall.
-    pub distance: f32,
-    /// The unit vector out of the wall, or zero if the ray's origin is in one.
-    pub normal: [f32; 2],
+struct Class {
+    map: ClassMap,
+    rules: MoveClass,
+    has_speeds: bool,
 }
 
-save_fields!([] WallHit as "WallHit" {
-    "coord" => coord,
-    "distance" => distance as Exact<f32>,
-    "normal" => normal as Exact<[f32; 2]>,
-});
+reusing_clone!([] Class { map, rules, has_speeds });
 
 impl NavGrid {
     /// Open ground, for units whose radius is at most `max_radius`.
@@ -104,30 +95,132 @@ impl NavGrid {
         max_radius: f32,
         cost: impl FnMut(Coord) -> u8,
     ) -> Result<Self, Error> {
-        let widths = count_widths(&layout, max_radius)?;
-        Ok(Self::from_checked(Grid::from_fn(layout, cost), max_radius, widths))
+        count_widths(&layout, max_radius)?;
+        let mut map = Self::without_classes(Grid::from_fn(layout, cost), max_radius);
+        map.add_class(MoveClass::default()).map(|_| map)
     }
 
-    fn from_checked(sectors: Grid<u8>, max_radius: f32, widths: usize) -> Self {
-        let (rect, mut histogram) = (sectors.layout.rect(), [0; 256]);
-        sectors.as_slice().iter().for_each(|&cost| histogram[usize::from(cost)] += 1);
-        let mut map = Self {
-            max_radius,
-            units: Units::new(&sectors.layout),
+    /// Its widths have been counted. The caller adds the default class.
+    pub(super) fn without_classes(sectors: Grid<u8>, max_radius: f32) -> Self {
+        let mut histogram = [0; 256];
+        sectors.as_slice().iter().for_each(|&terrain| histogram[usize::from(terrain)] += 1);
+        Self {
+            nowhere: ClassMap::nowhere(sectors.layout, max_radius),
             sectors,
-            widths: (1..widths as i32 + 1).map(|width| Blocks::new(rect, width)).collect(),
+            classes: Vec::new(),
             histogram,
-            cost_range: [1; 2],
+            has_other_terrains: false,
+            changed: Vec::new(),
             repair: Repair::default(),
             writes: Vec::new(),
             write_keys: Vec::new(),
-        };
-        map.repair.changed.push(rect);
-        map.run_repair();
-        map
+        }
     }
 
-    /// Sets one sector's cost. For several, [`set_costs`](Self::set_costs) is quicker.
+    /// Adds a kind of mover. It takes about as much memory as the map did, or next to none if every
+    /// terrain costs it the same.
+    ///
+    /// ```
+    /// use sectorgrid::{movement::*, prelude::*};
+    ///
+    /// const WATER: u8 = 200;
+    /// let layout = Layout::new([0.0, 0.0], [1.0, 1.0], [64, 64])?;
+    /// let mut map = NavGrid::from_fn(layout, 0.5, |at| if at.x == 32 { WATER } else { 1 })?;
+    /// let walkers = map.add_class(MoveClass::new(|terrain| u8::from(terrain == 1)))?;
+    /// let flyers = map.add_class(MoveClass::new(|_| 1))?;
+    ///
+    /// let (from, to) = ([2.5, 2.5], [60.5, 2.5]);
+    /// assert!(!map.for_class(walkers).is_reachable(from, to, 0.4));
+    /// let mut finder = PathFinder::new();
+    /// assert_eq!(finder.find(map.for_class(flyers), from, to, 0.4).unwrap().cost(), 58.0);
+    /// # Ok::<(), sectorgrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a speed is out of its range, or the map has 256 classes already.
+    pub fn add_class(&mut self, class: MoveClass) -> Result<ClassId, Error> {
+        class.check()?;
+        let id = u8::try_from(self.classes.len()).map(ClassId).map_err(|_| {
+            Error::new(ErrorKind::Capacity, "the class", "is past the limit of 256 in a map")
+        })?;
+        self.classes.reserve_exact(1);
+        self.classes.push(Class { map: self.nowhere.clone(), rules: class, has_speeds: false });
+        self.define(id, class);
+        Ok(id)
+    }
+
+    /// Gives a class new costs and speeds: for a new ally's gates, say. It may be the default one.
+    ///
+    /// # Errors
+    /// If the map has no such class, or a speed is out of its range.
+    pub fn redefine_class(&mut self, id: ClassId, class: MoveClass) -> Result<(), Error> {
+        self.check_class(id)?;
+        class.check()?;
+        self.define(id, class);
+        Ok(())
+    }
+
+    fn define(&mut self, id: ClassId, rules: MoveClass) {
+        let (rect, count) =
+            (self.sectors.layout.rect(), width_of(&self.sectors.layout, self.nowhere.max_radius()));
+        let (class, widths) = (&mut self.classes[id.index()], 1..count as i32 + 1);
+        let (old, is_new) =
+            (std::mem::replace(&mut class.rules, rules), class.map.widths.is_empty());
+        class.has_speeds = rules.has_speeds();
+        if is_new && rules.even_cost().is_none() {
+            class.map.widths = widths.clone().map(|width| Blocks::new(rect, width)).collect();
+            self.changed.push(rect);
+        } else if !is_new && old.costs != rules.costs {
+            // It is edited like any other, so that a crowd can follow the change.
+            for blocks in class.map.widths.iter_mut().filter(|blocks| blocks.costs.is_even()) {
+                *blocks = blocks.editable();
+            }
+            let differs = |&at: &Coord| old.cost(self.sectors[at]) != rules.cost(self.sectors[at]);
+            let tiles = Tiling::of(rect).all().coords().map(|tile| {
+                let sectors = sectors_of_tile(tile, &rect).coords();
+                sectors.filter(differs).fold(Rect::EMPTY, Rect::including)
+            });
+            self.changed.extend(tiles.filter(|rect| !rect.is_empty()));
+        }
+        self.repair_class(id.index(), true);
+        self.forget_changes();
+        if let Some(cost) = rules.even_cost() {
+            let even = widths.map(|width| Blocks::even(rect, width, cost));
+            self.classes[id.index()].map.widths = even.collect();
+        }
+    }
+
+    /// The map as a class sees it. For one that the map lacks, every query finds nothing.
+    #[inline]
+    pub fn for_class(&self, id: ClassId) -> &ClassMap {
+        self.classes.get(id.index()).map_or(&self.nowhere, |class| &class.map)
+    }
+
+    /// A class's costs and speeds. `None` if the map lacks it.
+    #[inline]
+    pub fn class(&self, id: ClassId) -> Option<&MoveClass> {
+        Some(&self.classes.get(id.index())?.rules)
+    }
+
+    /// Every class, from the default one on.
+    #[inline]
+    pub fn classes(&self) -> impl Iterator<Item = (ClassId, &MoveClass)> + Clone {
+        (0..=u8::MAX).map(ClassId).zip(self.classes.iter().map(|class| &class.rules))
+    }
+
+    pub(crate) fn check_class(&self, id: ClassId) -> Result<(), Error> {
+        let (ClassId(number), count) = (id, self.classes.len());
+        let detail = format_args!("{number} is unknown: this map has {count}, numbered from 0");
+        self.class(id).map(|_| ()).ok_or_else(|| Error::new(ErrorKind::StaleId, "class", detail))
+    }
+
+    /// Whether the terrain changes anyone's speed.
+    pub(crate) fn has_speeds(&self) -> bool {
+        self.classes.iter().any(|class| class.has_speeds)
+    }
+
+    /// Sets one sector's terrain, which is its cost to the default class. One edit serves every
+    /// class, and repairs only those whose cost it changes. For several, [`set_costs`](Self::set_costs) is quicker.
     ///
     /// # Errors
     /// If the sector is outside the layout.
@@ -170,7 +263,7 @@ impl NavGrid {
         sort_keys(&mut keys);
         for tile in keys.chunk_by(|a, b| a >> 32 == b >> 32) {
             let coords = tile.iter().map(|&key| writes[key as u32 as usize].0);
-            self.repair.changed.push(coords.fold(Rect::EMPTY, Rect::including));
+            self.changed.push(coords.fold(Rect::EMPTY, Rect::including));
         }
         writes.clear();
         writes.shrink_to(KEPT_CAPACITY);
@@ -197,7 +290,7 @@ impl NavGrid {
                 changed = changed.including(coord);
             }
         }
-        self.repair.changed.extend(Some(changed).filter(|rect| !rect.is_empty()));
+        self.changed.extend(Some(changed).filter(|rect| !rect.is_empty()));
         self.run_repair();
         Ok(())
     }
@@ -207,48 +300,33 @@ impl NavGrid {
         let old = std::mem::replace(&mut self.sectors[coord], cost);
         self.histogram[usize::from(old)] -= 1;
         self.histogram[usize::from(cost)] += 1;
+        self.has_other_terrains |=
+            self.histogram[usize::from(old)] == 0 || self.histogram[usize::from(cost)] == 1;
         old != cost
     }
 
     fn run_repair(&mut self) {
-        let mut in_use = (1..=u8::MAX).filter(|&cost| self.histogram[usize::from(cost)] > 0);
-        let cheapest = in_use.next().unwrap_or(1);
-        self.cost_range = [cheapest, in_use.next_back().unwrap_or(cheapest)];
-        self.repair.run(&self.sectors, &mut self.widths);
+        let has_other_terrains = std::mem::take(&mut self.has_other_terrains);
+        (0..self.classes.len()).for_each(|class| self.repair_class(class, has_other_terrains));
+        self.forget_changes();
     }
 
-    /// `None` if the radius is NaN, negative or over the largest.
-    #[inline]
-    pub(crate) fn config_space(&self, radius: f32) -> Option<ConfigSpace<'_>> {
-        let space = self.config_space_of_width(self.width_for(radius)?);
-        Some(ConfigSpace { radius: self.units.of_radius(radius).min(space.radius), ..space })
-    }
-
-    #[inline(always)]
-    pub(crate) fn units(&self) -> Units {
-        self.units
-    }
-
-    /// The side of the blocks for a radius. `None` as for [`Self::config_space`].
-    #[inline]
-    pub(crate) fn width_for(&self, radius: f32) -> Option<u8> {
-        let is_valid = (0.0..=self.max_radius).contains(&radius);
-        is_valid.then(|| width_of(&self.sectors.layout, radius) as u8)
-    }
-
-    /// For the largest disc of a width that the map has.
-    #[inline]
-    pub(crate) fn config_space_of_width(&self, width: u8) -> ConfigSpace<'_> {
-        let [cheapest, dearest] = self.cost_range;
-        ConfigSpace {
-            layout: &self.sectors.layout,
-            units: self.units,
-            walls: Walls(&self.widths[0].costs),
-            blocks: &self.widths[usize::from(width) - 1],
-            radius: f64::from(width) * 0.5,
-            cheapest,
-            is_even: cheapest == dearest,
+    fn repair_class(&mut self, index: usize, has_other_costs: bool) {
+        let Class { map, rules, .. } = &mut self.classes[index];
+        if has_other_costs {
+            let in_use = rules.costs.iter().zip(&self.histogram).filter(|&(_, &count)| count > 0);
+            let costs = in_use.map(|(&cost, _)| cost).filter(|&cost| cost != 0);
+            map.cost_range = [costs.clone().min(), costs.max()].map(|cost| cost.unwrap_or(1));
         }
+        if !map.is_even() {
+            let cost = |at: Coord| rules.cost(self.sectors[at]);
+            self.repair.run((index, &mut map.widths), &self.changed, cost);
+        }
+    }
+
+    fn forget_changes(&mut self) {
+        self.changed.clear();
+        self.changed.shrink_to(KEPT_CAPACITY);
     }
 
     /// Keeps what the next edit changes, until [`Self::forget_edit`].
@@ -260,146 +338,49 @@ impl NavGrid {
         self.repair.forget();
     }
 
-    /// Rectangles that hold every sector that the recorded edit changed.
-    pub(crate) fn last_edit(&self) -> &[Rect] {
-        &self.repair.edited
+    /// Rectangles that hold every sector whose cost to a class the recorded edit changed.
+    pub(crate) fn last_edit(&self, class: ClassId) -> &[Rect] {
+        self.repair
+            .edit(class.index(), 1)
+            .map_or(&[], |edit| &self.repair.rects[edit.rects.clone()])
     }
 
     /// The ways out of the recorded edit's walls.
-    pub(crate) fn exits(&self, width: u8) -> Exits<'_> {
-        Exits::new(&self.config_space_of_width(width), self.last_edit(), self.repair.flipped(width))
+    pub(crate) fn exits(&self, class: ClassId, width: u8) -> Exits<'_> {
+        let edit = self.repair.edit(class.index(), width);
+        let flipped = edit.map_or(&[][..], |edit| &self.repair.flipped[edit.flipped.clone()]);
+        Exits::new(
+            &self.for_class(class).config_space_of_width(width),
+            self.last_edit(class),
+            flipped,
+        )
     }
 
-    /// Whether there is a path, in constant time. It is false if the radius is over the largest, or
-    /// if there is a NaN.
-    #[inline]
-    pub fn is_reachable(
-        &self,
-        from: impl Into<[f32; 2]>,
-        to: impl Into<[f32; 2]>,
-        radius: f32,
-    ) -> bool {
-        let (from, to) = (from.into(), to.into());
-        self.config_space(radius).is_some_and(|space| {
-            let goal = space.block_of(to).and_then(|block| space.blocks.components.of(block));
-            goal.is_some() && space.component_from(from) == goal
-        })
-    }
-
-    /// A place to go for a click on `to`: itself if it can be reached, and otherwise the centre of
-    /// the reachable block that is nearest to it. A tie goes to the one that is nearer to `from`.
-    /// `to` may be outside the layout.
-    ///
-    /// If `to` can be reached but the disc does not fit there, this gives the nearest point of its
-    /// block where it does. `None` if `from` is in a wall, the radius is over the largest, or a
-    /// point is not finite.
-    pub fn nearest_reachable(
-        &self,
-        from: impl Into<[f32; 2]>,
-        to: impl Into<[f32; 2]>,
-        radius: f32,
-    ) -> Option<[f32; 2]> {
-        self.config_space(radius)?.nearest_reachable(from.into(), to.into())
-    }
-
-    /// Where a disc ends that moves by `motion` and slides along the walls. It never enters or
-    /// passes one, at any speed, and does not catch on the seams between them.
-    ///
-    /// A disc that starts in a wall is first put at the nearest place where it fits: on its own
-    /// side, if its centre is on open ground. With no such place, a NaN, or a radius over the
-    /// largest, it stays where it is.
-    pub fn slide(&self, disc: Disc, motion: impl Into<[f32; 2]>) -> [f32; 2] {
-        self.try_slide(disc, motion.into()).unwrap_or(disc.centre)
-    }
-
-    fn try_slide(&self, disc: Disc, motion: [f32; 2]) -> Option<[f32; 2]> {
-        let (start, motion) = (self.units.of_point(disc.centre), to_dvec2(motion));
-        let space =
-            self.config_space(disc.radius).filter(|_| start.is_finite() && !motion.is_nan())?;
-        let motion = motion.clamp(DVec2::splat(f32::MIN.into()), DVec2::splat(f32::MAX.into()));
-        let start = if space.fits(start) { start } else { space.nearest_fit(start)? };
-        space.rounded(space.slide(start, motion / self.units.size)).or_else(|| space.rounded(start))
-    }
-
-    /// The disc's own centre if it fits there.
-    pub(crate) fn nearest_fit(&self, disc: Disc) -> Option<[f32; 2]> {
-        if self.fits(disc) { Some(disc.centre) } else { self.try_slide(disc, [0.0; 2]) }
-    }
-
-    /// Whether a disc of any radius is in no wall. To touch one is not to be in it.
-    pub fn fits(&self, disc: Disc) -> bool {
-        let (position, walls) = (self.units.of_point(disc.centre), Walls(&self.widths[0].costs));
-        let radius = self.config_space(disc.radius).map(|space| space.radius);
-        let radius = radius.unwrap_or(self.units.of_radius(disc.radius)) - self.units.tolerance;
-        disc.radius >= 0.0 && position.is_finite() && walls.nearest(position, radius).is_none()
-    }
-
-    /// Where a shot first meets a wall. A ray [with a radius](crate::Ray::with_radius) is a swept
-    /// disc, which may be wider than any unit. One that only touches a wall in passing goes on, and
-    /// one with a NaN finds nothing.
-    ///
-    /// ```
-    /// # use sectorgrid::{movement::*, prelude::*};
-    /// let layout = Layout::new([0.0, 0.0], [1.0, 1.0], [64, 64])?;
-    /// let map = NavGrid::from_fn(layout, 0.5, |at| u8::from(at.x != 32 || at.y == 9))?;
-    /// let arrow = Ray2::between([2.0, 9.5], [60.0, 9.5]);
-    /// assert_eq!(map.first_wall(arrow), None);
-    /// let boulder = map.first_wall(arrow.with_radius(1.3)).unwrap();
-    /// assert!((boulder.distance - 28.8).abs() < 1e-4); // it sticks in the door
-    /// # Ok::<(), sectorgrid::Error>(())
-    /// ```
-    pub fn first_wall(&self, ray: Ray2) -> Option<WallHit> {
-        let (ray, Units { size, tolerance, .. }) = (ray.prepare()?, self.units);
-        let (walls, radius) = (Walls(&self.widths[0].costs), self.units.of_radius(ray.radius));
-        let segment = Segment::new(self.units.of_point(ray.origin), ray.delta.into());
-        let segment = Segment { length: f64::from(ray.length) / size, ..segment };
-        let wall = match walls.nearest(segment.start, radius - tolerance) {
-            Some(wall) => WallContact { distance: 0.0, ..wall },
-            None => {
-                // The slimmer disc decides whether there is a hit, and the true one where.
-                let slim = walls.sweep(segment, radius - tolerance)?;
-                walls
-                    .time_of_impact(segment, f64::from(ray.radius) / size, slim.sector)
-                    .unwrap_or(slim)
-            }
-        };
-        let (distance, normal) = ((wall.distance * size) as f32, wall.normal.as_vec2().into());
-        Some(WallHit { coord: wall.sector, distance, normal })
-    }
-
-    /// The costs, for [line of sight](Grid::line_of_sight), fog and drawing.
+    /// The terrain, for [line of sight](Grid::line_of_sight), fog and drawing.
     #[inline]
     pub fn grid(&self) -> &Grid<u8> {
         &self.sectors
     }
 
-    /// The layout.
-    #[inline]
-    pub fn layout(&self) -> Layout {
-        self.sectors.layout
-    }
-
-    /// The largest radius that a unit may have.
-    #[inline]
-    pub fn max_radius(&self) -> f32 {
-        self.max_radius
-    }
-
-    /// Figures for tuning. The items are the walls.
+    /// Figures for tuning. The items are the default class's walls.
     #[inline]
     pub fn stats(&self) -> LayerStats {
-        let stats = self.sectors.stats(|&cost| usize::from(cost == 0));
-        let widths = bytes(&self.widths) + self.widths.iter().map(Blocks::bytes).sum::<usize>();
-        let scratch = self.repair.bytes() + bytes(&self.writes) + bytes(&self.write_keys);
-        LayerStats { bytes: stats.bytes + widths + scratch, ..stats }
+        let stats =
+            self.sectors.stats(|&terrain| usize::from(self.classes[0].rules.cost(terrain) == 0));
+        let maps: usize = self.classes.iter().map(|class| class.map.bytes()).sum();
+        let lists = bytes(&self.changed) + bytes(&self.writes) + bytes(&self.write_keys);
+        let bytes = stats.bytes + bytes(&self.classes) + maps + self.repair.bytes() + lists;
+        LayerStats { bytes, ..stats }
     }
 }
 
-/// The side of the blocks for a radius, in sectors.
-#[inline]
-fn width_of(layout: &Layout, radius: f32) -> usize {
-    let sectors = 2.0 * radius / layout.sector_size()[0];
-    (sectors as usize).saturating_add(usize::from((sectors as usize as f32) < sectors)).max(1)
+impl Deref for NavGrid {
+    type Target = ClassMap;
+
+    #[inline(always)]
+    fn deref(&self) -> &ClassMap {
+        self.for_class(ClassId::DEFAULT)
+    }
 }
 
 pub(super) fn count_widths(layout: &Layout, max_radius: f32) -> Result<usize, Error> {
@@ -431,8 +412,9 @@ impl fmt::Debug for NavGrid {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("NavGrid")
             .field("layout", &self.sectors.layout)
-            .field("max_radius", &self.max_radius)
+            .field("max_radius", &self.max_radius())
             .field("walls", &self.histogram[0])
+            .field("classes", &self.classes.len())
             .finish_non_exhaustive()
     }
 }

@@ -19,7 +19,7 @@ impl Overlay {
     pub fn new(map: &Blocks) -> Self {
         let mut covered = BitGrid::new();
         covered.reset(map.costs.rect);
-        Self { blocks: map.clone(), covered, flipped: Vec::new(), search: Default::default() }
+        Self { blocks: map.editable(), covered, flipped: Vec::new(), search: Default::default() }
     }
 
     /// Follows a change within a rectangle, of the map's blocks or of what it covers.
@@ -28,9 +28,7 @@ impl Overlay {
         self.flipped.clear();
         let changed = self.blocks.set_costs(rect, cost, &mut self.flipped);
         if !changed.is_empty() {
-            let Blocks { costs, jumps, components, .. } = &mut self.blocks;
-            jumps.repair(costs, &[changed]);
-            components.repair(costs, &self.flipped, &mut self.search);
+            self.blocks.repair(&[changed], &self.flipped, &mut self.search);
         }
     }
 

@@ -1,13 +1,14 @@
 //! Discs against the wall sectors, in units of one sector. Everything outside the map is wall.
 
+use super::block_costs::BlockCosts;
 use super::units::{corner_of, floor, sector_of};
-use crate::grid::{Coord, PaddedGrid, Rect};
+use crate::grid::{Coord, Rect};
 use crate::support::float::{greater, lesser};
 use glam::DVec2;
 
 /// The sectors' costs.
 #[derive(Clone, Copy)]
-pub(crate) struct Walls<'a>(pub &'a PaddedGrid);
+pub(crate) struct Walls<'a>(pub &'a BlockCosts);
 
 /// Where a disc meets a wall.
 #[derive(Clone, Copy)]

@@ -4,12 +4,12 @@ use super::search::Search;
 use super::shortcuts::{Waypoint, take_shortcuts};
 use super::string_pulling::StringPuller;
 use crate::grid::Coord;
-use crate::movement::nav_grid::{ConfigSpace, Endpoint, NavGrid};
+use crate::movement::nav_grid::{ClassMap, ConfigSpace, Endpoint};
 use crate::support::memory::reusing_clone;
 use glam::DVec2;
 use std::fmt;
 
-/// Finds the cheapest paths on any [`NavGrid`].
+/// Finds the cheapest paths on any [`NavGrid`](super::super::NavGrid), for any of its classes.
 ///
 /// It holds only buffers, so a steady search allocates nothing, and no answer depends on an earlier
 /// one. Give each thread its own, and let them share the map.
@@ -60,24 +60,25 @@ impl PathFinder {
         Self::default()
     }
 
-    /// The cheapest path for a disc of this radius. Where there is none it makes no search.
+    /// The cheapest path for a disc of this radius. Where there is none it makes no search. `map`
+    /// is `&grid` for the default class, or `grid.for_class(class)`.
     ///
-    /// `to` must be in a free block: [`NavGrid::nearest_reachable`] turns a click into such a
+    /// `to` must be in a free block: [`ClassMap::nearest_reachable`] turns a click into such a
     /// point. A disc beside a corner may be in a block that is not free, and then starts from the
     /// nearest free one that it can walk to. With a NaN, or a radius over the map's largest, there
     /// is no path.
     pub fn find(
         &mut self,
-        map: &NavGrid,
+        map: &ClassMap,
         from: impl Into<[f32; 2]>,
         to: impl Into<[f32; 2]>,
         radius: f32,
     ) -> Option<&Path> {
-        self.find_between(map, from.into(), to.into(), radius)
+        self.find_in(&map.config_space(radius)?, from.into(), to.into())
     }
 
     /// Makes room for short searches on a small map.
-    pub(crate) fn reserve(&mut self, map: &NavGrid) {
+    pub(crate) fn reserve(&mut self, map: &ClassMap) {
         self.search.reserve(map.config_space_of_width(1).blocks);
         self.puller.reserve();
         self.blocks.reserve(256usize.saturating_sub(self.blocks.len()));
@@ -95,7 +96,9 @@ impl PathFinder {
         ends: [Coord; 2],
     ) -> Option<Chain<'_>> {
         let steps = self.search.run(space.blocks, ends, space.cheapest, &mut self.blocks)?;
-        self.puller.pull(space.blocks, &mut self.blocks);
+        if !space.blocks.costs.is_even() {
+            self.puller.pull(space.blocks, &mut self.blocks);
+        }
         Some(Chain { blocks: &self.blocks, steps, work: self.search.work })
     }
 
@@ -109,16 +112,14 @@ impl PathFinder {
         self.waypoints[1..self.waypoints.len() - 1].iter().map(|bend| bend.position)
     }
 
-    fn find_between(
+    pub(crate) fn find_in(
         &mut self,
-        map: &NavGrid,
+        space: &ConfigSpace,
         from: [f32; 2],
         to: [f32; 2],
-        radius: f32,
     ) -> Option<&Path> {
-        let space = &map.config_space(radius)?;
         let ends @ [start, goal] = [space.start(from)?, space.goal(to)?];
-        if space.blocks.components.of(start.block) != space.blocks.components.of(goal.block) {
+        if space.blocks.component_of(start.block) != space.blocks.component_of(goal.block) {
             return None;
         }
         let steps = self.find_blocks(space, [start.block, goal.block])?.steps;

@@ -74,6 +74,14 @@ impl Search {
     ) -> Option<f64> {
         self.reserve(blocks);
         let [straight, diagonal] = HALF_STEPS.map(|half| 2 * half * u64::from(cheapest));
+        let in_steps = |cost: u64| cost as f64 / (2 * HALF_STEPS[0]) as f64;
+        if blocks.costs.is_even() {
+            let [x, y] = [start.x.abs_diff(goal.x), start.y.abs_diff(goal.y)].map(u64::from);
+            chain.clear();
+            chain.extend([start, goal]);
+            self.work = 0;
+            return Some(in_steps(x.max(y) * straight + x.min(y) * (diagonal - straight)));
+        }
         let mut expansion = Expansion {
             offsets: blocks.costs.offsets(),
             blocks,
@@ -98,7 +106,7 @@ impl Search {
         }
         self.work = self.nodes.len();
         self.nodes.clear();
-        found.map(|node| node.cost as f64 / (2 * HALF_STEPS[0]) as f64)
+        found.map(|node| in_steps(node.cost))
     }
 }
 

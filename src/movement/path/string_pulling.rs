@@ -108,7 +108,7 @@ fn is_straight_on(blocks: &Blocks, [from, bend, to]: [Coord; 3]) -> bool {
 }
 
 fn is_held(blocks: &Blocks, points @ [from, bend, to]: [Coord; 3]) -> bool {
-    let (own, around) = (blocks.costs[bend], blocks.costs.around(blocks.costs.index_of(bend)));
+    let (own, around) = (blocks.costs[bend], blocks.costs.beside(bend));
     if around.iter().any(|&cost| cost != own && cost != 0) {
         return !is_straight_on(blocks, points);
     }

@@ -35,7 +35,7 @@ impl Goal {
     }
 
     pub fn is_in(&self, space: &ConfigSpace, component: ComponentId) -> bool {
-        self.block(space).and_then(|block| space.blocks.components.of(block)) == Some(component)
+        self.block(space).and_then(|block| space.blocks.component_of(block)) == Some(component)
     }
 }
 
@@ -91,7 +91,7 @@ impl Destination {
     /// `None` if obstacles shut every way.
     pub fn goal_from(&mut self, map: &NavGrid, surface: &Surface, block: Coord) -> Option<u16> {
         let (space, revision) = (&surface.space(map), surface.revision);
-        let component = space.blocks.components.of(block)?;
+        let component = space.blocks.component_of(block)?;
         match self.last_answer {
             Some(last) if (last.revision, last.component) == (revision, component) => last.goal,
             _ => {
@@ -111,18 +111,18 @@ impl Destination {
     fn fallback_aim(
         &self,
         map: &NavGrid,
-        space: &ConfigSpace,
+        surface: &Surface,
         block: Coord,
     ) -> Option<(DVec2, GoalKind)> {
-        let bare = &map.config_space_of_width(space.blocks.width as u8);
-        let [own, wider] = [space.blocks.components.of(block)?, bare.blocks.components.of(block)?];
+        let (space, bare) = (&surface.space(map), &surface.key.bare_space(map));
+        let [own, wider] = [space.blocks.component_of(block)?, bare.blocks.component_of(block)?];
         let (given, here) =
             (&self.goals[..self.given], space.units.to_world(space.centre_of(block)));
         if given.iter().any(|goal| goal.is_in(space, own)) {
             return None;
         }
         let position = |goal: u16| space.units.of_point(given[usize::from(goal)].point);
-        let is_own = |block| space.blocks.components.of(block) == Some(own);
+        let is_own = |block| space.blocks.component_of(block) == Some(own);
         let within_walls = (0..self.given).filter(|&goal| given[goal].is_in(bare, wider));
         let (aim, kind) = match self.nearest_of(within_walls, here) {
             Some(goal) => (position(goal), GoalKind::Beside),
@@ -143,11 +143,11 @@ impl Destination {
     /// Returns the last of them. Where several tie, a route finds the one with the shortest walk.
     fn add_fallbacks(&mut self, map: &NavGrid, surface: &Surface, block: Coord) -> Option<u16> {
         let (space, mut last) = (&surface.space(map), None);
-        let (aim, kind) = self.fallback_aim(map, space, block)?;
+        let (aim, kind) = self.fallback_aim(map, surface, block)?;
         if !self.has_fallbacks() {
             self.checked = surface.revision;
         }
-        for block in space.nearest_blocks(space.blocks.components.of(block)?, aim) {
+        for block in space.nearest_blocks(space.blocks.component_of(block)?, aim) {
             let goal = Goal { point: space.units.to_world(space.centre_of(block)), kind };
             let unused =
                 self.goals[self.given..].iter().position(|goal| goal.kind == GoalKind::Unused);
@@ -177,8 +177,8 @@ impl Destination {
         for number in self.given..self.goals.len() {
             let goal = self.goals[number];
             let is_right = |block: Coord| {
-                let (aim, kind) = self.fallback_aim(map, space, block)?;
-                let mut nearest = space.nearest_blocks(space.blocks.components.of(block)?, aim);
+                let (aim, kind) = self.fallback_aim(map, surface, block)?;
+                let mut nearest = space.nearest_blocks(space.blocks.component_of(block)?, aim);
                 Some(kind == goal.kind && nearest.any(|nearest| nearest == block))
             };
             if goal.kind != GoalKind::Unused && goal.block(space).and_then(is_right) != Some(true) {

@@ -18,7 +18,7 @@ pub(super) fn build_flow(
 ) {
     let (SearchContext { terrain, graph, marcher, budget, .. }, tile) = (context, tile_of(block));
     let portals = graph.get(terrain, tile, marcher, budget).0.as_slice();
-    let region = |block| 1u128 << (terrain.space.blocks.components.region_of(block) % 128);
+    let region = |block| 1u128 << (terrain.space.blocks.region_of(block) % 128);
     let region_of = |portal: &Portal| region(portal.inside(tile, portal.centre));
     let is_open = |portal: &&Portal| search.closed(tile, portal).is_none();
     let unfinished = portals.iter().filter(is_open).fold(0, |all, portal| all | region_of(portal));

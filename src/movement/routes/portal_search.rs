@@ -143,7 +143,7 @@ impl PortalSearch {
     pub fn resume(&mut self, context: &mut SearchContext, block: Coord) -> bool {
         let (tile, terrain) = (tile_of(block), context.terrain);
         let portals = *context.graph.get(&terrain, tile, context.marcher, context.budget).0;
-        let region = |block| terrain.space.blocks.components.region_of(block);
+        let region = |block| terrain.space.blocks.region_of(block);
         let mut is_queued = false;
         for portal in portals.as_slice() {
             while region(portal.inside(tile, portal.centre)) == region(block)

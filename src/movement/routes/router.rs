@@ -12,7 +12,7 @@ use super::surface::{Surface, SurfaceId, SurfaceKey, space_under};
 use super::terrain::Terrain;
 use super::tile_cache::{CachedTile, Flow, LEASE, TileCache};
 use crate::grid::{Coord, Rect};
-use crate::movement::nav_grid::{NavGrid, Overlay, Tiling, blocks_of, tile_of};
+use crate::movement::nav_grid::{ClassId, NavGrid, Overlay, Tiling, blocks_of, tile_of};
 use crate::support::memory::{bytes, reusing_clone};
 use crate::support::pool::Pool;
 use glam::Vec2;
@@ -218,8 +218,9 @@ impl Router {
     ) -> Option<(Flow<u32>, f32)> {
         let (route, goals) = (&mut self.routes[place], &destination.goals);
         let Surface { key, overlay, graph, .. } = &mut self.surfaces[route.surface.0 as usize];
-        let space = space_under(overlay.as_ref(), map, key.width);
-        let terrain = Terrain { space, congestion: &self.congestion };
+        let space = space_under(overlay.as_ref(), map, *key);
+        let has_queues = !self.congestion.is_empty() && !map.for_class(key.class).is_even();
+        let terrain = Terrain { space, congestion: has_queues.then_some(&self.congestion) };
         let graph = graph.get_or_insert_with(|| PortalGraph::new(self.tiling));
 
         let to = space.units.of_point(goals[usize::from(goal)].point);
@@ -293,13 +294,16 @@ impl Router {
         }
     }
 
-    /// Follows an edit of the map within a rectangle.
-    pub fn note_edit(&mut self, map: &NavGrid, sectors: Rect) {
+    /// Follows a change of a class's costs within a rectangle.
+    pub fn note_edit(&mut self, map: &NavGrid, class: ClassId, sectors: Rect) {
         for id in (0..self.surfaces.len() as u32).map(SurfaceId) {
+            if self.surface(id).key.class != class {
+                continue;
+            }
             let (blocks, surface) =
                 (self.blocks_over(id, sectors), &mut self.surfaces[id.0 as usize]);
             if let Some(overlay) = &mut surface.overlay {
-                overlay.repair(map.config_space_of_width(surface.key.width).blocks, blocks);
+                overlay.repair(surface.key.bare_space(map).blocks, blocks);
             }
             surface.revision += 1;
             self.invalidate(id, blocks, Change::Map);
@@ -313,7 +317,7 @@ impl Router {
         if surface.overlay.is_none() && rows.iter().all(|&row| row == 0) {
             return false;
         }
-        let bare = map.config_space_of_width(surface.key.width).blocks;
+        let bare = surface.key.bare_space(map).blocks;
         let overlay = surface.overlay.get_or_insert_with(|| Overlay::new(bare));
         let (blocks, mut changed) = (blocks_of(tile, &map.layout().rect()), Rect::EMPTY);
         for at in blocks.coords() {

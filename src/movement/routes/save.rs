@@ -15,7 +15,7 @@ use super::tile_cache::{CachedTile, Flow};
 use crate::error::Error;
 use crate::geometry::{Groups, check_point};
 use crate::grid::Coord;
-use crate::movement::nav_grid::{NavGrid, TILE, Tiling, corner_of_tile, tile_of};
+use crate::movement::nav_grid::{ClassId, NavGrid, TILE, Tiling, corner_of_tile, tile_of};
 use crate::support::save::{Exact, charge, require, save_fields};
 use hashbrown::HashSet;
 
@@ -68,8 +68,9 @@ save_fields!([] SavedDestination as "Destination" {
 });
 
 struct SavedSurface {
-    /// Its width, whether its mover is slim, and that one's groups and those that it passes through.
-    key: (u8, bool, Option<[Groups; 2]>),
+    /// Its class and width, whether its mover is slim, and that one's groups and those that it passes
+    /// through.
+    key: (ClassId, u8, bool, Option<[Groups; 2]>),
     revision: u64,
     /// The tiles that have covered blocks, each with a word for each row.
     covered: Vec<(u32, [u16; TILE as usize])>,
@@ -211,6 +212,7 @@ impl SavedSurface {
         });
         Self {
             key: (
+                key.class,
                 key.width,
                 key.is_slim,
                 key.mover.map(|mover| [mover.groups, mover.passes_through]),
@@ -223,10 +225,11 @@ impl SavedSurface {
 
     #[inline]
     fn load_into(self, router: &mut Router, map: &NavGrid) -> Result<(), Error> {
-        let (tiling, (width, is_slim, mover)) = (router.tiling, self.key);
+        let (tiling, (class, width, is_slim, mover)) = (router.tiling, self.key);
         let mut tiles =
             self.covered.iter().map(|(index, _)| index).chain(self.charged.iter().flatten());
         require(tiles.all(|&index| (index as usize) < tiling.count()), MISFIT)?;
+        map.check_class(class)?;
         let is_known = (1..=map.width_for(map.max_radius()).unwrap_or(1)).contains(&width);
         require(is_known, "a route has a width that its map lacks")?;
         require(mover.is_some() || self.covered.is_empty(), "the bare map has obstacles")?;
@@ -237,7 +240,7 @@ impl SavedSurface {
         charge(|| (per_tile * tiling.count()) as u64)?;
 
         let mover = mover.map(|[groups, passes_through]| Filter { groups, passes_through });
-        let id = router.add_surface(SurfaceKey { width, is_slim, mover });
+        let id = router.add_surface(SurfaceKey { class, width, is_slim, mover });
         for (index, rows) in self.covered {
             router.cover(map, id, tiling.tile_at(index as usize), &rows);
         }

@@ -1,9 +1,9 @@
-//! The ground as one kind of mover sees it: the blocks of its width, less those that are covered by
+//! The ground as one kind of mover sees it: the blocks of its class and width, less those that are covered by
 //! the agents that are obstacles to it.
 
 use super::portal_graph::PortalGraph;
 use crate::geometry::Groups;
-use crate::movement::nav_grid::{ConfigSpace, NavGrid, Overlay};
+use crate::movement::nav_grid::{ClassId, ConfigSpace, NavGrid, Overlay};
 use crate::support::memory::reusing_clone;
 
 /// What decides whether two agents meet.
@@ -23,6 +23,7 @@ impl Filter {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct SurfaceKey {
+    pub class: ClassId,
     pub width: u8,
     /// The mover's radius is a quarter of a sector less than its width allows, or smaller still.
     pub is_slim: bool,
@@ -31,6 +32,12 @@ pub(crate) struct SurfaceKey {
 }
 
 impl SurfaceKey {
+    /// The map with no agent on it, for the largest disc of its width.
+    #[inline(always)]
+    pub fn bare_space<'a>(&self, map: &'a NavGrid) -> ConfigSpace<'a> {
+        map.for_class(self.class).config_space_of_width(self.width)
+    }
+
     /// In sectors.
     pub fn largest_radius(&self) -> f32 {
         0.5 * f32::from(self.width) - if self.is_slim { 0.25 } else { 0.0 }
@@ -60,7 +67,7 @@ impl Surface {
     /// For the largest disc of its width.
     #[inline(always)]
     pub fn space<'a>(&'a self, map: &'a NavGrid) -> ConfigSpace<'a> {
-        space_under(self.overlay.as_ref(), map, self.key.width)
+        space_under(self.overlay.as_ref(), map, self.key)
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -73,8 +80,8 @@ impl Surface {
 pub(super) fn space_under<'a>(
     overlay: Option<&'a Overlay>,
     map: &'a NavGrid,
-    width: u8,
+    key: SurfaceKey,
 ) -> ConfigSpace<'a> {
-    let bare = map.config_space_of_width(width);
+    let bare = key.bare_space(map);
     ConfigSpace { blocks: overlay.map_or(bare.blocks, |overlay| &overlay.blocks), ..bare }
 }

@@ -8,35 +8,34 @@ use glam::DVec2;
 #[derive(Clone, Copy)]
 pub(crate) struct Terrain<'a> {
     pub space: ConfigSpace<'a>,
-    pub(super) congestion: &'a Congestion,
+    /// `None` if there is none, or the mover has no use for doors.
+    pub(super) congestion: Option<&'a Congestion>,
 }
 
 impl Terrain<'_> {
     /// 0 for a block that is not free.
     #[inline(always)]
     pub fn cost(&self, block: Coord) -> u16 {
-        match self.space.blocks.costs.get(block) {
-            0 => 0,
-            cost if self.congestion.is_empty() => cost.into(),
-            cost => {
-                u16::from(cost)
-                    + u16::from(self.space.cheapest) * u16::from(self.congestion_at(block))
+        match (self.space.blocks.costs.get(block), self.congestion) {
+            (cost @ 1.., Some(congestion)) => {
+                let queue = self.congestion_at(congestion, block);
+                u16::from(cost) + u16::from(self.space.cheapest) * u16::from(queue)
             }
+            (cost, _) => cost.into(),
         }
     }
 
     /// The highest among the sectors of a free block. Of a wide one, only some are read.
     #[inline(never)]
-    fn congestion_at(&self, block: Coord) -> u8 {
+    fn congestion_at(&self, congestion: &Congestion, block: Coord) -> u8 {
         let width = self.space.blocks.width;
         if width == 1 {
-            return self.congestion.at(block);
+            return congestion.at(block);
         }
         let offsets = (0..width).step_by((width as usize).div_ceil(4));
         let sectors = offsets.clone().flat_map(|y| offsets.clone().map(move |x| (x, y)));
-        sectors.fold(0, |most, (x, y)| {
-            most.max(self.congestion.at(Coord::new(block.x + x, block.y + y)))
-        })
+        sectors
+            .fold(0, |most, (x, y)| most.max(congestion.at(Coord::new(block.x + x, block.y + y))))
     }
 
     /// The cost of a tile's blocks, if they are all free, have the same, and are not congested. Those
@@ -53,8 +52,8 @@ impl Terrain<'_> {
         };
         let sectors = Rect { right: rect.right + overhang, top: rect.top + overhang, ..rect };
         (cost != 0
-            && (rect.bottom..rect.top + 1).all(is_even)
-            && !self.congestion.are_near(sectors))
+            && (costs.is_even() || (rect.bottom..rect.top + 1).all(is_even))
+            && !self.congestion.is_some_and(|congestion| congestion.are_near(sectors)))
         .then_some(cost)
     }
 

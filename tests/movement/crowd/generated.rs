@@ -22,4 +22,7 @@ kinds! {
     orders_are_given_again_changed_or_drift: Orders, 25;
     sectors_have_any_size: Sectors, 25;
     squads_cross_a_large_field: Large, 8;
+    each_class_keeps_to_its_own_ground: Classes, 25;
+    hostile_sides_march_through_waypoints: Marches, 25;
+    squads_surround_and_chase: Sieges, 25;
 }

@@ -3,12 +3,16 @@
 
 mod agents;
 mod bad_input;
+mod classes;
 mod generated;
+mod handling;
 mod lasting;
+mod marches;
 mod orders;
 mod scenes;
 mod standing;
 mod steadiness;
+mod targets;
 mod walls;
 
 use glam::Vec2;
@@ -21,6 +25,10 @@ const SPEED: f32 = 4.0;
 fn crowd_on(size: [u32; 2], cost: impl Fn(i32, i32) -> u8) -> Crowd<()> {
     let layout = Layout::new([0.0; 2], [1.0; 2], size).unwrap();
     Crowd::new(NavGrid::from_fn(layout, 1.5, |at| cost(at.x, at.y)).unwrap())
+}
+
+fn open(size: [u32; 2]) -> Crowd<()> {
+    crowd_on(size, |_, _| 1)
 }
 
 /// A wall at x = 30, with doors in these rows.

@@ -3,10 +3,6 @@
 use super::*;
 use glam::vec2;
 
-fn open(size: [u32; 2]) -> Crowd<()> {
-    crowd_on(size, |_, _| 1)
-}
-
 fn sent(crowd: &mut Crowd<()>, agent: Agent, to: [f32; 2]) -> [AgentId; 1] {
     let id = crowd.insert(agent, ()).unwrap();
     crowd.send([id], to).unwrap();

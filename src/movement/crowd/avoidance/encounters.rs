@@ -1,18 +1,19 @@
 //! What an agent makes of its close neighbours: speed limits, and contacts.
 //!
-//! Of any two, one has the right of way. It may press a little into the other, who keeps its
+//! The one that has the right of way may press a little into the other, who keeps its
 //! distance.
 
 use super::lanes::{CircleLanes, flag};
 use super::packet::{AgentLanes, Packet, Surroundings, Worker};
+use super::relation::{Meeting, Relation};
 use super::separation::contacts;
 use super::vector_list::Span;
 use super::wall_constraint::{avoided, push_out};
 use crate::movement::crowd::settings::{
-    ADVANTAGE, ANTICIPATION, CLOSE_RANGE, DEEP_OVERLAP, HEAVY, HELD_UP, MIN_TIME_GAP,
-    PERSONAL_SPACE, PRESS_DEPTH, PRESS_ON_STANDING, SAME_WAY, TRUST, WALL_APPROACH, WALL_RANGE,
+    ADVANTAGE, ANTICIPATION, CLOSE_RANGE, DEEP_OVERLAP, HELD_UP, MIN_TIME_GAP, PERSONAL_SPACE,
+    PRESS_DEPTH, PRESS_ON_STANDING, TRUST, WALL_APPROACH, WALL_RANGE,
 };
-use crate::movement::crowd::storage::{Flags, OrderSlot, Seen, Slot};
+use crate::movement::crowd::storage::{Flags, Seen, Slot};
 use crate::support::simd::{Vec2Lanes, load, store};
 use fearless_simd::prelude::*;
 
@@ -54,87 +55,7 @@ impl<S: Simd> Limit<S> {
     }
 }
 
-/// How an agent stands to one neighbour.
-struct Relation<S: Simd> {
-    has_right_of_way: S::mask32s,
-    is_heavier: S::mask32s,
-    /// Whether the agent cannot push the other, and whether that cannot push the agent. One who has
-    /// settled does yield to a deep overlap, since the other may be hemmed in.
-    other_is_firm: S::mask32s,
-    is_firm: S::mask32s,
-    /// One of them is squeezing past.
-    passes: S::mask32s,
-}
-
-/// Whether the first walks to its place, and so must not move the second, who has one.
-#[inline(always)]
-fn settles_round<S: Simd>(
-    first: &CircleLanes<S>,
-    second: &CircleLanes<S>,
-    is_same_group: S::mask32s,
-) -> S::mask32s {
-    let is_latecomer = is_same_group
-        & first.has(Flags::WALKING)
-        & !first.has(Flags::RETURNING | Flags::GIVING_WAY);
-    second.has(Flags::SETTLED)
-        & (first.has(Flags::SETTLING) | is_latecomer | first.has(Flags::RETURNING) & !is_same_group)
-}
-
 impl<S: Simd> Packet<S> {
-    #[inline(always)]
-    fn relation(
-        &self,
-        other: &AgentLanes<S>,
-        offset: Vec2Lanes<S>,
-        is_deep: S::mask32s,
-    ) -> Relation<S> {
-        let AgentLanes { circle, motion, rank } = self.own;
-        let is_same_group =
-            rank.order.simd_eq(other.rank.order) & rank.order.simd_ne(OrderSlot::NONE.0);
-        let is_heavier = rank.mass.simd_gt(other.rank.mass * HEAVY);
-        let is_lighter = other.rank.mass.simd_gt(rank.mass * HEAVY);
-        let (alignment, lag) = (
-            motion.heading.dot(other.motion.heading),
-            offset.dot(motion.heading + other.motion.heading),
-        );
-        let differing = circle.flags ^ other.circle.flags;
-
-        // Each rule overrides those before it. First, the nearer to its goal wins.
-        let is_first = rank.slot.simd_lt(other.rank.slot);
-        let wins = rank.remaining.simd_lt(other.rank.remaining)
-            | rank.remaining.simd_eq(other.rank.remaining) & is_first;
-        let wins = choose::<S>(
-            (differing & Flags::RETURNING.0).simd_ne(0),
-            other.circle.has(Flags::RETURNING),
-            wins,
-        );
-        let wins = choose::<S>(
-            alignment.simd_gt(0.0) & lag.simd_ne(0.0) & !is_same_group,
-            lag.simd_lt(0.0),
-            wins,
-        );
-        let wins = choose::<S>((is_heavier | is_lighter) & !is_same_group, is_heavier, wins);
-        let wins = choose::<S>(
-            (differing & Flags::GIVING_WAY.0).simd_ne(0),
-            circle.has(Flags::GIVING_WAY),
-            wins,
-        );
-
-        let other_is_firm = other.circle.has(Flags::OBSTACLE)
-            | settles_round(&circle, &other.circle, is_same_group);
-        let squeezes = ((circle.flags | other.circle.flags) & Flags::SQUEEZING.0).simd_ne(0);
-        Relation {
-            has_right_of_way: circle.has(Flags::WALKING)
-                & !other_is_firm
-                & (wins | !other.circle.has(Flags::WALKING)),
-            is_heavier,
-            other_is_firm,
-            is_firm: circle.has(Flags::OBSTACLE | Flags::BURIED)
-                | settles_round(&other.circle, &circle, is_same_group) & !is_deep,
-            passes: squeezes & !other.circle.has(Flags::OBSTACLE) & alignment.simd_lt(SAME_WAY),
-        }
-    }
-
     /// Lists a speed limit and a contact for each close neighbour.
     #[inline(always)]
     pub fn meet(
@@ -171,30 +92,22 @@ impl<S: Simd> Packet<S> {
             let distance = offset.length();
             let normal = offset * (self.splat(1.0) / distance);
             let gap = distance - (circle.radius + other.circle.radius);
-            let (smaller, is_walker) =
-                (circle.radius.min(other.circle.radius), other.circle.has(Flags::WALKING));
-            let is_deep = gap.simd_lt(smaller * -DEEP_OVERLAP);
-            let relation = self.relation(&other, offset, is_deep);
+            let smaller = circle.radius.min(other.circle.radius);
+            let blocks = around.blocks(self, lanes, other.rank.slot);
+            let meeting = Meeting { offset, gap: gap / smaller, is_dodging, blocks };
+            let relation = Relation::new(self.own, other, meeting);
             let is_there = rows.simd_ne(self.rows) & !relation.passes;
 
-            // Those who walk to their places have room laid out for them, and need no pressing.
-            let is_settling = (circle.flags & other.circle.flags & Flags::SETTLING.0).simd_ne(0);
-            let presses_fully = is_walker & !is_settling
-                | relation.is_heavier
-                | is_dodging & !circle.has(Flags::WALKING)
-                | circle.has(Flags::GIVING_WAY);
+            let depths = [PRESS_DEPTH, PRESS_DEPTH * PRESS_ON_STANDING];
             let depth = smaller
                 * caution
-                * presses_fully
-                    .select(self.splat(PRESS_DEPTH), self.splat(PRESS_DEPTH * PRESS_ON_STANDING));
+                * relation.presses_fully.select(self.splat(depths[0]), self.splat(depths[1]));
             let away = other.motion.velocity.dot(normal);
             let leaving = away.max(0.0).min(circle.radius * TRUST);
             let pressing = (gap + depth).max(0.0) + leaving;
             let yielding = ((gap - margin).max(0.0) + leaving * anticipation) * per_brake;
-            // To step aside, an agent may press on those who stand.
-            let presses =
-                relation.has_right_of_way | is_dodging & !is_walker & !relation.other_is_firm;
-            let most = is_there.select(presses.select(pressing, yielding), self.splat(f32::MAX));
+            let most =
+                is_there.select(relation.presses.select(pressing, yielding), self.splat(f32::MAX));
             let is_worst = found.add_limit(wanted, normal, most, limit);
             found.blocker = is_worst.select(other.rank.slot, found.blocker);
             blocker_flags = is_worst.select(other.circle.flags, blocker_flags);
@@ -202,20 +115,13 @@ impl<S: Simd> Packet<S> {
             // It is a contact if they would touch, whether the other goes on or stops.
             let approach = wanted.dot(normal).min(most).max(0.0) - away.min(0.0);
             let touches = is_there & !relation.is_firm & gap.simd_lt(approach + self.stride);
-            let share = self.share(&other, &relation, gap / (smaller * PRESS_DEPTH));
+            let share = self.share(&other, &relation, meeting.gap * (1.0 / PRESS_DEPTH));
             store(contacts::<S>(rows, touches.select(share, zero)), all_contacts, len);
             len += S::u32s::LEN * usize::from(touches.any_true());
-            found.seen |= flag::<S>(is_there, Seen::NEIGHBOUR)
-                | flag::<S>(is_there & other.circle.has(Flags::OBSTACLE), Seen::OBSTACLE)
-                | flag::<S>(
-                    is_there
-                        & is_walker
-                        & gap.simd_lt(near)
-                        & !relation.is_firm
-                        & !other.circle.has(Flags::RETURNING),
-                    Seen::TRAFFIC,
-                )
-                | flag::<S>(rows.simd_ne(self.rows) & is_deep, Seen::DEEP_OVERLAP);
+            let unseen =
+                flag::<S>(!gap.simd_lt(near), Seen::TRAFFIC) | flag::<S>(!is_there, u32::MAX);
+            let is_deep = rows.simd_ne(self.rows) & meeting.gap.simd_lt(-DEEP_OVERLAP);
+            found.seen |= relation.seen & !unseen | flag::<S>(is_deep, Seen::DEEP_OVERLAP);
         }
         count[0] = (len / lanes) as u32;
         worker.contacts.commit(1 + len);
@@ -297,9 +203,4 @@ impl<S: Simd> Encounters<S> {
         Limit { normal, most }.store(limit);
         is_worst
     }
-}
-
-#[inline(always)]
-fn choose<S: Simd>(mask: S::mask32s, if_set: S::mask32s, if_clear: S::mask32s) -> S::mask32s {
-    mask & if_set | !mask & if_clear
 }

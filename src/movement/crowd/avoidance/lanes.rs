@@ -1,7 +1,7 @@
 //! The structs of the columns, with an agent in each lane.
 
 use crate::movement::crowd::storage::{
-    Circle, Drive, Flags, Membership, Motion, Progress, Rank, Seen, Words,
+    Circle, Drive, Flags, Handling, Kind, Membership, Motion, Progress, Rank, Seen, Words,
 };
 use crate::support::simd::{Vec2Lanes, gather_with, store_transposed};
 use bytemuck::{Pod, Zeroable};
@@ -88,6 +88,10 @@ lanes!(RankLanes for Rank { remaining: float(a), order: whole(b), mass: float(c)
 lanes!(DriveLanes for Drive { speed: float(a), pace: float(b), remainder: vector(c, d) });
 lanes!(ProgressLanes for Progress {
     stalled: float(a), gain: float(b), blocker: whole(c), review_in: whole(d)
+});
+lanes!(KindLanes for Kind { class: whole(a), speed: float(b), blocks: whole(c), quarry: whole(d) });
+lanes!(HandlingLanes for Handling {
+    facing: vector(a, b), turn_rate: float(c), acceleration: float(d)
 });
 lanes!(MembershipLanes for Membership {
     groups: whole(a), passes_through: whole(b), squad: whole(c), goal: whole(d)

@@ -1,25 +1,28 @@
 //! A packet: as many agents as a vector has lanes, from consecutive rows.
 
-use super::lanes::{CircleLanes, Lanes, MotionLanes, RankLanes};
+use super::ground::Maps;
+use super::lanes::{CircleLanes, KindLanes, Lanes, MembershipLanes, MotionLanes, RankLanes};
 use super::neighbours::Neighbours;
 use super::vector_list::VectorList;
-use super::wall_masks::WallMasks;
 use crate::movement::crowd::scale::Scale;
-use crate::movement::crowd::storage::{Circle, Drive, Membership, Motion, Rank, Strips};
-use crate::movement::nav_grid::NavGrid;
+use crate::movement::crowd::storage::{
+    Circle, Drive, Flags, Kind, Membership, Motion, Rank, Strips,
+};
 use crate::support::memory::{bytes, reserve};
+use crate::support::simd::Vec2Lanes;
 use fearless_simd::prelude::*;
 
 /// What every packet reads.
 pub(crate) struct Surroundings<'a> {
-    pub map: &'a NavGrid,
-    pub masks: &'a WallMasks,
+    pub maps: Maps<'a>,
     pub circles: &'a [Circle],
     pub motions: &'a [Motion],
     pub ranks: &'a [Rank],
     pub drives: &'a [Drive],
     /// `None` if nobody passes through anyone.
     pub memberships: Option<&'a [Membership]>,
+    /// `None` if nobody blocks or chases anyone.
+    pub blocking: Option<(&'a [Kind], &'a [Membership])>,
     /// Those of the dormant rows, of which there are so many, and of the active ones.
     pub strips: [&'a Strips; 2],
     pub dormant: usize,
@@ -28,7 +31,8 @@ pub(crate) struct Surroundings<'a> {
     pub time_gap: f32,
 }
 
-/// What agents know of each other. The velocity is in sectors a step.
+/// What agents know of each other. The velocity is in sectors a step, and the heading of one who
+/// stands is zero.
 #[derive(Clone, Copy)]
 pub(super) struct AgentLanes<S: Simd> {
     pub circle: CircleLanes<S>,
@@ -42,9 +46,45 @@ impl Surroundings<'_> {
         // With one length for all, one bounds check serves every load.
         let (circle, len) = (CircleLanes::gather(simd, self.circles, rows), self.circles.len());
         let motion = MotionLanes::gather(simd, &self.motions[..len], rows);
-        let velocity = motion.velocity * S::f32s::splat(simd, self.scale.to_stride);
         let rank = RankLanes::gather(simd, &self.ranks[..len], rows);
-        AgentLanes { circle, motion: MotionLanes { velocity, ..motion }, rank }
+        self.agent_lanes(circle, motion, rank)
+    }
+
+    #[inline(always)]
+    pub(super) fn agent_lanes<S: Simd>(
+        &self,
+        circle: CircleLanes<S>,
+        motion: MotionLanes<S>,
+        rank: RankLanes<S>,
+    ) -> AgentLanes<S> {
+        let simd = circle.radius.token();
+        let velocity = motion.velocity * S::f32s::splat(simd, self.scale.to_stride);
+        let heading =
+            Vec2Lanes::select(circle.has(Flags::WALKING), motion.heading, Vec2Lanes::zero(simd));
+        AgentLanes { circle, motion: MotionLanes { velocity, heading }, rank }
+    }
+
+    /// Where each of these others blocks the lane's agent or is its quarry, and where it is the
+    /// other way round.
+    #[inline(always)]
+    pub(super) fn blocks<S: Simd>(
+        &self,
+        packet: &Packet<S>,
+        rows: &[u32],
+        slots: S::u32s,
+    ) -> [S::mask32s; 2] {
+        let (simd, row) = (packet.simd, packet.rows.as_slice()[0] as usize);
+        let Some((kinds, memberships)) = self.blocking else {
+            return [S::mask32s::splat(simd, false); 2];
+        };
+        let (own, other) =
+            (KindLanes::<S>::load(simd, kinds, row), KindLanes::<S>::gather(simd, kinds, rows));
+        let own_groups = MembershipLanes::<S>::load(simd, memberships, row).groups;
+        let groups = MembershipLanes::<S>::gather(simd, memberships, rows).groups;
+        [
+            (other.blocks & own_groups).simd_ne(0) | own.quarry.simd_eq(slots),
+            (own.blocks & groups).simd_ne(0) | other.quarry.simd_eq(packet.own.rank.slot),
+        ]
     }
 }
 
@@ -53,12 +93,19 @@ pub(super) struct Packet<S: Simd> {
     pub simd: S,
     pub own: AgentLanes<S>,
     pub rows: S::u32s,
+    /// Also of one who stands.
+    pub last_heading: Vec2Lanes<S>,
     /// How far each can go in this step, and how far it wants to.
     pub stride: S::f32s,
     pub pace: S::f32s,
-    /// Its stride in radii, and the steps that it takes to walk its radius.
-    pub radii: S::f32s,
+    /// The steps that it takes to walk its radius, and the share of the way to the velocity that it
+    /// wants that it turns in one.
     pub radius_time: S::f32s,
+    pub agility: S::f32s,
+    /// What its velocity may gain in a step, and where the game has set that.
+    pub acceleration: S::f32s,
+    pub has_own_acceleration: S::mask32s,
+    pub has_turn_rate: S::mask32s,
     /// The walls and the dear ground around it, as in `Seen`.
     pub ground: S::u32s,
     pub is_stalled: S::mask32s,

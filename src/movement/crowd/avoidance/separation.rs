@@ -1,10 +1,10 @@
 //! Parting the trial positions of agents that overlap, by Jacobi passes over their contacts.
 
+use super::ground::Maps;
 use super::lanes::{CircleLanes, Lanes, Trial, TrialLanes, as_count, flag};
 use super::wall_constraint::constrain;
 use crate::movement::crowd::settings::{RELAXATION, SPACING};
 use crate::movement::crowd::storage::{Circle, READ_AHEAD, Seen};
-use crate::movement::nav_grid::NavGrid;
 use crate::support::simd::{Vec2Lanes, gather_with, lane_indices, load, prefetch};
 use fearless_simd::prelude::*;
 
@@ -21,7 +21,7 @@ pub(super) fn contacts<S: Simd>(rows: S::u32s, share: S::f32s) -> S::u32s {
 
 /// What every packet reads.
 pub(crate) struct Pass<'a> {
-    pub map: &'a NavGrid,
+    pub maps: Maps<'a>,
     /// As at the start of the step.
     pub circles: &'a [Circle],
     /// As the last pass left them.
@@ -72,7 +72,7 @@ pub(crate) fn separate<S: Simd>(
             let seen = own.seen & flag::<S>(is_bounded, u32::MAX);
             position = Vec2Lanes::select(
                 is_bounded,
-                constrain(pass.map, (from, own.radius), seen, position),
+                constrain((&pass.maps, row), (from, own.radius), seen, position),
                 position,
             );
         }

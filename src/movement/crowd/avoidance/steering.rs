@@ -4,17 +4,20 @@
 //! of its encounters with close neighbours, and turns aside where one holds it up.
 
 use super::encounters::{Encounters, Limit};
-use super::lanes::{CircleLanes, DriveLanes, Lanes, ProgressLanes, Trial, TrialLanes, flag};
+use super::lanes::{
+    CircleLanes, DriveLanes, HandlingLanes, Lanes, MotionLanes, ProgressLanes, Trial, TrialLanes,
+    flag,
+};
 use super::neighbours::{Askers, Candidates, Found, Runs};
 use super::packet::{AgentLanes, Approached, Packet, Surroundings, Worker};
 use super::wall_constraint::{avoided, constrain, has_corner, ways_ahead};
 use crate::movement::crowd::settings::{
     ACCELERATION, AGILITY, CLAIM_RANGE, CLOSE_RANGE, CORNER_STRIDE, DODGE_CLEARANCE, DODGE_HASTE,
-    EXPECTED_APPROACH, KEEP_RIGHT, LIMIT_SLACK, MAX_PUSH, MAX_RANGE, SAME_WAY, SHORT_STRIDE,
-    SIDESTEP, SIGHT_LEAD, SIGHT_RANGE, STALL_ON_STANDING, WALL_REPULSION,
+    EXPECTED_APPROACH, KEEP_RIGHT, LIMIT_SLACK, MAX_PUSH, MAX_RANGE, MAX_START_STEPS, SAME_WAY,
+    SHORT_STRIDE, SIDESTEP, SIGHT_LEAD, SIGHT_RANGE, STALL_ON_STANDING, WALL_REPULSION,
 };
-use crate::movement::crowd::storage::{Flags, Progress, READ_AHEAD, Seen, Slot};
-use crate::movement::nav_grid::NavGrid;
+use crate::movement::crowd::storage::{Flags, Handling, Progress, READ_AHEAD, Seen, Slot};
+use crate::movement::nav_grid::ClassMap;
 use crate::support::bits::ones;
 use crate::support::simd::{TINY, Vec2Lanes, lane_indices, prefetch, store};
 use fearless_simd::prelude::*;
@@ -31,6 +34,8 @@ pub(crate) struct SteeringShare<'a> {
     pub trials: &'a mut [Trial],
     /// Only each agent's blocker.
     pub progress: &'a mut [Progress],
+    /// Only each agent's facing. It is empty if the crowd has no such column.
+    pub handling: &'a mut [Handling],
     /// What rounding took from the move to each trial position: a packet's x, and then its y.
     pub lost: &'a mut [f32],
     pub worker: &'a mut Worker,
@@ -50,7 +55,7 @@ struct Stages<S: Simd> {
 
 #[inline(always)]
 pub(crate) fn steer<S: Simd>(simd: S, around: &Surroundings, share: SteeringShare) {
-    let SteeringShare { first, trials, progress, lost, worker } = share;
+    let SteeringShare { first, trials, progress, handling, lost, worker } = share;
     let Surroundings { circles, ranks, memberships, strips, .. } = *around;
     let (candidates, lanes) = (Candidates { circles, ranks, memberships, strips }, S::u32s::LEN);
     let mut slots: [Option<Stages<S>>; BATCH] = [None; BATCH];
@@ -68,7 +73,11 @@ pub(crate) fn steer<S: Simd>(simd: S, around: &Surroundings, share: SteeringShar
                 prefetch(progress, ahead - READ_AHEAD + 2 * BATCH * lanes - first);
             }
             let stalled = ProgressLanes::<S>::load(simd, progress, at).stalled;
-            let (packet, zero) = (Packet::new(simd, around, row, stalled), Vec2Lanes::zero(simd));
+            let (mut packet, zero) =
+                (Packet::new(simd, around, row, stalled), Vec2Lanes::zero(simd));
+            if !handling.is_empty() {
+                packet.take_handling(Lanes::load(simd, handling, at), around);
+            }
             *slot = Some(Stages {
                 packet,
                 askers: packet.askers(row, around.time_gap),
@@ -103,15 +112,21 @@ pub(crate) fn steer<S: Simd>(simd: S, around: &Surroundings, share: SteeringShar
         for (own, at) in batch.iter().flatten().zip((start..).step_by(lanes)) {
             let Stages { packet, wanted, encounters, .. } = own;
             let limits = &worker.limits[encounters.limits];
-            let velocity = packet.apply_limits(*wanted, encounters, limits);
+            let (mut velocity, mut seen) = (packet.bend(*wanted, encounters), encounters.seen);
+            if packet.has_turn_rate.any_true() {
+                let old = HandlingLanes::load(simd, handling, at);
+                let turn = packet.turn(old, velocity, around.scale.time_step);
+                HandlingLanes { facing: turn.facing, ..old }.store(handling, at);
+                (velocity, seen) = (turn.velocity, seen | turn.seen);
+            }
+            let velocity = packet.apply_limits(velocity, seen, limits);
             let CircleLanes { position: from, radius, .. } = packet.own.circle;
             let to = from + velocity;
             let rounding = velocity - (to - from);
             store(rounding.x, lost, 2 * at);
             store(rounding.y, lost, 2 * at + lanes);
-            let position = constrain(around.map, (from, radius), packet.ground, to);
-            TrialLanes { position, radius, seen: packet.ground | encounters.seen }
-                .store(trials, at);
+            let position = constrain((&around.maps, first + at), (from, radius), packet.ground, to);
+            TrialLanes { position, radius, seen: packet.ground | seen }.store(trials, at);
             for (own, &blocker) in
                 progress[at..][..lanes].iter_mut().zip(encounters.blocker.as_slice())
             {
@@ -135,7 +150,7 @@ fn note_dormant(worker: &mut Worker, found: Found, dormant: usize, lanes: usize,
 }
 
 #[inline(never)]
-fn is_near_wall(map: &NavGrid, position: Vec2, reach: f32) -> bool {
+fn is_near_wall(map: &ClassMap, position: Vec2, reach: f32) -> bool {
     // Looking that far would cost more than the exact test of the move.
     reach > 20.0
         || map
@@ -149,10 +164,12 @@ impl<S: Simd> Packet<S> {
     #[inline(always)]
     fn new(simd: S, around: &Surroundings, row: usize, stalled: S::f32s) -> Self {
         let (rows, scale) = (lane_indices(simd) + row as u32, &around.scale);
-        let mut motion = super::lanes::MotionLanes::load(simd, around.motions, row);
-        motion.velocity = motion.velocity * S::f32s::splat(simd, scale.to_stride);
-        let circle = CircleLanes::load(simd, around.circles, row);
-        let own = AgentLanes { circle, motion, rank: Lanes::load(simd, around.ranks, row) };
+        let (circle, motion) = (
+            CircleLanes::load(simd, around.circles, row),
+            MotionLanes::load(simd, around.motions, row),
+        );
+        let own = around.agent_lanes(circle, motion, Lanes::load(simd, around.ranks, row));
+        let (last_heading, motion) = (motion.heading, own.motion);
         let drive = DriveLanes::<S>::load(simd, around.drives, row);
         let stride = (drive.speed * scale.to_stride).min(scale.longest);
         let pace = (drive.pace * scale.to_stride).min(stride);
@@ -164,21 +181,50 @@ impl<S: Simd> Packet<S> {
             & circle.has(Flags::CROWDED)
             & !circle.has(Flags::SHOVED);
         let heeded = flag::<S>(!is_wide, Seen::WALLS) | flag::<S>(heeds_cost, Seen::DEAR_GROUND);
-        let mut ground = around.masks.at_each(circle.position) & heeded;
+        let mut ground = around.maps.around_each(row, circle.position) & heeded;
         if (ground & Seen::DEAR_GROUND.0).simd_ne(0).any_true() {
             ground &= !(ways_ahead(motion.heading, avoided::<S>(ground))
                 << Seen::DEAR_GROUND.0.trailing_zeros());
         }
         let reach = circle.radius + stride * (MAX_PUSH + 0.05);
         for lane in ones((is_wide & !circle.has(Flags::VACANT)).to_bitmask()) {
-            if is_near_wall(around.map, circle.position.lane(lane), reach.as_slice()[lane]) {
+            if is_near_wall(
+                around.maps.of(row + lane),
+                circle.position.lane(lane),
+                reach.as_slice()[lane],
+            ) {
                 ground.as_mut_slice()[lane] |= Seen::WIDE_NEAR_WALL.0;
             }
         }
         let radii = (stride / circle.radius).max(1e-6);
         let (radius_time, is_stalled) =
             (S::f32s::splat(simd, 1.0) / radii, stalled.simd_gt(STALL_ON_STANDING));
-        Self { simd, own, rows, stride, pace, radii, radius_time, ground, is_stalled }
+        let (briskness, none) =
+            (radii.max(1.0 / (ACCELERATION * MAX_START_STEPS)), S::mask32s::splat(simd, false));
+        Self {
+            simd,
+            own,
+            rows,
+            last_heading,
+            stride,
+            pace,
+            radius_time,
+            agility: briskness * AGILITY,
+            acceleration: stride * briskness * ACCELERATION,
+            has_own_acceleration: none,
+            has_turn_rate: none,
+            ground,
+            is_stalled,
+        }
+    }
+
+    #[inline(always)]
+    fn take_handling(&mut self, handling: HandlingLanes<S>, around: &Surroundings) {
+        let own = handling.acceleration * around.scale.time_step * around.scale.to_stride;
+        self.has_own_acceleration = handling.acceleration.simd_gt(0.0);
+        self.acceleration =
+            self.has_own_acceleration.select(own.min(self.stride), self.acceleration);
+        self.has_turn_rate = handling.turn_rate.simd_gt(0.0);
     }
 
     #[inline(always)]
@@ -186,7 +232,7 @@ impl<S: Simd> Packet<S> {
         let (AgentLanes { circle, motion, rank }, stride) = (self.own, self.stride);
         let (radius, is_obstacle) = (circle.radius, circle.has(Flags::OBSTACLE));
         // One that stands in a queue cannot get far in this step.
-        let reach = motion.velocity.length() + stride * self.radii * ACCELERATION;
+        let reach = motion.velocity.length() + self.acceleration;
         let reach = circle.has(Flags::SHOVED | Flags::STEERED).select(stride, reach.min(stride));
         let reach = reach.max(reach + stride - radius * SHORT_STRIDE);
         let close = (stride * time_gap).max(reach).max(radius * CLOSE_RANGE);
@@ -217,8 +263,11 @@ impl<S: Simd> Packet<S> {
             | Flags::WALKING.0;
         let ignored = flag::<S>(circle.has(Flags::SETTLED), Flags::SETTLING) | Flags::SQUEEZING.0;
         for rows in in_sight.chunks_exact(S::u32s::LEN) {
-            let AgentLanes { circle: other, motion: others, .. } = around.agents(self.simd, rows);
+            let AgentLanes { circle: other, motion: others, rank: its } =
+                around.agents(self.simd, rows);
+            let [is_blocked, blocks] = around.blocks(self, rows, its.slot);
             let minds = (other.flags & minded).simd_ne(0) & (other.flags & ignored).simd_eq(0);
+            let minds = (minds | is_blocked & is_walking) & (is_walking | !blocks);
             let closing = wanted - others.velocity - others.heading * expected;
             let (offset, alignment) =
                 (other.position - circle.position, motion.heading.dot(others.heading));
@@ -255,32 +304,36 @@ impl<S: Simd> Packet<S> {
         let near_goal = circle
             .has(Flags::STEERED)
             .select(self.splat(0.0), self.stride * 2.0 / rank.remaining.max(TINY));
-        let turn = near_goal.max(self.radii * AGILITY);
-        let eased = motion.velocity + (wanted - motion.velocity) * turn.min(0.5);
+        let turn = near_goal.max(self.agility).min(0.5);
+        let eased = motion.velocity + (wanted - motion.velocity) * turn;
+        // Only the part along its heading is hastened, since a dodge that is not eased swings.
+        let lacking = (wanted - eased).dot(motion.heading).max(0.0).min(self.acceleration);
+        let eased =
+            Vec2Lanes::select(self.has_own_acceleration, eased + motion.heading * lacking, eased);
+        let eased = Vec2Lanes::select(self.has_turn_rate, wanted, eased);
         let most = circle.has(Flags::STEERED).select(self.stride, self.stride.min(rank.remaining));
         Vec2Lanes::select(is_walking, eased.clamp_length(most), wanted)
     }
 
-    /// Bends the velocity round the limit that it breaks by most, and shortens it to keep all.
+    /// Bends the velocity round the limit that it breaks by most.
     #[inline(always)]
-    fn apply_limits(
-        &self,
-        wanted: Vec2Lanes<S>,
-        found: &Encounters<S>,
-        limits: &[u32],
-    ) -> Vec2Lanes<S> {
-        let AgentLanes { circle, motion, .. } = self.own;
+    fn bend(&self, wanted: Vec2Lanes<S>, found: &Encounters<S>) -> Vec2Lanes<S> {
         let (ahead, aside) = (wanted.dot(found.normal) - found.excess, found.normal.perp());
         let room = (wanted.dot(wanted) - ahead * ahead).max(0.0).sqrt();
         let outward = self.is_stalled.select(found.outward.dot(aside) * room, self.splat(0.0));
         let sideways = wanted.dot(aside) * SIDESTEP + outward * WALL_REPULSION;
         let bent = found.normal * ahead + aside * sideways.max(-room).min(room);
-        let velocity = Vec2Lanes::select(found.excess.simd_gt(0.0), bent, wanted);
+        Vec2Lanes::select(found.excess.simd_gt(0.0), bent, wanted)
+    }
 
+    /// Shortens the velocity to keep all the limits.
+    #[inline(always)]
+    fn apply_limits(&self, velocity: Vec2Lanes<S>, seen: S::u32s, limits: &[u32]) -> Vec2Lanes<S> {
+        let AgentLanes { circle, motion, .. } = self.own;
         let speed = velocity.length();
         let so_far = (motion.velocity.dot(velocity) / speed).max(0.0);
-        let mut share = ((so_far + self.stride * self.radii * ACCELERATION) / speed).min(1.0);
-        let has_company = (found.seen & Seen::NEIGHBOUR.0).simd_ne(0);
+        let mut share = ((so_far + self.acceleration) / speed).min(1.0);
+        let has_company = (seen & Seen::NEIGHBOUR.0).simd_ne(0);
         let is_cornering = has_corner::<S>(avoided::<S>(self.ground)) & has_company;
         share = is_cornering.select(share.min(circle.radius * CORNER_STRIDE / speed), share);
         for limit in limits.chunks_exact(Limit::<S>::WORDS) {
@@ -289,7 +342,8 @@ impl<S: Simd> Packet<S> {
         }
         // A player's character answers at once while nobody is in its way.
         let is_free = circle.has(Flags::STEERED)
-            & (found.seen & (Seen::NEIGHBOUR | Seen::TRAFFIC).0).simd_eq(0);
+            & !(self.has_own_acceleration | self.has_turn_rate)
+            & (seen & (Seen::NEIGHBOUR | Seen::TRAFFIC).0).simd_eq(0);
         let velocity = Vec2Lanes::select(is_free, motion.heading * self.pace, velocity * share);
         let velocity = Vec2Lanes::select(circle.has(Flags::SHOVED), motion.velocity, velocity);
         Vec2Lanes::select(

@@ -2,10 +2,11 @@
 //!
 //! This is quick and nearly right. The move that an agent ends with is tested exactly.
 
+use super::ground::Maps;
 use super::lanes::flag;
 use crate::movement::crowd::settings::ENTERING;
 use crate::movement::crowd::storage::Seen;
-use crate::movement::nav_grid::{ConfigSpace, NavGrid};
+use crate::movement::nav_grid::{ClassMap, ConfigSpace};
 use crate::support::bits::ones;
 use crate::support::simd::Vec2Lanes;
 use fearless_simd::prelude::*;
@@ -30,10 +31,11 @@ pub(super) fn ways_ahead<S: Simd>(heading: Vec2Lanes<S>, avoided: S::u32s) -> S:
     (sides | diagonal) & flag::<S>(!has_way_round, u32::MAX)
 }
 
-/// Where discs end that go from where they were at the start of the step towards `to`.
+/// Where the discs from a row on end that go from where they were at the start of the step towards
+/// `to`.
 #[inline(always)]
 pub(super) fn constrain<S: Simd>(
-    map: &NavGrid,
+    (maps, row): (&Maps, usize),
     (from, radius): (Vec2Lanes<S>, S::f32s),
     seen: S::u32s,
     mut to: Vec2Lanes<S>,
@@ -43,14 +45,15 @@ pub(super) fn constrain<S: Simd>(
         to = push_out(from, radius.min(0.5), walls, to);
     }
     for lane in ones((seen & Seen::WIDE_NEAR_WALL.0).simd_ne(0).to_bitmask()) {
-        let end = slide(map, from.lane(lane), radius.as_slice()[lane], to.lane(lane));
+        let end =
+            slide(maps.of(row + lane), from.lane(lane), radius.as_slice()[lane], to.lane(lane));
         to.set_lane(lane, end);
     }
     to
 }
 
 #[inline(never)]
-fn slide(map: &NavGrid, from: Vec2, radius: f32, to: Vec2) -> Vec2 {
+fn slide(map: &ClassMap, from: Vec2, radius: f32, to: Vec2) -> Vec2 {
     let space = ConfigSpace { radius: radius.into(), ..map.config_space_of_width(1) };
     if from == to || !space.fits(from.as_dvec2()) && space.fits(to.as_dvec2()) {
         return to;

@@ -4,7 +4,7 @@ use crate::error::Error;
 use crate::movement::crowd::agent::GoalId;
 use crate::movement::crowd::scale::position_of;
 use crate::movement::crowd::settings::DRIFT;
-use crate::movement::crowd::storage::{Flags, OrderSlot, Slot, Task};
+use crate::movement::crowd::storage::{Flags, Kind, OrderSlot, Slot, Task};
 use crate::movement::crowd::world::World;
 use crate::movement::routes::{GoalKind, Router};
 use crate::support::arena::slot;
@@ -31,8 +31,14 @@ pub(crate) fn send(
             set_points(world, own, points, slots);
             own
         }
-        (None, None) => OrderSlot(slot(world.book.start(points, false)?)),
+        (None, None) => OrderSlot(slot(world.book.start(points, false, None)?)),
     };
+    enrol(world, group, order);
+    Ok(())
+}
+
+/// Those who have the order already go on as they are.
+pub(super) fn enrol(world: &mut World, group: &[Slot], order: OrderSlot) {
     for &member in group {
         if world.agents.ranks[world.agents.row(member)].order != order {
             join(world, member, order);
@@ -41,7 +47,6 @@ pub(crate) fn send(
         }
     }
     prepare(world, order);
-    Ok(())
 }
 
 /// The order of the group, if it is to be moved a little, and nobody else has it. So a game may send
@@ -52,14 +57,23 @@ fn order_to_move(
     points: &[[f32; 2]],
     slots: &mut Vec<u64>,
 ) -> Option<OrderSlot> {
+    let number = world.agents.ranks[world.agents.row(group[0])].order;
+    let order = world.book.get(number).filter(|order| !order.is_lasting && order.plan.is_none())?;
+    let moves = order.points != points && Router::are_near(&order.points, points, &world.map);
+    (moves && has_only(world, number, group, slots)).then_some(number)
+}
+
+/// Whether all of an order's members are in a group. `slots` is scratch.
+pub(super) fn has_only(
+    world: &World,
+    number: OrderSlot,
+    group: &[Slot],
+    slots: &mut Vec<u64>,
+) -> bool {
     let order_of = |member: Slot| world.agents.ranks[world.agents.row(member)].order;
-    let number = order_of(group[0]);
-    let order = world
-        .book
-        .get(number)
-        .filter(|order| !order.is_lasting && order.members as usize <= group.len())?;
-    if order.points == points || !Router::are_near(&order.points, points, &world.map) {
-        return None;
+    let members = world.book[number].members as usize;
+    if members > group.len() {
+        return false;
     }
     slots.clear();
     slots.extend(
@@ -70,17 +84,21 @@ fn order_to_move(
     );
     sort_keys(slots);
     slots.dedup();
-    (slots.len() == order.members as usize).then_some(number)
+    slots.len() == members
 }
 
 /// One that is sent where it has arrived keeps its place, and is reported again. One that stopped
-/// short tries again.
+/// short tries again. One that is in range stays so, since a game may order an attack in every tick.
 fn arrive_again(world: &mut World, member: Slot) {
-    if world.agents.record(member).is_short {
+    let flags = world.agents.circles[world.agents.row(member)].flags;
+    if flags.any(Flags::IN_RANGE | Flags::FACING_UP) {
+        return;
+    } else if world.agents.record(member).is_short {
         return world.set_off(member);
     }
-    world.agents.wake(member);
+    let row = world.agents.wake(member);
     world.agents.record_mut(member).task = Task::Moving;
+    world.agents.ranks[row].remaining = 0.0;
 }
 
 /// Makes room for what a group needs on its way, so that its steps need not.
@@ -100,16 +118,21 @@ fn prepare(world: &mut World, number: OrderSlot) {
 fn join(world: &mut World, member: Slot, number: OrderSlot) {
     let row = world.agents.wake(member);
     let old = leave(world, row);
-    let is_near = world
-        .book
-        .get(old)
-        .is_some_and(|old| Router::are_near(&old.points, &world.book[number].points, &world.map));
+    let new = &world.book[number];
+    let (leg, quarry) =
+        (new.march().map_or(0, |march| march.leg), new.quarry().unwrap_or(Slot::NONE));
+    let is_near = world.book.get(old).is_some_and(|old| {
+        old.plan.is_none()
+            && new.plan.is_none()
+            && Router::are_near(&old.points, &new.points, &world.map)
+    });
+    world.agents.set_kind(row, Kind { quarry, ..world.agents.kind(row) });
     link(world, row, number);
     let was_moving =
         std::mem::replace(&mut world.agents.record_mut(member).task, Task::Moving) == Task::Moving;
-    world.agents.circles[row].flags.set(Flags::STEERED, false);
+    world.agents.circles[row].flags.set(Flags::STEERED | Flags::PAUSED, false);
     let surface = world.surface_for(row, true);
-    world.join_squad(row, surface);
+    world.join_squad(row, surface, leg);
     world.update_obstacle(row);
     if !(is_near && was_moving) {
         world.forget_way(row);
@@ -142,8 +165,8 @@ fn face_goal(world: &mut World, row: usize) {
     world.agents.memberships[row].goal =
         destination.nearest_given(point, destination.given.div_ceil(GOALS_TRIED)).into();
     let offset = world.goal_of(row) - world.agents.circles[row].position;
-    (world.agents.motions[row].heading, world.agents.ranks[row].remaining) =
-        (offset.normalize_or_zero(), offset.length());
+    world.agents.head_along(row, offset);
+    world.agents.ranks[row].remaining = offset.length() + world.squad(row).beyond;
 }
 
 fn hand_over(world: &mut World, from: OrderSlot, to: OrderSlot) {
@@ -177,6 +200,10 @@ fn leave(world: &mut World, row: usize) -> OrderSlot {
     }
     (order.members, records[member.index()].is_short) = (order.members - 1, false);
     world.agents.ranks[row].order = OrderSlot::NONE;
+    world.agents.set_kind(row, Kind { quarry: Slot::NONE, ..world.agents.kind(row) });
+    world.agents.circles[row]
+        .flags
+        .set(Flags::FACING_UP | Flags::IN_RANGE | Flags::WAITS_FOR_ROOM, false);
     number
 }
 
@@ -198,10 +225,10 @@ pub(crate) fn set_task(world: &mut World, member: Slot, task: Task) {
     world.forget_way(row);
     let agents = &mut world.agents;
     agents.record_mut(member).task = task;
-    agents.circles[row].flags.set(Flags::WALKING | Flags::KEEPS_OFF_DEAR, false);
+    agents.circles[row].flags.set(Flags::WALKING | Flags::KEEPS_OFF_DEAR | Flags::PAUSED, false);
     agents.circles[row].flags.set(Flags::STEERED, task == Task::Steered);
     (agents.motions[row].heading, agents.drives[row].pace, agents.ranks[row].remaining) =
-        (Vec2::ZERO, 0.0, 0.0);
+        (agents.facing(row), 0.0, 0.0);
     (agents.memberships[row].squad, agents.memberships[row].goal) = (0, 0);
     if task == Task::Holding {
         agents.motions[row].velocity = Vec2::ZERO;
@@ -210,7 +237,7 @@ pub(crate) fn set_task(world: &mut World, member: Slot, task: Task) {
 }
 
 pub(crate) fn insert_goal(world: &mut World, points: &[[f32; 2]]) -> Result<GoalId, Error> {
-    world.book.start(points, true)
+    world.book.start(points, true, None)
 }
 
 /// Those that already follow the goal go on as they are.
@@ -238,7 +265,12 @@ pub(crate) fn move_goal(
 }
 
 /// Its members keep their routes if the points are near, and their places if those are very near.
-fn set_points(world: &mut World, number: OrderSlot, points: &[[f32; 2]], slots: &mut Vec<u64>) {
+pub(super) fn set_points(
+    world: &mut World,
+    number: OrderSlot,
+    points: &[[f32; 2]],
+    slots: &mut Vec<u64>,
+) {
     let World { book, router, map, agents, .. } = &mut *world;
     let is_far = points.len() == 1 && !Router::are_near(&book[number].points, points, map);
     book.set_points(number, points);
@@ -249,7 +281,8 @@ fn set_points(world: &mut World, number: OrderSlot, points: &[[f32; 2]], slots: 
     let reach = order.squads.iter().fold(1.0, |most, squad| greater(squad.reach, most));
     let has_fallbacks = order.squads.iter().any(|squad| squad.destination.goals.len() > 1);
     let sets_off = is_far || points.len() > 1 || has_fallbacks || drift > DRIFT * reach;
-    for squad in order.squads.iter_mut() {
+    let last_leg = order.plan.as_ref().map_or(0, |plan| plan.order.waypoints.len() as u32);
+    for squad in order.squads.iter_mut().filter(|squad| squad.leg == last_leg) {
         if is_far {
             router.release(&mut squad.destination);
         }
@@ -258,8 +291,13 @@ fn set_points(world: &mut World, number: OrderSlot, points: &[[f32; 2]], slots: 
             squad.clear_gatherings();
         }
     }
-    if is_far || sets_off && order.placed > 0 {
-        world.list_members(number, slots, |member| is_far || world.agents.record(member).has_place);
+    // Those who chase see for themselves whether they are in range, unless they have stopped short.
+    let is_chase = order.quarry().is_some();
+    if is_far && !is_chase || sets_off && order.placed > 0 && (has_fallbacks || !is_chase) {
+        world.list_members(number, slots, |member| {
+            let record = world.agents.record(member);
+            if is_chase { record.is_short } else { is_far || record.has_place }
+        });
         for member in slots.iter().map(|&member| Slot(member as u32)) {
             world.set_off(member);
             if is_far {

@@ -1,32 +1,45 @@
-//! The agents that nobody can push, and the blocks that they cover on each surface.
+//! The agents that are obstacles, and the blocks that they cover on each surface. Those that nobody
+//! can push are obstacles to all. A *guard* is one to those that it blocks, while it stands.
 //!
 //! Steering meets an obstacle at once. Routes do so a few steps later, when its tile is redrawn, so
 //! one that a game moves in every step never makes them plan again.
 
 use crate::geometry::Groups;
 use crate::grid::{Coord, Rect};
+use crate::movement::crowd::scale::{cell_at, corner_at};
 use crate::movement::crowd::settings::{OBSTACLE_DELAY, OBSTACLE_TILES};
-use crate::movement::crowd::storage::{Agents, DiscHash, Entry};
+use crate::movement::crowd::storage::{Agents, DiscHash, Entry, Slot};
 use crate::movement::nav_grid::{NavGrid, TILE, Tiling, corner_of_tile};
 use crate::movement::routes::{Filter, Router, SurfaceId, SurfaceKey};
 use crate::support::bits::BitSet;
-use crate::support::memory::{bytes, reusing_clone};
+use crate::support::memory::{ReusedMap, bytes, reusing_clone};
 use glam::Vec2;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Listing {
+    /// Friends may have pushed a guard since.
+    pub position: Vec2,
+    /// The step in which it was made.
+    pub step: u64,
+    pub is_guard: bool,
+}
 
 pub(crate) struct Obstacles {
     pub discs: DiscHash,
-    /// Every group that one has passed through. Only those tell movers' surfaces apart.
-    pub passed: Groups,
+    pub listings: ReusedMap<Slot, Listing>,
+    /// Every group that one has passed through or blocked. Only those tell movers' surfaces apart.
+    pub named: Groups,
     /// The tiles to be redrawn, and the next one to look at.
     pub stale_tiles: BitSet,
     pub next_tile: u32,
     tiling: Tiling,
     /// The side of the widest block.
     widest: f32,
-    near: Vec<(Entry, Filter)>,
+    /// Each with the groups that it blocks, if it is a guard.
+    near: Vec<(Entry, Filter, Option<Groups>)>,
 }
 
-reusing_clone!([] Obstacles { discs, passed, stale_tiles, next_tile, tiling, widest } scratch { near });
+reusing_clone!([] Obstacles { discs, listings, named, stale_tiles, next_tile, tiling, widest } scratch { near });
 
 impl Obstacles {
     pub fn new(map: &NavGrid) -> Self {
@@ -35,7 +48,8 @@ impl Obstacles {
         let widest = map.width_for(map.max_radius()).unwrap_or(1).into();
         Self {
             discs: DiscHash::default(),
-            passed: Groups::NONE,
+            listings: ReusedMap::default(),
+            named: Groups::NONE,
             stale_tiles,
             next_tile: 0,
             tiling,
@@ -44,14 +58,18 @@ impl Obstacles {
         }
     }
 
-    pub fn insert(&mut self, entry: Entry) {
+    pub fn insert(&mut self, entry: Entry, step: u64, is_guard: bool) {
+        self.listings.insert(entry.owner, Listing { position: entry.position, step, is_guard });
         self.discs.insert(entry);
         mark(&mut self.stale_tiles, self.tiling, self.widest, &entry);
     }
 
+    /// Does nothing unless it is listed.
     pub fn remove(&mut self, entry: Entry) {
-        self.discs.remove(entry);
-        mark(&mut self.stale_tiles, self.tiling, self.widest, &entry);
+        if let Some(Listing { position, .. }) = self.listings.remove(&entry.owner) {
+            self.discs.remove(Entry { position, ..entry });
+            mark(&mut self.stale_tiles, self.tiling, self.widest, &Entry { position, ..entry });
+        }
     }
 
     /// For a new surface.
@@ -84,16 +102,17 @@ impl Obstacles {
         router: &mut Router,
     ) -> bool {
         let (corner, side) = (corner_of_tile(tile), TILE as f32 + self.widest);
-        let middle = Vec2::new(corner.x as f32, corner.y as f32) + 0.5 * side;
+        let middle = corner_at(corner) + 0.5 * side;
         let mut is_whole = true;
         self.near.clear();
         self.discs.for_each_near(middle, 0.71 * side, |entry| {
-            if (router.now as u32).wrapping_sub(agents.record(entry.owner).stood_at)
-                < OBSTACLE_DELAY
-            {
+            let listing = self.listings[&entry.owner];
+            if router.now.wrapping_sub(listing.step) < OBSTACLE_DELAY {
                 is_whole = false;
             } else {
-                self.near.push((*entry, agents.memberships[agents.row(entry.owner)].filter()));
+                let row = agents.row(entry.owner);
+                let blocks = listing.is_guard.then(|| Groups::from_bits(agents.kind(row).blocks));
+                self.near.push((*entry, agents.memberships[row].filter(), blocks));
             }
         });
         for id in (0..router.surfaces.len() as u32).map(SurfaceId) {
@@ -101,8 +120,12 @@ impl Obstacles {
                 continue;
             };
             let mut rows = [0; TILE as usize];
-            for (entry, _) in self.near.iter().filter(|(_, filter)| filter.meets(mover)) {
-                cover(&mut rows, corner, key, entry);
+            for (entry, filter, blocks) in &self.near {
+                if filter.meets(mover)
+                    && blocks.is_none_or(|blocks| blocks.intersects(mover.groups))
+                {
+                    cover(&mut rows, corner, key, entry);
+                }
             }
             router.cover(map, id, tile, &rows);
         }
@@ -110,7 +133,10 @@ impl Obstacles {
     }
 
     pub fn bytes(&self) -> usize {
-        self.discs.bytes() + bytes(&self.stale_tiles.words) + bytes(&self.near)
+        self.discs.bytes()
+            + self.listings.allocation_size()
+            + bytes(&self.stale_tiles.words)
+            + bytes(&self.near)
     }
 }
 
@@ -118,8 +144,7 @@ impl Obstacles {
 fn blocks_under(entry: &Entry, width: f32) -> Rect {
     let [low, high] =
         [entry.position - entry.radius - (width - 1.0), entry.position + entry.radius];
-    Rect::of(Coord::new(low.x as i32, low.y as i32))
-        .including(Coord::new(high.x as i32, high.y as i32))
+    Rect::of(cell_at(low)).including(cell_at(high))
 }
 
 fn mark(stale_tiles: &mut BitSet, tiling: Tiling, widest: f32, entry: &Entry) {
@@ -135,7 +160,7 @@ fn cover(rows: &mut [u16], corner: Coord, key: SurfaceKey, entry: &Entry) {
         (f32::from(key.width), Rect::of(corner).including(corner.stepped(4, TILE - 1)));
     let both = entry.radius + key.largest_radius();
     for block in blocks_under(entry, width).intersection(&tile).coords() {
-        let offset = Vec2::new(block.x as f32, block.y as f32) + 0.5 * width - entry.position;
+        let offset = corner_at(block) + 0.5 * width - entry.position;
         let to_edge = (offset.abs() - 0.5 * width).max(Vec2::ZERO);
         if to_edge.length() < entry.radius * 0.999 && offset.length_squared() < both * both + 0.25 {
             rows[(block.y - corner.y) as usize] |= 1 << (block.x - corner.x);

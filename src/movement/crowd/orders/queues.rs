@@ -4,6 +4,7 @@
 //! wandering round it, to no gain.
 
 use crate::grid::{Coord, Rect};
+use crate::movement::crowd::scale::cell_at;
 use crate::movement::crowd::settings::{
     CONGESTION_INTERVAL, CONGESTION_STEP, CONGESTION_TILES, QUEUE_RANGE, QUEUE_TIME,
 };
@@ -54,9 +55,7 @@ impl Queues {
 
     /// An agent is stalled, perhaps before a door. It walks its radius in so many steps.
     pub fn note_stall(&mut self, position: Vec2, radius_time: f32) {
-        self.mark(
-            Rect::of(Coord::new(position.x as i32, position.y as i32)).grown(QUEUE_RANGE / 2),
-        );
+        self.mark(Rect::of(cell_at(position)).grown(QUEUE_RANGE / 2));
         self.period = ((CONGESTION_INTERVAL * radius_time) as u8).clamp(8, 64);
     }
 
@@ -95,10 +94,16 @@ impl Queues {
 
 fn measure_tile(tile: Coord, map: &NavGrid, agents: &Agents, router: &Router) -> TileCongestion {
     let (mut costs, mut patches) = (TileCongestion::default(), None);
-    let (walls, corner) = (map.config_space_of_width(1).walls, corner_of_tile(tile));
-    let sectors = blocks_of(tile, &map.layout().rect());
-    for sector in sectors.coords() {
-        let Some(door @ Door { start, .. }) = walls.door_at(sector) else { continue };
+    let (corner, sectors) = (corner_of_tile(tile), blocks_of(tile, &map.layout().rect()));
+    let mut classes = [false; 256];
+    router.surfaces.iter().for_each(|surface| classes[surface.key.class.index()] = true);
+    let in_use = map.classes().map(|(id, _)| id).filter(|id| classes[id.index()]);
+    let walls =
+        in_use.filter_map(|id| map.for_class(id).walls()).filter(|walls| !walls.0.is_even());
+    // Where classes have different doors on one sector, the last one's cost stands.
+    let doors = walls
+        .flat_map(|walls| sectors.coords().filter_map(move |at| Some((at, walls.door_at(at)?))));
+    for (sector, door @ Door { start, .. }) in doors {
         let last =
             router.congestion(tile_of(start))[(start.y % TILE) as usize][(start.x % TILE) as usize];
         // A door must cost the same all across, so the tile in which it starts decides.

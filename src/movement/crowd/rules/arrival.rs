@@ -8,31 +8,28 @@ use super::paths::{self, Outcome};
 use super::places::{is_at_place, take_nearest_place};
 use super::review::{Review, Way};
 use super::swaps::{Company, look_around, swap_places};
-use crate::movement::crowd::orders::{Manoeuvre, Order, Squad};
+use crate::movement::crowd::orders::{IssuedOrder, Manoeuvre};
 use crate::movement::crowd::settings::{
-    ARRIVAL_ALONE, ARRIVAL_IN_COMPANY, ARRIVAL_STALLED, CLAIM_RANGE, STALL_ON_STANDING,
-    STALL_ON_WALKER,
+    ARRIVAL_ALONE, ARRIVAL_IN_COMPANY, ARRIVAL_IN_RANGE, ARRIVAL_STALLED, CLAIM_RANGE,
+    STALL_ON_STANDING, STALL_ON_WALKER, WATCH_INTERVAL,
 };
-use crate::movement::crowd::storage::{Flags, Task};
+use crate::movement::crowd::storage::{Circle, Flags, Task};
 use crate::movement::routes::GoalKind;
 use crate::support::float::greater;
 
-/// Within this walk of its goal, an agent of the squad may be due to take a place.
+/// Within this walk of its goal, an agent may be due to take a place, if those reach so far.
 #[inline(always)]
-pub(crate) fn claim_range(order: &Order, squad: &Squad, radius: f32) -> f32 {
-    greater(order.expected_patch(radius), squad.reach) + CLAIM_RANGE * radius + 1.0
+pub(crate) fn claim_range(order: &IssuedOrder, reach: f32, radius: f32) -> f32 {
+    greater(order.expected_patch(radius), reach) + CLAIM_RANGE * radius + 1.0
 }
 
 /// Returns whether the agent now has a place.
 pub(super) fn take_place_if_near(review: &mut Review, remaining: f32) -> bool {
     let (world, radius) = (&*review.world, review.circle().radius);
-    let (order, squad) =
-        (&world.book[world.agents.ranks[review.row].order], world.squad(review.row));
-    let range =
-        |reach: f32| greater(order.expected_patch(radius), reach) + CLAIM_RANGE * radius + 1.0;
-    let is_near =
-        remaining <= range(squad.reach) && remaining <= range(gathering::reach(world, review.row));
-    is_near && take_place(review)
+    let is_within = |reach: f32| remaining <= claim_range(world.order(review.row), reach, radius);
+    is_within(world.squad(review.row).reach)
+        && is_within(gathering::reach(world, review.row))
+        && take_place(review)
 }
 
 pub(super) fn take_place(review: &mut Review) -> bool {
@@ -49,8 +46,7 @@ pub(super) fn take_place(review: &mut Review) -> bool {
     else {
         return false;
     };
-    let (centre, is_alone) =
-        (end.position.as_vec2(), world.book[world.agents.ranks[row].order].members == 1);
+    let (centre, is_alone) = (end.position.as_vec2(), world.order(row).members == 1);
     if (is_alone || world.shares_places(row)) && world.is_free(row, centre) {
         review.world.set_place(row, Some(centre));
     } else if !gathering::deal(review, centre) {
@@ -76,14 +72,10 @@ pub(super) fn way_to_place(review: &mut Review) -> Option<Way> {
         );
         return Some(Way { steady_for: 4.0 * review.stride(), ..way });
     } else if company == Company::Settled {
-        review.world.agents.record_mut(review.slot).task = Task::Arrived;
-        review.tools.arrivals.push(review.slot.0.into());
-        settle(review);
+        arrive(review);
         return None;
     }
-    if !review.circle().flags.any(Flags::SETTLING)
-        && review.world.book[review.world.agents.ranks[review.row].order].members > 1
-    {
+    if !review.circle().flags.any(Flags::SETTLING) && review.world.order(review.row).members > 1 {
         // What it tried on its way here says nothing of this place.
         review.set_manoeuvre(Manoeuvre { stall: None, ..review.manoeuvre() });
     }
@@ -104,8 +96,16 @@ pub(super) fn way_back(review: &mut Review) -> Option<Way> {
     {
         swap_places(review, blocker);
     }
-    let is_home =
-        if is_returning { is_there(review) } else { is_at_place(&review.world.agents, review.row) };
+    let ring = review.world.order(review.row).plan.as_ref().and_then(|plan| plan.ring);
+    let Circle { position, radius, .. } = review.circle();
+    let is_in_range = review.world.agents.record(review.slot).is_short
+        || ring.is_none_or(|ring| ring.shortfall(position, radius) <= 0.0);
+    let is_home = is_in_range
+        && if is_returning {
+            is_there(review)
+        } else {
+            is_at_place(&review.world.agents, review.row)
+        };
     let way = if is_home {
         None
     } else {
@@ -117,18 +117,46 @@ pub(super) fn way_back(review: &mut Review) -> Option<Way> {
     review.set(Flags::RETURNING, way.is_some());
     if way.is_none() {
         settle(review);
-        review.set(Flags::ASLEEP, !is_returning);
+        review.set(Flags::ASLEEP, !is_returning && !review.circle().flags.any(Flags::WAITING));
     }
     way
+}
+
+/// The agent has a place, and is at it or in range.
+pub(super) fn arrive(review: &mut Review) {
+    review.world.agents.record_mut(review.slot).task = Task::Arrived;
+    review.set(Flags::FACING_UP, true);
+    settle(review);
 }
 
 fn settle(review: &mut Review) {
     review.world.forget_way(review.row);
     review.stand();
     review.set(Flags::SETTLED, true);
+    let (order, position) = (review.world.order(review.row), review.circle().position);
+    let plan = order.plan.as_deref();
+    let told =
+        plan.and_then(|plan| plan.facing()).or(order.has_formation().then_some(order.facing));
+    let came = (!review.world.squad(review.row).gatherings.is_empty() && order.points.len() == 1)
+        .then_some(order.facing);
+    let to_target = plan.and_then(|plan| plan.ring).map(|ring| ring.to_target(position));
+    let is_chasing = order.quarry().is_some();
+    match (told, to_target.or(came)) {
+        (Some(facing), _) => review.world.agents.motions[review.row].heading = facing,
+        (None, offset) => review.world.agents.head_along(review.row, offset.unwrap_or_default()),
+    }
+    let is_turning =
+        told.is_some_and(|facing| facing.distance(review.world.agents.facing(review.row)) > 1e-3);
+    if review.circle().flags.any(Flags::FACING_UP) && !is_turning {
+        review.set(Flags::FACING_UP, false);
+        review.tools.arrivals.push(review.slot.0.into());
+    }
+    if is_chasing || review.circle().flags.any(Flags::FACING_UP) {
+        review.wait(WATCH_INTERVAL);
+    }
 }
 
-fn is_there(review: &Review) -> bool {
+pub(super) fn is_there(review: &Review) -> bool {
     let (circle, place) = (review.circle(), review.world.agents.record(review.slot).place);
     let radii = match () {
         () if review.progress().stalled
@@ -140,6 +168,7 @@ fn is_there(review: &Review) -> bool {
         {
             ARRIVAL_STALLED
         }
+        () if circle.flags.any(Flags::IN_RANGE) => ARRIVAL_IN_RANGE,
         () if circle.flags.any(Flags::CROWDED) => ARRIVAL_IN_COMPANY,
         () => ARRIVAL_ALONE,
     };
@@ -149,10 +178,10 @@ fn is_there(review: &Review) -> bool {
 }
 
 /// `None` if a wall or an obstacle has come on the place, or between.
-fn towards_place(review: &mut Review) -> Option<Way> {
+pub(super) fn towards_place(review: &mut Review) -> Option<Way> {
     let (world, position) = (&*review.world, review.circle().position);
     let place = world.agents.record(review.slot).place;
-    if world.is_taken_in(&world.obstacles.discs, review.row, place)
+    if world.is_obstructed(review.row, place)
         || !world.bare_space(review.row).nearly_fits(place.as_dvec2())
     {
         return None;

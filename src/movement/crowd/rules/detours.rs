@@ -5,7 +5,9 @@ use super::short_path::{SOLID, ShortPath, Target};
 use super::trace::{project, trace};
 use crate::grid::Rect;
 use crate::movement::crowd::orders::{Detour, Manoeuvre, Purpose, Stall, Waypoints};
-use crate::movement::crowd::settings::{DODGE_CLEARANCE, SLOWER, STALL_ON_WALL};
+use crate::movement::crowd::settings::{
+    DODGE_CLEARANCE, MAX_CARRY, SAME_WAY, SLOWER, STALL_ON_WALL,
+};
 use crate::movement::crowd::storage::{Agents, Flags, OrderSlot, Progress, Slot, Task};
 use crate::movement::nav_grid::ConfigSpace;
 use crate::support::float::{greater, lesser};
@@ -89,7 +91,16 @@ pub(super) fn give_way(review: &mut Review) -> bool {
     let agents = &review.world.agents;
     let is_coming = agents.find_row(to).is_some_and(|row| {
         let flags = agents.circles[row].flags;
+        // What it has left to walk says nothing if its goal moves.
+        let has_left = || {
+            let (own, other) = (review.circle(), agents.circles[row]);
+            let away = other.position - own.position;
+            let order = review.world.book.get(agents.ranks[row].order);
+            order.is_some_and(|order| order.moved_at.is_some() || order.plan.is_some())
+                && away.dot(agents.heading(row)) > 2.0 * (own.radius + other.radius)
+        };
         flags.any(Flags::WALKING)
+            && !has_left()
             && (flags.any(Flags::STEERED) || agents.ranks[row].remaining > passed_at)
     });
     let (way, is_on) =
@@ -133,7 +144,11 @@ fn survey(review: &mut Review, middle: Vec2, weigh: &dyn Fn(&Agents, usize) -> (
         &mut |row| {
             let other = agents.circles[row];
             let (weight, clearance) =
-                if other.flags.any(Flags::OBSTACLE) { (SOLID, 1.0) } else { weigh(agents, row) };
+                if other.flags.any(Flags::OBSTACLE) || agents.blocks(row, review.row) {
+                    (SOLID, 1.0)
+                } else {
+                    weigh(agents, row)
+                };
             if weight > 0 && row != review.row && agents.meet(row, review.row) {
                 search.add_disc(other.position, (other.radius + circle.radius) * clearance, weight);
             }
@@ -217,7 +232,13 @@ pub(super) fn has_room(space: &ConfigSpace, position: Vec2, width: f32, range: f
 /// Has another agent take the shortest step out of the way of the one under review, and of whoever
 /// that is letting by. Returns whether it found one.
 pub(super) fn ask_for_way(review: &mut Review, other: Slot) -> bool {
-    let (agents, mut line) = (&review.world.agents, std::mem::take(&mut review.tools.trace));
+    let (agents, row) = (&review.world.agents, review.world.agents.row(other));
+    if agents.circles[row].flags.any(Flags::IN_RANGE)
+        && agents.ranks[row].order == agents.ranks[review.row].order
+    {
+        return false;
+    }
+    let mut line = std::mem::take(&mut review.tools.trace);
     let first =
         review.manoeuvre().gives_way_to().and_then(|to| agents.find_row(to)).unwrap_or(review.row);
     let (asker, circle) = (review.row, agents.circles[agents.row(other)]);
@@ -275,4 +296,59 @@ pub(super) fn ask_for_way(review: &mut Review, other: Slot) -> bool {
     }
     review.tools.trace = line;
     waypoints.is_some()
+}
+
+/// For one who stands, and is carried along in the notch between walkers. It takes the shortest
+/// step out of the way of them all, and returns whether it found one.
+pub(super) fn escape(review: &mut Review) -> bool {
+    let (agents, circle) = (&review.world.agents, review.circle());
+    if circle.flags.any(Flags::WALKING | Flags::SHOVED)
+        || review.progress().gain <= MAX_CARRY * circle.radius
+    {
+        return false;
+    }
+    let (along, reach) = (
+        agents.motions[review.row].velocity.normalize_or_zero(),
+        ShortPath::reach_for(circle.radius),
+    );
+    let (mut front, mut nearest) = (std::mem::take(&mut review.tools.points[0]), None);
+    front.clear();
+    agents.for_each_near(circle.position, reach, &mut |row| {
+        let other = agents.circles[row];
+        if agents.heading(row).dot(along) > SAME_WAY && agents.meet(row, review.row) {
+            let gap = other.position.distance(circle.position) - other.radius - circle.radius;
+            front.push((agents.heading(row), row as u32));
+            nearest = nearest.max((gap < circle.radius).then_some(agents.ranks[row].slot));
+        }
+    });
+    let lanes = |agents: &Agents, at: Vec2| {
+        front.iter().any(|&(heading, row)| {
+            let other = agents.circles[row as usize];
+            heading.perp_dot(at - other.position).abs() < 1.05 * (other.radius + circle.radius)
+        })
+    };
+    let found = nearest.filter(|_| review.budget.allows(review.budget.local)).and_then(|to| {
+        survey(review, circle.position, &|agents, row| {
+            if agents.circles[row].flags.any(Flags::WALKING) {
+                (SOLID, 0.9)
+            } else {
+                (PUSHING_WEIGHT, 0.85)
+            }
+        });
+        let agents = &review.world.agents;
+        let target =
+            Target { accepts: &|at| !lanes(agents, at), aim: None, least_gain: f32::INFINITY };
+        let search = review.tools.short_path.get_or_insert_default();
+        let waypoints = search.search(&review.world.bare_space(review.row), &target);
+        review.budget.local -= search.work;
+        Some((
+            waypoints?,
+            Purpose::GiveWay {
+                to,
+                passed_at: agents.ranks[agents.row(to)].remaining - 2.0 * reach,
+            },
+        ))
+    });
+    review.tools.points[0] = front;
+    found.map(|(waypoints, purpose)| begin(review, waypoints, purpose, 0.0)).is_some()
 }

@@ -112,7 +112,7 @@ impl Floor {
         };
         let columns = window.right - window.left + 1;
         let block = Coord::new(window.left + index % columns, window.bottom + index / columns);
-        let around = costs.around(costs.index_of(block));
+        let around = costs.beside(block);
         let free = (0..8).fold(0, |free, way| free | u64::from(around[way] != 0) << way);
         for way in ones(without_corner_cuts(free)) {
             let is_avoided = u16::from(around[way]) >= AVOIDED_COST * u16::from(ground);

@@ -79,7 +79,7 @@ fn take_next(review: &mut Review, gathering: &mut Gathering) -> bool {
 /// far the places reach that are taken already.
 fn find_cohort(review: &mut Review, centre: Vec2, rim: f32) {
     let (agents, rows, own) = (&review.world.agents, &mut review.tools.keys, review.row);
-    let (order, radius) = (&review.world.book[agents.ranks[own].order], agents.circles[own].radius);
+    let (order, radius) = (review.world.order(own), agents.circles[own].radius);
     let is_moving = order
         .moved_at
         .is_some_and(|step| review.world.router.now < step.saturating_add(MOVING_STEPS));
@@ -173,8 +173,14 @@ fn lay_out(review: &mut Review, gathering: &mut Gathering, centre: Vec2) {
     );
     match_points(members, spots, side.normalize_or(Vec2::X));
 
+    let (number, is_first) = (agents.ranks[review.row].order, world.order(review.row).placed == 0);
+    let came =
+        if side.length() > 0.5 { -side.normalize() } else { agents.motions[review.row].heading };
     let is_short = world.squad(review.row).destination.goals[usize::from(gathering.goal)].kind
         == GoalKind::Short;
+    if is_first && !review.world.book[number].has_formation() {
+        review.world.book[number].facing = came;
+    }
     for (&(_, row), &(place, _)) in members.iter().zip(&*spots) {
         let slot = review.world.agents.ranks[row as usize].slot;
         let row = review.world.agents.wake(slot);

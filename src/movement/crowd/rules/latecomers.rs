@@ -3,10 +3,11 @@
 use super::arrival::{claim_range, take_place};
 use super::detours::{self, Round};
 use super::places::{BYPASS_TRIES, is_short_of_goal, take_nearest_place};
+use super::ranges::{ask_for_room, is_lining_up, wait_for_room};
 use super::review::Review;
 use super::trace::{samples, trace};
 use crate::movement::crowd::orders::patch_radius;
-use crate::movement::crowd::settings::CLAIM_RANGE;
+use crate::movement::crowd::settings::{CLAIM_RANGE, FORMATION_TRIES};
 use crate::movement::crowd::storage::{Circle, Flags, OrderSlot};
 use crate::movement::crowd::world::World;
 use crate::support::float::lesser;
@@ -15,7 +16,7 @@ use crate::support::float::lesser;
 const RIM_RANGE: f32 = 128.0;
 
 fn rim_distance(world: &World, row: usize, radius: f32) -> f32 {
-    claim_range(&world.book[world.agents.ranks[row].order], world.squad(row), radius)
+    claim_range(world.order(row), world.squad(row).reach, radius)
 }
 
 /// Whether two agents are of one group, or of two whose patches are each on the other's goal.
@@ -30,13 +31,28 @@ fn share_patch(world: &World, row: usize, other: usize) -> bool {
                 < lesser(patch(row, own), patch(other, its)))
 }
 
+/// Whether an agent has others give way, and does not settle beside them: on its way to a waypoint,
+/// and for a time in a formation.
+fn keeps_place(review: &Review) -> bool {
+    let order = review.world.book.get(review.world.agents.ranks[review.row].order);
+    let has_tried = review.manoeuvre().stall.is_some_and(|stall| stall.tries > FORMATION_TRIES);
+    order.is_some_and(|order| {
+        review.world.waypoint(review.row).is_some()
+            || order.march().is_some()
+            || order.has_formation() && !has_tried
+    })
+}
+
 /// Whether one who has settled stands among those that the agent is to settle with.
 pub(super) fn settles_beside(review: &Review, other: usize) -> bool {
     let (agents, flags) = (&review.world.agents, review.circle().flags);
+    if keeps_place(review) {
+        return false;
+    }
     flags.any(Flags::SETTLING) || share_patch(review.world, review.row, other) || {
         let (world, radius) = (&*review.world, review.circle().radius);
         // At the rim of another group, all the next places on its way are taken.
-        let ahead = review.circle().position + agents.motions[review.row].heading * 4.0 * radius;
+        let ahead = review.circle().position + agents.heading(review.row) * 4.0 * radius;
         !flags.any(Flags::RETURNING)
             && agents.ranks[review.row].remaining < RIM_RANGE * radius
             && !world.is_free(review.row, ahead)
@@ -51,6 +67,7 @@ pub(super) fn are_gathering(review: &Review, other: usize) -> bool {
         (&review.world.agents, Flags::SETTLING | Flags::RETURNING | Flags::SETTLED);
     let Circle { position, radius, .. } = review.circle();
     share_patch(review.world, review.row, other)
+        && !keeps_place(review)
         && position.distance(review.world.goal_of(review.row))
             < rim_distance(review.world, review.row, radius)
         && [review.row, other].iter().all(|&row| {
@@ -70,8 +87,20 @@ pub(super) fn settle_beside(review: &mut Review, other: usize, tries: u32) -> bo
     } else {
         Round::Standing
     };
-    if has_place && tries <= BYPASS_TRIES && detours::bypass(review, round) {
+    let ring = review.world.order(review.row).plan.as_ref().and_then(|plan| plan.ring);
+    let is_ranged = ring.is_some() && !review.world.agents.record(review.slot).is_short;
+    if is_ranged {
+        ask_for_room(review, other);
+        if is_lining_up(review) {
+            return true;
+        }
+    }
+    if has_place && (tries <= BYPASS_TRIES || is_ranged) && detours::bypass(review, round) {
         return true;
+    } else if is_ranged {
+        // Anywhere beside them would be out of range.
+        let waits = is_same_group && !has_place;
+        return waits.then(|| wait_for_room(review)).is_some();
     } else if review.world.is_blocked(review.row) || !is_same_group && !is_at_rim(review) {
         return false;
     }
@@ -93,7 +122,7 @@ fn is_at_rim(review: &mut Review) -> bool {
     });
     world.agents.ranks[review.row].remaining < RIM_RANGE * radius
         && (!has_place
-            || world.book[world.agents.ranks[review.row].order].members > 1
+            || world.order(review.row).members > 1
             || !world.is_free(review.row, world.goal_of(review.row)))
         && between.all(|at| !world.is_free(review.row, at))
 }
@@ -102,7 +131,10 @@ fn is_at_rim(review: &mut Review) -> bool {
 /// and so many sectors.
 pub(super) fn settle_if_near(review: &mut Review, slack: f32) {
     let (record, circle) = (review.world.agents.record(review.slot), review.circle());
+    let is_ranged =
+        || review.world.order(review.row).plan.as_ref().is_some_and(|plan| plan.ring.is_some());
     if record.has_place
+        && (record.is_short || !is_ranged())
         && record.place.distance(circle.position) < CLAIM_RANGE * circle.radius + slack
     {
         take_nearest_place(review);

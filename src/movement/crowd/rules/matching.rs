@@ -33,3 +33,29 @@ pub(super) fn match_points(agents: &mut [Numbered], places: &mut [Numbered], for
     match_points(agents.0, places.0, forward);
     match_points(agents.1, places.1, forward);
 }
+
+/// The same for a formation, whose ranks halving cuts through. It then swaps the places of two that
+/// are near in the lists wherever that shortens the sum. A few are only swapped, so those that pair
+/// off well stay as they are.
+pub(super) fn rematch(agents: &mut [Numbered], places: &mut [Numbered], forward: Vec2) {
+    const WINDOW: usize = 64;
+    const PASSES: usize = 6;
+    if agents.len() > WINDOW {
+        match_points(agents, places, forward);
+    }
+    let mut improve = || {
+        let mut has_swapped = false;
+        for first in 0..agents.len() {
+            for second in first + 1..agents.len().min(first + WINDOW) {
+                if (agents[second].0 - agents[first].0).dot(places[first].0 - places[second].0)
+                    > 1e-3
+                {
+                    places.swap(first, second);
+                    has_swapped = true;
+                }
+            }
+        }
+        has_swapped
+    };
+    (0..PASSES).all(|_| improve());
+}

@@ -3,7 +3,7 @@
 use super::review::{Review, Way};
 use crate::movement::crowd::orders::Trail;
 use crate::movement::crowd::settings::{AVOIDED_COST, LOCAL_BUDGET, REPATH_INTERVAL, STEADY_FLOW};
-use crate::movement::crowd::storage::{Flags, Seen};
+use crate::movement::crowd::storage::Flags;
 use crate::movement::nav_grid::{ConfigSpace, Endpoint};
 use crate::support::float::{greater, lesser};
 use glam::Vec2;
@@ -70,17 +70,18 @@ pub(super) fn way_to_any(review: &mut Review, ends: &[(Vec2, u32)], likely: usiz
     follow(review, end).map_or(Outcome::OverBudget, |way| Outcome::Way(way, number))
 }
 
-/// Whether the disc can walk straight there, over no ground that is dearer than both ends.
+/// Whether the disc can walk straight there, over the cheapest ground.
 pub(super) fn is_in_sight(space: &ConfigSpace, from: Vec2, to: Vec2) -> bool {
+    has_line_over(space, from, to, space.cheapest)
+}
+
+/// The same over ground of up to this cost.
+pub(super) fn has_line_over(space: &ConfigSpace, from: Vec2, to: Vec2, cost: u8) -> bool {
     let (from, to) = (from.as_dvec2(), to.as_dvec2());
     let margin = greater(space.radius - space.inset() - 0.01, THIN);
     // Far from the goal, a way round dear ground may be cheaper than one across it.
     let is_near = from.distance(to) < 2.0 * space.radius + 1.5;
-    if is_near {
-        space.is_clear(from, to)
-    } else {
-        space.has_line(from, to, margin, space.cheapest)
-    }
+    if is_near { space.is_clear(from, to) } else { space.has_line(from, to, margin, cost) }
 }
 
 fn inspect(review: &mut Review, end: Vec2) -> Condition {
@@ -102,7 +103,7 @@ fn inspect(review: &mut Review, end: Vec2) -> Condition {
             && !is_open(circle.position, ahead)
             && !space.is_clear(circle.position.as_dvec2(), ahead.as_dvec2())
     };
-    let is_by_wall = world.masks.at(circle.position) != Seen::default() || circle.radius > 0.5;
+    let is_by_wall = world.is_by_wall(review.row);
     let age = world.router.now.saturating_sub(trail.found_at);
     // Pushed off its line, it may be heading across ground that its path kept off.
     let cuts_across = || {
@@ -149,10 +150,15 @@ fn search(review: &mut Review, ends: &[(Vec2, u32)]) -> Option<usize> {
         let may_cut = is_loose && review.world.obstacles.discs.is_empty();
         for (index, &(end, _)) in ends.iter().enumerate() {
             let is_reachable =
-                |&goal: &_| space.blocks.components.of(goal) == space.blocks.components.of(start);
+                |&goal: &_| space.blocks.component_of(goal) == space.blocks.component_of(start);
             let Some(goal) = space.block_near(end.as_dvec2()).filter(is_reachable) else {
                 continue;
             };
+            let least_possible =
+                space.centre_of(start).distance(space.centre_of(goal)) * f64::from(space.cheapest);
+            if best.is_some_and(|(least, _)| least <= least_possible) {
+                continue;
+            }
             let Some(chain) = tools.finder.find_blocks(&space, [start, goal]) else { continue };
             review.budget.paths -= 32 + chain.work as i64 / 2;
             if best.is_none_or(|(least, _)| chain.steps < least) {
@@ -241,11 +247,13 @@ fn skip_bends(
         let after = trail.bends.iter().rev().nth(1).copied();
         let (from, probe) =
             (position.as_dvec2(), bend.move_towards(after.unwrap_or(end), look).as_dvec2());
-        let [own, there] = [from, bend.as_dvec2()].map(|at| space.cost_at(at));
+        let [own, there, beyond] = [from, bend.as_dvec2(), probe].map(|at| space.cost_at(at));
+        // In the bend's own block, the ground that its next leg enters is no reason to go back.
+        let is_in_block = (position - bend).abs().max_element() <= 0.5;
+        let dearest = own.max(there).max(if is_in_block { beyond } else { 0 });
         let can_cut = || {
             // Beside a corner or an obstacle, the disc may be in a block that is not free.
-            (own == 0 || space.has_line(from, probe, -THIN, own.max(there)))
-                && space.is_clear(from, probe)
+            (own == 0 || space.has_line(from, probe, -THIN, dearest)) && space.is_clear(from, probe)
         };
         if bend.distance(position) > greater(0.25 * radius, 0.1) && !can_cut() {
             return;

@@ -38,7 +38,7 @@ pub(super) fn take_nearest_place(review: &mut Review) {
         !world
             .places
             .any_near(*at, OVERLAP * circle.radius, &mut |other| is_of(Task::Arrived, other))
-            && !world.is_taken_in(&world.obstacles.discs, row, *at)
+            && !world.is_obstructed(row, *at)
             && space.fits(at.as_dvec2())
             && space.is_clear(circle.position.as_dvec2(), at.as_dvec2())
     };

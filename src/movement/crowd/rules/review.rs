@@ -2,6 +2,8 @@
 
 use super::floor::Floor;
 use super::short_path::ShortPath;
+use super::stations::Member;
+use crate::geometry::LIMIT;
 use crate::movement::crowd::orders::{Manoeuvre, Spot};
 use crate::movement::crowd::scale::Scale;
 use crate::movement::crowd::settings::{
@@ -37,6 +39,12 @@ impl Way {
         let heading = if length > 0.0 { heading } else { Vec2::ZERO };
         Self { heading, remaining: length + beyond, straight_for: length, steady_for: 0.5 * length }
     }
+
+    /// The same, after which so much more is left.
+    #[inline(always)]
+    pub fn and_then(self, beyond: f32) -> Self {
+        Self { remaining: self.remaining + beyond, ..self }
+    }
 }
 
 /// One agent's own entries in the columns.
@@ -63,9 +71,11 @@ impl Walker<'_> {
         {
             self.progress.gain += misjudged;
         }
-        (self.motion.heading, self.rank.remaining) = (way.heading, way.remaining);
-        self.drive.pace =
-            if share < 1.0 { share * stride * scale.to_speed } else { self.drive.speed };
+        if way.heading != Vec2::ZERO {
+            self.motion.heading = way.heading;
+        }
+        self.rank.remaining = way.remaining;
+        self.drive.pace = if share < 1.0 { share * stride * scale.to_speed } else { LIMIT };
         self.circle.flags.set(Flags::WALKING, true);
         self.circle.flags.set(Flags::SETTLED | Flags::WAITING | Flags::ASLEEP, false);
         // Each agent has turns of its own, so that no step has everyone's review.
@@ -95,7 +105,7 @@ impl Budget {
 /// The buffers of the rules, which mean nothing between steps.
 #[derive(Default)]
 pub(crate) struct Tools {
-    pub(super) finder: PathFinder,
+    pub finder: PathFinder,
     /// The last agent of this step that searched for a path to its goal, and where it stood.
     pub pathfinder: Option<(Slot, Vec2)>,
     pub(super) bends: Vec<Vec2>,
@@ -191,6 +201,23 @@ impl Review<'_> {
             + f64::from(radius_times * self.radius_time()) * f64::from(self.scale.time_step)
     }
 
+    /// `None` unless it is in a formation that has set off.
+    pub(super) fn as_member(&self) -> Option<Member<'_>> {
+        let march = self
+            .world
+            .order(self.row)
+            .march()
+            .filter(|march| march.is_planned() && !march.has_newcomers)?;
+        let station = self.world.stations[self.slot.index()];
+        Some(Member {
+            march,
+            station,
+            circle: self.circle(),
+            stride: self.stride(),
+            scale: &self.scale,
+        })
+    }
+
     pub(super) fn manoeuvre(&self) -> Manoeuvre {
         self.world.manoeuvres.get(&self.slot).copied().unwrap_or_default()
     }
@@ -218,7 +245,7 @@ impl Review<'_> {
     /// Stands until it has been left alone for a while.
     pub(super) fn stand(&mut self) {
         let (quiet, agents) = (QUIET_TIME * self.radius_time(), &mut self.world.agents);
-        (agents.motions[self.row].heading, agents.drives[self.row].pace) = (Vec2::ZERO, 0.0);
+        agents.drives[self.row].pace = 0.0;
         agents.progress[self.row] = Progress { review_in: quiet as u32 + 1, ..Progress::FRESH };
         let of_walking = Flags::WALKING | Flags::SETTLING | Flags::RETURNING | Flags::GIVING_WAY;
         self.set(of_walking | Flags::KEEPS_OFF_DEAR | Flags::WAITING, false);

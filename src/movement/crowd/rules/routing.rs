@@ -9,8 +9,7 @@ use super::review::{Review, Way};
 use crate::grid::Coord;
 use crate::movement::crowd::orders::check_fallbacks;
 use crate::movement::crowd::scale::position_of;
-use crate::movement::crowd::settings::{FLOW_PATIENCE, MAX_PATH_GOALS};
-use crate::movement::crowd::storage::Seen;
+use crate::movement::crowd::settings::FLOW_PATIENCE;
 use crate::movement::crowd::world::World;
 use crate::movement::nav_grid::ConfigSpace;
 use crate::movement::routes::Service;
@@ -43,7 +42,8 @@ pub(super) fn follow_changes(review: &mut Review) {
     let (world, row) = (&mut *review.world, review.row);
     if world.is_blocked(row) {
         let (surface, number) = (world.surface_for(row, true), world.agents.ranks[row].order);
-        let squad = world.book[number].squad_on(surface, &world.map, &mut world.router);
+        let leg = world.squad(row).leg;
+        let squad = world.book[number].squad_on((surface, leg), &world.map, &mut world.router);
         let space = ConfigSpace {
             radius: world.bare_space(row).radius,
             ..world.router.surface(surface).space(&world.map)
@@ -84,8 +84,10 @@ pub(super) fn way_to_goal(review: &mut Review) -> (Way, Route) {
         let agents = &review.world.agents;
         let straight =
             Way::towards(review.circle().position, review.world.goal_of(review.row), 0.0);
-        let (heading, remaining) =
-            (agents.motions[review.row].heading, agents.ranks[review.row].remaining);
+        let (heading, remaining) = (
+            agents.heading(review.row),
+            agents.ranks[review.row].remaining - review.world.squad(review.row).beyond,
+        );
         let is_under_way = heading != glam::Vec2::ZERO && remaining > straight.remaining + 1.0;
         let way = if is_under_way { Way { heading, remaining, ..straight } } else { straight };
         (Way { steady_for: RETRY_DISTANCE, ..way }, Route::NotReady)
@@ -109,18 +111,17 @@ fn on_own_surface(review: &mut Review) -> Result<(Way, Route), Lack> {
 
 /// Whether its squad's flow has been so long in coming that a path is worth finding.
 pub(crate) fn is_slow_to_come(review: &Review) -> bool {
-    let destination = &review.world.squad(review.row).destination;
-    destination.given <= MAX_PATH_GOALS
-        && review.world.router.steps_searching(destination) > FLOW_PATIENCE
+    let squad = review.world.squad(review.row);
+    !squad.has_many_goals && review.world.router.steps_searching(&squad.destination) > FLOW_PATIENCE
 }
 
 fn by_flow(review: &mut Review, block: Coord) -> Result<Way, Lack> {
     let (position, stride, row) = (review.circle().position, review.stride(), review.row);
-    let World { book, map, router, agents, masks, trails, .. } = &mut *review.world;
+    let is_by_wall = review.world.is_by_wall(row);
+    let World { book, map, router, agents, trails, .. } = &mut *review.world;
     let destination = &mut book[agents.ranks[row].order].squads
         [agents.memberships[row].squad as usize]
         .destination;
-    let is_by_wall = masks.at(position) != Seen::default() || agents.circles[row].radius > 0.5;
     let mut reading =
         FlowReader::new(map, router, destination).read(block, position, stride, is_by_wall);
     if reading.is_none_or(|reading| reading.needs_refresh) {
@@ -171,7 +172,7 @@ fn by_path(review: &mut Review, block: Coord) -> Result<Way, Lack> {
 fn reachable_goals(review: &Review, block: Coord) -> ([(glam::Vec2, u32); MAX_ENDS], usize) {
     let (space, mut ends, mut len) =
         (review.world.space(review.row), [(glam::Vec2::ZERO, 0); MAX_ENDS], 0);
-    let component = space.blocks.components.of(block).unwrap_or_default();
+    let component = space.blocks.component_of(block).unwrap_or_default();
     let goals = review.world.squad(review.row).destination.goals.iter().zip(0..);
     for (goal, number) in goals.filter(|(goal, _)| goal.is_in(&space, component)).take(MAX_ENDS) {
         (ends[len], len) = ((position_of(space.units, goal.point), number), len + 1);

@@ -14,6 +14,7 @@ use crate::movement::crowd::settings::{
     HEADWAY, HEAVY, MAX_CRAMPED_DEMANDS, MAX_DEMANDS, MAX_REVIEW_INTERVAL, PATIENCE_WITH_SETTLED,
     PATIENCE_WITH_SMALL, QUEUE_TIME, RETRY_TIME, ROOM_RANGE, SAME_WAY, SLOWER, STALL_MEMORY,
     STALL_ON_OPPONENT, STALL_ON_SHOVING, STALL_ON_STANDING, STALL_ON_WALKER, STALL_ON_WALL,
+    STANDOFF_STEPS,
 };
 use crate::movement::crowd::storage::{Agents, Flags, OrderSlot, Slot};
 use crate::support::counting_sort::sort_keys;
@@ -109,6 +110,11 @@ fn hindrance_by(review: &Review, other: usize) -> Option<Hindrance> {
     let (own, flags) = (agents.circles[row].flags, agents.circles[other].flags);
     if flags.any(Flags::OBSTACLE | Flags::BURIED) {
         return (stalled > 0.5 * STALL_ON_STANDING).then_some(Hindrance::Obstacle(other));
+    } else if agents.blocks(other, row) {
+        let is_stopped =
+            !flags.any(Flags::WALKING) || agents.progress[other].stalled > 0.5 * STALL_ON_STANDING;
+        return (is_stopped && stalled > 0.5 * STALL_ON_STANDING)
+            .then_some(Hindrance::Obstacle(other));
     } else if !flags.any(Flags::WALKING) {
         let is_settled = flags.any(Flags::SETTLED)
             && !own.any(Flags::GIVING_WAY | Flags::STEERED)
@@ -123,7 +129,7 @@ fn hindrance_by(review: &Review, other: usize) -> Option<Hindrance> {
         return (stalled > STALL_ON_STANDING).then_some(Hindrance::Settled(other));
     }
     let (alignment, is_stalled) = (
-        agents.motions[row].heading.dot(agents.motions[other].heading),
+        agents.heading(row).dot(agents.heading(other)),
         agents.progress[other].stalled > STALL_ON_STANDING,
     );
     if !is_stalled {
@@ -166,7 +172,7 @@ fn is_in_cycle(agents: &Agents, row: usize, other: usize) -> bool {
 /// Of those that it nearly touches, the one that is most in its way.
 fn in_front(review: &Review) -> Option<usize> {
     let (agents, circle) = (&review.world.agents, review.circle());
-    let (heading, mut best) = (agents.motions[review.row].heading, None);
+    let (heading, mut best) = (agents.heading(review.row), None);
     agents.for_each_near(circle.position, 1.6 * circle.radius, &mut |row| {
         let ahead =
             (agents.circles[row].position - circle.position).normalize_or_zero().dot(heading);
@@ -183,9 +189,8 @@ fn in_front(review: &Review) -> Option<usize> {
 fn overlapped(review: &Review) -> bool {
     let (agents, circle, mut is_deep) = (&review.world.agents, review.circle(), false);
     agents.for_each_near(circle.position, 0.5 * circle.radius, &mut |row| {
-        let is_ahead = (agents.circles[row].position - circle.position)
-            .dot(agents.motions[review.row].heading)
-            > 0.0;
+        let is_ahead =
+            (agents.circles[row].position - circle.position).dot(agents.heading(review.row)) > 0.0;
         is_deep |= is_ahead && agents.meet(row, review.row);
     });
     is_deep
@@ -208,9 +213,15 @@ fn act(review: &mut Review, hindrance: Hindrance, stall: Stall) {
         Hindrance::Obstacle(other) if may_leave_way => {
             let round =
                 if stall.tries.is_multiple_of(2) { Round::Standing } else { Round::Obstacles };
+            if stall.tries > 4 * FIRST_TRIES {
+                latecomers::settle_if_near(review, 1.0);
+            }
             if !detours::bypass(review, round) && stall.tries > 1 {
                 if is_blocked {
                     wait_behind(review, other)
+                } else if is_standoff(&review.world.agents, review.row, other) {
+                    // While it stands it is an obstacle, so the other finds a way round or waits.
+                    review.wait(STANDOFF_STEPS)
                 } else {
                     latecomers::settle_if_near(review, 1.0)
                 }
@@ -236,6 +247,13 @@ fn act(review: &mut Review, hindrance: Hindrance, stall: Stall) {
         Hindrance::Standing(other) | Hindrance::Deadlock(other) => get_past(review, other, stall),
         _ => {}
     }
+}
+
+/// Whether two walkers block each other, and the first is the one to stand its ground.
+fn is_standoff(agents: &Agents, first: usize, second: usize) -> bool {
+    agents.circles[second].flags.any(Flags::WALKING)
+        && agents.blocks(first, second)
+        && has_priority(agents, first, second)
 }
 
 /// For one who could be pushed.
@@ -284,7 +302,7 @@ fn get_past(review: &mut Review, other: usize, stall: Stall) {
 fn clear_lane(review: &mut Review, other: usize) {
     let (agents, circle, mut slots) =
         (&review.world.agents, review.circle(), std::mem::take(&mut review.tools.keys));
-    let heading = agents.motions[review.row].heading;
+    let heading = agents.heading(review.row);
     slots.clear();
     agents.for_each_near(
         circle.position + heading * 2.0 * circle.radius,
@@ -292,8 +310,9 @@ fn clear_lane(review: &mut Review, other: usize) {
         &mut |row| {
             let flags = agents.circles[row].flags;
             let is_oncoming =
-                flags.any(Flags::WALKING) && agents.motions[row].heading.dot(heading) < SAME_WAY;
+                flags.any(Flags::WALKING) && agents.heading(row).dot(heading) < SAME_WAY;
             let may_be_asked = !flags.any(Flags::STEERED | Flags::GIVING_WAY)
+                && !agents.blocks(row, review.row)
                 && has_priority(agents, review.row, row);
             if row != other
                 && is_much_smaller(agents, row, review.row)
@@ -321,7 +340,9 @@ fn has_priority(agents: &Agents, first: usize, second: usize) -> bool {
         let flags = agents.circles[row].flags;
         (flags.any(Flags::STEERED), flags.any(Flags::GIVING_WAY), !flags.any(Flags::RETURNING))
     };
-    if standing(first) != standing(second) {
+    if agents.blocks(first, second) != agents.blocks(second, first) {
+        agents.blocks(first, second)
+    } else if standing(first) != standing(second) {
         standing(first) > standing(second)
     } else if (a.mass > HEAVY * b.mass || b.mass > HEAVY * a.mass)
         && (a.order != b.order || a.order == OrderSlot::NONE)
@@ -362,9 +383,7 @@ fn is_shut_ahead(review: &mut Review, other: usize) -> bool {
     let line = &mut review.tools.trace;
     line.clear();
     trace(world, review.row, 12.0 * radius, line);
-    waits
-        || samples(line, 2.0 * radius)
-            .any(|at| world.is_taken_in(&world.obstacles.discs, review.row, at))
+    waits || samples(line, 2.0 * radius).any(|at| world.is_obstructed(review.row, at))
 }
 
 fn wait_behind(review: &mut Review, other: usize) {

@@ -15,7 +15,10 @@ pub(super) fn swap_places(review: &mut Review, other: usize) -> bool {
     let (circle, beside) = (agents.circles[row], agents.circles[other]);
     let places = [its.place, own.place];
     let gain = (beside.position - circle.position).dot(own.place - its.place);
-    let swaps = may_swap(agents, row, other)
+    // A formation has no room to pass between its ranks, so one who comes late moves the others up.
+    let settled =
+        if review.world.order(row).has_formation() { Flags::SETTLED } else { Flags::default() };
+    let swaps = may_swap(agents, row, other, settled)
         && gain > 0.25 * circle.radius * circle.radius
         && !is_shut_out(review.world, row)
         && !is_shut_out(review.world, other);
@@ -36,11 +39,12 @@ fn is_shut_out(world: &World, row: usize) -> bool {
     stall.is_some_and(|stall| stall.tries > BYPASS_TRIES)
 }
 
-/// The first has a place.
-fn may_swap(agents: &Agents, row: usize, other: usize) -> bool {
+/// The first has a place. The other walks to its own, or has one of these flags.
+fn may_swap(agents: &Agents, row: usize, other: usize, flags: Flags) -> bool {
     let [own, its] = [row, other].map(|row| agents.record(agents.ranks[row].slot));
     agents.ranks[row].order == agents.ranks[other].order
-        && agents.circles[other].flags.any(Flags::SETTLING | Flags::RETURNING)
+        && agents.circles[other].flags.any(Flags::SETTLING | Flags::RETURNING | flags)
+        && !agents.circles[other].flags.any(Flags::OBSTACLE)
         && (its.has_place, its.is_short, agents.circles[other].radius)
             == (true, own.is_short, agents.circles[row].radius)
         && agents.memberships[row].squad == agents.memberships[other].squad
@@ -68,7 +72,10 @@ pub(super) fn look_around(review: &mut Review) -> Company {
         agents.for_each_near(circle.position, COMPANY_RANGE * circle.radius, &mut |row| {
             let is_coming = agents.circles[row].flags.any(Flags::SETTLING)
                 && agents.progress[row].stalled < STALL_ON_WALL;
-            if may_swap(agents, review.row, row) && !is_at_place(agents, row) && is_coming {
+            if may_swap(agents, review.row, row, Flags::default())
+                && !is_at_place(agents, row)
+                && is_coming
+            {
                 rows.push(row as u64);
             }
         });

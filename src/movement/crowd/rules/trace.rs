@@ -1,8 +1,10 @@
 //! The way that an agent means to take, as a line through some points.
 
 use super::flows::FlowReader;
-use crate::movement::crowd::storage::{OrderSlot, Task};
+use crate::movement::crowd::orders::aim_point;
+use crate::movement::crowd::storage::{Flags, OrderSlot, Task};
 use crate::movement::crowd::world::World;
+use crate::movement::path::PathFinder;
 use crate::support::float::{greater, lesser};
 use glam::Vec2;
 
@@ -24,12 +26,11 @@ pub(super) fn trace(world: &World, row: usize, length: f32, points: &mut Vec<Vec
             .flat_map(|detour| detour.waypoints.as_slice())
             .for_each(|&point| line.go_to(point));
     }
-    if agents.ranks[row].order == OrderSlot::NONE {
-        return line.go_to(
-            start
-                + agents.motions[row].heading
-                    * if record.task == Task::Steered { length } else { 0.0 },
-        );
+    if agents.ranks[row].order == OrderSlot::NONE
+        || agents.circles[row].flags.any(Flags::ON_STATION)
+    {
+        let goes_on = matches!(record.task, Task::Steered | Task::Moving);
+        return line.go_to(start + agents.heading(row) * if goes_on { length } else { 0.0 });
     }
     let trail = world.trails.get(slot);
     if trail.is_some() || record.has_place || !world.squad(row).shares_flow() {
@@ -40,7 +41,7 @@ pub(super) fn trace(world: &World, row: usize, length: f32, points: &mut Vec<Vec
         world.space(row),
         FlowReader::new(&world.map, &world.router, &world.squad(row).destination),
     );
-    let mut heading = agents.motions[row].heading;
+    let mut heading = agents.heading(row);
     while line.left > 0.0 {
         let block = space.block_near(line.last.as_dvec2());
         match block.and_then(|block| flow.read(block, line.last, 0.0, false)) {
@@ -60,6 +61,39 @@ pub(super) fn trace(world: &World, row: usize, length: f32, points: &mut Vec<Vec
         line.left -= 1e-3;
         line.go_to(line.last + heading * FLOW_STEP);
     }
+}
+
+/// In the world, for an agent that has an order. What it has not planned yet is searched for.
+pub(crate) fn whole_way(world: &World, row: usize) -> Vec<[f32; 2]> {
+    let (slot, order, squad) = (world.agents.ranks[row].slot, world.order(row), world.squad(row));
+    let (units, record, body) =
+        (world.agents.units, world.agents.record(slot), world.agents.bodies.body(slot.0));
+    let (space, bare, mut finder) = (world.space(row), world.bare_space(row), PathFinder::new());
+    let mut points = vec![body.position];
+    let trail = world.trails.get(slot).into_iter().flat_map(|trail| trail.bends.iter().rev());
+    points.extend(trail.map(|bend| units.to_world(bend.as_dvec2())));
+    let mut go_to = |end: [f32; 2]| {
+        let from = points[points.len() - 1];
+        // Obstacles may stand on the end, or shut the way to it.
+        let end = bare.nearest_reachable(from, end).unwrap_or(from);
+        let found = [&space, &bare]
+            .into_iter()
+            .find_map(|space| Some(finder.find_in(space, from, end)?.points()[1..].to_vec()));
+        points.extend(found.unwrap_or_default());
+    };
+    let own_end = if record.has_place { record.place } else { world.goal_of(row) };
+    go_to(world.waypoint(row).unwrap_or(units.to_world(own_end.as_dvec2())));
+    if let Some(plan) = order.plan.as_ref() {
+        let mut leg = squad.leg;
+        for _ in 0..plan.legs() {
+            if plan.waypoint(leg).is_some() {
+                leg = plan.next_leg(leg);
+                go_to(plan.waypoint(leg).unwrap_or_else(|| aim_point(world, &plan.order)));
+            }
+        }
+    }
+    points.dedup();
+    points
 }
 
 struct Line<'a> {

@@ -1,12 +1,17 @@
 //! Saving an agent with all that it has in mind, and the order of the rows.
 
+use super::plans::is_length;
 use crate::error::Error;
-use crate::geometry::{Body, is_valid_point};
+use crate::geometry::{Body, Groups, is_valid_point};
 use crate::movement::crowd::agent::{Agent, AgentId};
 use crate::movement::crowd::edits;
-use crate::movement::crowd::orders::{Detour, Manoeuvre, Purpose, Stall, Trail, Waypoints, link};
+use crate::movement::crowd::orders::{
+    Detour, Listing, Manoeuvre, Purpose, Stall, Trail, Waypoints, link,
+};
 use crate::movement::crowd::scale::{position_of, radius_of};
-use crate::movement::crowd::storage::{Agents, Circle, Flags, OrderSlot, Progress, Slot, Task};
+use crate::movement::crowd::storage::{
+    Agents, Circle, Drive, Entry, Flags, Kind, OrderSlot, Progress, Slot, Task,
+};
 use crate::movement::crowd::world::World;
 use crate::support::arena::slot;
 use crate::support::save::{Exact, require, save_fields};
@@ -24,12 +29,13 @@ type Time = u64;
 
 pub(super) struct SavedAgent {
     agent: Agent,
-    /// Its task, its flags, and the step in which it last became an obstacle.
-    state: (u8, u32, u32),
+    /// Its task, its flags, and where and when it was listed as an obstacle.
+    state: (u8, u32, Option<(Point, u64)>),
     /// In sectors: its position, what rounding took from that, and its heading.
     vectors: [Point; 3],
-    /// Its pace, what it has left to walk, how long it has been stalled, and its gain meanwhile.
-    measures: Exact<[f32; 4]>,
+    /// Its speed on this terrain, its pace, what it has left to walk, how long it has been stalled,
+    /// and its gain meanwhile.
+    measures: Exact<[f32; 5]>,
     /// The slot of whoever holds it up, and the steps until its next review.
     review: (Option<u32>, u32),
     duty: Option<Duty>,
@@ -55,6 +61,8 @@ struct Duty {
     order: (u32, u32, u32),
     place: Option<Point>,
     is_short: bool,
+    /// If its order has a plan.
+    station: Option<Point>,
     trail: Option<SavedTrail>,
 }
 
@@ -62,6 +70,7 @@ save_fields!([] Duty as "Duty" {
     "order" => order,
     "place" => place,
     "is_short" => is_short,
+    "station" => station,
     "trail" => trail,
 });
 
@@ -104,22 +113,36 @@ impl SavedAgent {
         let (row, record) = (agents.row(slot), agents.record(slot));
         let (circle, rank, drive, progress) =
             (agents.circles[row], agents.ranks[row], agents.drives[row], agents.progress[row]);
+        let (agent, listing) = (agents.agent(slot), world.obstacles.listings.get(&slot));
+        let listing = listing.map(|listing| (Exact(listing.position.into()), listing.step));
         let task = TASKS.iter().position(|&task| task == record.task).unwrap_or(0);
         let duty = (rank.order != OrderSlot::NONE).then(|| Duty {
             order: (rank.order.0, agents.memberships[row].squad, agents.memberships[row].goal),
             place: record.has_place.then_some(Exact(record.place.into())),
             is_short: record.is_short,
+            station: world
+                .order(row)
+                .plan
+                .as_ref()
+                .map(|_| Exact(world.stations[slot.index()].into())),
             trail: world.trails.get(slot).map(|trail| {
                 let steps = [trail.found_at, trail.found_on, trail.checked_on];
                 (points(&trail.bends), Exact(trail.end.into()), Exact(trail.length), steps)
             }),
         });
         Self {
-            agent: agents.agent(slot),
-            state: (task as u8, circle.flags.0, record.stood_at),
+            // Without a turn rate it faces along its heading, which is saved anyway.
+            agent: if agent.turn_rate.is_some() { agent } else { agent.with_facing(Vec2::X) },
+            state: (task as u8, circle.flags.0, listing),
             vectors: [circle.position, drive.remainder, agents.motions[row].heading]
                 .map(|vector| Exact(vector.into())),
-            measures: Exact([drive.pace, rank.remaining, progress.stalled, progress.gain]),
+            measures: Exact([
+                drive.speed,
+                drive.pace,
+                rank.remaining,
+                progress.stalled,
+                progress.gain,
+            ]),
             review: (
                 (progress.blocker != Slot::NONE).then_some(progress.blocker.0),
                 progress.review_in,
@@ -138,21 +161,26 @@ impl SavedAgent {
     #[inline]
     fn load_into(self, world: &mut World, slot: Slot) -> Result<(), Error> {
         let Self {
-            agent, state: (task, flags, stood_at), measures: Exact(measures), review, ..
+            agent, state: (task, flags, listing), measures: Exact(measures), review, ..
         } = self;
         let (width, position, flags) =
             (edits::check(world, &agent)?, on_map(world, self.vectors[0])?, Flags(flags));
         on_map(world, Exact(position_of(world.agents.units, agent.position()).into()))?;
         let [_, remainder, heading] = self.vectors.map(|Exact(vector)| Vec2::from(vector));
-        let (task, [pace, remaining, stalled, gain]) =
+        let (task, [speed, pace, remaining, stalled, gain]) =
             (TASKS.get(usize::from(task)).copied(), measures);
         let holds = task.is_some()
             && flags.0 < Flags::VACANT.0
             && flags.any(Flags::STEERED) == (task == Some(Task::Steered))
             && self.duty.is_some() == matches!(task, Some(Task::Moving | Task::Arrived))
-            && (self.duty.is_some() || !flags.any(Flags::ON_FLOW | Flags::IN_SIGHT))
+            && (self.duty.is_some() || !flags.any(Flags::ROUTINE))
             && is_valid_point(measures)
             && pace >= 0.0
+            && speed >= 0.0
+            && match listing {
+                Some(_) => flags.any(Flags::OBSTACLE) || agent.blocks != Groups::NONE,
+                None => !flags.any(Flags::OBSTACLE),
+            }
             && remainder.length() < 1.0
             && heading.length() < 1.01;
         require(holds, IMPOSSIBLE)?;
@@ -162,7 +190,10 @@ impl SavedAgent {
         agents.describe(row, &agent);
         agents.circles[row] =
             Circle { position, radius: radius_of(agents.units, agent.radius()), flags };
-        (agents.drives[row].remainder, agents.drives[row].pace) = (remainder, pace);
+        if speed != agent.speed {
+            agents.kinds_mut();
+        }
+        agents.drives[row] = Drive { speed, pace, remainder };
         (agents.motions[row].heading, agents.ranks[row].remaining) = (heading, remaining);
         agents.progress[row] = Progress {
             stalled,
@@ -171,10 +202,11 @@ impl SavedAgent {
             review_in: review.1,
         };
         let record = agents.record_mut(slot);
-        (record.task, record.width, record.stood_at) =
-            (task.unwrap_or(Task::Idle), width, stood_at);
-        if flags.any(Flags::OBSTACLE) {
-            world.obstacles.discs.insert(world.disc_entry(row));
+        (record.task, record.width) = (task.unwrap_or(Task::Idle), width);
+        if let Some((position, step)) = listing {
+            let (position, is_guard) = (on_map(world, position)?, !flags.any(Flags::OBSTACLE));
+            world.obstacles.listings.insert(slot, Listing { position, step, is_guard });
+            world.obstacles.discs.insert(Entry { position, ..world.disc_entry(row) });
         }
         if flags.any(Flags::BURIED) {
             world.buried.push(slot);
@@ -193,18 +225,29 @@ impl Duty {
         let (slot, (order, squad, goal)) = (world.agents.ranks[row].slot, self.order);
         let known =
             world.book.get(OrderSlot(order)).and_then(|order| order.squads.get(squad as usize));
-        let width = known.map(|squad| world.router.surface(squad.destination.surface).key.width);
+        let key = known.map(|squad| world.router.surface(squad.destination.surface).key);
         require(
-            width == Some(world.agents.record(slot).width),
+            key.map(|key| (key.class, key.width))
+                == Some((world.agents.class(row), world.agents.record(slot).width)),
             "an agent has an order that is not there",
         )?;
         link(world, row, OrderSlot(order));
         (world.agents.memberships[row].squad, world.agents.memberships[row].goal) = (squad, goal);
         world.squad_mut(row).members += 1;
         world.agents.record_mut(slot).is_short = self.is_short;
+        let station = self.station.map(|Exact(station)| Vec2::from(station));
+        let holds = station.is_some() == world.order(row).plan.is_some()
+            && station.is_none_or(|station| is_length(station.length()));
+        require(holds, IMPOSSIBLE)?;
+        if let Some(station) = station {
+            world.stations.resize(world.stations.len().max(slot.index() + 1), Vec2::ZERO);
+            world.stations[slot.index()] = station;
+            let quarry = world.order(row).quarry().unwrap_or(Slot::NONE);
+            world.agents.set_kind(row, Kind { quarry, ..world.agents.kind(row) });
+        }
         if let Some(place) = self.place {
             // Taking the first place sets it.
-            let settled_at = world.book[OrderSlot(order)].settled_at;
+            let settled_at = world.order(row).settled_at;
             world.set_place(row, Some(on_map(world, place)?));
             world.book[OrderSlot(order)].settled_at = settled_at;
         }

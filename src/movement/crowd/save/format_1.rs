@@ -188,8 +188,10 @@ impl Row {
     #[inline]
     fn load_into(&self, world: &mut World, body: Body) -> Result<(), Error> {
         let (Exact(velocity), Exact([speed, mass]), passes_through) = self.own;
-        let (agent, slot) =
-            (Agent { body, velocity, speed, mass, passes_through }, Slot(slot(self.id)));
+        let (agent, slot) = (
+            Agent { body, velocity, speed, mass, passes_through, ..Agent::new([0.0; 2], 0.0, 0.0) },
+            Slot(slot(self.id)),
+        );
         let width = edits::check(world, &agent)?;
         let position = on_map(world, Exact(position_of(world.agents.units, body.position).into()))?;
         let row = edits::add(world, slot, &agent, width);

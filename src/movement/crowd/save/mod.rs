@@ -3,9 +3,11 @@
 //! After its version and its map, a save has other fields in each format, so this file reads them
 //! itself. `format_1` is only read.
 
+mod agent_value;
 mod agents;
 mod format_1;
 mod orders;
+mod plans;
 mod state;
 
 use super::crowd::Crowd;
@@ -133,8 +135,8 @@ impl<T> Fields<T> {
 }
 
 fn empty_on<T>(map: NavGrid) -> Result<Crowd<T>, Error> {
-    // Its wall masks, its index, and room for its first routes.
-    charge(|| 3 * map.layout().padded_count() + (128 << 10))?;
+    // Its index, and room for its first routes.
+    charge(|| map.layout().padded_count() + (128 << 10))?;
     Ok(Crowd::new(map))
 }
 

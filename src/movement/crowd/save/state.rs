@@ -6,6 +6,8 @@ use crate::error::Error;
 use crate::geometry::{Body, Groups, check_point};
 use crate::movement::crowd::agent::{Agent, AgentId, GoalId};
 use crate::movement::crowd::edits::{self, DURATION, MAX_AGENTS};
+use crate::movement::crowd::order::Aim;
+use crate::movement::crowd::orders::ring_of;
 use crate::movement::crowd::storage::OrderSlot;
 use crate::movement::crowd::world::{Shove, World};
 use crate::movement::routes::SavedRouter;
@@ -37,7 +39,7 @@ save_fields!([] SavedState as "State" {
 
 /// How far the work has come that is spread over steps.
 struct Upkeep {
-    /// The stale tiles, the next one, and the groups that obstacles pass through.
+    /// The stale tiles, the next one, and the groups that obstacles pass through or block.
     obstacles: (Vec<u32>, u32, Groups),
     /// The stale tiles, the next one, and the period.
     queues: (Vec<u32>, Option<u32>, u8),
@@ -88,7 +90,7 @@ impl SavedState {
             orders: book.ids.save(|id, ()| SavedOrder::of(world, &book[OrderSlot(slot(id))])),
             routes: router.save(squads.map(|squad| &squad.destination)),
             upkeep: Upkeep {
-                obstacles: (list(&obstacles.stale_tiles), obstacles.next_tile, obstacles.passed),
+                obstacles: (list(&obstacles.stale_tiles), obstacles.next_tile, obstacles.named),
                 queues: (list(&queues.stale_tiles), queues.next_tile, queues.period),
                 next_review: world.next_review,
                 next_check: world.next_check,
@@ -128,9 +130,28 @@ impl SavedState {
             })?;
         }
         world.agents.bodies.restore(bodies, &self.writes);
+        load_rings(world)?;
         self.upkeep.load_into(world)?;
         self.common.load_into(world)
     }
+}
+
+/// The world has its agents.
+#[inline]
+fn load_rings(world: &mut World) -> Result<(), Error> {
+    for index in 0..world.book.orders.len() {
+        let order = &world.book.orders[index];
+        let Some(plan) = order.plan.as_ref() else { continue };
+        let has_target =
+            !matches!(plan.order.aim, Aim::Chase(target, _) if !world.agents.ids.contains(target));
+        require(
+            has_target && order.members > 0,
+            "an order has no members, or its target is not there",
+        )?;
+        let ring = ring_of(world, &plan.order);
+        world.book.orders[index].plan.iter_mut().for_each(|plan| plan.ring = ring);
+    }
+    Ok(())
 }
 
 impl Upkeep {
@@ -148,7 +169,7 @@ impl Upkeep {
         require(holds, "its upkeep does not fit its map")?;
         self.obstacles.0.iter().for_each(|&tile| _ = obstacles.stale_tiles.insert(tile as usize));
         self.queues.0.iter().for_each(|&tile| _ = queues.stale_tiles.insert(tile as usize));
-        (_, obstacles.next_tile, obstacles.passed) = self.obstacles;
+        (_, obstacles.next_tile, obstacles.named) = self.obstacles;
         (_, queues.next_tile, queues.period) = self.queues;
         (world.next_review, world.next_check) = (self.next_review, self.next_check);
         Ok(())

@@ -1,18 +1,19 @@
 //! The exact move of an agent: outside the walls, and the obstacles. Lengths are in sectors.
 
-use crate::movement::crowd::storage::{DiscHash, Slot};
+use crate::movement::crowd::storage::Entry;
 use crate::movement::nav_grid::{ConfigSpace, Segment};
 use crate::support::float::{greater, lesser};
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 /// What is left of a move after this many obstacles is dropped.
 const MAX_CONTACTS: usize = 3;
 
+type ForEachNear<'a> = dyn Fn(Vec2, f32, &mut dyn FnMut(&Entry)) + 'a;
+
 pub(super) struct Mover<'a> {
     pub space: &'a ConfigSpace<'a>,
-    pub obstacles: &'a DiscHash,
-    /// Whether it collides with the obstacle in a slot.
-    pub meets: &'a dyn Fn(Slot) -> bool,
+    /// Visits at least those that it cannot push whose edge is within a reach of a position.
+    pub for_each_near: &'a ForEachNear<'a>,
 }
 
 /// Where a disc ends that starts clear of the walls. An obstacle that it starts in only keeps it from
@@ -59,12 +60,12 @@ fn first_obstacle(mover: &Mover, segment: Segment) -> (f64, DVec2) {
         segment.start + segment.direction * segment.length * 0.5,
         mover.space.radius + segment.length * 0.51,
     );
-    mover.obstacles.for_each_near(middle.as_vec2(), reach as f32, |obstacle| {
+    (mover.for_each_near)(middle.as_vec2(), reach as f32, &mut |obstacle| {
         let offset = segment.start - obstacle.position.as_dvec2();
         let both = lesser(mover.space.radius + f64::from(obstacle.radius), offset.length());
         let (ahead, aside) = (-offset.dot(segment.direction), offset.perp_dot(segment.direction));
         // A motion that was just turned along it may still approach it by a rounding.
-        if ahead > 1e-9 && aside.abs() < both && (mover.meets)(obstacle.owner) {
+        if ahead > 1e-9 && aside.abs() < both {
             let distance = greater(ahead - (both * both - aside * aside).sqrt(), 0.0);
             let outward = (offset + segment.direction * distance).normalize_or_zero();
             // A tie goes by position, since the order of the finds is not saved.

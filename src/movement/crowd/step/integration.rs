@@ -2,17 +2,21 @@
 
 use super::collision::{Mover, slide};
 use crate::bodies::EditableGrid;
+use crate::geometry::{Disc, Groups};
 use crate::movement::crowd::avoidance::{
-    CircleLanes, DriveLanes, Lanes, MotionLanes, ProgressLanes, RankLanes, Trial, TrialLanes,
+    CircleLanes, DriveLanes, Lanes, Maps, MotionLanes, ProgressLanes, RankLanes, Trial, TrialLanes,
     as_count, flag, push_out,
 };
-use crate::movement::crowd::scale::{Scale, join, split};
-use crate::movement::crowd::settings::{MAX_PUSH, MIN_PUSH, MIN_PUSH_WHEN_DEEP, QUIET_TIME};
-use crate::movement::crowd::storage::{
-    Circle, DiscHash, Drive, Flags, Membership, Motion, Progress, Rank, Seen, Slot,
+use crate::movement::crowd::orders::Obstacles;
+use crate::movement::crowd::scale::{Scale, join, position_of, radius_of, split};
+use crate::movement::crowd::settings::{
+    MAX_CARRY, MAX_PUSH, MIN_PUSH, MIN_PUSH_WHEN_DEEP, QUIET_TIME,
 };
-use crate::movement::nav_grid::NavGrid;
+use crate::movement::crowd::storage::{
+    Circle, Drive, Entry, Flags, Kind, Membership, Motion, Progress, Rank, Seen, Slot,
+};
 use crate::support::bits::ones;
+use crate::support::float::greater;
 use crate::support::simd::{TINY, Vec2Lanes, count, load};
 use fearless_simd::prelude::*;
 use glam::Vec2;
@@ -29,10 +33,12 @@ const MAX_SETBACK: f32 = 4.0;
 
 /// What every packet reads.
 pub(super) struct Integrator<'a> {
-    pub map: &'a NavGrid,
-    pub obstacles: &'a DiscHash,
+    pub maps: Maps<'a>,
+    pub obstacles: &'a Obstacles,
     pub bodies: &'a EditableGrid,
     pub memberships: &'a [Membership],
+    /// `None` if nobody blocks or chases anyone.
+    pub kinds: Option<&'a [Kind]>,
     /// By slot.
     pub rows: &'a [u32],
     pub scale: Scale,
@@ -78,8 +84,9 @@ pub(super) fn integrate<S: Simd>(simd: S, integrator: &Integrator, moves: Moves)
             integrator.end_of_move(&circle, &trial, (wanted, drive.remainder), rank.slot);
         let step = position - circle.position + (remainder - drive.remainder);
         let has_moved = step.x.simd_ne(0.0) | step.y.simd_ne(0.0);
-        let is_stirred =
-            has_moved | trial.saw(Seen::TRAFFIC) & !circle.has(Flags::OBSTACLE | Flags::BURIED);
+        let is_stirred = has_moved
+            | trial.saw(Seen::TURNED)
+            | trial.saw(Seen::TRAFFIC) & !circle.has(Flags::OBSTACLE | Flags::BURIED);
         let news = flag::<S>(trial.saw(Seen::NEIGHBOUR), Flags::CROWDED)
             | flag::<S>(trial.saw(Seen::STANDING_BLOCKER), Flags::BY_STANDING)
             | flag::<S>(has_moved, Flags::MOVED);
@@ -87,13 +94,13 @@ pub(super) fn integrate<S: Simd>(simd: S, integrator: &Integrator, moves: Moves)
             & !(flag::<S>(is_stirred, Flags::ASLEEP)
                 | (Flags::CROWDED | Flags::BY_STANDING | Flags::MOVED).0)
             | news;
-        let along = step.dot(motion.heading);
+        let along = circle.has(Flags::WALKING).select(step.dot(motion.heading), splat(0.0));
         let progress = keep_timers(
             simd,
             ProgressLanes::load(simd, moves.progress, at),
             &circle,
-            [along, stride],
-            is_stirred,
+            [along, stride, step.length()],
+            [is_stirred, trial.saw(Seen::PIVOTING) & !trial.saw(Seen::NEIGHBOUR)],
         );
 
         let velocity = step * splat(scale.to_speed);
@@ -131,14 +138,14 @@ fn limit_push<S: Simd>(
     Vec2Lanes::select(stays, Vec2Lanes::zero(stride.token()), step.clamp_length(stride * MAX_PUSH))
 }
 
-/// `along` is how far each has come along its heading.
+/// `along` is how far each has come along its heading, and `length` how far at all. Turning with nobody near is no stall.
 #[inline(always)]
 fn keep_timers<S: Simd>(
     simd: S,
     progress: ProgressLanes<S>,
     circle: &CircleLanes<S>,
-    [along, stride]: [S::f32s; 2],
-    is_stirred: S::mask32s,
+    [along, stride, length]: [S::f32s; 3],
+    [is_stirred, is_pivoting]: [S::mask32s; 2],
 ) -> ProgressLanes<S> {
     let (zero, radii) = (S::f32s::splat(simd, 0.0), stride / circle.radius);
     let gain = (progress.gain + along).max(circle.radius * -MAX_SETBACK);
@@ -147,12 +154,16 @@ fn keep_timers<S: Simd>(
         as_count::<S>((S::f32s::splat(simd, QUIET_TIME) / radii.max(TINY)).min(1e4).max(2.0));
     let counted_down = progress.review_in
         - flag::<S>(progress.review_in.simd_ne(0) & !circle.has(Flags::ASLEEP), 1u32);
+    let stands = !circle.has(Flags::WALKING);
+    let carried = (stands & length.simd_gt(stride * MIN_PUSH)).select(progress.gain + length, zero);
     let is_put_off =
         is_stirred & !circle.has(Flags::WALKING | Flags::WAITING) & progress.review_in.simd_ne(0);
+    let review_in = is_put_off.select(quiet, counted_down);
     ProgressLanes {
-        stalled: starts_afresh.select(zero, (progress.stalled + radii).min(1e6)),
-        gain: starts_afresh.select(zero, gain),
-        review_in: is_put_off.select(quiet, counted_down),
+        stalled: starts_afresh
+            .select(zero, (progress.stalled + is_pivoting.select(zero, radii)).min(1e6)),
+        gain: starts_afresh.select(carried, gain),
+        review_in: review_in & flag::<S>(carried.simd_le(circle.radius * MAX_CARRY), u32::MAX),
         ..progress
     }
 }
@@ -175,7 +186,8 @@ impl Integrator<'_> {
         let (walls, radius) = (trial.seen & Seen::WALLS.0, circle.radius + skin);
         let mut is_doubtful = trial.saw(Seen::WIDE_NEAR_WALL)
             | circle.radius.simd_le(0.5) & (far + radius).simd_gt(MASK_REACH);
-        if !self.obstacles.is_empty() {
+        is_doubtful |= trial.saw(Seen::BLOCKER);
+        if !self.obstacles.discs.is_empty() {
             is_doubtful |= trial.saw(Seen::OBSTACLE) | far.simd_gt(circle.radius * SEEN_REACH);
         }
         if (walls.simd_ne(0) & moves).any_true() {
@@ -205,14 +217,44 @@ impl Integrator<'_> {
         (position, remainder): (Vec2, Vec2),
         step: Vec2,
     ) -> Option<(Vec2, Vec2)> {
-        let filter = |slot: Slot| self.memberships[self.rows[slot.index()] as usize].filter();
-        let own = filter(slot);
-        let space = self.map.config_space(self.bodies.body(slot.0).radius)?;
-        let mover = Mover {
-            space: &space,
-            obstacles: self.obstacles,
-            meets: &|other| other != slot && own.meets(filter(other)),
+        let row_of = |slot: Slot| self.rows[slot.index()] as usize;
+        let (row, body) = (row_of(slot), self.bodies.body(slot.0));
+        let meets = |other: Slot| {
+            other != slot
+                && self.memberships[row].filter().meets(self.memberships[row_of(other)].filter())
         };
+        let space = self.maps.of(row).config_space(body.radius)?;
+        let for_each_near = |centre: Vec2, reach: f32, visit: &mut dyn FnMut(&Entry)| {
+            self.obstacles.discs.for_each_near(centre, reach, |entry| {
+                if meets(entry.owner) && !self.obstacles.listings[&entry.owner].is_guard {
+                    visit(entry);
+                }
+            });
+            let (Some(kinds), units) = (self.kinds, self.scale.units) else { return };
+            let around = Disc::new(
+                units.to_world(centre.as_dvec2()),
+                ((f64::from(reach) + space.radius) * units.size) as f32,
+            );
+            for (owner, other) in
+                self.bodies.touching(around).map(|(index, body)| (Slot(index), body))
+            {
+                let blocks = Groups::from_bits(kinds[row_of(owner)].blocks).intersects(body.groups);
+                if (blocks || kinds[row].quarry == owner) && meets(owner) {
+                    let (at, radius) =
+                        (position_of(units, other.position), radius_of(units, other.radius));
+                    // It may be moving too, so half the gap is its own.
+                    let gap = greater(at.distance(position) - radius - space.radius as f32, 0.0);
+                    let has_claim = kinds[row_of(owner)].quarry == slot
+                        || Groups::from_bits(kinds[row].blocks).intersects(other.groups);
+                    visit(&Entry {
+                        position: at,
+                        radius: radius + if has_claim { 0.5 * gap } else { 0.0 },
+                        owner,
+                    });
+                }
+            }
+        };
+        let mover = Mover { space: &space, for_each_near: &for_each_near };
         let (to, left) = split(slide(&mover, join(position, remainder), step.as_dvec2()));
         space.rounded(join(to, left)).map(|_| (to, left))
     }

@@ -6,9 +6,9 @@ use super::{dormancy, reviews, shoves};
 use crate::error::Error;
 use crate::geometry::{Body, LIMIT, TIME_STEP};
 use crate::movement::crowd::avoidance::{
-    Pass, SteeringShare, Surroundings, Trial, separate, steer,
+    Maps, Pass, SteeringShare, Surroundings, Trial, separate, steer,
 };
-use crate::movement::crowd::scale::{Scale, join};
+use crate::movement::crowd::scale::{Scale, cell_at, join};
 use crate::movement::crowd::settings::PASSES;
 use crate::movement::crowd::storage::{Agents, Flags, Seen};
 use crate::movement::crowd::world::World;
@@ -40,6 +40,7 @@ pub(crate) fn step(
     reviews::check_orders(world, &mut scratch.tools);
     shoves::apply(world, &scale);
     if dormancy::is_anyone_awake(world, scratch) {
+        apply_terrain(world);
         let split = prepare(world, scratch, is_parallel);
         reviews::review(world, scratch, scale, split);
         // A review may have woken more.
@@ -56,6 +57,20 @@ pub(crate) fn step(
     world.router.tick();
     world.time += f64::from(time_step);
     Ok(())
+}
+
+/// Sets each agent's speed by the terrain under its centre.
+fn apply_terrain(world: &mut World) {
+    let World { map, agents, .. } = world;
+    if !map.has_speeds() {
+        return;
+    }
+    agents.kinds_mut();
+    let rows = agents.circles.iter().zip(agents.kinds.iter().flatten()).zip(&mut agents.drives);
+    for ((circle, kind), drive) in rows.skip(agents.dormant) {
+        let under = map.grid().get(cell_at(circle.position)).zip(map.class(kind.class()));
+        drive.speed = kind.speed * under.map_or(1.0, |(&terrain, class)| class.speed(terrain));
+    }
 }
 
 /// Also sizes the buffers, for everyone, so that waking does not allocate.
@@ -94,41 +109,38 @@ fn sort_rows(world: &mut World, scratch: &mut Scratch, scale: &Scale, split: Spl
 }
 
 fn steer_everyone(world: &mut World, scratch: &mut Scratch, scale: Scale, split: Split) {
-    let Agents {
-        circles,
-        motions,
-        ranks,
-        drives,
-        progress,
-        memberships,
-        dormant,
-        dormant_strips,
-        passing,
-        ..
-    } = &mut world.agents;
+    let agents = &mut world.agents;
+    let (circles, dormant) = (&agents.circles, &agents.dormant);
     let Scratch { strips, columns, pairs, shares, .. } = scratch;
     columns.iter_mut().for_each(|column| column.resize(circles.len(), [0; 4]));
     let around = Surroundings {
-        map: &world.map,
-        masks: &world.masks,
+        maps: Maps::new(&world.map, &agents.kinds),
         circles,
-        motions,
-        ranks,
-        drives,
-        memberships: (*passing > 0).then_some(memberships),
-        strips: [dormant_strips, strips],
+        motions: &agents.motions,
+        ranks: &agents.ranks,
+        drives: &agents.drives,
+        memberships: (agents.passing > 0).then_some(&agents.memberships),
+        blocking: agents
+            .kinds
+            .as_deref()
+            .filter(|_| agents.blocking > 0)
+            .zip(Some(&agents.memberships[..])),
+        strips: [&agents.dormant_strips, strips],
         dormant: *dormant,
         scale,
         time_gap: lesser(world.time_gap / scale.time_step, 1e9),
     };
     let written = columns[0][*dormant..]
         .chunks_mut(split.len)
-        .zip(progress[*dormant..].chunks_mut(split.len));
+        .zip(agents.progress[*dormant..].chunks_mut(split.len));
+    let handling = agents.handling.iter_mut().flat_map(|all| all[*dormant..].chunks_mut(split.len));
+    let written = written.zip(handling.chain(std::iter::repeat_with(Default::default)));
     let parts = written.zip(pairs.chunks_mut(split.len)).zip(&mut *shares).enumerate();
-    run_parts(split.threads, parts, |(number, (((trials, progress), lost), share))| {
+    run_parts(split.threads, parts, |(number, ((((trials, progress), handling), lost), share))| {
         let (first, trials, lost) =
             (around.dormant + number * split.len, cast_slice_mut(trials), cast_slice_mut(lost));
-        let share = SteeringShare { first, trials, progress, lost, worker: &mut share.worker };
+        let share =
+            SteeringShare { first, trials, progress, handling, lost, worker: &mut share.worker };
         with_simd!(|simd| steer(simd, &around, share));
     });
     // Separation reads those who are dormant too, where they stand.
@@ -152,8 +164,11 @@ fn separate_everyone(world: &World, scratch: &mut Scratch, split: Split) {
     const { assert!(PASSES.is_multiple_of(2), "the passes must end in the column where they began") };
     let (mut trials, mut parted) = (&mut trials[..], &mut parted[..]);
     for _ in 0..PASSES {
-        let pass =
-            Pass { map: &world.map, circles: &world.agents.circles, trials: cast_slice(trials) };
+        let pass = Pass {
+            maps: Maps::new(&world.map, &world.agents.kinds),
+            circles: &world.agents.circles,
+            trials: cast_slice(trials),
+        };
         let parts = parted[base..].chunks_mut(split.len).zip(&*shares).enumerate();
         run_parts(split.threads, parts, |(number, (parted, share))| {
             let (first, parted) = (base + number * split.len, cast_slice_mut(parted));
@@ -170,28 +185,20 @@ fn separate_everyone(world: &World, scratch: &mut Scratch, split: Split) {
 }
 
 fn move_everyone(world: &mut World, scratch: &mut Scratch, scale: Scale, split: Split) {
+    let (base, is_blocking) = (world.agents.dormant, world.agents.blocking > 0);
     let Agents {
-        circles,
-        motions,
-        ranks,
-        drives,
-        progress,
-        memberships,
-        dormant,
-        bodies,
-        rows,
-        ..
+        circles, motions, ranks, drives, progress, memberships, kinds, bodies, rows, ..
     } = &mut world.agents;
     let integrator = Integrator {
-        map: &world.map,
-        obstacles: &world.obstacles.discs,
+        maps: Maps::new(&world.map, kinds),
+        obstacles: &world.obstacles,
         bodies,
         memberships,
+        kinds: kinds.as_deref().filter(|_| is_blocking),
         rows,
         scale,
     };
-    let (Scratch { columns: [trials, _], pairs, shares, .. }, base, len) =
-        (scratch, *dormant, split.len);
+    let (Scratch { columns: [trials, _], pairs, shares, .. }, len) = (scratch, split.len);
     let own = circles[base..]
         .chunks_mut(len)
         .zip(motions[base..].chunks_mut(len))

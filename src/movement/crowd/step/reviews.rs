@@ -4,23 +4,26 @@
 //! is to do. That is then done in turn, as far as the budgets go.
 
 use super::scratch::{Due, Errand, Scratch, Split};
-use crate::movement::crowd::avoidance::WallMasks;
-use crate::movement::crowd::orders::{Book, check_fallbacks};
+use crate::movement::crowd::avoidance::{Maps, is_uneven_at};
+use crate::movement::crowd::orders::{Book, check_fallbacks, follow_target};
 use crate::movement::crowd::rules::{
-    Budget, FlowReader, Reading, Review, Tools, Walker, Way, claim_range, decide, is_slow_to_come,
+    Budget, FlowReader, Member, Reading, Review, Tools, Walker, Way, claim_range, decide,
+    is_slow_to_come, lead, ring_claim_range,
 };
 use crate::movement::crowd::scale::Scale;
 use crate::movement::crowd::settings::{
-    CHECKED_ORDERS, LOCAL_BUDGET, MAX_REVIEW_INTERVAL, PATH_BUDGET, QUEUE_TIME,
+    CHECKED_ORDERS, LOCAL_BUDGET, MAX_REVIEW_INTERVAL, PATH_BUDGET, QUEUE_TIME, SPREADING_RANGE,
 };
-use crate::movement::crowd::storage::{Agents, Flags, Membership, OrderSlot, Record, Seen, Slot};
+use crate::movement::crowd::storage::{Agents, Flags, Membership, OrderSlot, Record, Slot};
 use crate::movement::crowd::world::World;
-use crate::movement::nav_grid::NavGrid;
+use crate::movement::nav_grid::{ClassMap, ConfigSpace, NavGrid};
 use crate::movement::routes::{Router, Service};
 use crate::support::bits::ones;
 use crate::support::counting_sort::sort_keys;
+use crate::support::float::lesser;
 use crate::support::simd::prefetch;
 use crate::support::threads::run_parts;
+use glam::Vec2;
 
 /// In steps. One who is held up is looked at so often, and one whose tile is missing so often.
 const HELD_UP_INTERVAL: u32 = 2 * MAX_REVIEW_INTERVAL;
@@ -57,8 +60,7 @@ pub(super) fn check_orders(world: &mut World, tools: &mut Tools) {
 }
 
 pub(super) fn review(world: &mut World, scratch: &mut Scratch, scale: Scale, split: Split) {
-    review_routinely(world, scratch, scale, split);
-    let (base, Scratch { shares, tools, .. }) = (world.agents.dormant, scratch);
+    let base = world.agents.dormant;
     let (routes, active) =
         (i64::from(world.route_budget), (world.agents.circles.len() - base) as i64);
     let budget = &mut Budget {
@@ -67,6 +69,13 @@ pub(super) fn review(world: &mut World, scratch: &mut Scratch, scale: Scale, spl
         local: LOCAL_BUDGET,
         has_refused: false,
     };
+    for index in 0..world.book.watched.len() {
+        let number = OrderSlot(world.book.watched[index] as u32);
+        follow_target(world, number, &mut scratch.tools.keys);
+        lead(world, &mut scratch.tools, budget, &scale, number);
+    }
+    review_routinely(world, scratch, scale, split);
+    let Scratch { shares, tools, .. } = scratch;
     tools.pathfinder = None;
     // Those who have no way come first. Each kind takes turns, from where a budget last ran out.
     let (first, mut refused) = (base as u32 + world.next_review, None);
@@ -88,6 +97,7 @@ pub(super) fn review(world: &mut World, scratch: &mut Scratch, scale: Scale, spl
     }
     world.next_review = refused.unwrap_or(world.next_review);
     sort_keys(&mut tools.arrivals);
+    tools.arrivals.dedup();
     world.arrived.extend(tools.arrivals.drain(..).map(|slot| world.agents.id(Slot(slot as u32))));
 }
 
@@ -139,14 +149,25 @@ fn review_routinely(
     scale: Scale,
     Split { threads, len }: Split,
 ) {
-    let Agents { circles, motions, ranks, drives, progress, memberships, records, dormant, .. } =
-        &mut world.agents;
+    let Agents {
+        circles,
+        motions,
+        ranks,
+        drives,
+        progress,
+        memberships,
+        kinds,
+        records,
+        dormant,
+        ..
+    } = &mut world.agents;
     let routine = Routine {
         map: &world.map,
-        masks: &world.masks,
+        maps: Maps::new(&world.map, kinds),
         router: &world.router,
         book: &world.book,
         records,
+        stations: &world.stations,
         scale,
     };
     let base = *dormant;
@@ -171,7 +192,9 @@ fn review_routinely(
                     let (circle, motion, rank, drive) =
                         (&mut circles[at], &mut motions[at], &mut ranks[at], &mut drives[at]);
                     let walker = Walker { circle, motion, rank, drive, progress: &mut some[lane] };
-                    if let Some(errand) = routine.review(walker, &mut memberships[at]) {
+                    if let Some(errand) =
+                        routine.review(walker, &mut memberships[at], base + number * len + at)
+                    {
                         share.due.push(Due { row: (base + number * len + at) as u32, errand });
                     }
                 }
@@ -182,10 +205,11 @@ fn review_routinely(
 
 struct Routine<'a> {
     map: &'a NavGrid,
-    masks: &'a WallMasks,
+    maps: Maps<'a>,
     router: &'a Router,
     book: &'a Book,
     records: &'a [Record],
+    stations: &'a [Vec2],
     scale: Scale,
 }
 
@@ -198,10 +222,15 @@ impl Routine<'_> {
     }
 
     #[inline(always)]
-    fn make_for_place(&self, mut walker: Walker, is_held_up: bool) -> Option<Errand> {
+    fn make_for_place(
+        &self,
+        mut walker: Walker,
+        own_map: &ClassMap,
+        is_held_up: bool,
+    ) -> Option<Errand> {
         let circle = *walker.circle;
         let way = Way::towards(circle.position, self.records[walker.rank.slot.index()].place, 0.0);
-        let is_by_wall = self.masks.at(circle.position) != Seen::default();
+        let is_by_wall = is_uneven_at(own_map, circle.position);
         if is_by_wall
             || way.remaining < FINAL_APPROACH * circle.radius
             || circle.flags.any(Flags::BY_STANDING)
@@ -213,12 +242,52 @@ impl Routine<'_> {
             .then_some(Errand::Decide)
     }
 
+    #[inline(never)]
+    fn keep_station(
+        &self,
+        mut walker: Walker,
+        membership: &Membership,
+        is_held_up: bool,
+    ) -> Option<Errand> {
+        let (order, circle) = (&self.book[walker.rank.order], *walker.circle);
+        let (squad, stride) =
+            (&order.squads[membership.squad as usize], self.scale.stride(walker.drive.speed));
+        let space = self.router.surface(squad.destination.surface).space(self.map);
+        let space = ConfigSpace { radius: lesser(circle.radius.into(), space.radius), ..space };
+        let station = self.stations.get(walker.rank.slot.index());
+        let member = order.march().filter(|march| march.is_planned()).zip(station);
+        let member = member.map(|(march, &station)| Member {
+            march,
+            station,
+            circle,
+            stride,
+            scale: &self.scale,
+        });
+        let Some((way, keeps_up)) = member.and_then(|member| member.way(&space)) else {
+            return Some(Errand::Decide);
+        };
+        walker.walk(way.and_then(squad.beyond), &self.scale, self.router.now);
+        if keeps_up {
+            walker.progress.stalled = 0.0;
+        }
+        let is_due = is_held_up && !keeps_up && self.is_turn(&walker, HELD_UP_INTERVAL);
+        (is_due || circle.flags.any(Flags::BY_STANDING)).then_some(Errand::Decide)
+    }
+
     #[inline(always)]
-    fn review(&self, mut walker: Walker, membership: &mut Membership) -> Option<Errand> {
+    fn review(
+        &self,
+        mut walker: Walker,
+        membership: &mut Membership,
+        row: usize,
+    ) -> Option<Errand> {
+        let own_map = self.maps.of(row);
         let (circle, progress) = (*walker.circle, *walker.progress);
         let is_held_up = progress.blocker != Slot::NONE || progress.stalled > QUEUE_TIME;
         if circle.flags.any(Flags::IN_SIGHT) {
-            return self.make_for_place(walker, is_held_up);
+            return self.make_for_place(walker, own_map, is_held_up);
+        } else if circle.flags.any(Flags::ON_STATION) {
+            return self.keep_station(walker, membership, is_held_up);
         } else if !circle.flags.any(Flags::ON_FLOW) {
             let is_plainly_steered = circle.flags.any(Flags::STEERED)
                 && circle.flags.any(Flags::WALKING)
@@ -237,7 +306,7 @@ impl Routine<'_> {
             self.scale.stride(walker.drive.speed),
         );
         // One who queues hardly moves, and so needs no new heading soon.
-        let is_by_wall = (self.masks.at(circle.position) != Seen::default() || circle.radius > 0.5)
+        let is_by_wall = (is_uneven_at(own_map, circle.position) || circle.radius > 0.5)
             && progress.stalled <= QUEUE_TIME;
         let block = flow.block_at(circle.position);
         let Some(Reading { way, goal, needs_refresh }) =
@@ -253,8 +322,14 @@ impl Routine<'_> {
             });
         };
         membership.goal = goal.into();
-        walker.walk(way, &self.scale, self.router.now);
-        let needs_rules = way.remaining <= claim_range(order, squad, circle.radius)
+        walker.walk(way.and_then(squad.beyond), &self.scale, self.router.now);
+        let is_near_end = order.plan.as_ref().is_some_and(|plan| {
+            let ahead = ring_claim_range(circle.radius) + stride * MAX_REVIEW_INTERVAL as f32;
+            plan.ring.is_some_and(|ring| ring.shortfall(circle.position, circle.radius) < ahead)
+                || way.remaining < SPREADING_RANGE * order.expected_patch(circle.radius) + ahead
+        });
+        let needs_rules = way.remaining <= claim_range(order, squad.reach, circle.radius)
+            || is_near_end
             || circle.flags.any(Flags::BY_STANDING)
             || is_held_up && self.is_turn(&walker, HELD_UP_INTERVAL);
         // Refresh from one agent in many: one request keeps the tile cached.

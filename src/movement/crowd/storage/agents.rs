@@ -3,7 +3,9 @@
 //! The first rows are *dormant*. They hold agents that sleep, have strips of their own, and take no
 //! part in a step. One that wakes leaves its row vacant and gets a new one among the *active* rows.
 
-use super::columns::{Circle, Drive, Membership, Motion, OrderSlot, Progress, Rank, Slot, Words};
+use super::columns::{
+    Circle, Drive, Handling, Kind, Membership, Motion, OrderSlot, Progress, Rank, Slot, Words,
+};
 use super::flags::Flags;
 use super::strips::{READ_AHEAD, Strips};
 use crate::bodies::{EditableGrid, KeyedIds, QueryContext};
@@ -11,7 +13,7 @@ use crate::geometry::{Body, Disc, Groups};
 use crate::grid::Layout;
 use crate::movement::crowd::agent::{Agent, AgentId};
 use crate::movement::crowd::scale::{join, radius_of, split};
-use crate::movement::nav_grid::{NavGrid, Units};
+use crate::movement::nav_grid::{ClassId, NavGrid, Units};
 use crate::support::arena::{Arena, slot};
 use crate::support::float::{greater, lesser};
 use crate::support::memory::{bytes, reserve, reusing_clone};
@@ -40,8 +42,6 @@ pub(crate) struct Record {
     /// Its neighbours in the list of its order's members.
     pub previous: Slot,
     pub next: Slot,
-    /// The low bits of the step in which it last became an obstacle.
-    pub stood_at: u32,
     pub task: Task,
     /// The side of its blocks.
     pub width: u8,
@@ -55,7 +55,6 @@ impl Record {
         place: Vec2::ZERO,
         previous: Slot::NONE,
         next: Slot::NONE,
-        stood_at: 0,
         task: Task::Idle,
         width: 1,
         has_place: false,
@@ -76,24 +75,34 @@ pub(crate) struct Agents {
     pub drives: Vec<Drive>,
     pub progress: Vec<Progress>,
     pub memberships: Vec<Membership>,
+    pub kinds: Option<Vec<Kind>>,
+    pub handling: Option<Vec<Handling>>,
     /// How many rows are dormant.
     pub dormant: usize,
     pub dormant_strips: Strips,
-    /// How many pass through some group.
+    /// How many pass through some group, and how many block one or have a quarry.
     pub passing: usize,
+    pub blocking: usize,
     pub units: Units,
 }
 
 reusing_clone!([] Agents {
-    ids, records, rows, bodies, circles, motions, ranks, drives, progress, memberships, dormant,
-    dormant_strips, passing, units
+    ids, records, rows, bodies, circles, motions, ranks, drives, progress, memberships, kinds,
+    handling, dormant, dormant_strips, passing, blocking, units
 });
 
 /// Runs a statement on each column.
 macro_rules! each_column {
     ($agents:expr, |$column:ident| $work:expr) => {{
-        let Agents { circles, motions, ranks, drives, progress, memberships, .. } = $agents;
-        each_column!(@ $column, $work, circles, motions, ranks, drives, progress, memberships)
+        let Agents { circles, motions, ranks, drives, progress, memberships, kinds, handling, .. } =
+            $agents;
+        each_column!(@ $column, $work, circles, motions, ranks, drives, progress, memberships);
+        if let Some($column) = kinds {
+            $work;
+        }
+        if let Some($column) = handling {
+            $work;
+        }
     }};
     (@ $column:ident, $work:expr, $($name:ident),*) => {{ $({ let $column = $name; $work; })* }};
 }
@@ -120,6 +129,9 @@ impl Agents {
             drives: Vec::new(),
             progress: Vec::new(),
             memberships: Vec::new(),
+            kinds: None,
+            handling: None,
+            blocking: 0,
             dormant: 0,
             dormant_strips: Strips::default(),
             passing: 0,
@@ -164,13 +176,69 @@ impl Agents {
     #[inline(always)]
     pub fn agent(&self, slot: Slot) -> Agent {
         let row = self.row(slot);
+        let handling = self.handling.as_ref().map_or(Handling::zeroed(), |column| column[row]);
+        let kind = self.kind(row);
         Agent {
             body: self.bodies.body(slot.0),
             velocity: self.motions[row].velocity.into(),
-            speed: self.drives[row].speed,
+            speed: kind.speed,
             mass: self.ranks[row].mass,
             passes_through: Groups::from_bits(self.memberships[row].passes_through),
+            class: kind.class(),
+            blocks: Groups::from_bits(kind.blocks),
+            acceleration: Some(handling.acceleration).filter(|&rate| rate > 0.0),
+            turn_rate: Some(handling.turn_rate).filter(|&rate| rate > 0.0),
+            facing: self.facing(row).into(),
         }
+    }
+
+    #[inline(always)]
+    pub fn kind(&self, row: usize) -> Kind {
+        let plain =
+            || Kind { class: 0, speed: self.drives[row].speed, blocks: 0, quarry: Slot::NONE };
+        self.kinds.as_ref().map_or_else(plain, |kinds| kinds[row])
+    }
+
+    #[inline(always)]
+    pub fn class(&self, row: usize) -> ClassId {
+        self.kinds.as_ref().map_or(ClassId::DEFAULT, |kinds| kinds[row].class())
+    }
+
+    /// Makes the column if need be.
+    pub fn kinds_mut(&mut self) -> &mut [Kind] {
+        if self.kinds.is_none() {
+            self.kinds = Some((0..self.drives.len()).map(|row| self.kind(row)).collect());
+        }
+        self.kinds.as_deref_mut().unwrap_or_default()
+    }
+
+    pub fn set_kind(&mut self, row: usize, kind: Kind) {
+        let blocks = |kind: Kind| usize::from(kind.blocks != 0 || kind.quarry != Slot::NONE);
+        self.blocking = self.blocking + blocks(kind) - blocks(self.kind(row));
+        if self.kinds.is_some() || kind.class() != ClassId::DEFAULT || blocks(kind) == 1 {
+            self.kinds_mut()[row] = kind;
+        }
+    }
+
+    #[inline(always)]
+    pub fn facing(&self, row: usize) -> Vec2 {
+        let turning = self.handling.as_ref().map(|all| all[row]).filter(|own| own.turn_rate > 0.0);
+        turning.map_or(self.motions[row].heading, |own| own.facing)
+    }
+
+    /// Zero unless it walks.
+    #[inline(always)]
+    pub fn heading(&self, row: usize) -> Vec2 {
+        if self.circles[row].flags.any(Flags::WALKING) {
+            self.motions[row].heading
+        } else {
+            Vec2::ZERO
+        }
+    }
+
+    /// Turns its heading along an offset, unless that has no direction.
+    pub fn head_along(&mut self, row: usize, offset: Vec2) {
+        self.motions[row].heading = offset.normalize_or(self.motions[row].heading);
     }
 
     /// In the order of ids.
@@ -195,6 +263,7 @@ impl Agents {
         });
         (self.ranks[row].slot, self.ranks[row].order) = (slot, OrderSlot::NONE);
         self.progress[row] = Progress::FRESH;
+        self.kinds.iter_mut().for_each(|kinds| kinds[row].quarry = Slot::NONE);
         row
     }
 
@@ -234,7 +303,7 @@ impl Agents {
             .all(|((&key, circle), row)| key as u32 == row && circle.flags.any(Flags::ASLEEP))
     }
 
-    /// Writes all of an agent's own values but its disc.
+    /// Writes all of an agent's own values but its disc and its heading.
     pub fn describe(&mut self, row: usize, agent: &Agent) {
         let membership = &mut self.memberships[row];
         self.passing += usize::from(agent.passes_through != Groups::NONE);
@@ -243,6 +312,17 @@ impl Agents {
             (agent.body.groups.bits(), agent.passes_through.bits());
         self.motions[row].velocity = agent.velocity.into();
         (self.drives[row].speed, self.ranks[row].mass) = (agent.speed, agent.mass);
+        let (class, blocks) = (agent.class.index() as u32, agent.blocks.bits());
+        self.set_kind(row, Kind { class, speed: agent.speed, blocks, ..self.kind(row) });
+        if self.handling.is_some() || agent.acceleration.or(agent.turn_rate).is_some() {
+            let column =
+                self.handling.get_or_insert_with(|| vec![Handling::zeroed(); self.circles.len()]);
+            column[row] = Handling {
+                facing: agent.facing.into(),
+                turn_rate: agent.turn_rate.unwrap_or(0.0),
+                acceleration: agent.acceleration.unwrap_or(0.0),
+            };
+        }
     }
 
     /// The row is active.
@@ -257,6 +337,7 @@ impl Agents {
         let slot = Slot(slot(id));
         let row = self.row(slot);
         self.passing -= usize::from(self.memberships[row].passes_through != 0);
+        self.set_kind(row, Kind { blocks: 0, quarry: Slot::NONE, ..self.kind(row) });
         if row < self.dormant {
             self.circles[row] = self.circles[row].vacated();
         } else {
@@ -287,7 +368,7 @@ impl Agents {
     /// Has an agent reviewed in the next step. Returns its row, which is active.
     pub fn wake(&mut self, slot: Slot) -> usize {
         let row = self.activate(slot);
-        self.circles[row].flags.set(Flags::ASLEEP | Flags::ON_FLOW | Flags::IN_SIGHT, false);
+        self.circles[row].flags.set(Flags::ASLEEP | Flags::ROUTINE, false);
         self.progress[row].review_in = 0;
         row
     }
@@ -350,15 +431,29 @@ impl Agents {
     pub fn for_each_near(&self, position: Vec2, reach: f32, visit: &mut dyn FnMut(usize)) {
         let reach = lesser(f64::from(reach) * self.units.size, 1e18) as f32;
         let around = Disc::new(self.units.to_world(position.as_dvec2()), reach);
-        self.context()
-            .touching(around.into(), Groups::ALL)
-            .for_each(|id| visit(self.row(Slot(slot(id)))));
+        self.bodies.touching(around).for_each(|(slot, _)| visit(self.row(Slot(slot))));
     }
 
     /// Whether the agents in two rows can collide.
     #[inline(always)]
     pub fn meet(&self, a: usize, b: usize) -> bool {
         self.passing == 0 || self.memberships[a].filter().meets(self.memberships[b].filter())
+    }
+
+    /// Whether the first blocks the second, or is its quarry.
+    #[inline(always)]
+    pub fn blocks(&self, first: usize, second: usize) -> bool {
+        self.blocking > 0
+            && (self.kind(first).blocks & self.memberships[second].groups != 0
+                || self.kind(second).quarry == self.ranks[first].slot)
+    }
+
+    /// Whether the first is among the obstacles of the second, if it is listed as one at all.
+    #[inline(always)]
+    pub fn obstructs(&self, first: usize, second: usize) -> bool {
+        self.meet(first, second)
+            && (self.circles[first].flags.any(Flags::OBSTACLE)
+                || self.kind(first).blocks & self.memberships[second].groups != 0)
     }
 
     /// Less the index.

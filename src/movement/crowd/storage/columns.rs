@@ -3,6 +3,7 @@
 
 use super::flags::Flags;
 use crate::geometry::Groups;
+use crate::movement::nav_grid::ClassId;
 use crate::movement::routes::Filter;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
@@ -53,7 +54,7 @@ impl Circle {
 pub(crate) struct Motion {
     /// In the world's units.
     pub velocity: Vec2,
-    /// The unit vector along which it wants to go, or zero.
+    /// The unit vector along which it wants to go, or last did.
     pub heading: Vec2,
 }
 
@@ -71,7 +72,7 @@ pub(crate) struct Rank {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Drive {
-    /// Its top speed, and the speed that it wants, in the world's units.
+    /// Its top speed on this terrain, and the most that it wants, in the world's units.
     pub speed: f32,
     pub pace: f32,
     /// What rounding has taken from its position. It is added to the next move.
@@ -81,7 +82,8 @@ pub(crate) struct Drive {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Progress {
-    /// The radius times since it last gained a radius, and how far it has come in those.
+    /// The radius times since it last gained a radius, and how far it has come in those. One who
+    /// stands has come as far as it has been pushed without a break.
     pub stalled: f32,
     pub gain: f32,
     /// Whoever held it up most in the last step.
@@ -111,4 +113,34 @@ impl Membership {
         let [groups, passes_through] = [self.groups, self.passes_through].map(Groups::from_bits);
         Filter { groups, passes_through }
     }
+}
+
+/// A crowd has this column only once an agent needs it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Kind {
+    pub class: u32,
+    /// Its top speed, whatever the terrain.
+    pub speed: f32,
+    /// The bits of the groups that it blocks.
+    pub blocks: u32,
+    /// Whom it chases, and so must not push.
+    pub quarry: Slot,
+}
+
+impl Kind {
+    #[inline(always)]
+    pub fn class(&self) -> ClassId {
+        ClassId(self.class as u8)
+    }
+}
+
+/// Likewise. The rates are in the world's units, and 0 for the defaults.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Handling {
+    /// It is kept up only with a turn rate.
+    pub facing: Vec2,
+    pub turn_rate: f32,
+    pub acceleration: f32,
 }

@@ -68,12 +68,24 @@ flags! {
         MOVED = 1 << 16,
         /// It has a clear line to its place, and a review needs nothing but that.
         IN_SIGHT = 1 << 17,
+        /// It keeps its station in a formation, and a review needs nothing but that.
+        ON_STATION = 1 << 18,
+        PAUSED = 1 << 19,
+        /// It is at its place, and counts as arrived once it has turned to face as it was told.
+        FACING_UP = 1 << 20,
+        /// Others fill the ring round its target.
+        WAITS_FOR_ROOM = 1 << 21,
+        /// It has arrived in range of its target, and the rest of its group cannot push it.
+        IN_RANGE = 1 << 22,
         /// The row holds no agent.
-        VACANT = 1 << 18,
+        VACANT = 1 << 23,
     }
 }
 
 impl Flags {
+    /// Each of these spares a review most of the rules.
+    pub const ROUTINE: Self = Self(Self::ON_FLOW.0 | Self::IN_SIGHT.0 | Self::ON_STATION.0);
+
     #[inline(always)]
     pub fn any(self, flags: Self) -> bool {
         self.0 & flags.0 != 0
@@ -102,5 +114,10 @@ flags! {
         /// A walker that it must make way for.
         TRAFFIC = 1 << 20,
         DEEP_OVERLAP = 1 << 21,
+        /// One who blocks it, or whom it chases.
+        BLOCKER = 1 << 22,
+        /// It has turned, and has more to turn.
+        TURNED = 1 << 23,
+        PIVOTING = 1 << 24,
     }
 }

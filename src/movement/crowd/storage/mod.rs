@@ -15,7 +15,7 @@ mod strips;
 pub(super) use agents::index_layout;
 pub(super) use agents::{Agents, Record, Task};
 pub(super) use columns::{
-    Circle, Drive, Membership, Motion, OrderSlot, Progress, Rank, Slot, Words,
+    Circle, Drive, Handling, Kind, Membership, Motion, OrderSlot, Progress, Rank, Slot, Words,
 };
 pub(super) use disc_hash::{DiscHash, Entry};
 pub(super) use flags::{Flags, Seen};

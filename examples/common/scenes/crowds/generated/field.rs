@@ -2,13 +2,11 @@
 
 use super::{Dice, SIDE, Scene, Squad, fill, open_map};
 use glam::{Vec2, vec2};
-use sectorgrid::prelude::*;
+use sectorgrid::{movement::NavGrid, prelude::*};
 
 pub fn field(dice: &mut Dice, side: f32, sector: f32) -> Scene {
     let (mut map, scale) = (open_map(side, sector), (side / SIDE) as usize);
-    for _ in 0..dice.below(9) * scale * scale {
-        fill(&mut map, Aabb2::around(dice.point(side), dice.vector(0.5, 5.0)), 0);
-    }
+    buildings(&mut map, dice, side);
     if dice.below(2) == 0 {
         let left = 0.5 * side - 1.0;
         fill(&mut map, Aabb2::new([left, 0.0], [left + dice.pick(&[1.0, 2.0, 6.0]), side]), 0);
@@ -26,6 +24,12 @@ pub fn field(dice: &mut Dice, side: f32, sector: f32) -> Scene {
     (0..scale + dice.below(3)).for_each(|_| add_squad(&mut scene, dice, side));
     (0..dice.below(4)).for_each(|_| add_bystanders(&mut scene, dice));
     scene
+}
+
+pub fn buildings(map: &mut NavGrid, dice: &mut Dice, side: f32) {
+    for _ in 0..dice.below(9) * ((side / SIDE) as usize).pow(2) {
+        fill(map, Aabb2::around(dice.point(side), dice.vector(0.5, 5.0)), 0);
+    }
 }
 
 /// Its goal is often on a diagonal from the centre of its sector, where corners lie.
@@ -48,7 +52,7 @@ pub fn lone(dice: &mut Dice) -> Scene {
 }
 
 /// One, a row, or a row that bends into a cup.
-fn add_holders(scene: &mut Scene, dice: &mut Dice, side: f32) {
+pub fn add_holders(scene: &mut Scene, dice: &mut Dice, side: f32) {
     let (mut at, radius) = (dice.point(side), dice.pick(&[0.25, 0.4, 0.4, 0.9, 1.4]));
     let (mut angle, bend) = (dice.between(0.0, 6.3), dice.pick(&[0.0, 0.0, 0.3]));
     let spacing = 2.0 * radius + dice.between(0.02, 0.9);
@@ -65,7 +69,7 @@ fn add_holders(scene: &mut Scene, dice: &mut Dice, side: f32) {
 }
 
 /// Its goal has room for all, and is well away from the others'.
-fn add_squad(scene: &mut Scene, dice: &mut Dice, side: f32) {
+pub fn add_squad(scene: &mut Scene, dice: &mut Dice, side: f32) {
     let (radius, speed) = (dice.pick(&[0.25, 0.4, 0.4, 0.45, 0.9, 1.4]), dice.between(2.0, 6.0));
     let count = dice.pick(&[1, 1, 3, 8, 20, 40]).min(if radius > 0.5 { 6 } else { 40 });
     let patch = 1.2 * radius * (count as f32).sqrt();
@@ -75,7 +79,7 @@ fn add_squad(scene: &mut Scene, dice: &mut Dice, side: f32) {
             .squads
             .iter()
             .all(|other| other.goal.distance(goal) > 2.0 * (other.patch + patch) + 2.0);
-        let has_room = |at: Vec2| scene.strict.fits(Disc::new(at, patch + 1.5));
+        let has_room = |at: Vec2| scene.ground().fits(Disc::new(at, patch + 1.5));
         if !(is_clear && has_room(start) && has_room(goal) && start.distance(goal) > 20.0) {
             continue;
         }
@@ -83,19 +87,26 @@ fn add_squad(scene: &mut Scene, dice: &mut Dice, side: f32) {
         let (columns, mut ids) = ((count as f32).sqrt().ceil() as usize, Vec::new());
         let offset = |nth: usize| (nth as f32 - (columns - 1) as f32 / 2.0) * 2.2 * radius;
         for at in (0..count).map(|nth| start + vec2(offset(nth % columns), offset(nth / columns))) {
-            if scene.strict.fits(Disc::new(at, radius))
-                && scene.strict.is_reachable(at, goal, radius)
+            if scene.ground().fits(Disc::new(at, radius))
+                && scene.ground().is_reachable(at, goal, radius)
             {
                 ids.extend(scene.place(at, radius, speed));
             }
         }
         let queue = ids.len() as f32 * 4.0 * radius / speed;
-        return scene.enlist(Squad { ids, goal, patch, alone: (length + patch) / speed, queue });
+        return scene.enlist(Squad {
+            ids,
+            goal,
+            patch,
+            alone: (length + patch) / speed,
+            queue,
+            ..Squad::default()
+        });
     }
 }
 
 /// A clump on some squad's way. They are idle, or each is sent to the spot where it stands.
-fn add_bystanders(scene: &mut Scene, dice: &mut Dice) {
+pub fn add_bystanders(scene: &mut Scene, dice: &mut Dice) {
     let Some(centre) = scene.point_on_way(dice.below(3), dice) else { return };
     let (radius, is_posted) = (dice.pick(&[0.25, 0.4, 0.4, 0.45, 0.9]), dice.below(2) == 0);
     for _ in 0..dice.pick(&[1, 4, 12]) {

@@ -20,15 +20,25 @@ pub enum Fault {
     OffPost,
     /// An idle one has been taken far away.
     CarriedOff,
+    /// Someone has been in a wall of its class.
+    InWall,
+    /// Someone has not come near a waypoint.
+    Bypassed,
+    /// Someone does not face as it was told.
+    Averted,
+    /// Someone has arrived, and is not in range of its target.
+    Distant,
 }
 
 impl Scene {
     /// `watch` sees it after each step.
     pub fn judge(mut self, mut watch: impl FnMut(&Self)) -> Vec<Fault> {
+        let mut was_in_wall = false;
         let mut run = |scene: &mut Self, seconds: f32, is_done: &dyn Fn(&Self) -> bool| {
             (0..(seconds / scene.time_step) as u32).any(|_| {
                 scene.step();
                 watch(scene);
+                was_in_wall |= scene.is_anyone_in_a_wall();
                 is_done(scene)
             })
         };
@@ -48,7 +58,26 @@ impl Scene {
                 .iter()
                 .any(|&id| self.position(id).distance(squad.goal) > 1.5 * squad.patch + 1.5)
         };
+        let is_averted = |squad: &Squad| {
+            let facings =
+                squad.ids.iter().filter_map(|&id| self.crowd.agent(id)).map(|agent| agent.facing());
+            squad.facing.is_some_and(|told| {
+                facings.into_iter().any(|facing| told.dot(facing.into()) < 0.99)
+            })
+        };
+        let is_distant = |squad: &Squad| {
+            let mut bodies = squad.ids.iter().filter_map(|&id| self.crowd.body(id));
+            squad.target.is_some_and(|(target, range)| {
+                bodies.any(|body| {
+                    self.shape_of(target).distance_to(body.position()) > body.radius() + range
+                })
+            })
+        };
         let shown = [
+            (Fault::InWall, was_in_wall),
+            (Fault::Bypassed, self.squads.iter().any(|squad| !squad.waypoints.is_empty())),
+            (Fault::Averted, self.squads.iter().any(is_averted)),
+            (Fault::Distant, self.squads.iter().any(is_distant)),
             (Fault::Restless, is_restless),
             (Fault::Scattered, self.squads.iter().any(is_scattered)),
             (Fault::OffPost, self.is_any_further(&self.posts, 1.5)),
@@ -60,6 +89,15 @@ impl Scene {
     fn have_all_arrived(&self) -> bool {
         let mut members = self.squads.iter().flat_map(|squad| &squad.ids);
         self.upsets.is_empty() && members.all(|&id| self.crowd.status(id) == Some(Status::Arrived))
+    }
+
+    fn is_anyone_in_a_wall(&self) -> bool {
+        let mut agents = self
+            .crowd
+            .iter()
+            .map(|(_, agent, _)| agent)
+            .filter(|agent| agent.velocity() != [0.0; 2]);
+        agents.any(|agent| !self.crowd.map().for_class(agent.class()).fits(agent.body().disc()))
     }
 
     fn is_any_further(&self, agents: &[(AgentId, Vec2)], most: f32) -> bool {

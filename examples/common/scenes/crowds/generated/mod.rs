@@ -1,9 +1,11 @@
-//! Seeded scenes in which every order can be met. `field` and `passages` make them, `judge` says what
-//! went wrong in one, and `upsets` are what a player does meanwhile.
+//! Seeded scenes in which every order can be met. `field`, `passages`, `movers` and `battles` make them,
+//! `judge` says what went wrong in one, and `upsets` are what a player does meanwhile.
 
+mod battles;
 mod dice;
 mod field;
 pub mod judge;
+mod movers;
 mod passages;
 mod upsets;
 
@@ -33,10 +35,16 @@ pub enum Kind {
     Sectors,
     /// A field that is three times as wide.
     Large,
+    /// Squads of several classes, among gates, water and mud.
+    Classes,
+    /// Hostile squads go through waypoints, in formations.
+    Marches,
+    /// Squads surround a building, and chase an enemy.
+    Sieges,
 }
 
 impl Kind {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 11] = [
         Self::Field,
         Self::Lone,
         Self::Maze,
@@ -45,6 +53,9 @@ impl Kind {
         Self::Orders,
         Self::Sectors,
         Self::Large,
+        Self::Classes,
+        Self::Marches,
+        Self::Sieges,
     ];
 
     pub fn name(self) -> String {
@@ -65,10 +76,49 @@ impl Kind {
                 field::field(dice, SIDE, sector)
             }
             Self::Large => field::field(dice, 3.0 * SIDE, 1.0),
+            Self::Classes => movers::classes(dice),
+            Self::Marches => battles::marches(dice),
+            Self::Sieges => battles::sieges(dice),
         }
     }
 }
 
+/// What the next agents are, besides their size and speed.
+#[derive(Clone, Copy)]
+struct Recruit {
+    class: ClassId,
+    groups: Groups,
+    passes_through: Groups,
+    blocks: Groups,
+    acceleration: Option<f32>,
+    turn_rate: Option<f32>,
+}
+
+impl Recruit {
+    const PLAIN: Self = Self {
+        class: ClassId::DEFAULT,
+        groups: Groups::bit(0),
+        passes_through: Groups::NONE,
+        blocks: Groups::NONE,
+        acceleration: None,
+        turn_rate: None,
+    };
+
+    fn dress(self, agent: Agent) -> Agent {
+        let agent = agent.in_class(self.class).in_groups(self.groups);
+        let agent = agent.passing_through(self.passes_through).blocking(self.blocks);
+        let agent = self.acceleration.into_iter().fold(agent, Agent::with_acceleration);
+        self.turn_rate.into_iter().fold(agent, Agent::with_turn_rate)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Target {
+    Building(Aabb2),
+    Agent(AgentId),
+}
+
+#[derive(Default)]
 struct Squad {
     ids: Vec<AgentId>,
     goal: Vec2,
@@ -77,6 +127,11 @@ struct Squad {
     /// In seconds: the walk of its furthest member alone, and how long it may keep others waiting.
     alone: f32,
     queue: f32,
+    /// Those that a member has yet to come near.
+    waypoints: Vec<(AgentId, Vec2)>,
+    facing: Option<Vec2>,
+    /// With its range.
+    target: Option<(Target, f32)>,
 }
 
 pub struct Scene {
@@ -86,6 +141,7 @@ pub struct Scene {
     pub time: f32,
     /// The map, with every sector that a holder touches as a wall.
     strict: NavGrid,
+    recruit: Recruit,
     squads: Vec<Squad>,
     /// Bystanders, with where they stood. Each of the second was sent there.
     idle: Vec<(AgentId, Vec2)>,
@@ -110,6 +166,7 @@ impl Scene {
             crowd: Crowd::new(map),
             time_step: 1.0 / dice.pick(&[10.0, 20.0, 30.0, 60.0]),
             time: 0.0,
+            recruit: Recruit::PLAIN,
             squads: Vec::new(),
             idle: Vec::new(),
             posts: Vec::new(),
@@ -121,6 +178,23 @@ impl Scene {
         upsets::apply(self);
         self.crowd.step(self.time_step).expect("the time step is in range");
         self.time += self.time_step;
+        for Squad { waypoints, patch, .. } in &mut self.squads {
+            let distance =
+                |id, to| self.crowd.body(id).map_or(0.0, |body| body.disc().distance_to(to));
+            waypoints.retain(|&(id, point)| distance(id, point) > 2.0 * *patch + 2.5);
+        }
+    }
+
+    /// The strict map, as the next agents see it.
+    fn ground(&self) -> &ClassMap {
+        self.strict.for_class(self.recruit.class)
+    }
+
+    fn shape_of(&self, target: Target) -> sectorgrid::Shape {
+        match target {
+            Target::Building(building) => building.into(),
+            Target::Agent(id) => self.crowd.body(id).expect("nobody is removed").into(),
+        }
     }
 
     fn position(&self, id: AgentId) -> Vec2 {
@@ -130,9 +204,13 @@ impl Scene {
     /// Unless a wall or another agent is there.
     fn place(&mut self, at: Vec2, radius: f32, speed: f32) -> Option<AgentId> {
         let disc = Disc::new(at, radius);
-        let is_free =
-            self.crowd.map().fits(disc) && self.crowd.touching(disc, Groups::ALL).next().is_none();
-        is_free.then(|| self.crowd.insert(Agent::new(at, radius, speed), None).expect("it fits"))
+        let is_free = self.crowd.map().for_class(self.recruit.class).fits(disc)
+            && self.crowd.touching(disc, Groups::ALL).next().is_none();
+        is_free.then(|| {
+            self.crowd
+                .insert(self.recruit.dress(Agent::new(at, radius, speed)), None)
+                .expect("it fits")
+        })
     }
 
     fn send(&mut self, ids: &[AgentId], to: Vec2) {
@@ -148,7 +226,7 @@ impl Scene {
     /// The bends of a shortest path that keeps off the holders, and its cost.
     fn way(&self, from: Vec2, to: Vec2, radius: f32) -> Option<(Vec<Vec2>, f32)> {
         let mut finder = PathFinder::new();
-        let path = finder.find(&self.strict, from, to, radius)?;
+        let path = finder.find(self.ground(), from, to, radius)?;
         Some((path.points().iter().map(|&point| point.into()).collect(), path.cost()))
     }
 
@@ -162,7 +240,7 @@ impl Scene {
             goal,
             patch: radius,
             alone: length / speed,
-            queue: 0.0,
+            ..Squad::default()
         });
         true
     }

@@ -64,6 +64,7 @@ pub fn gate(dice: &mut Dice) -> Scene {
             patch: 1.2 * area.sqrt(),
             alone: (length + 10.0) / TANK.1,
             queue,
+            ..Squad::default()
         });
     }
     scene

@@ -1,0 +1,38 @@
+//! A group passes near each waypoint without funnelling through it.
+//!
+//! Each member makes for the waypoint plus its own offset, if it can see that. Otherwise it follows
+//! its route until it is as near.
+
+use super::arrival::claim_range;
+use super::paths::is_in_sight;
+use super::review::{Review, Way};
+use crate::movement::crowd::scale::position_of;
+use crate::movement::crowd::settings::{PASSING_RANGE, STALL_ON_STANDING};
+use crate::support::float::greater;
+
+/// Goes on to the next leg if the agent has this much left of one that ends at a waypoint, and that
+/// is little enough. Returns whether it did.
+pub(super) fn pass_if_near(review: &mut Review, remaining: f32) -> bool {
+    let (world, radius, row) = (&*review.world, review.circle().radius, review.row);
+    let (order, squad) = (world.order(row), world.squad(row));
+    // Others may stand on the waypoint, or crowd round it.
+    let range = match review.progress().stalled > STALL_ON_STANDING {
+        true => claim_range(order, squad.reach, radius),
+        false => greater(PASSING_RANGE * radius, 2.0 * review.stride()),
+    };
+    let next =
+        order.plan.as_ref().filter(|_| remaining <= range).map(|plan| plan.next_leg(squad.leg));
+    next.map(|leg| review.world.change_leg(row, leg)).is_some()
+}
+
+/// For an agent whose leg ends at a waypoint. `None` if it cannot see its own point beside that.
+pub(super) fn way_past(review: &Review) -> Option<Way> {
+    let (world, position) = (&*review.world, review.circle().position);
+    let waypoint = position_of(world.agents.units, world.waypoint(review.row)?);
+    let (aim, space) = (waypoint + world.stations[review.slot.index()], world.space(review.row));
+    let way = Way::towards(position, aim, 0.0);
+    let is_clear = space.fits(aim.as_dvec2())
+        && is_in_sight(&space, aim, waypoint)
+        && is_in_sight(&space, position, aim);
+    is_clear.then_some(Way { steady_for: way.remaining / 4.0, ..way })
+}
