@@ -4,9 +4,9 @@ use super::plays::{Dice, Play, each_play};
 use sectorgrid::prelude::*;
 use sectorgrid::{Cone, Ring};
 
-/// Of the layers of the first release, and of what came with the second. They cover the order of
+/// Of the layers of the first release, and of what came later. They cover the order of
 /// unsorted answers, so tuning may change them. Nothing else may.
-pub const CHECKSUM: [u64; 2] = [0x8be9_18fd_9038_fafa, 0x6910_ac8c_4ed2_5ec0];
+pub const CHECKSUM: [u64; 2] = [0x8be9_18fd_9038_fafa, 0xb1ba_3c8e_aa2e_ea5f];
 
 /// Makes the batches, which may be parallel ones.
 pub trait Batches {
@@ -16,6 +16,7 @@ pub trait Batches {
 pub fn checksum<B: Batches>() -> [u64; 2] {
     let mut dice = Dice::new(2027, 120);
     each_play!(release 2: play(&mut dice));
+    each_play!(release 3: play(&mut dice));
     [layers::<B>(), dice.log.0]
 }
 

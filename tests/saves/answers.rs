@@ -392,7 +392,9 @@ impl Answers for Army {
             .with_mass(0.317_628_65)
             .with_velocity([8.116_436, -1.391_639_7])
             .in_groups(Groups::bit(0) | Groups::bit(1));
-        assert_eq!((crowd.agent(moving[1]), crowd[moving[1]]), (Some(runner), 2));
+        // The format has no facing.
+        let loaded = crowd.agent(moving[1]).map(|agent| agent.with_facing(runner.facing()));
+        assert_eq!((loaded, crowd[moving[1]]), (Some(runner), 2));
         assert_eq!(name(crowd.nearest([36.0, 24.0], 9.0, ALL).unwrap().id), "14v1");
         assert!(!crowd.map().fits(Disc::new([21.0, 11.0], 0.1)));
 

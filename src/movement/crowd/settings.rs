@@ -1,4 +1,4 @@
-//! Every tunable of the crowd, with its unit and its reason.
+//! Every tunable of how agents behave, with its unit and its reason.
 //!
 //! Nothing is in seconds or metres, so a crowd moves alike in any units. A length is in sectors or
 //! in radii, and a time in steps or in *radius times*: the time that an agent takes to walk its own
@@ -125,15 +125,17 @@ pub const DEEP_OVERLAP: f32 = 0.1;
 pub const MIN_PUSH_WHEN_DEEP: f32 = MIN_PUSH / 32.0;
 
 /// Two who stand in range of their target part only if they overlap by this share of it.
-pub const STACKED: f32 = 0.6;
+pub const STACKED: f32 = 0.35;
 
 // Headings
 
 /// The most steps between two reviews of a walker's heading.
 pub const MAX_REVIEW_INTERVAL: u32 = 8;
 
-/// In sectors. A flow changes little over the first length, or the second beside a wall.
+/// In sectors. A flow changes little over the first length, the second where it is even, and the
+/// third beside a wall.
 pub const STEADY_FLOW: f32 = 1.0;
+pub const STEADY_EVEN_FLOW: f32 = 2.0;
 pub const STEADY_FLOW_BY_WALL: f32 = 0.3;
 
 /// A squad shares flow tiles if it has this many members, or more than this many goals. Otherwise
@@ -153,6 +155,30 @@ pub const AVOIDED_COST: u16 = 2;
 /// It is not if the agent's heading has this much of a part towards it, since its route enters it.
 pub const ENTERING: f32 = 0.3;
 
+/// In steps. One who is held up is looked at so often, and one whose tile is missing so often.
+pub const HELD_UP_INTERVAL: u32 = 2 * MAX_REVIEW_INTERVAL;
+pub const BUILD_INTERVAL: u32 = 3;
+
+/// In steps. So often, an agent makes sure that the line to its place is still clear.
+pub const SIGHT_INTERVAL: u32 = 64;
+
+/// In radii from its place. Nearer than this, every review applies all the rules.
+pub const FINAL_APPROACH: f32 = 16.0;
+
+/// Within this many sectors of its goal, an agent goes straight there.
+pub const LAST_STRETCH: f32 = 1.5;
+
+/// In sectors. An agent looks for a shortcut from this far before a bend, and a diameter more, to
+/// as far beyond it.
+pub const LOOK_AHEAD: f32 = 1.0;
+
+/// In sectors. One who is this near to another of its squad takes the same path, if it can see its
+/// first bend.
+pub const SHARING_RANGE: f32 = 12.0;
+
+/// In sectors. Until its route is ready, an agent looks again after so far.
+pub const RETRY_DISTANCE: f32 = 0.5;
+
 // Places
 
 /// Places lie this many radii apart, so that one who is a little off its own presses on nobody.
@@ -170,6 +196,10 @@ pub const COHORT_RANGE: f32 = 5.0;
 pub const MAX_COHORT: usize = 8192;
 pub const MAX_MOVING_COHORT: usize = 256;
 pub const MOVING_STEPS: u64 = 40;
+
+/// In steps. A floor that has no room is not searched again for so long, or each who is left over
+/// would flood it in every review.
+pub const FULL_STEPS: u64 = 32;
 
 /// A group sets off again when its goal has moved by this share of its patch, or of a sector.
 pub const DRIFT: f32 = 0.25;
@@ -195,6 +225,18 @@ pub const MIN_ARRIVAL_SPEED: f32 = 0.25;
 /// In radius times. One who stands goes back to its place, or to sleep, once it has been left alone
 /// for so long.
 pub const QUIET_TIME: f32 = 14.0;
+
+/// So many tries at going round those who have settled, before an agent settles beside them.
+pub const BYPASS_TRIES: u32 = 2;
+
+/// In radii. One who is further than this from its place takes another if someone settles on it.
+pub const OUSTING_RANGE: f32 = 12.0;
+
+/// In radii. A place is shared if another reaches so near to its centre.
+pub const SHARED_PLACE: f32 = 0.7;
+
+/// In radii. An agent looks so far along its way for a free place.
+pub const RIM_RANGE: f32 = 128.0;
 
 // Waypoints and formations
 
@@ -239,6 +281,15 @@ pub const ABOUT_TURN: f32 = -0.5;
 /// After so many tries at getting to its place in a formation, an agent settles beside that.
 pub const FORMATION_TRIES: u32 = 12;
 
+/// A place that is this many times further on foot than it looks, and a few sectors, is beyond a wall.
+pub const MAX_DETOUR: f32 = 1.5;
+
+/// A formation that is kept closes up to this many times the radius of a tight group.
+pub const MAX_KEPT: f32 = 4.0 * LOOSE_GROUP;
+
+/// The shares of its offset to the side that a member tries in turn.
+pub const NARROWINGS: [f32; 4] = [1.0, 0.7, 0.35, 0.0];
+
 // Ranges
 
 /// In radii. No range is less, since an agent that may not push only creeps up to touching.
@@ -268,6 +319,9 @@ pub const CHASE_DRIFT: f32 = 0.25;
 
 /// In steps. So often, one who has arrived looks at its target, or at how far it has turned.
 pub const WATCH_INTERVAL: u32 = 2;
+
+/// A place that cannot be seen counts as this many times as far.
+pub const HIDDEN_PLACE: f32 = 2.0;
 
 // Stalls
 
@@ -306,8 +360,11 @@ pub const STALL_MEMORY: f32 = 80.0;
 /// In steps. Of two who block each other, one stands for so long.
 pub const STANDOFF_STEPS: u32 = 32;
 
-/// In radii. One who stands, and has been pushed so far without a break, walks out of the way.
+/// In radii. One who stands, and has been pushed so far without a break, braces itself.
 pub const MAX_CARRY: f32 = 4.0;
+
+/// In radii. One who is pushed back owes no more than this before it gains again.
+pub const MAX_SETBACK: f32 = 4.0;
 
 /// An agent overtakes one whose top speed is under this share of its own.
 pub const SLOWER: f32 = 0.85;
@@ -317,6 +374,32 @@ pub const OBSTACLE_DELAY: u64 = 3;
 
 /// In radii. One who blocks others, and whom friends have pushed so far, is listed afresh.
 pub const GUARD_DRIFT: f32 = 0.25;
+
+/// After so many tries at getting its own way, an agent also tries the other side's.
+pub const FIRST_TRIES: u32 = 3;
+
+/// The cosine from an agent's heading within which another is in its way.
+pub const IN_FRONT: f32 = 0.3;
+
+/// A deadlock is looked for among so many agents, each held up by the next.
+pub const LONGEST_CYCLE: usize = 6;
+
+// Detours
+
+/// What a step through an agent that could be pushed aside costs beyond one on open ground.
+pub const PUSHING_WEIGHT: u8 = 3;
+
+/// In radius times. A detour is given up after this long, and twice its own walk.
+pub const DETOUR_TIME: f32 = 8.0;
+
+/// In radius times, the longest that an agent waits for another to pass.
+pub const MAX_WAIT: f32 = 60.0;
+
+/// In radii. An agent goes no further than this to let another by, and the width of the two.
+pub const MAX_BACKING: f32 = 14.0;
+
+/// In steps, between two looks at whether it has.
+pub const WAIT_INTERVAL: u32 = 4;
 
 // Congestion
 
@@ -331,6 +414,10 @@ pub const CONGESTION_STEP: u8 = 8;
 
 /// In radius times, from one measuring of the queues to the next.
 pub const CONGESTION_INTERVAL: f32 = 8.0;
+
+/// The floor that one who queues counts for, in square radii. It is more than it takes, since others
+/// are still coming.
+pub const QUEUE_AREA: f32 = 6.6;
 
 // Budgets, in cells of a search. 16,384 take about a millisecond.
 

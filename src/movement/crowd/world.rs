@@ -241,16 +241,24 @@ impl World {
         (record.place, record.has_place) = (place.unwrap_or_default(), place.is_some());
     }
 
-    /// Whether an agent's disc would overlap no obstacle there, and no other's place.
+    /// Whether an agent's disc would overlap no obstacle there, and no other's place. Those who chase
+    /// it will leave theirs.
     pub fn is_free(&self, row: usize, position: Vec2) -> bool {
-        let meets =
-            |other: Slot| self.agents.passing == 0 || self.agents.meet(row, self.agents.row(other));
+        let (agents, slot) = (&self.agents, self.agents.ranks[row].slot);
+        let meets = |other: Slot| {
+            (agents.passing == 0 || agents.meet(row, agents.row(other)))
+                && (agents.blocking == 0 || agents.kind(agents.row(other)).quarry != slot)
+        };
         !self.overlaps(&self.places, row, position, &meets) && !self.is_obstructed(row, position)
     }
 
-    /// Whether it would overlap an obstacle.
+    /// Whether it would overlap an obstacle. Its quarry may be listed a little off where it stands,
+    /// and the places round that keep clear of it anyway.
     pub fn is_obstructed(&self, row: usize, position: Vec2) -> bool {
-        let obstructs = |other: Slot| self.agents.obstructs(self.agents.row(other), row);
+        let obstructs = |other: Slot| {
+            other != self.agents.kind(row).quarry
+                && self.agents.obstructs(self.agents.row(other), row)
+        };
         self.overlaps(&self.obstacles.discs, row, position, &obstructs)
     }
 
@@ -275,6 +283,7 @@ impl World {
         let of_way = Flags::GIVING_WAY
             | Flags::SQUEEZING
             | Flags::WAITING
+            | Flags::BRACED
             | Flags::RETURNING
             | Flags::SETTLING;
         self.agents.circles[row].flags.set(of_way | Flags::SETTLED, false);

@@ -17,10 +17,9 @@ save_through!([] MoveClass as SavedClass);
 
 /// The first terrain of each run whose values are the same, with that value.
 #[inline]
-fn runs<T: PartialEq>(value: impl Fn(u8) -> T) -> impl Iterator<Item = (u8, T)> {
-    (0..=u8::MAX).filter_map(move |terrain| {
-        (terrain == 0 || value(terrain) != value(terrain - 1)).then(|| (terrain, value(terrain)))
-    })
+fn runs<T: PartialEq>(value: impl Fn(u8) -> T + Copy) -> impl Iterator<Item = (u8, T)> {
+    let values = (0..=u8::MAX).map(move |terrain| (terrain, value(terrain)));
+    values.filter(move |(terrain, own)| *terrain == 0 || *own != value(terrain - 1))
 }
 
 impl MoveClass {

@@ -6,6 +6,10 @@ use glam::{Vec2, Vec4};
 
 pub(super) const TILE_AREA: usize = (TILE * TILE) as usize;
 
+/// The cosines between two cells' ways under which they part, and over which they are the same.
+const PARTING: f32 = -0.3;
+const EVEN: f32 = 0.985;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Cell {
     /// What is left to walk. It is infinite where the tile has no way.
@@ -29,6 +33,8 @@ pub(crate) struct Heading {
     pub direction: Vec2,
     pub length: f32,
     pub goal: u16,
+    /// Whether the four cells all lead the same way, so that no corner is near.
+    pub is_even: bool,
 }
 
 impl Default for FlowTile {
@@ -64,8 +70,9 @@ impl FlowTile {
         let way_y = lanes(|cell| cell.direction[1].into()) * (1.0 / 127.0);
         let (left, [dx, dy]) = (lanes(|cell| cell.length), [dx as f32, dy as f32]);
         // Where two ways part, their mean would lead into what parts them.
-        let counts = left.cmplt(Vec4::INFINITY)
-            & (way_x * way_x.x + way_y * way_y.x).cmpgt(Vec4::splat(-0.3));
+        let alignments = way_x * way_x.x + way_y * way_y.x;
+        let counts = left.cmplt(Vec4::INFINITY) & alignments.cmpgt(Vec4::splat(PARTING));
+        let is_even = alignments.cmpgt(Vec4::splat(EVEN)).all();
         let weights = Vec4::new(1.0 - share.x, 1.0 - share.x, share.x, share.x)
             * Vec4::new(1.0 - share.y, share.y, 1.0 - share.y, share.y);
         let ahead = way_x * (Vec4::new(0.0, 0.0, dx, dx) - offset.x)
@@ -77,6 +84,6 @@ impl FlowTile {
         };
         let direction = Vec2::new(sum(way_x), sum(way_y)).normalize_or_zero();
         let length = sum(left + ahead) / sum(Vec4::ONE);
-        Some(Heading { direction, length, goal: own.goal })
+        Some(Heading { direction, length, goal: own.goal, is_even })
     }
 }

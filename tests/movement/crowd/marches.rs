@@ -215,3 +215,20 @@ fn a_game_can_ask_how_far_where_to_and_by_which_way() {
         assert_eq!(crowd.goal(id), Some([10.0, 35.0]));
     }
 }
+
+#[test]
+fn the_rear_of_a_formation_passes_a_waypoint_behind_a_building_too() {
+    let (mut crowd, waypoint) = (open([64; 2]), Vec2::new(16.0, 3.0));
+    crowd.fill(Aabb2::new([19.0, 3.0], [29.0, 12.0]), 0).unwrap();
+    let ids = squad(&mut crowd, [52.0, 20.0], 40);
+    let order = Order::to([35.0, 40.0]).via([waypoint]).in_formation(Formation::rows(6));
+    crowd.order(ids.iter().copied(), order).unwrap();
+    let mut nearest = vec![f32::INFINITY; ids.len()];
+    arrive_watched(&mut crowd, &ids, 60.0, |crowd| {
+        for (least, &id) in nearest.iter_mut().zip(&ids) {
+            *least = least.min(at(crowd, id).distance(waypoint));
+        }
+    });
+    // The building's near side is 13 away.
+    assert!(nearest.iter().all(|&least| least < 8.0), "{nearest:?}");
+}

@@ -165,3 +165,18 @@ fn a_crowd_presses_nobody_onto_ground_that_its_route_avoids() {
         assert_eq!(crowd.positions().find(|&(_, [x, y])| is_bog(x as i32, y as i32)), None);
     });
 }
+
+#[test]
+fn a_rank_that_is_too_wide_to_step_out_of_carries_nobody_along() {
+    for offset in 0..5 {
+        let mut crowd = open([96, 48]);
+        let rank = Vec::from_iter((0..30).map(|nth| add(&mut crowd, [8.0, 9.5 + nth as f32])));
+        let start = Vec2::new(30.0, 24.0 + 0.2 * offset as f32);
+        let ox = crowd.insert(Agent::new(start, 0.9, 2.0), ()).unwrap();
+        crowd
+            .order(rank.clone(), Order::to([85.0, 24.0]).in_formation(Formation::rows(30)))
+            .unwrap();
+        arrive(&mut crowd, &rank, 60.0);
+        assert!(at(&crowd, ox).distance(start) < 8.0, "{}", at(&crowd, ox));
+    }
+}

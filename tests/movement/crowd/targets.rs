@@ -232,3 +232,18 @@ fn a_bad_order_names_its_fault_and_the_old_one_stands() {
     assert_eq!(crowd.order([gone, id], Order::chase(other, 1.0)).unwrap_err().index(), Some(0));
     assert_eq!(crowd.goal(id), Some([2.0, 9.0]));
 }
+
+#[test]
+fn the_last_go_round_to_the_far_side_of_a_building() {
+    for offset in 0..6 {
+        let (mut crowd, building) = (open([64; 2]), Aabb2::new([30.0; 2], [36.0; 2]));
+        crowd.fill(building, 0).unwrap();
+        // A column comes straight at the middle of a side. The ring has room for 32.
+        let places = (0..30)
+            .map(|nth| [24.0 - 0.7 * nth as f32, 32.0 + 0.2 * offset as f32 + (nth % 2) as f32]);
+        let ids = Vec::from_iter(places.map(|at| add(&mut crowd, at)));
+        crowd.order(ids.iter().copied(), Order::approach(building, 0.2)).unwrap();
+        arrive(&mut crowd, &ids, 40.0);
+        assert!(ids.iter().all(|&id| gap(&crowd, id, building) <= 0.2));
+    }
+}

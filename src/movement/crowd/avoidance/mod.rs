@@ -28,5 +28,5 @@ pub(super) use lanes::{
 };
 pub(super) use packet::{Surroundings, Worker};
 pub(super) use separation::{Pass, separate};
-pub(super) use steering::{SteeringShare, steer};
+pub(super) use steering::{SteeringShare, close_range, steer};
 pub(super) use wall_constraint::push_out;

@@ -6,7 +6,7 @@
 
 use super::lanes::{Lanes, MembershipLanes};
 use super::vector_list::{Span, VectorList};
-use crate::movement::crowd::storage::{Circle, Membership, OrderSlot, Rank, Strips};
+use crate::movement::crowd::storage::{Circle, Kind, Membership, OrderSlot, Rank, Slot, Strips};
 use crate::support::float::greater;
 use crate::support::memory::bytes;
 use crate::support::simd::{Vec2Lanes, lane_indices, load, store};
@@ -50,6 +50,8 @@ pub(super) struct Found {
     pub close: Span,
     /// Those in sight that have another order, or none.
     pub in_sight: Span,
+    /// Whether one of them may block or chase one of the packet, or the other way round.
+    pub has_hostility: bool,
 }
 
 #[derive(Default)]
@@ -98,6 +100,7 @@ pub(super) struct Candidates<'a> {
     pub circles: &'a [Circle],
     pub ranks: &'a [Rank],
     pub memberships: Option<&'a [Membership]>,
+    pub blocking: Option<(&'a [Kind], &'a [Membership])>,
     pub strips: [&'a Strips; 2],
 }
 
@@ -281,12 +284,28 @@ impl Neighbours {
             true => Span::default(),
             false => unpack::<S>(own, runs, all_in_sight, &mut self.rows),
         };
-        Found { close, in_sight }
+        let own = Run { first: askers.row as u32, len: S::u32s::LEN as u32, lanes: [0; 2] };
+        let has_hostility = candidates.blocking.is_some_and(|all| has_hostility(all, own, runs));
+        Found { close, in_sight, has_hostility }
     }
 
     pub fn bytes(&self) -> usize {
         self.rows.bytes() + self.bits.bytes() + bytes(&self.runs)
     }
+}
+
+/// Most packets are among friends, and then need not look at each neighbour's side.
+#[inline(never)]
+fn has_hostility((kinds, memberships): (&[Kind], &[Membership]), own: Run, runs: &[Run]) -> bool {
+    let (mut groups, mut blocks, mut chases) = (0, 0, false);
+    for run in runs.iter().chain([&own]) {
+        let rows = run.first as usize..(run.first + run.len) as usize;
+        for (kind, membership) in kinds[rows.clone()].iter().zip(&memberships[rows]) {
+            (groups, blocks) = (groups | membership.groups, blocks | kind.blocks);
+            chases |= kind.quarry != Slot::NONE;
+        }
+    }
+    chases || groups & blocks != 0
 }
 
 #[inline(always)]

@@ -74,7 +74,7 @@ impl Surroundings<'_> {
         slots: S::u32s,
     ) -> [S::mask32s; 2] {
         let (simd, row) = (packet.simd, packet.rows.as_slice()[0] as usize);
-        let Some((kinds, memberships)) = self.blocking else {
+        let Some((kinds, memberships)) = self.blocking.filter(|_| packet.has_hostility) else {
             return [S::mask32s::splat(simd, false); 2];
         };
         let (own, other) =
@@ -109,6 +109,8 @@ pub(super) struct Packet<S: Simd> {
     /// The walls and the dear ground around it, as in `Seen`.
     pub ground: S::u32s,
     pub is_stalled: S::mask32s,
+    /// As the search for its neighbours has found.
+    pub has_hostility: bool,
 }
 
 impl<S: Simd> Packet<S> {

@@ -17,6 +17,7 @@ const TELLING: Flags = Flags(
         | Flags::GIVING_WAY.0
         | Flags::SQUEEZING.0
         | Flags::BURIED.0
+        | Flags::BRACED.0
         | Flags::IN_RANGE.0,
 );
 
@@ -114,15 +115,17 @@ impl<S: Simd> Relation<S> {
             wins,
         );
 
+        let (walks, other_walks) = (circle.has(Flags::WALKING), other.circle.has(Flags::WALKING));
         let is_impassable = other.circle.has(Flags::OBSTACLE) | is_blocked;
         let one_is_in_range = is_same_group & (differing & Flags::IN_RANGE.0).simd_ne(0);
         let other_is_firm = is_impassable
-            | one_is_in_range & other.circle.has(Flags::IN_RANGE)
+            | other.circle.has(Flags::BRACED) & circle.has(Flags::WALKING)
+            | other.circle.has(Flags::IN_RANGE)
+                & (one_is_in_range | is_same_group & !other_walks & (walks | !is_stacked))
             | settles_round(&circle, &other.circle, is_same_group);
         let squeezes = ((circle.flags | other.circle.flags) & Flags::SQUEEZING.0).simd_ne(0);
         // Two who cannot push each other still part if they are put on one spot.
         let is_wedged = is_deep & is_impassable;
-        let (walks, other_walks) = (circle.has(Flags::WALKING), other.circle.has(Flags::WALKING));
         let has_right_of_way =
             walks & !other_is_firm & (wins | blocks | one_is_in_range | !other_walks);
         let keeps_range =
@@ -130,6 +133,7 @@ impl<S: Simd> Relation<S> {
         let is_firm = circle.has(Flags::OBSTACLE | Flags::BURIED)
             | blocks & !is_wedged
             | keeps_range
+            | circle.has(Flags::BRACED) & other_walks & !is_deep
             | settles_round(&other.circle, &circle, is_same_group) & !is_deep;
         // Those who walk to their places have room laid out for them, and need no pressing.
         let are_settling = (circle.flags & other.circle.flags & Flags::SETTLING.0).simd_ne(0);
@@ -150,6 +154,7 @@ impl<S: Simd> Relation<S> {
                     other_walks & !is_firm & !other.circle.has(Flags::RETURNING),
                     Seen::TRAFFIC,
                 )
+                | flag::<S>(other.circle.has(Flags::RETURNING), Seen::RETURNER)
                 | Seen::NEIGHBOUR.0,
         }
     }

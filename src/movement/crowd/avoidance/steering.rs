@@ -56,8 +56,9 @@ struct Stages<S: Simd> {
 #[inline(always)]
 pub(crate) fn steer<S: Simd>(simd: S, around: &Surroundings, share: SteeringShare) {
     let SteeringShare { first, trials, progress, handling, lost, worker } = share;
-    let Surroundings { circles, ranks, memberships, strips, .. } = *around;
-    let (candidates, lanes) = (Candidates { circles, ranks, memberships, strips }, S::u32s::LEN);
+    let Surroundings { circles, ranks, memberships, blocking, strips, .. } = *around;
+    let (candidates, lanes) =
+        (Candidates { circles, ranks, memberships, blocking, strips }, S::u32s::LEN);
     let mut slots: [Option<Stages<S>>; BATCH] = [None; BATCH];
     for start in (0..trials.len()).step_by(BATCH * lanes) {
         let batch = &mut slots[..BATCH.min((trials.len() - start) / lanes)];
@@ -69,6 +70,10 @@ pub(crate) fn steer<S: Simd>(simd: S, around: &Surroundings, share: SteeringShar
                 prefetch(circles, ahead);
                 prefetch(around.motions, ahead);
                 prefetch(ranks, ahead);
+                if let Some((kinds, memberships)) = blocking {
+                    prefetch(kinds, ahead);
+                    prefetch(memberships, ahead);
+                }
                 prefetch(around.drives, ahead - READ_AHEAD + 2 * BATCH * lanes);
                 prefetch(progress, ahead - READ_AHEAD + 2 * BATCH * lanes - first);
             }
@@ -93,6 +98,7 @@ pub(crate) fn steer<S: Simd>(simd: S, around: &Surroundings, share: SteeringShar
         }
         for own in batch.iter_mut().flatten() {
             own.found = worker.neighbours.find(simd, &candidates, &own.askers, own.runs);
+            own.packet.has_hostility = own.found.has_hostility;
             if around.dormant > 0 {
                 let asleep = own.packet.own.circle.has(Flags::ASLEEP).to_bitmask();
                 note_dormant(worker, own.found, around.dormant, lanes, asleep);
@@ -134,6 +140,13 @@ pub(crate) fn steer<S: Simd>(simd: S, around: &Surroundings, share: SteeringShar
             }
         }
     }
+}
+
+/// How far beyond its edge an agent looks for those that it may touch, if it can go so far in a step.
+#[inline(always)]
+pub(crate) fn close_range<S: Simd>(radius: S::f32s, stride: S::f32s, reach: S::f32s) -> S::f32s {
+    let reach = reach.max(reach + stride - radius * SHORT_STRIDE);
+    reach.max(radius * CLOSE_RANGE).min(radius * MAX_RANGE)
 }
 
 /// `asleep` has a bit for each lane that is.
@@ -215,6 +228,7 @@ impl<S: Simd> Packet<S> {
             has_turn_rate: none,
             ground,
             is_stalled,
+            has_hostility: false,
         }
     }
 
@@ -234,9 +248,8 @@ impl<S: Simd> Packet<S> {
         // One that stands in a queue cannot get far in this step.
         let reach = motion.velocity.length() + self.acceleration;
         let reach = circle.has(Flags::SHOVED | Flags::STEERED).select(stride, reach.min(stride));
-        let reach = reach.max(reach + stride - radius * SHORT_STRIDE);
-        let close = (stride * time_gap).max(reach).max(radius * CLOSE_RANGE);
-        let close = radius + close.min(radius * MAX_RANGE);
+        let for_gap = (stride * time_gap).min(radius * MAX_RANGE);
+        let close = radius + close_range::<S>(radius, stride, reach).max(for_gap);
         let sight =
             radius + (stride * time_gap.max(2.0)).max(radius * SIGHT_RANGE).min(radius * MAX_RANGE);
         let [close, sight] = [is_obstacle.select(radius, close), is_obstacle.select(radius, sight)];
@@ -258,10 +271,12 @@ impl<S: Simd> Packet<S> {
         let expected = is_walking.select(zero, self.stride * EXPECTED_APPROACH);
         let is_rounding_group =
             circle.has(Flags::SETTLING) & rank.remaining.simd_gt(circle.radius * CLAIM_RANGE);
-        let minded = flag::<S>(is_walking, Flags::OBSTACLE)
+        let minded = flag::<S>(is_walking, Flags::OBSTACLE | Flags::BRACED)
             | flag::<S>(is_rounding_group, Flags::SETTLED)
             | Flags::WALKING.0;
-        let ignored = flag::<S>(circle.has(Flags::SETTLED), Flags::SETTLING) | Flags::SQUEEZING.0;
+        let ignored = flag::<S>(circle.has(Flags::SETTLED), Flags::SETTLING)
+            | flag::<S>(!is_walking, Flags::RETURNING)
+            | Flags::SQUEEZING.0;
         for rows in in_sight.chunks_exact(S::u32s::LEN) {
             let AgentLanes { circle: other, motion: others, rank: its } =
                 around.agents(self.simd, rows);

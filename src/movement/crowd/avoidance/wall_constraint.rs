@@ -55,7 +55,8 @@ pub(super) fn constrain<S: Simd>(
 #[inline(never)]
 fn slide(map: &ClassMap, from: Vec2, radius: f32, to: Vec2) -> Vec2 {
     let space = ConfigSpace { radius: radius.into(), ..map.config_space_of_width(1) };
-    if from == to || !space.fits(from.as_dvec2()) && space.fits(to.as_dvec2()) {
+    let is_short = from.distance_squared(to) < radius * radius;
+    if from == to || space.fits(to.as_dvec2()) && (is_short || !space.fits(from.as_dvec2())) {
         return to;
     }
     space.slide(from.as_dvec2(), (to - from).as_dvec2()).as_vec2()

@@ -43,9 +43,11 @@ pub(crate) struct Gathering {
     pub reach: f32,
     /// The next to be taken is last.
     pub spots: Vec<Spot>,
+    /// The last search found no room, and there is no other before this step.
+    pub full_until: u64,
 }
 
-reusing_clone!([] Gathering { goal, level, reach, spots });
+reusing_clone!([] Gathering { goal, level, reach, spots, full_until });
 
 /// The members of an order who share a surface and a leg.
 #[derive(Default)]

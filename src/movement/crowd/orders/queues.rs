@@ -6,7 +6,7 @@
 use crate::grid::{Coord, Rect};
 use crate::movement::crowd::scale::cell_at;
 use crate::movement::crowd::settings::{
-    CONGESTION_INTERVAL, CONGESTION_STEP, CONGESTION_TILES, QUEUE_RANGE, QUEUE_TIME,
+    CONGESTION_INTERVAL, CONGESTION_STEP, CONGESTION_TILES, QUEUE_AREA, QUEUE_RANGE, QUEUE_TIME,
 };
 use crate::movement::crowd::storage::{Agents, Flags, OrderSlot};
 use crate::movement::nav_grid::{
@@ -21,9 +21,6 @@ use glam::Vec2;
 /// Those who queue are summed over patches of this many sectors a side.
 const PATCH: f32 = 4.0;
 const PATCHES: usize = (TILE + 2 * QUEUE_RANGE) as usize / PATCH as usize;
-
-/// The floor that one who queues takes, in square radii.
-const QUEUE_AREA: f32 = 4.4;
 
 /// The stalled agents of a patch. The sums are whole numbers, so that their order does not matter.
 #[derive(Clone, Copy, Default)]

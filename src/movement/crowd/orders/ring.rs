@@ -38,6 +38,12 @@ impl Ring {
         position.max(self.low).min(self.high) - position
     }
 
+    /// Whether the shorter way round from one position to another is clockwise.
+    pub fn is_clockwise(&self, from: Vec2, to: Vec2) -> bool {
+        let centre = self.low.midpoint(self.high);
+        (from - centre).perp_dot(to - centre) < 0.0
+    }
+
     /// How far a disc is from being in range. It is in range at 0 or less.
     #[inline(always)]
     pub fn shortfall(&self, position: Vec2, radius: f32) -> f32 {

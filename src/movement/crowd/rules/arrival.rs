@@ -5,7 +5,7 @@
 
 use super::gathering;
 use super::paths::{self, Outcome};
-use super::places::{is_at_place, take_nearest_place};
+use super::places::{is_at_place, leave_shared_place, take_nearest_place};
 use super::review::{Review, Way};
 use super::swaps::{Company, look_around, swap_places};
 use crate::movement::crowd::orders::{IssuedOrder, Manoeuvre};
@@ -100,6 +100,9 @@ pub(super) fn way_back(review: &mut Review) -> Option<Way> {
     let Circle { position, radius, .. } = review.circle();
     let is_in_range = review.world.agents.record(review.slot).is_short
         || ring.is_none_or(|ring| ring.shortfall(position, radius) <= 0.0);
+    if ring.is_none() {
+        leave_shared_place(review);
+    }
     let is_home = is_in_range
         && if is_returning {
             is_there(review)

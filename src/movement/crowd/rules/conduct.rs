@@ -3,21 +3,21 @@
 use super::ranges::{self, Approach};
 use super::review::{Review, Way};
 use super::routing::Route;
-use super::{arrival, detours, routing, stalls, waypoints};
+use super::stations::Member;
+use super::{arrival, carried, detours, routing, stalls, waypoints};
 use crate::movement::crowd::orders::Ring;
 use crate::movement::crowd::settings::MAX_REVIEW_INTERVAL;
 use crate::movement::crowd::storage::{Flags, Task};
 
 pub(crate) fn decide(review: &mut Review) {
-    review.set(Flags::ROUTINE | Flags::WAITS_FOR_ROOM, false);
+    review.set(Flags::ROUTINE | Flags::WAITS_FOR_ROOM | Flags::BRACED, false);
     let task = review.world.agents.record(review.slot).task;
     let is_stuck_fast = review.circle().flags.any(Flags::OBSTACLE | Flags::BURIED);
     match task {
         Task::Steered => go_as_steered(review, is_stuck_fast),
         _ if is_stuck_fast => review.sleep(),
-        _ if detours::give_way(review) || detours::escape(review) && detours::give_way(review) => {
-            stalls::resolve(review)
-        }
+        Task::Idle | Task::Arrived if carried::brace(review) => {}
+        _ if detours::give_way(review) => stalls::resolve(review),
         Task::Moving => travel(review),
         Task::Arrived if ring(review).is_some_and(|ring| !ranges::keep_range(review, ring)) => {
             travel(review)
@@ -158,20 +158,33 @@ fn pass_waypoint(review: &mut Review) -> Option<Routine> {
 }
 
 fn keep_formation(review: &mut Review) -> Routine {
-    let member = review.as_member();
-    let on_station = member.and_then(|member| member.way(&review.world.space(review.row)));
-    let on_station = on_station.filter(|_| !review.world.is_blocked(review.row));
-    let ((way, keeps_up), route) = on_station.map_or_else(
-        || {
-            let (way, route) = routing::way_to_goal(review);
-            (review.as_member().map_or((way, false), |member| member.paced(way)), route)
-        },
-        |way| (way, Route::Path),
-    );
+    let on_station = Member::under(review).filter(|_| !review.world.is_blocked(review.row));
+    let on_station = on_station.and_then(|member| member.way(&review.world.space(review.row)));
+    let (way, route) = match on_station {
+        Some((way, _)) => (way, Route::Path),
+        None => routing::way_to_goal(review),
+    };
+    let march = review.world.order(review.row).march();
+    let missed = march.and_then(|march| waypoints::missed_length(review.world, review.row, march));
+    // What is left is counted to the end of the agent's own leg.
+    let (way, keeps_up) = match (on_station, Member::under(review)) {
+        (Some((_, keeps_up)), _) => (way.and_then(-missed.unwrap_or(0.0)), keeps_up),
+        (None, Some(member)) => member.paced(way, missed.unwrap_or(0.0)),
+        (None, None) => (way, false),
+    };
     if keeps_up {
         review.world.agents.progress[review.row].stalled = 0.0;
     }
+    if on_station.is_some() {
+        // Its own path would lead back to bends that it has long passed.
+        review.world.trails.remove(review.slot);
+    }
     follow_route(review, way, route)?;
     review.set(Flags::KEEPS_OFF_DEAR, on_station.is_none());
-    Some(if on_station.is_some() { Flags::ON_STATION } else { Flags::default() })
+    if missed.is_some() {
+        let offset = review.world.stations[review.slot.index()].abs().max_element();
+        waypoints::pass_if_near(review, way.remaining - offset);
+    }
+    let is_routine = on_station.is_some() && missed.is_none();
+    Some(if is_routine { Flags::ON_STATION } else { Flags::default() })
 }

@@ -6,27 +6,13 @@ use super::trace::{project, trace};
 use crate::grid::Rect;
 use crate::movement::crowd::orders::{Detour, Manoeuvre, Purpose, Stall, Waypoints};
 use crate::movement::crowd::settings::{
-    DODGE_CLEARANCE, MAX_CARRY, SAME_WAY, SLOWER, STALL_ON_WALL,
+    DETOUR_TIME, DODGE_CLEARANCE, MAX_BACKING, MAX_WAIT, PUSHING_WEIGHT, SLOWER, STALL_ON_WALL,
+    WAIT_INTERVAL,
 };
 use crate::movement::crowd::storage::{Agents, Flags, OrderSlot, Progress, Slot, Task};
 use crate::movement::nav_grid::ConfigSpace;
 use crate::support::float::{greater, lesser};
 use glam::Vec2;
-
-/// What a step through an agent that could be pushed aside costs beyond one on open ground.
-const PUSHING_WEIGHT: u8 = 3;
-
-/// In radius times. A detour is given up after this long, and twice its own walk.
-const PATIENCE: f32 = 8.0;
-
-/// In radius times, the longest that an agent waits for another to pass.
-const MAX_WAIT: f32 = 60.0;
-
-/// In radii. An agent goes no further than this to let another by, and the width of the two.
-const MAX_BACKING: f32 = 14.0;
-
-/// In steps, between two looks at whether it has.
-const WAIT_INTERVAL: u32 = 4;
 
 /// Whom a bypass goes round, besides obstacles.
 #[derive(Clone, Copy, PartialEq)]
@@ -174,7 +160,8 @@ fn length_from(start: Vec2, waypoints: &Waypoints) -> f32 {
 fn begin(review: &mut Review, waypoints: Waypoints, purpose: Purpose, more_time: f32) {
     let circle = review.circle();
     let length = length_from(circle.position, &waypoints);
-    let until = review.after(PATIENCE + more_time + 2.0 * length / greater(circle.radius, 0.125));
+    let until =
+        review.after(DETOUR_TIME + more_time + 2.0 * length / greater(circle.radius, 0.125));
     review.set_manoeuvre(Manoeuvre {
         detour: Some(Detour { waypoints, purpose, until }),
         waits_behind: None,
@@ -296,59 +283,4 @@ pub(super) fn ask_for_way(review: &mut Review, other: Slot) -> bool {
     }
     review.tools.trace = line;
     waypoints.is_some()
-}
-
-/// For one who stands, and is carried along in the notch between walkers. It takes the shortest
-/// step out of the way of them all, and returns whether it found one.
-pub(super) fn escape(review: &mut Review) -> bool {
-    let (agents, circle) = (&review.world.agents, review.circle());
-    if circle.flags.any(Flags::WALKING | Flags::SHOVED)
-        || review.progress().gain <= MAX_CARRY * circle.radius
-    {
-        return false;
-    }
-    let (along, reach) = (
-        agents.motions[review.row].velocity.normalize_or_zero(),
-        ShortPath::reach_for(circle.radius),
-    );
-    let (mut front, mut nearest) = (std::mem::take(&mut review.tools.points[0]), None);
-    front.clear();
-    agents.for_each_near(circle.position, reach, &mut |row| {
-        let other = agents.circles[row];
-        if agents.heading(row).dot(along) > SAME_WAY && agents.meet(row, review.row) {
-            let gap = other.position.distance(circle.position) - other.radius - circle.radius;
-            front.push((agents.heading(row), row as u32));
-            nearest = nearest.max((gap < circle.radius).then_some(agents.ranks[row].slot));
-        }
-    });
-    let lanes = |agents: &Agents, at: Vec2| {
-        front.iter().any(|&(heading, row)| {
-            let other = agents.circles[row as usize];
-            heading.perp_dot(at - other.position).abs() < 1.05 * (other.radius + circle.radius)
-        })
-    };
-    let found = nearest.filter(|_| review.budget.allows(review.budget.local)).and_then(|to| {
-        survey(review, circle.position, &|agents, row| {
-            if agents.circles[row].flags.any(Flags::WALKING) {
-                (SOLID, 0.9)
-            } else {
-                (PUSHING_WEIGHT, 0.85)
-            }
-        });
-        let agents = &review.world.agents;
-        let target =
-            Target { accepts: &|at| !lanes(agents, at), aim: None, least_gain: f32::INFINITY };
-        let search = review.tools.short_path.get_or_insert_default();
-        let waypoints = search.search(&review.world.bare_space(review.row), &target);
-        review.budget.local -= search.work;
-        Some((
-            waypoints?,
-            Purpose::GiveWay {
-                to,
-                passed_at: agents.ranks[agents.row(to)].remaining - 2.0 * reach,
-            },
-        ))
-    });
-    review.tools.points[0] = front;
-    found.map(|(waypoints, purpose)| begin(review, waypoints, purpose, 0.0)).is_some()
 }

@@ -3,14 +3,13 @@
 use super::review::Way;
 use crate::grid::Coord;
 use crate::movement::crowd::scale::position_of;
-use crate::movement::crowd::settings::{STEADY_FLOW, STEADY_FLOW_BY_WALL};
+use crate::movement::crowd::settings::{
+    LAST_STRETCH, STEADY_EVEN_FLOW, STEADY_FLOW, STEADY_FLOW_BY_WALL,
+};
 use crate::movement::nav_grid::NavGrid;
 use crate::movement::routes::{Destination, Flow, Heading, Router};
 use crate::support::float::lesser;
 use glam::Vec2;
-
-/// Within this many sectors of its goal, an agent goes straight there.
-const LAST_STRETCH: f32 = 1.5;
 
 /// A way bends where its direction has less than this cosine with the first.
 const BEND: f32 = 0.8;
@@ -62,22 +61,21 @@ impl<'a> FlowReader<'a> {
         let (way, goal) = match flow {
             Flow::Straight(goal) => self.straight(position, goal),
             Flow::Field(field) => match field.sample(block, within)? {
-                Heading { direction, length, goal }
+                Heading { direction, length, goal, .. }
                     if length < LAST_STRETCH || direction == Vec2::ZERO =>
                 {
                     self.straight(position, goal)
                 }
-                Heading { direction, length, goal } => {
+                Heading { direction, length, goal, is_even } => {
                     // From beside the block, it makes for that too.
                     let heading = if within == offset {
                         direction
                     } else {
                         (direction - offset).normalize_or(direction)
                     };
-                    let steady_for = lesser(
-                        if is_by_wall { STEADY_FLOW_BY_WALL } else { STEADY_FLOW },
-                        length / 8.0,
-                    );
+                    let in_the_open = if is_even { STEADY_EVEN_FLOW } else { STEADY_FLOW };
+                    let steady_for = if is_by_wall { STEADY_FLOW_BY_WALL } else { in_the_open };
+                    let steady_for = lesser(steady_for, length / 8.0);
                     let straight_for = if stride > 0.5 {
                         self.length_to_bend(position, heading, stride)
                     } else {

@@ -1,14 +1,13 @@
 //! Laying out a formation, and giving its members their stations and, at the end, their places.
 
 use super::floor::Plan;
-use super::marches::Leader;
 use super::matching::rematch;
 use super::paths::is_in_sight;
-use super::review::Tools;
+use super::review::{Budget, Tools};
 use crate::movement::crowd::order::Pattern;
-use crate::movement::crowd::orders::patch_radius;
+use crate::movement::crowd::orders::{March, patch_radius};
 use crate::movement::crowd::scale::position_of;
-use crate::movement::crowd::settings::{ABOUT_TURN, LOOSE_GROUP, RANK_SPACING};
+use crate::movement::crowd::settings::{ABOUT_TURN, MAX_DETOUR, MAX_KEPT, RANK_SPACING};
 use crate::movement::crowd::storage::{Circle, Flags, OrderSlot, Slot};
 use crate::movement::crowd::world::World;
 use crate::movement::nav_grid::Segment;
@@ -18,14 +17,17 @@ use crate::support::float::{greater, lesser};
 use crate::support::vector::to_dvec2;
 use glam::Vec2;
 
-/// A place that is this many times further on foot than it looks, and a few sectors, is beyond a wall.
-const MAX_DETOUR: f32 = 1.5;
-
 /// In sectors. No station is further from the anchor.
 const MAX_OFFSET: f32 = 1e5;
 
-/// A formation that is kept closes up to this many times the radius of a tight group.
-const MAX_KEPT: f32 = 4.0 * LOOSE_GROUP;
+/// A formation whose march has been taken out of its order for now.
+pub(super) struct Leader<'a> {
+    pub world: &'a mut World,
+    pub tools: &'a mut Tools,
+    pub budget: &'a mut Budget,
+    pub number: OrderSlot,
+    pub march: March,
+}
 
 fn pattern(world: &World, number: OrderSlot) -> (Pattern, &[[f32; 2]]) {
     let formation = world.book[number].plan.as_ref().and_then(|plan| plan.order.formation.as_ref());

@@ -10,7 +10,8 @@ use super::paths::is_in_sight;
 use super::review::Review;
 use crate::movement::crowd::orders::{Gathering, Spot, patch_radius};
 use crate::movement::crowd::settings::{
-    CLAIM_RANGE, COHORT_RANGE, MAX_COHORT, MAX_MOVING_COHORT, MOVING_STEPS, NEAR_SIDE_BIAS,
+    CLAIM_RANGE, COHORT_RANGE, FULL_STEPS, MAX_COHORT, MAX_MOVING_COHORT, MOVING_STEPS,
+    NEAR_SIDE_BIAS,
 };
 use crate::movement::crowd::storage::{Task, level_of};
 use crate::movement::crowd::world::World;
@@ -43,10 +44,15 @@ pub(super) fn deal(review: &mut Review, centre: Vec2) -> bool {
         let new = gatherings.extend_by_one();
         (new.goal, new.level, new.reach) = (goal as u16, level_of(radius) as u8, 0.0);
         new.spots.clear();
+        new.full_until = 0;
         gatherings.len() - 1
     });
     let mut gathering = std::mem::take(&mut review.world.squad_mut(review.row).gatherings[number]);
-    if !take_next(review, &mut gathering) && review.budget.allows(review.budget.local) {
+    let may_have_room = review.world.router.now >= gathering.full_until;
+    if !take_next(review, &mut gathering)
+        && may_have_room
+        && review.budget.allows(review.budget.local)
+    {
         lay_out(review, &mut gathering, centre);
         if !review.world.agents.record(review.slot).has_place {
             take_next(review, &mut gathering);
@@ -147,6 +153,9 @@ fn lay_out(review: &mut Review, gathering: &mut Gathering, centre: Vec2) {
         spot.lateness = (1.0 - depth_weight) * spot.lateness + bias * walk;
     });
     review.budget.local -= tools.floor.work;
+    if tools.spots.is_empty() {
+        gathering.full_until = world.router.now + FULL_STEPS;
+    }
 
     let [members, spots] = &mut tools.points;
     members.clear();

@@ -2,18 +2,15 @@
 
 use super::arrival::{claim_range, take_place};
 use super::detours::{self, Round};
-use super::places::{BYPASS_TRIES, is_short_of_goal, take_nearest_place};
-use super::ranges::{ask_for_room, is_lining_up, wait_for_room};
+use super::places::{is_short_of_goal, take_nearest_place};
+use super::ranges::{ask_for_room, is_lining_up, move_up, wait_for_room};
 use super::review::Review;
 use super::trace::{samples, trace};
 use crate::movement::crowd::orders::patch_radius;
-use crate::movement::crowd::settings::{CLAIM_RANGE, FORMATION_TRIES};
+use crate::movement::crowd::settings::{BYPASS_TRIES, CLAIM_RANGE, FORMATION_TRIES, RIM_RANGE};
 use crate::movement::crowd::storage::{Circle, Flags, OrderSlot};
 use crate::movement::crowd::world::World;
 use crate::support::float::lesser;
-
-/// In radii. An agent looks so far along its way for a free place.
-const RIM_RANGE: f32 = 128.0;
 
 fn rim_distance(world: &World, row: usize, radius: f32) -> f32 {
     claim_range(world.order(row), world.squad(row).reach, radius)
@@ -46,7 +43,7 @@ fn keeps_place(review: &Review) -> bool {
 /// Whether one who has settled stands among those that the agent is to settle with.
 pub(super) fn settles_beside(review: &Review, other: usize) -> bool {
     let (agents, flags) = (&review.world.agents, review.circle().flags);
-    if keeps_place(review) {
+    if keeps_place(review) || agents.kind(other).quarry == review.slot {
         return false;
     }
     flags.any(Flags::SETTLING) || share_patch(review.world, review.row, other) || {
@@ -90,6 +87,10 @@ pub(super) fn settle_beside(review: &mut Review, other: usize, tries: u32) -> bo
     let ring = review.world.order(review.row).plan.as_ref().and_then(|plan| plan.ring);
     let is_ranged = ring.is_some() && !review.world.agents.record(review.slot).is_short;
     if is_ranged {
+        let patience = if is_lining_up(review) { 4 * BYPASS_TRIES } else { BYPASS_TRIES };
+        if tries > patience && move_up(review, other) {
+            return true;
+        }
         ask_for_room(review, other);
         if is_lining_up(review) {
             return true;

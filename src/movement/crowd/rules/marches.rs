@@ -1,10 +1,11 @@
 //! Leading a formation: planning its line, setting its pace, and ending its march.
 
-use super::formations;
+use super::formations::{self, Leader};
 use super::paths::is_in_sight;
 use super::review::{Budget, Tools};
 use super::stations::closing_time;
-use crate::movement::crowd::orders::{Bend, March, aim_point};
+use super::waypoints::missed_length;
+use crate::movement::crowd::orders::{Bend, aim_point};
 use crate::movement::crowd::scale::{Scale, position_of};
 use crate::movement::crowd::settings::{
     ABOUT_TURN, LAG_TOLERANCE, LEASH, MARCH_INTERVAL, MARCH_PACES, STRAGGLING,
@@ -15,15 +16,6 @@ use crate::movement::nav_grid::ConfigSpace;
 use crate::support::float::{greater, lesser};
 use glam::{DVec2, Vec2};
 
-/// A formation whose march has been taken out of its order for now.
-pub(super) struct Leader<'a> {
-    pub world: &'a mut World,
-    pub tools: &'a mut Tools,
-    pub budget: &'a mut Budget,
-    pub number: OrderSlot,
-    pub march: March,
-}
-
 /// How the members stand, of those who can walk.
 struct Muster {
     /// The row of the one who needs the most room.
@@ -33,6 +25,8 @@ struct Muster {
     pace: f32,
     /// The least and the most that one is behind its station, stragglers aside.
     lags: [f32; 2],
+    /// The most, of those who are not stuck.
+    rear: f32,
 }
 
 /// Moves the anchor of an order that has a march, and now and then looks at its members.
@@ -64,7 +58,7 @@ pub(crate) fn lead(
 impl Leader<'_> {
     /// Returns whether the march goes on.
     fn review(&mut self, scale: &Scale) -> bool {
-        let Some(Muster { guide, slowest, pace, lags: [least, most] }) = self.muster() else {
+        let Some(Muster { guide, slowest, pace, lags: [least, most], rear }) = self.muster() else {
             self.march.pace = 0.0;
             return true;
         };
@@ -90,7 +84,7 @@ impl Leader<'_> {
         // If all are ahead, they have found a shorter way.
         march.travelled = lesser(march.travelled + greater(-most - radius, 0.0), march.end().along);
         march.forward = march.direction(march.travelled);
-        self.look_ahead(guide, scale.stride(slowest), greater(least, 0.0))
+        self.look_ahead(guide, scale.stride(slowest), [greater(least, 0.0), rear])
     }
 
     /// `None` if nobody can walk.
@@ -98,7 +92,7 @@ impl Leader<'_> {
         let (world, agents, march) = (&*self.world, &self.world.agents, &self.march);
         let (mut guide, mut slowest, mut lags) =
             (None, f32::INFINITY, [f32::INFINITY, f32::NEG_INFINITY]);
-        let mut pace = f32::INFINITY;
+        let (mut pace, mut rear) = (f32::INFINITY, 0.0);
         for row in world.members(self.number).map(|member| agents.row(member)) {
             let (circle, rank) = (agents.circles[row], agents.ranks[row]);
             if circle.flags.any(Flags::OBSTACLE | Flags::BURIED) {
@@ -109,15 +103,18 @@ impl Leader<'_> {
             (guide, slowest) = (guide.max(Some(needs)), lesser(slowest, agents.drives[row].speed));
             let left =
                 march.is_planned().then(|| march.remaining(world.stations[rank.slot.index()]));
-            let lag = left
-                .map_or(0.0, |left| rank.remaining - world.squad(row).beyond - greater(left, 0.0));
+            let beyond = world.squad(row).beyond - missed_length(world, row, march).unwrap_or(0.0);
+            let lag = left.map_or(0.0, |left| rank.remaining - beyond - greater(left, 0.0));
             if lag < STRAGGLING * (march.extent.max_element() + 4.0 * circle.radius) {
                 let tolerance = LAG_TOLERANCE * circle.radius + march.extent.max_element();
                 pace = lesser(pace, agents.drives[row].speed * (1.0 - lag / tolerance));
                 lags = [lesser(lags[0], lag), greater(lags[1], lag)];
+                let gets_on =
+                    circle.flags.any(Flags::WALKING) && !world.manoeuvres.contains_key(&rank.slot);
+                rear = if gets_on { greater(rear, lag) } else { rear };
             }
         }
-        guide.map(|(.., guide)| Muster { guide, slowest, pace, lags })
+        guide.map(|(.., guide)| Muster { guide, slowest, pace, lags, rear })
     }
 
     /// Where the march's leg ends.
@@ -230,8 +227,8 @@ impl Leader<'_> {
     }
 
     /// Goes on to the next leg in time, and ends the march at the last. Returns whether it goes on.
-    /// Everyone is at least `lag` behind.
-    fn look_ahead(&mut self, guide: usize, stride: f32, lag: f32) -> bool {
+    /// Everyone is at least `lag` behind, and nobody who gets on is more than `rear`.
+    fn look_ahead(&mut self, guide: usize, stride: f32, [lag, rear]: [f32; 2]) -> bool {
         let radius = self.world.agents.circles[guide].radius;
         // How far its members look ahead, and how far it gets by its next review.
         let (lead, leap) = (stride * closing_time(radius, stride), stride * MARCH_INTERVAL as f32);
@@ -246,10 +243,11 @@ impl Leader<'_> {
                 None => left < leap + radius,
             };
             if is_over && plan.ring.is_none() {
+                self.bring_members_to(self.march.leg);
                 formations::give_places(self);
             }
             return !is_over;
-        } else if left + lag > reach + lead + leap || !self.budget.allows(self.budget.paths) {
+        } else if left + lag > reach + leap || !self.budget.allows(self.budget.paths) {
             return true;
         }
         let (old, next) = (
@@ -263,7 +261,7 @@ impl Leader<'_> {
         // The front would march back through the rear, so all turn about where they stand.
         if -behind.normalize_or_zero().dot(ahead.normalize_or_zero()) < ABOUT_TURN {
             self.march.line.truncate(old.0);
-            if left + lag > 0.25 * leap + radius {
+            if left + lag > 0.25 * leap + radius || rear > reach + LAG_TOLERANCE * radius {
                 (_, self.march.leg, self.march.goal, self.march.is_short) = old;
                 return true;
             }
@@ -271,12 +269,19 @@ impl Leader<'_> {
         } else {
             self.march.drop_passed();
         }
+        // Each passes the waypoint by itself, but one who has missed the last too goes without that.
+        self.bring_members_to(old.1);
+        true
+    }
+
+    fn bring_members_to(&mut self, leg: u32) {
         self.world.list_members(self.number, &mut self.tools.keys, |_| true);
         for &member in &self.tools.keys {
             let row = self.world.agents.wake(Slot(member as u32));
-            self.world.change_leg(row, next);
+            if self.world.squad(row).leg != leg {
+                self.world.change_leg(row, leg);
+            }
         }
-        true
     }
 }
 

@@ -12,9 +12,11 @@
 //! | `ranges` | It arrives in range of its target, on a ring. |
 //! | `stations` | It keeps its own in a formation, which `formations` lays out and `marches` leads. |
 //! | `stalls` | One who makes no headway goes round, asks for way, waits, or squeezes past. |
+//! | `carried` | One who is pushed along braces itself. |
 //! | `detours` | How it goes round and gives way, by a `short_path` along the `trace` of a way. |
 
 mod arrival;
+mod carried;
 mod conduct;
 mod detours;
 mod floor;

@@ -2,7 +2,9 @@
 
 use super::review::{Review, Way};
 use crate::movement::crowd::orders::Trail;
-use crate::movement::crowd::settings::{AVOIDED_COST, LOCAL_BUDGET, REPATH_INTERVAL, STEADY_FLOW};
+use crate::movement::crowd::settings::{
+    AVOIDED_COST, LOCAL_BUDGET, LOOK_AHEAD, REPATH_INTERVAL, SHARING_RANGE, STEADY_FLOW,
+};
 use crate::movement::crowd::storage::Flags;
 use crate::movement::nav_grid::{ConfigSpace, Endpoint};
 use crate::support::float::{greater, lesser};
@@ -10,14 +12,6 @@ use glam::Vec2;
 
 /// The margin of a line that only has to miss the closed blocks.
 const THIN: f64 = 1e-3;
-
-/// In sectors. An agent looks for a shortcut from this far before a bend, and a diameter more, to
-/// as far beyond it.
-const LOOK_AHEAD: f32 = 1.0;
-
-/// In sectors. One who is this near to another of its squad takes the same path, if it can see its
-/// first bend.
-const SHARING_RANGE: f32 = 12.0;
 
 pub(super) enum Outcome {
     /// With the number of the end that it leads to.

@@ -1,19 +1,15 @@
 //! Changing an agent's place for one that it can get to.
 
 use super::review::Review;
-use crate::movement::crowd::settings::RETURN_DISTANCE;
+use crate::movement::crowd::settings::{
+    BYPASS_TRIES, CLAIM_RANGE, OUSTING_RANGE, RETURN_DISTANCE, SHARED_PLACE,
+};
 use crate::movement::crowd::storage::{Agents, Entry, Slot, Task};
 use crate::movement::crowd::world::{OVERLAP, World};
 use crate::movement::routes::GoalKind;
 use crate::support::counting_sort::sort_keys;
 use crate::support::float::greater;
 use glam::Vec2;
-
-/// So many tries at going round those who have settled, before an agent settles beside them.
-pub(super) const BYPASS_TRIES: u32 = 2;
-
-/// In radii. One who is further than this from its place takes another if someone settles on it.
-const OUSTING_RANGE: f32 = 12.0;
 
 pub(super) fn is_at_place(agents: &Agents, row: usize) -> bool {
     let (circle, place) = (agents.circles[row], agents.record(agents.ranks[row].slot).place);
@@ -77,6 +73,23 @@ pub(super) fn take_nearest_place(review: &mut Review) {
     (review.tools.keys, review.budget.local) = (ousted, review.budget.local - 16);
     review.world.agents.record_mut(review.slot).is_short = is_short;
     change_place(review.world, row, place);
+}
+
+/// Two whose places overlap would push each other off them in turn, for ever. So one who has been
+/// pushed a little way off such a place stays where it is.
+pub(super) fn leave_shared_place(review: &mut Review) {
+    let (world, circle, row) = (&*review.world, review.circle(), review.row);
+    let (agents, place) = (&world.agents, world.agents.record(review.slot).place);
+    let is_rival = &mut |other: &Entry| {
+        let its = agents.row(other.owner);
+        its != row && agents.record(other.owner).task == Task::Arrived && agents.meet(row, its)
+    };
+    if !is_at_place(agents, row)
+        && place.distance(circle.position) < CLAIM_RANGE * circle.radius
+        && world.places.any_near(place, SHARED_PLACE * circle.radius, is_rival)
+    {
+        review.world.set_place(row, Some(circle.position));
+    }
 }
 
 /// Whether walls keep the agent from the goal that it was given.

@@ -5,22 +5,20 @@
 
 use super::arrival::{self, arrive, take_place, towards_place};
 use super::paths::is_in_sight;
-use super::places::{BYPASS_TRIES, change_place};
+use super::places::change_place;
 use super::review::{Review, Way};
 use super::swaps::swap_places;
 use crate::movement::crowd::orders::{Manoeuvre, Ring};
 use crate::movement::crowd::settings::{
-    ARRIVAL_IN_RANGE, MAX_REVIEW_INTERVAL, MAX_RING_PLACES, RING_CLAIM_RANGE, RING_LANE, RING_SNAP,
-    RING_SPACING, SLOWING_DISTANCE, STALL_ON_RING, STALL_ON_STANDING, STALL_ON_WALKER,
+    ARRIVAL_IN_RANGE, BYPASS_TRIES, HIDDEN_PLACE, MAX_REVIEW_INTERVAL, MAX_RING_PLACES,
+    RING_CLAIM_RANGE, RING_LANE, RING_SNAP, RING_SPACING, SLOWING_DISTANCE, STALL_ON_RING,
+    STALL_ON_STANDING, STALL_ON_WALKER,
 };
 use crate::movement::crowd::storage::{Circle, Entry, Flags, Slot, Task};
 use crate::movement::crowd::world::OVERLAP;
 use crate::support::counting_sort::sort_keys;
 use crate::support::float::{greater, lesser};
 use glam::Vec2;
-
-/// A place that cannot be seen counts as this many times as far.
-const HIDDEN: f32 = 2.0;
 
 pub(super) enum Approach {
     Way(Way),
@@ -203,12 +201,13 @@ fn way_round(review: &Review, ring: Ring) -> Option<Way> {
     }
     let lane = ring.offset_for(circle.radius) + RING_LANE * circle.radius;
     let (entry, exit) = (ring.nearest(circle.position, lane), ring.nearest(place, lane));
-    let along = ring.to_target(circle.position).normalize_or_zero().perp();
+    let clockwise = ring.to_target(circle.position).normalize_or_zero().perp();
+    let along = if ring.is_clockwise(circle.position, place) { clockwise } else { -clockwise };
     let ahead = lesser(
         3.0 * circle.radius + lesser(entry.distance(circle.position), lane),
         entry.distance(exit),
     );
-    let aim = ring.nearest(entry + along * ahead.copysign(along.dot(exit - entry)), lane);
+    let aim = ring.nearest(entry + along * ahead, lane);
     let way = Way::towards(circle.position, aim, aim.distance(place));
     is_in_sight(&review.world.space(review.row), circle.position, aim).then_some(way)
 }
@@ -240,7 +239,8 @@ fn may_take(review: &Review, place: Vec2, lead: f32) -> bool {
         let is_behind = agents.record(other.owner).task == Task::Moving
             && agents.circles[row].position.distance(other.position)
                 > circle.position.distance(place) + lead;
-        other.owner != review.slot && agents.meet(row, review.row) && !is_behind
+        let is_other = other.owner != review.slot && other.owner != agents.kind(review.row).quarry;
+        is_other && agents.meet(row, review.row) && !is_behind
     };
     !world.places.any_near(place, OVERLAP * circle.radius, &mut |other| keeps(other))
         && !world.is_obstructed(review.row, place)
@@ -276,8 +276,11 @@ fn take_nearest(review: &mut Review, ring: Ring) -> Room {
             room = if let Room::OutOfReach = room { Room::Full } else { room };
             continue;
         }
-        let cost =
-            if is_in_sight(&space, circle.position, place) { distance } else { HIDDEN * distance };
+        let cost = if is_in_sight(&space, circle.position, place) {
+            distance
+        } else {
+            HIDDEN_PLACE * distance
+        };
         (room, least) = if cost < least { (Room::At(place), cost) } else { (room, least) };
         // No place is nearer than the one straight ahead.
         if nth == 0
@@ -341,6 +344,27 @@ pub(super) fn ask_for_room(review: &mut Review, other: usize) {
     if is_off && circle.flags.any(Flags::IN_RANGE) {
         review.of(slot).set(Flags::RETURNING, true);
     }
+}
+
+/// Those in range may shut the only way to the agent's place. One of them then goes on to that, and
+/// leaves it its own. Returns whether the other does.
+pub(super) fn move_up(review: &mut Review, other: usize) -> bool {
+    let (world, agents) = (&*review.world, &review.world.agents);
+    let ([own, its], slot) = ([review.circle(), agents.circles[other]], agents.ranks[other].slot);
+    let (record, vacated) = (agents.record(review.slot), agents.record(slot).place);
+    let place = record.place;
+    let moves = record.has_place
+        && its.flags.any(Flags::IN_RANGE)
+        && !its.flags.any(Flags::OBSTACLE)
+        && (agents.ranks[other].order, its.radius) == (agents.ranks[review.row].order, own.radius)
+        && world.bare_space(other).is_clear(its.position.as_dvec2(), place.as_dvec2());
+    if moves {
+        review.world.forget_way(review.row);
+        change_place(review.world, review.row, vacated);
+        change_place(review.world, other, place);
+        review.of(slot).set(Flags::RETURNING, true);
+    }
+    moves
 }
 
 /// For one that has arrived. Returns false if it has set off again, since its target has moved.

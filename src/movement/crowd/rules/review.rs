@@ -2,7 +2,6 @@
 
 use super::floor::Floor;
 use super::short_path::ShortPath;
-use super::stations::Member;
 use crate::geometry::LIMIT;
 use crate::movement::crowd::orders::{Manoeuvre, Spot};
 use crate::movement::crowd::scale::Scale;
@@ -199,23 +198,6 @@ impl Review<'_> {
     pub(super) fn after(&self, radius_times: f32) -> f64 {
         self.world.time
             + f64::from(radius_times * self.radius_time()) * f64::from(self.scale.time_step)
-    }
-
-    /// `None` unless it is in a formation that has set off.
-    pub(super) fn as_member(&self) -> Option<Member<'_>> {
-        let march = self
-            .world
-            .order(self.row)
-            .march()
-            .filter(|march| march.is_planned() && !march.has_newcomers)?;
-        let station = self.world.stations[self.slot.index()];
-        Some(Member {
-            march,
-            station,
-            circle: self.circle(),
-            stride: self.stride(),
-            scale: &self.scale,
-        })
     }
 
     pub(super) fn manoeuvre(&self) -> Manoeuvre {

@@ -9,7 +9,7 @@ use super::review::{Review, Way};
 use crate::grid::Coord;
 use crate::movement::crowd::orders::check_fallbacks;
 use crate::movement::crowd::scale::position_of;
-use crate::movement::crowd::settings::FLOW_PATIENCE;
+use crate::movement::crowd::settings::{FLOW_PATIENCE, RETRY_DISTANCE};
 use crate::movement::crowd::world::World;
 use crate::movement::nav_grid::ConfigSpace;
 use crate::movement::routes::Service;
@@ -19,9 +19,6 @@ const FALLBACK_WORK: i64 = 1024;
 
 /// The most goals that a path is tried to. It is as many as can tie round a building.
 const MAX_ENDS: usize = 8;
-
-/// In sectors. Until its route is ready, an agent looks again after so far.
-const RETRY_DISTANCE: f32 = 0.5;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Route {

@@ -11,19 +11,13 @@ use super::review::Review;
 use super::trace::{samples, trace};
 use crate::movement::crowd::orders::{Manoeuvre, Stall};
 use crate::movement::crowd::settings::{
-    HEADWAY, HEAVY, MAX_CRAMPED_DEMANDS, MAX_DEMANDS, MAX_REVIEW_INTERVAL, PATIENCE_WITH_SETTLED,
-    PATIENCE_WITH_SMALL, QUEUE_TIME, RETRY_TIME, ROOM_RANGE, SAME_WAY, SLOWER, STALL_MEMORY,
-    STALL_ON_OPPONENT, STALL_ON_SHOVING, STALL_ON_STANDING, STALL_ON_WALKER, STALL_ON_WALL,
-    STANDOFF_STEPS,
+    FIRST_TRIES, HEADWAY, HEAVY, IN_FRONT, LONGEST_CYCLE, MAX_CRAMPED_DEMANDS, MAX_DEMANDS,
+    MAX_REVIEW_INTERVAL, PATIENCE_WITH_SETTLED, PATIENCE_WITH_SMALL, QUEUE_TIME, RETRY_TIME,
+    ROOM_RANGE, SAME_WAY, SLOWER, STALL_MEMORY, STALL_ON_OPPONENT, STALL_ON_SHOVING,
+    STALL_ON_STANDING, STALL_ON_WALKER, STALL_ON_WALL, STANDOFF_STEPS,
 };
 use crate::movement::crowd::storage::{Agents, Flags, OrderSlot, Slot};
 use crate::support::counting_sort::sort_keys;
-
-/// A deadlock is looked for among so many agents, each held up by the next.
-const LONGEST_CYCLE: usize = 6;
-
-/// After so many tries at getting its own way, an agent also tries the other side's.
-const FIRST_TRIES: u32 = 3;
 
 /// What holds an agent up. Each has the other's row.
 #[derive(Clone, Copy)]
@@ -173,10 +167,14 @@ fn is_in_cycle(agents: &Agents, row: usize, other: usize) -> bool {
 fn in_front(review: &Review) -> Option<usize> {
     let (agents, circle) = (&review.world.agents, review.circle());
     let (heading, mut best) = (agents.heading(review.row), None);
+    // With no wall to blame, it is wedged in a gap that it nearly fits.
+    let is_wedged =
+        review.progress().stalled > STALL_ON_WALL && !review.world.is_by_wall(review.row);
+    let least = if is_wedged { 0.0 } else { IN_FRONT };
     agents.for_each_near(circle.position, 1.6 * circle.radius, &mut |row| {
         let ahead =
             (agents.circles[row].position - circle.position).normalize_or_zero().dot(heading);
-        if ahead > 0.3
+        if ahead > least
             && agents.meet(row, review.row)
             && best.is_none_or(|best| (ahead, row) > best)
         {
@@ -222,6 +220,13 @@ fn act(review: &mut Review, hindrance: Hindrance, stall: Stall) {
                 } else if is_standoff(&review.world.agents, review.row, other) {
                     // While it stands it is an obstacle, so the other finds a way round or waits.
                     review.wait(STANDOFF_STEPS)
+                } else if stall.tries > 4 * FIRST_TRIES
+                    && round == Round::Obstacles
+                    && !flags.any(Flags::SETTLING | Flags::RETURNING)
+                {
+                    // Its route is too coarse to know that it is shut in.
+                    wait_behind(review, other);
+                    review.set(Flags::WAITS_FOR_ROOM, true)
                 } else {
                     latecomers::settle_if_near(review, 1.0)
                 }
@@ -244,7 +249,13 @@ fn act(review: &mut Review, hindrance: Hindrance, stall: Stall) {
         {
             latecomers::settle_beside(review, other, stall.tries);
         }
-        Hindrance::Standing(other) | Hindrance::Deadlock(other) => get_past(review, other, stall),
+        Hindrance::Standing(other) | Hindrance::Deadlock(other) => {
+            // One who stands on its place may be hemmed in there.
+            if stall.demands > 4 * FIRST_TRIES && flags.any(Flags::SETTLING) {
+                latecomers::settle_if_near(review, 0.0);
+            }
+            get_past(review, other, stall)
+        }
         _ => {}
     }
 }
@@ -396,15 +407,24 @@ fn wait_behind(review: &mut Review, other: usize) {
 pub(super) fn keeps_waiting(review: &mut Review) -> bool {
     let Some(other) = review.manoeuvre().waits_behind else { return false };
     let (agents, circle) = (&review.world.agents, review.circle());
-    let is_still_there =
-        agents.find_row(other).map(|row| agents.circles[row]).is_some_and(|other| {
-            other.position.distance(circle.position) < other.radius + 4.0 * circle.radius
-        });
-    let waits = is_still_there && review.world.is_blocked(review.row);
-    if waits {
-        review.wait(MAX_REVIEW_INTERVAL)
-    } else {
-        review.set_manoeuvre(Manoeuvre::default())
+    let other = agents.find_row(other).filter(|&row| {
+        let other = agents.circles[row];
+        other.position.distance(circle.position) < other.radius + 4.0 * circle.radius
+    });
+    if other.is_some() && review.world.is_blocked(review.row) {
+        review.wait(MAX_REVIEW_INTERVAL);
+        return true;
     }
-    waits
+    let is_obstacle = other.is_some_and(|other| agents.obstructs(other, review.row));
+    let manoeuvre = review.manoeuvre();
+    review.set_manoeuvre(Manoeuvre::default());
+    let is_shut_in = is_obstacle
+        && !(review.budget.allows(review.budget.local)
+            && detours::bypass(review, Round::Obstacles));
+    if is_shut_in {
+        review.set_manoeuvre(manoeuvre);
+        review.wait(STANDOFF_STEPS);
+        review.set(Flags::WAITS_FOR_ROOM, true);
+    }
+    is_shut_in
 }

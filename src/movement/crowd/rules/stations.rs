@@ -5,18 +5,15 @@
 //! follows its own route at that speed.
 
 use super::paths::has_line_over;
-use super::review::Way;
+use super::review::{Review, Way};
 use crate::grid::Rect;
 use crate::movement::crowd::orders::March;
 use crate::movement::crowd::scale::{Scale, cell_at};
-use crate::movement::crowd::settings::{MIN_MARCH_PACE, STATION_LEAD, STATION_STEPS};
+use crate::movement::crowd::settings::{MIN_MARCH_PACE, NARROWINGS, STATION_LEAD, STATION_STEPS};
 use crate::movement::crowd::storage::Circle;
 use crate::movement::nav_grid::ConfigSpace;
 use crate::support::float::{greater, lesser};
 use glam::Vec2;
-
-/// The shares of its offset to the side that a member tries in turn.
-const NARROWINGS: [f32; 4] = [1.0, 0.7, 0.35, 0.0];
 
 pub(crate) struct Member<'a> {
     pub march: &'a March,
@@ -32,7 +29,15 @@ pub(super) fn closing_time(radius: f32, stride: f32) -> f32 {
     lesser(greater(STATION_LEAD * radius / stride, STATION_STEPS[0]), STATION_STEPS[1])
 }
 
-impl Member<'_> {
+impl<'a> Member<'a> {
+    /// `None` unless the agent is in a formation that has set off.
+    pub(super) fn under(review: &'a Review) -> Option<Self> {
+        let march = review.world.order(review.row).march();
+        let march = march.filter(|march| march.is_planned() && !march.has_newcomers)?;
+        let (station, circle) = (review.world.stations[review.slot.index()], review.circle());
+        Some(Self { march, station, circle, stride: review.stride(), scale: &review.scale })
+    }
+
     /// The way to its station, and whether it keeps up with that. `None` if there is no straight one.
     #[inline]
     pub fn way(&self, space: &ConfigSpace) -> Option<(Way, bool)> {
@@ -70,10 +75,11 @@ impl Member<'_> {
     }
 
     /// Its own way, at the speed that keeps it level with its station. Also says whether it is.
-    pub fn paced(&self, way: Way) -> (Way, bool) {
+    /// The line ends so far `beyond` that way.
+    pub fn paced(&self, way: Way, beyond: f32) -> (Way, bool) {
         let (pace, lag) = (
             self.scale.stride(self.march.pace),
-            way.remaining - self.march.remaining(self.station),
+            way.remaining + beyond - self.march.remaining(self.station),
         );
         let stride = greater(
             pace + lag / closing_time(self.circle.radius, self.stride),

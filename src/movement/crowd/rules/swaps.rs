@@ -1,8 +1,8 @@
 //! Those of a group swap places as they come in, so that no two ways cross.
 
-use super::places::{BYPASS_TRIES, change_place, is_at_place};
+use super::places::{change_place, is_at_place};
 use super::review::Review;
-use crate::movement::crowd::settings::{COMPANY_RANGE, STALL_ON_WALL};
+use crate::movement::crowd::settings::{BYPASS_TRIES, COMPANY_RANGE, STALL_ON_WALL};
 use crate::movement::crowd::storage::{Agents, Flags};
 use crate::movement::crowd::world::World;
 use crate::support::counting_sort::sort_keys;
@@ -16,12 +16,17 @@ pub(super) fn swap_places(review: &mut Review, other: usize) -> bool {
     let places = [its.place, own.place];
     let gain = (beside.position - circle.position).dot(own.place - its.place);
     // A formation has no room to pass between its ranks, so one who comes late moves the others up.
-    let settled =
-        if review.world.order(row).has_formation() { Flags::SETTLED } else { Flags::default() };
+    let has_formation = review.world.order(row).has_formation();
+    let settled = if has_formation { Flags::SETTLED } else { Flags::default() };
+    // One who is in range may be moving up to let the other in.
+    let is_moving_up = |first: usize, second: usize| {
+        let is_in_range = |row: usize| agents.circles[row].flags.any(Flags::IN_RANGE);
+        is_in_range(first) && !is_in_range(second) && !is_at_place(agents, first)
+    };
     let swaps = may_swap(agents, row, other, settled)
+        && !(is_moving_up(row, other) || is_moving_up(other, row))
         && gain > 0.25 * circle.radius * circle.radius
-        && !is_shut_out(review.world, row)
-        && !is_shut_out(review.world, other);
+        && (has_formation || !is_shut_out(review.world, row) && !is_shut_out(review.world, other));
     if swaps {
         let memberships = &mut review.world.agents.memberships;
         (memberships[row].goal, memberships[other].goal) =

@@ -6,8 +6,10 @@
 use super::arrival::claim_range;
 use super::paths::is_in_sight;
 use super::review::{Review, Way};
+use crate::movement::crowd::orders::March;
 use crate::movement::crowd::scale::position_of;
 use crate::movement::crowd::settings::{PASSING_RANGE, STALL_ON_STANDING};
+use crate::movement::crowd::world::World;
 use crate::support::float::greater;
 
 /// Goes on to the next leg if the agent has this much left of one that ends at a waypoint, and that
@@ -35,4 +37,12 @@ pub(super) fn way_past(review: &Review) -> Option<Way> {
         && is_in_sight(&space, aim, waypoint)
         && is_in_sight(&space, position, aim);
     is_clear.then_some(Way { steady_for: way.remaining / 4.0, ..way })
+}
+
+/// A formation goes on to its next leg before its members have passed the waypoint. For one who has
+/// yet to, this is the length of that leg.
+pub(super) fn missed_length(world: &World, row: usize, march: &March) -> Option<f32> {
+    let (plan, leg) = (world.order(row).plan.as_ref()?, world.squad(row).leg);
+    let after = plan.beyond.get(leg as usize + 1).copied().unwrap_or(0.0);
+    (march.leg != leg && plan.waypoint(leg).is_some()).then(|| plan.beyond[leg as usize] - after)
 }

@@ -1,6 +1,6 @@
 //! Saving an agent with all that it has in mind, and the order of the rows.
 
-use super::plans::is_length;
+use super::lengths::{Point, is_length, on_map};
 use crate::error::Error;
 use crate::geometry::{Body, Groups, is_valid_point};
 use crate::movement::crowd::agent::{Agent, AgentId};
@@ -21,8 +21,6 @@ const IMPOSSIBLE: &str = "an agent is in no possible state";
 
 /// A task is saved as its place in this list.
 const TASKS: [Task; 5] = [Task::Idle, Task::Holding, Task::Steered, Task::Moving, Task::Arrived];
-
-pub(super) type Point = Exact<[f32; 2]>;
 
 /// The bits of a time on the crowd's clock.
 type Time = u64;
@@ -91,15 +89,6 @@ save_fields!([] SavedManoeuvre as "Manoeuvre" {
     "squeezes_until" => squeezes_until,
     "waits_behind" => waits_behind,
 });
-
-/// A position in sectors, which may be outside the map by a rounding.
-#[inline]
-pub(super) fn on_map(world: &World, Exact(position): Point) -> Result<Vec2, Error> {
-    let layout = world.map.layout();
-    let is_inside = |at: f32, side: u32| (-1.0..=side as f32 + 1.0).contains(&at);
-    let holds = is_inside(position[0], layout.columns()) && is_inside(position[1], layout.rows());
-    require(holds, "an agent or its way is off the map").map(|()| position.into())
-}
 
 #[inline]
 fn points(positions: &[Vec2]) -> Vec<Point> {

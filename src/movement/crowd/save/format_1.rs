@@ -1,6 +1,6 @@
 //! Opening a crowd of format 1. Its agents and orders are kept, and their routes are planned again.
 
-use super::agents::{Point, on_map};
+use super::lengths::{Point, on_map};
 use super::orders::SavedOrder;
 use super::state::Common;
 use crate::error::Error;

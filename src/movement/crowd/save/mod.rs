@@ -6,6 +6,7 @@
 mod agent_value;
 mod agents;
 mod format_1;
+mod lengths;
 mod orders;
 mod plans;
 mod state;

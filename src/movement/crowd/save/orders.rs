@@ -1,6 +1,6 @@
 //! Saving an order. Who its members are is saved with the agents.
 
-use super::agents::{Point, on_map};
+use super::lengths::{Point, on_map};
 use super::plans::SavedPlan;
 use crate::error::Error;
 use crate::geometry::{check_point, is_valid_point};
@@ -12,7 +12,7 @@ use crate::support::save::{Exact, require, save_fields};
 use glam::Vec2;
 
 /// Its goal, its size level, its reach, and its spots, each with its lateness.
-type SavedGathering = (u16, u8, Exact<f32>, Vec<(Point, Exact<f32>)>);
+type SavedGathering = (u16, u8, Exact<f32>, Vec<(Point, Exact<f32>)>, u64);
 
 struct SavedSquad {
     leg: u32,
@@ -51,10 +51,10 @@ save_fields!([] SavedOrder as "Order" {
 impl SavedOrder {
     #[inline]
     pub fn of(world: &World, order: &IssuedOrder) -> Self {
-        let save_gathering = |Gathering { goal, level, reach, spots }: &Gathering| {
+        let save_gathering = |Gathering { goal, level, reach, spots, full_until }: &Gathering| {
             let spots =
                 spots.iter().map(|spot| (Exact(spot.position.into()), Exact(spot.lateness)));
-            (*goal, *level, Exact(*reach), spots.collect())
+            (*goal, *level, Exact(*reach), spots.collect(), *full_until)
         };
         let save_squad = |squad: &Squad| SavedSquad {
             leg: squad.leg,
@@ -124,14 +124,14 @@ impl SavedOrder {
             let destination = destination.load(given, &world.map, &mut world.router)?;
             let squad = order.squads.extend_by_one();
             (squad.leg, squad.destination, squad.reach) = (leg, destination, reach);
-            for (goal, level, Exact(own_reach), spots) in gatherings {
+            for (goal, level, Exact(own_reach), spots, full_until) in gatherings {
                 require(is_valid_point([reach, own_reach]), "a gathering has no size")?;
                 let spots = spots.into_iter().map(|(at, Exact(lateness))| {
                     Ok(Spot { position: on_map(world, at)?, lateness })
                 });
                 let spots = spots.collect::<Result<_, Error>>()?;
                 *squad.gatherings.extend_by_one() =
-                    Gathering { goal, level, reach: own_reach, spots };
+                    Gathering { goal, level, reach: own_reach, spots, full_until };
             }
         }
         world.book.orders.resize_with(slot.0 as usize, IssuedOrder::default);

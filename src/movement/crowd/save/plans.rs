@@ -1,6 +1,6 @@
 //! Saving an `Order` as a plain value, and the state of its plan.
 
-use super::agents::Point;
+use super::lengths::{Point, is_length};
 use crate::error::Error;
 use crate::geometry::{Shape, is_valid_point};
 use crate::movement::crowd::agent::AgentId;
@@ -141,12 +141,6 @@ pub(super) struct SavedPlan {
 }
 
 save_fields!([] SavedPlan as "Plan" { "order" => order, "beyond" => beyond, "march" => march });
-
-/// Whether a length in sectors is one that a step can work with.
-#[inline]
-pub(super) fn is_length(length: f32) -> bool {
-    length.abs() < 1e13
-}
 
 impl SavedPlan {
     #[inline]

@@ -25,9 +25,13 @@ pub(super) fn slide(mover: &Mover, mut from: DVec2, mut motion: DVec2) -> DVec2 
         let free = from + if normal == DVec2::ZERO { motion } else { segment.direction * distance };
         let to = slide_on_walls(mover.space, from, free - from);
         if to.distance_squared(free) > 1e-12 {
-            // A wall has turned it, perhaps into an obstacle.
+            // A wall has turned it, perhaps into an obstacle. A shorter move may still fit.
             let chord = Segment::new(from, to - from);
-            return if first_obstacle(mover, chord).0 < chord.length { from } else { to };
+            if first_obstacle(mover, chord).0 >= chord.length {
+                return to;
+            }
+            motion *= 0.4;
+            continue;
         }
         let rest = motion - segment.direction * distance;
         (from, motion) = (to, normal.perp() * rest.dot(normal.perp()));

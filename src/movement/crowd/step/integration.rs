@@ -5,12 +5,12 @@ use crate::bodies::EditableGrid;
 use crate::geometry::{Disc, Groups};
 use crate::movement::crowd::avoidance::{
     CircleLanes, DriveLanes, Lanes, Maps, MotionLanes, ProgressLanes, RankLanes, Trial, TrialLanes,
-    as_count, flag, push_out,
+    as_count, close_range, flag, push_out,
 };
 use crate::movement::crowd::orders::Obstacles;
 use crate::movement::crowd::scale::{Scale, join, position_of, radius_of, split};
 use crate::movement::crowd::settings::{
-    MAX_CARRY, MAX_PUSH, MIN_PUSH, MIN_PUSH_WHEN_DEEP, QUIET_TIME,
+    MAX_CARRY, MAX_PUSH, MAX_SETBACK, MIN_PUSH, MIN_PUSH_WHEN_DEEP, QUIET_TIME,
 };
 use crate::movement::crowd::storage::{
     Circle, Drive, Entry, Flags, Kind, Membership, Motion, Progress, Rank, Seen, Slot,
@@ -24,12 +24,6 @@ use glam::Vec2;
 /// In sectors. A disc that reaches no further from its start than this stays among the sectors around
 /// its own, which are those that its wall mask tells of.
 const MASK_REACH: f32 = 0.95;
-
-/// In radii. With a longer move, an agent may meet an obstacle that was not among its neighbours.
-const SEEN_REACH: f32 = 0.7;
-
-/// In radii. One who is pushed back owes no more than this before it gains again.
-const MAX_SETBACK: f32 = 4.0;
 
 /// What every packet reads.
 pub(super) struct Integrator<'a> {
@@ -76,17 +70,19 @@ pub(super) fn integrate<S: Simd>(simd: S, integrator: &Integrator, moves: Moves)
             x: load(simd, moves.lost, 2 * at),
             y: load(simd, moves.lost, 2 * at + S::u32s::LEN),
         };
-        let shoved = motion.velocity * splat(scale.to_stride);
-        let fastest = circle.has(Flags::SHOVED).select(stride.max(shoved.length()), stride);
+        let last_move = motion.velocity * splat(scale.to_stride);
+        let fastest = circle.has(Flags::SHOVED).select(stride.max(last_move.length()), stride);
         let wanted = limit_push(&circle, &trial, trial.position - circle.position + lost, fastest);
 
+        let searched = close_range::<S>(circle.radius, stride, last_move.length().min(stride));
         let (position, remainder) =
-            integrator.end_of_move(&circle, &trial, (wanted, drive.remainder), rank.slot);
+            integrator.end_of_move(&circle, &trial, [wanted, drive.remainder], searched, rank.slot);
         let step = position - circle.position + (remainder - drive.remainder);
         let has_moved = step.x.simd_ne(0.0) | step.y.simd_ne(0.0);
-        let is_stirred = has_moved
-            | trial.saw(Seen::TURNED)
-            | trial.saw(Seen::TRAFFIC) & !circle.has(Flags::OBSTACLE | Flags::BURIED);
+        let has_traffic = trial.saw(Seen::TRAFFIC) & !circle.has(Flags::OBSTACLE | Flags::BURIED);
+        let is_stirred = has_moved | trial.saw(Seen::TURNED) | has_traffic;
+        // Otherwise those who go back to their places would each put off the next.
+        let is_disturbed = is_stirred & (has_traffic | !trial.saw(Seen::RETURNER));
         let news = flag::<S>(trial.saw(Seen::NEIGHBOUR), Flags::CROWDED)
             | flag::<S>(trial.saw(Seen::STANDING_BLOCKER), Flags::BY_STANDING)
             | flag::<S>(has_moved, Flags::MOVED);
@@ -100,7 +96,7 @@ pub(super) fn integrate<S: Simd>(simd: S, integrator: &Integrator, moves: Moves)
             ProgressLanes::load(simd, moves.progress, at),
             &circle,
             [along, stride, step.length()],
-            [is_stirred, trial.saw(Seen::PIVOTING) & !trial.saw(Seen::NEIGHBOUR)],
+            [is_disturbed, trial.saw(Seen::PIVOTING) & !trial.saw(Seen::NEIGHBOUR)],
         );
 
         let velocity = step * splat(scale.to_speed);
@@ -145,7 +141,7 @@ fn keep_timers<S: Simd>(
     progress: ProgressLanes<S>,
     circle: &CircleLanes<S>,
     [along, stride, length]: [S::f32s; 3],
-    [is_stirred, is_pivoting]: [S::mask32s; 2],
+    [is_disturbed, is_pivoting]: [S::mask32s; 2],
 ) -> ProgressLanes<S> {
     let (zero, radii) = (S::f32s::splat(simd, 0.0), stride / circle.radius);
     let gain = (progress.gain + along).max(circle.radius * -MAX_SETBACK);
@@ -157,7 +153,7 @@ fn keep_timers<S: Simd>(
     let stands = !circle.has(Flags::WALKING);
     let carried = (stands & length.simd_gt(stride * MIN_PUSH)).select(progress.gain + length, zero);
     let is_put_off =
-        is_stirred & !circle.has(Flags::WALKING | Flags::WAITING) & progress.review_in.simd_ne(0);
+        is_disturbed & !circle.has(Flags::WALKING | Flags::WAITING) & progress.review_in.simd_ne(0);
     let review_in = is_put_off.select(quiet, counted_down);
     ProgressLanes {
         stalled: starts_afresh
@@ -170,12 +166,14 @@ fn keep_timers<S: Simd>(
 
 impl Integrator<'_> {
     /// Each agent's new position and remainder. It is exactly outside the walls and the obstacles.
+    /// Steering has seen all of those that are within `searched` of its edge.
     #[inline(always)]
     fn end_of_move<S: Simd>(
         &self,
         circle: &CircleLanes<S>,
         trial: &TrialLanes<S>,
-        (step, remainder): (Vec2Lanes<S>, Vec2Lanes<S>),
+        [step, remainder]: [Vec2Lanes<S>; 2],
+        searched: S::f32s,
         slots: S::u32s,
     ) -> (Vec2Lanes<S>, Vec2Lanes<S>) {
         let (far, total) = (step.x.abs().max(step.y.abs()), step + remainder);
@@ -188,7 +186,7 @@ impl Integrator<'_> {
             | circle.radius.simd_le(0.5) & (far + radius).simd_gt(MASK_REACH);
         is_doubtful |= trial.saw(Seen::BLOCKER);
         if !self.obstacles.discs.is_empty() {
-            is_doubtful |= trial.saw(Seen::OBSTACLE) | far.simd_gt(circle.radius * SEEN_REACH);
+            is_doubtful |= trial.saw(Seen::OBSTACLE) | (step.length() * 1.02).simd_gt(searched);
         }
         if (walls.simd_ne(0) & moves).any_true() {
             to = push_out(circle.position, radius.min(0.5), walls, to);

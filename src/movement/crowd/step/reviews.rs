@@ -12,7 +12,8 @@ use crate::movement::crowd::rules::{
 };
 use crate::movement::crowd::scale::Scale;
 use crate::movement::crowd::settings::{
-    CHECKED_ORDERS, LOCAL_BUDGET, MAX_REVIEW_INTERVAL, PATH_BUDGET, QUEUE_TIME, SPREADING_RANGE,
+    BUILD_INTERVAL, CHECKED_ORDERS, FINAL_APPROACH, HELD_UP_INTERVAL, LOCAL_BUDGET,
+    MAX_REVIEW_INTERVAL, PATH_BUDGET, QUEUE_TIME, SIGHT_INTERVAL, SPREADING_RANGE,
 };
 use crate::movement::crowd::storage::{Agents, Flags, Membership, OrderSlot, Record, Slot};
 use crate::movement::crowd::world::World;
@@ -24,16 +25,6 @@ use crate::support::float::lesser;
 use crate::support::simd::prefetch;
 use crate::support::threads::run_parts;
 use glam::Vec2;
-
-/// In steps. One who is held up is looked at so often, and one whose tile is missing so often.
-const HELD_UP_INTERVAL: u32 = 2 * MAX_REVIEW_INTERVAL;
-const BUILD_INTERVAL: u32 = 3;
-
-/// In steps. So often, an agent makes sure that the line to its place is still clear.
-const SIGHT_INTERVAL: u32 = 64;
-
-/// In radii from its place. Nearer than this, every review applies all the rules.
-const FINAL_APPROACH: f32 = 16.0;
 
 /// Looking at so many orders' fallback goals takes about as long as a step's routes.
 const MAX_CHECKS: usize = 8;

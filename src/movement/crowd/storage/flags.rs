@@ -73,12 +73,14 @@ flags! {
         PAUSED = 1 << 19,
         /// It is at its place, and counts as arrived once it has turned to face as it was told.
         FACING_UP = 1 << 20,
-        /// Others fill the ring round its target.
+        /// Others fill the ring round its target, or shut it in where its route sees a way.
         WAITS_FOR_ROOM = 1 << 21,
         /// It has arrived in range of its target, and the rest of its group cannot push it.
         IN_RANGE = 1 << 22,
+        /// It stands, and has been carried so far that no walker can push it further.
+        BRACED = 1 << 23,
         /// The row holds no agent.
-        VACANT = 1 << 23,
+        VACANT = 1 << 24,
     }
 }
 
@@ -119,5 +121,7 @@ flags! {
         /// It has turned, and has more to turn.
         TURNED = 1 << 23,
         PIVOTING = 1 << 24,
+        /// One who walks back to its place.
+        RETURNER = 1 << 25,
     }
 }

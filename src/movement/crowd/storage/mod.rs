@@ -9,6 +9,7 @@ mod agents;
 mod columns;
 mod disc_hash;
 mod flags;
+mod permutation;
 mod strips;
 
 #[cfg(feature = "serde")]

@@ -2,7 +2,7 @@
 
 use super::{Scene, Squad};
 use glam::Vec2;
-use sectorgrid::movement::*;
+use sectorgrid::{movement::*, prelude::*};
 
 /// In seconds: how long a scene goes on after all have arrived, and how long it must then be still.
 const SETTLING_TIME: f32 = 20.0;
@@ -47,7 +47,10 @@ impl Scene {
         let limit =
             upset + 2.0 * alone + self.squads.iter().map(|squad| squad.queue).sum::<f32>() + 10.0;
         if !run(&mut self, limit, &Self::have_all_arrived) {
-            return vec![Fault::Late];
+            self.dismiss_captives();
+            if !self.have_all_arrived() {
+                return vec![Fault::Late];
+            }
         }
         run(&mut self, SETTLING_TIME, &|_| false);
         let before: Vec<_> = self.crowd.positions().map(|(id, at)| (id, at.into())).collect();
@@ -89,6 +92,41 @@ impl Scene {
     fn have_all_arrived(&self) -> bool {
         let mut members = self.squads.iter().flat_map(|squad| &squad.ids);
         self.upsets.is_empty() && members.all(|&id| self.crowd.status(id) == Some(Status::Arrived))
+    }
+
+    /// Enemies may settle all round an agent on its way. It must then say that it is blocked, and rest.
+    fn dismiss_captives(&mut self) {
+        let ids = self.crowd.iter().map(|(id, ..)| id);
+        let captives: Vec<_> =
+            ids.filter(|&id| self.crowd.is_blocked(id) && self.is_shut_in(id)).collect();
+        for squad in &mut self.squads {
+            squad.ids.retain(|id| !captives.contains(id));
+            squad.waypoints.retain(|(id, _)| !captives.contains(id));
+        }
+    }
+
+    /// By a flood fill in small steps, between the walls and the enemies who have arrived.
+    fn is_shut_in(&self, id: AgentId) -> bool {
+        let (own, side) = (self.crowd.agent(id).expect("nobody is removed"), 401);
+        let start = Vec2::from(own.position());
+        let layout = Layout::new(start - 10.025, [0.05; 2], [side; 2]).expect("it has a size");
+        let is_enemy = |other| {
+            self.crowd.status(other) == Some(Status::Arrived)
+                && self
+                    .crowd
+                    .agent(other)
+                    .is_some_and(|other| other.blocks().intersects(own.groups()))
+        };
+        let open = Grid::from_fn(layout, |at| {
+            let disc = Disc::new(layout.sector_centre(at), own.radius());
+            let mut near = self.crowd.touching(disc, Groups::ALL);
+            // It may rest a little way into one of them.
+            let is_near_start = start.distance(disc.centre().into()) < 0.08;
+            is_near_start || self.crowd.map().fits(disc) && !near.any(is_enemy)
+        });
+        let mut search = sectorgrid::Search::orthogonal();
+        let mut reached = search.outward(&open, layout.coord_of(start), |&is_open| is_open.into());
+        reached.all(|(at, _)| start.distance(layout.sector_centre(at).into()) < 9.9)
     }
 
     fn is_anyone_in_a_wall(&self) -> bool {
