@@ -6,7 +6,7 @@ use crate::common::{failure::Failure, program::Output};
 use crate::sim::{Army, Battle, Cause, Stage};
 
 const STAGES: [(Stage, &str, &str); 11] = [
-    (Stage::Packed, "PackedGrid", "rebuild, targets"),
+    (Stage::Packed, "PackedGrid", "the front, and its targets"),
     (Stage::Precise, "PreciseGrid", "VIPs, their guards and their hunters"),
     (Stage::Crowd, "CrowdSector", "recount, for aiming bombs"),
     (Stage::Armies, "ArmySector", "recount, who is at the front, who is outnumbered"),

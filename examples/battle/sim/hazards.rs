@@ -28,7 +28,7 @@ pub enum Ordnance {
 
 impl Battle {
     pub(super) fn throw_ordnance(&mut self) -> Result<(), Error> {
-        for unit in &self.units {
+        for unit in self.front.iter().map(|&place| &self.units[place]) {
             let Some(target) = unit.target else { continue };
             let is_tempting = self.crowd.count_at(target.position) >= TEMPTING_CROWD;
             let chance = if is_tempting { 2.0 * BOMB_CHANCE } else { BOMB_CHANCE };
@@ -44,13 +44,13 @@ impl Battle {
     }
 
     pub(super) fn suffer_hazards(&mut self) {
-        self.threads.each(&mut self.units, |unit| {
-            unit.is_slimed = false;
+        for &place in &self.front {
+            let unit = &mut self.units[place];
             for (damage, cause) in harms(&self.hazards, &self.terrain, unit.body(), unit.army) {
                 unit.hurt(damage, cause);
                 unit.is_slimed |= cause == Cause::Slime;
             }
-        });
+        }
         for (_, body, vip) in self.vips.iter_mut() {
             for (damage, _) in harms(&self.hazards, &self.terrain, body, vip.army) {
                 vip.hurt(damage);
@@ -59,13 +59,14 @@ impl Battle {
     }
 
     pub(super) fn run_from_bombs(&mut self) {
-        self.threads.each(&mut self.units, |unit| {
+        for &place in &self.front {
+            let unit = &mut self.units[place];
             let threat = self.hazards.threats(unit.body()).next();
             if let Some(bomb) = threat.and_then(|hit| self.hazards.hazard(hit.id)) {
                 let away = unit.position - Vec2::from(bomb.area().centre());
                 unit.dash = Some(away.normalize_or_zero() * Unit::SPEED);
             }
-        });
+        }
     }
 }
 

@@ -1,4 +1,5 @@
 //! Units and VIPs are agents in a `Crowd`. The game says where to and how fast, and it moves them.
+//! Each blocks the enemy, so a few can hold a door.
 
 use glam::Vec2;
 use sectorgrid::{Error, movement::*};
@@ -22,16 +23,19 @@ impl Battle {
     }
 
     pub(super) fn enlist(&mut self, agent: Agent, army: Army) -> Result<AgentId, Error> {
-        let id = self.troops.insert(agent.in_groups(army.group()), ())?;
+        let id =
+            self.troops.insert(agent.in_groups(army.group()).blocking(army.enemy().group()), ())?;
         self.troops.follow([id], self.objectives[army as usize]).map(|()| id)
     }
 
     pub(super) fn command_units(&mut self) -> Result<(), Error> {
-        for unit in &mut self.units {
-            let is_firing = unit.dash.is_none() && unit.target.is_some_and(|own| own.is_exposed);
+        for &place in &self.front {
+            let unit = &mut self.units[place];
+            let (target, is_slimed) = (unit.target.take(), std::mem::take(&mut unit.is_slimed));
+            let is_firing = unit.dash.is_none() && target.is_some_and(|own| own.is_exposed);
             let pace = Unit::SPEED
                 * if is_firing { FIRING_PACE } else { 1.0 }
-                * if unit.is_slimed { SLIMED_PACE } else { 1.0 };
+                * if is_slimed { SLIMED_PACE } else { 1.0 };
             if pace != std::mem::replace(&mut unit.pace, pace) {
                 self.troops.set_speed(unit.agent, pace)?;
             }

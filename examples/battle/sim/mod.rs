@@ -29,7 +29,7 @@ pub use format_1::Format1;
 pub use hazards::Ordnance;
 pub use posts::Post;
 pub use saved::Saved;
-use scouting::{DISTRICT_SIZE, Near};
+use scouting::{DISTRICT_SIZE, Danger};
 use sight::Squads;
 pub use terrain::Terrain;
 pub use threads::Threads;
@@ -86,11 +86,12 @@ pub struct Battle {
     pub fallen: Vec<Unit>,
     pub crowd: Grid<CrowdSector>,
     pub armies: Grid<ArmySector<2>>,
+    /// Its ids are places in `front`.
     pub horde: PackedGrid,
     districts: Grid<ArmySector<2>>,
-    armies_near: Grid<Near>,
-    /// By army, the places in `units` of those who may have an enemy in sight.
-    fronts: [Vec<usize>; 2],
+    danger: Grid<Danger>,
+    /// The places in `units` of those who may fight in this tick, rising.
+    front: Vec<usize>,
     nearest_units: Batch<Option<Hit<usize>>>,
     nearest_vips: Batch<Option<Hit<BodyId>>>,
     vip_moves: Vec<(BodyId, Vec2)>,
@@ -140,8 +141,8 @@ impl Battle {
             crowd: Grid::new(layout),
             armies: Grid::new(layout),
             districts: Grid::new(districts),
-            armies_near: Grid::new(districts),
-            fronts: Default::default(),
+            danger: Grid::new(districts),
+            front: Vec::new(),
             nearest_units: threads.batch(),
             nearest_vips: threads.batch(),
             vip_moves: Vec::new(),
@@ -154,12 +155,12 @@ impl Battle {
         self.sort_units();
         done(Stage::Upkeep);
 
-        // Look around. The horde's ids are places in `units` until the dead are buried.
+        // Look around.
         self.look_through_the_fog()?;
         done(Stage::Fog);
-        self.find_the_fronts()?;
+        self.find_the_front()?;
         done(Stage::Armies);
-        self.horde.rebuild(self.units.iter().map(Unit::body))?;
+        self.horde.rebuild(self.front.iter().map(|&place| self.units[place].body()))?;
         self.find_targets();
         done(Stage::Packed);
         self.single_out_vips();
@@ -181,16 +182,17 @@ impl Battle {
         done(Stage::Zones);
 
         // Move. A unit follows its army, unless it has a VIP to guard or a bomb to run from.
-        self.guard_vips();
         self.command_vips()?;
         self.bury_vips();
+        self.guard_vips()?;
         done(Stage::Precise);
         self.run_from_bombs();
         done(Stage::Hazards);
+        self.command_units()?;
+        done(Stage::Movement);
         self.bury_units();
         done(Stage::Upkeep);
         self.refresh_objectives()?;
-        self.command_units()?;
         self.troops.step(1.0)?;
         self.read_positions()?;
         done(Stage::Movement);
@@ -222,12 +224,13 @@ impl Battle {
 
     fn bury_units(&mut self) {
         self.fallen.clear();
-        self.units.retain(|unit| {
-            let Some(cause) = unit.killed_by else { return true };
+        // From the last, so that whoever fills a gap has been looked at.
+        for &place in self.front.iter().rev() {
+            let Some(cause) = self.units[place].killed_by else { continue };
+            let unit = self.units.swap_remove(place);
             self.casualties[unit.army as usize][cause as usize] += 1;
             self.troops.remove(unit.agent);
-            self.fallen.push(unit.clone());
-            false
-        });
+            self.fallen.push(unit);
+        }
     }
 }

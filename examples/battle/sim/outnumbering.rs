@@ -11,7 +11,8 @@ const VIP_STRENGTH: u32 = 5;
 impl Battle {
     pub(super) fn overrun_the_outnumbered(&mut self) -> Result<(), Error> {
         self.armies.recount(soldiers(&self.units, &self.vips))?;
-        for unit in &mut self.units {
+        for &place in &self.front {
+            let unit = &mut self.units[place];
             // A sector can span a wall, and enemies on its other side overrun nobody.
             if unit.target.is_some_and(|target| target.is_exposed)
                 && let Some(sector) = self.armies.sector_at(unit.position)

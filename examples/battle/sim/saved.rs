@@ -54,12 +54,27 @@ impl Battle {
     pub(super) fn resume(mut self) -> Result<Option<Self>, Error> {
         self.threads.share(&mut self.troops);
         self.read_positions()?;
+        self.upgrade_troops()?;
         self.crowd.recount(self.units.iter().map(|unit| unit.position))?;
         self.armies.recount(super::outnumbering::soldiers(&self.units, &self.vips))?;
         let sectors = Layout::covering(self.terrain.tiles().bounds(), SECTOR_SIZE)?;
         let is_whole = self.dread.iter().all(|dread| dread.layout() == sectors)
             && self.units.iter().all(|unit| self.troops.contains(unit.agent));
         Ok(is_whole.then_some(self))
+    }
+
+    /// In an older file nobody blocks, and a VIP who has halted has no order.
+    fn upgrade_troops(&mut self) -> Result<(), Error> {
+        let units = self.units.iter().map(|unit| (unit.agent, unit.army));
+        for (id, army) in units.chain(self.vips.iter().map(|(_, _, vip)| (vip.agent, vip.army))) {
+            if self.troops.agent(id).is_some_and(|agent| agent.blocks() == Groups::NONE) {
+                self.troops.set_blocking(id, army.enemy().group())?;
+                if self.troops.status(id) == Some(Status::Idle) {
+                    self.troops.follow([id], self.objectives[army as usize])?;
+                }
+            }
+        }
+        Ok(())
     }
 }
 

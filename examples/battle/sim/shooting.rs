@@ -5,7 +5,7 @@ use sectorgrid::{Error, prelude::*};
 
 use super::{Army, Battle, Cause, targets::SIGHT};
 
-const RANGE: f32 = SIGHT + 2.0;
+pub const RANGE: f32 = SIGHT + 2.0;
 const DAMAGE: u32 = 7;
 const RELOAD_TICKS: u32 = 8;
 /// How far a shot may stray for each tile that it flies.
@@ -14,7 +14,8 @@ const SPREAD: f32 = 0.15;
 impl Battle {
     pub(super) fn fire(&mut self) -> Result<(), Error> {
         self.shots.clear();
-        for unit in &mut self.units {
+        for &place in &self.front {
+            let unit = &mut self.units[place];
             unit.reload = unit.reload.saturating_sub(1);
             if unit.reload == 0
                 && let Some(target) = unit.target.filter(|target| target.is_exposed)
@@ -36,9 +37,10 @@ impl Battle {
         let damage = |body: Body, army: Army| {
             DAMAGE * self.shots.hits(body).filter(|hit| self.shots[hit.id] != army).count() as u32
         };
-        self.threads.each(&mut self.units, |unit| {
+        for &place in &self.front {
+            let unit = &mut self.units[place];
             unit.hurt(damage(unit.body(), unit.army), Cause::Shot);
-        });
+        }
         for (_, body, vip) in self.vips.iter_mut() {
             vip.hurt(damage(body, vip.army));
         }

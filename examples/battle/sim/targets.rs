@@ -16,17 +16,17 @@ pub struct Target {
 
 impl Battle {
     pub(super) fn find_targets(&mut self) {
-        self.units.iter_mut().for_each(|unit| unit.target = None);
         for army in Army::BOTH {
-            let front = &self.fronts[army as usize];
-            let eyes = front.iter().map(|&place| self.units[place].position);
+            let (own, front) = (self.front_of(army), &self.front);
+            let eyes = own.iter().map(|&place| self.units[place].position);
             let (enemies, hits) = (army.enemy().group(), &mut self.nearest_units);
-            let is_seen = |_, id: usize| sight::sees(&self.fog, army, self.units[id].position);
+            let is_seen =
+                |_, id: usize| sight::sees(&self.fog, army, self.units[front[id]].position);
             self.horde.nearest_batch_where(eyes, SIGHT, enemies, hits, is_seen);
-            for (&place, hit) in front.iter().zip(&self.nearest_units) {
+            for (&place, hit) in own.iter().zip(&self.nearest_units) {
                 let Some(hit) = hit else { continue };
                 let here = self.units[place].position;
-                let position = self.units[hit.id].position;
+                let position = self.units[front[hit.id]].position;
                 let is_exposed = self.terrain.is_clear(here, position);
                 self.units[place].target =
                     Some(Target { position, distance: hit.distance, is_exposed });

@@ -61,7 +61,7 @@ pub struct Unit {
     pub position: Vec2,
     #[serde(skip)]
     pub(super) target: Option<Target>,
-    /// A velocity that overrules its route.
+    /// The velocity at which it runs from a bomb.
     #[serde(skip)]
     pub(super) dash: Option<Vec2>,
     #[serde(skip)]
@@ -96,6 +96,11 @@ impl Unit {
 
     pub fn body(&self) -> Body {
         Body::new(self.position, Self::RADIUS).in_groups(self.army.group())
+    }
+
+    /// Whether nothing is left over from a fight.
+    pub(super) fn only_marches(&self) -> bool {
+        self.reload == 0 && self.pace == Self::SPEED && !self.is_detached && self.health > 0
     }
 
     pub fn hurt(&mut self, damage: u32, cause: Cause) {

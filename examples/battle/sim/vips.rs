@@ -5,7 +5,7 @@ use sectorgrid::{Error, movement::*, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::targets::{SIGHT, Target};
-use super::{Army, Battle, Unit, sight};
+use super::{Army, Battle, sight};
 
 /// Slower than its guards, so that they can keep up.
 const SPEED: f32 = 0.3;
@@ -16,6 +16,8 @@ const CAUTION: f32 = 7.0;
 /// Guards answer to a VIP within the first distance, and keep within the second.
 const CALL: f32 = 12.0;
 const LEASH: f32 = 2.0;
+/// They look for it once in so many ticks.
+const GUARD_TICKS: u64 = 8;
 const ARMS_LENGTH: f32 = 2.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -44,7 +46,7 @@ impl Battle {
     /// An enemy VIP in plain sight is a better target than any soldier who is not at arm's length.
     pub(super) fn single_out_vips(&mut self) {
         for army in Army::BOTH {
-            let front = &self.fronts[army as usize];
+            let front = self.front_of(army);
             let eyes = front.iter().map(|&place| self.units[place].position);
             self.vips.nearest_batch(eyes, SIGHT, army.enemy().group(), &mut self.nearest_vips);
             for (&place, hit) in front.iter().zip(&self.nearest_vips) {
@@ -63,27 +65,33 @@ impl Battle {
     }
 
     /// A guard who has lost sight of its VIP marches with the rest, and so takes the same doors.
-    pub(super) fn guard_vips(&mut self) {
-        for guard in self.units.iter_mut().filter(|unit| unit.is_guard) {
-            if let Some(hit) = self.vips.nearest(guard.position, CALL, guard.army.group())
-                && hit.distance > LEASH
-                && let Some(vip) = self.vips.body(hit.id)
-                && self.terrain.is_clear(guard.position, vip.position())
-            {
-                let back = Vec2::from(vip.position()) - guard.position;
-                guard.dash = Some(back.clamp_length_max(Unit::SPEED));
+    pub(super) fn guard_vips(&mut self) -> Result<(), Error> {
+        if !self.ticks.is_multiple_of(GUARD_TICKS) {
+            return Ok(());
+        }
+        for guard in self.units.iter().filter(|unit| unit.is_guard && !unit.is_detached) {
+            let is_seen = |id| {
+                let vip = self.vips.body(id);
+                vip.is_some_and(|vip| self.terrain.is_clear(guard.position, vip.position()))
+            };
+            match self.vips.nearest_where(guard.position, CALL, guard.army.group(), is_seen) {
+                Some(hit) => self
+                    .troops
+                    .order([guard.agent], Order::chase(self.vips[hit.id].agent, LEASH))?,
+                None => self.troops.follow([guard.agent], self.objectives[guard.army as usize])?,
             }
         }
+        Ok(())
     }
 
     pub(super) fn command_vips(&mut self) -> Result<(), Error> {
         for (_, body, vip) in self.vips.iter() {
             let here = Vec2::from(body.position());
-            let is_seen = |unit: usize| self.terrain.is_clear(here, self.units[unit].position);
-            let threat = self.horde.nearest_where(here, CAUTION, vip.army.enemy().group(), is_seen);
-            match threat {
-                Some(_) => self.troops.stop(vip.agent)?,
-                None => self.troops.follow([vip.agent], self.objectives[vip.army as usize])?,
+            let is_seen =
+                |id: usize| self.terrain.is_clear(here, self.units[self.front[id]].position);
+            match self.horde.nearest_where(here, CAUTION, vip.army.enemy().group(), is_seen) {
+                Some(_) => self.troops.pause(vip.agent)?,
+                None => self.troops.resume(vip.agent)?,
             }
         }
         Ok(())
