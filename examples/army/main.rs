@@ -1,12 +1,13 @@
 //! Teaches army counters: count everyone's strength into sectors, then read who leads in each and
 //! which units should flee. No unit is ever compared with another.
 //!
-//! With `--gif`, two armies also march as a `Crowd` and fight by those counters (skirmish.rs):
+//! Then an army storms a town, by the orders of a `Crowd` and those counters (skirmish.rs):
 //!
 //!     cargo run --release --example army -- --gif army.gif
 
 #[path = "../common/mod.rs"]
 mod common;
+mod picture;
 mod skirmish;
 
 use std::path::PathBuf;
@@ -15,23 +16,31 @@ use std::process::ExitCode;
 use glam::vec2;
 use sectorgrid::prelude::*;
 
+use common::animation::Animation;
 use common::failure::Failure;
-use common::program::{self, Output};
+use common::program::{self, Output, png_path};
+use skirmish::{BLUE, RED, Skirmish};
 
 const ARMIES: [&str; 3] = ["red", "blue", "green"];
+/// The skirmish lasts so many steps, and is at its height after the second number.
+const STEPS: u32 = 720;
+const HEIGHT: u32 = 310;
 
 /// Army counters: who leads in each sector, and who should flee.
 #[derive(clap::Parser)]
 struct Flags {
-    /// Also film a skirmish
+    /// Film the skirmish
     #[arg(long, value_name = "FILE")]
     gif: Option<PathBuf>,
+    /// Draw it at its height
+    #[arg(long, value_name = "FILE", value_parser = png_path)]
+    png: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
-    program::run(|Flags { gif }, out| {
+    program::run(|flags, out| {
         count_three_armies(out)?;
-        gif.map_or(Ok(()), |path| skirmish::film(&path, out))
+        storm_a_town(flags, out)
     })
 }
 
@@ -70,4 +79,26 @@ fn count_three_armies(out: &mut Output) -> Result<(), Failure> {
         }
     }
     Ok(())
+}
+
+fn storm_a_town(Flags { gif, png }: Flags, out: &mut Output) -> Result<(), Failure> {
+    let mut skirmish = Skirmish::new()?;
+    let film = gif.map(|path| Animation::create(&path, &picture::draw(&skirmish), 20.0));
+    let mut film = film.transpose()?;
+    while skirmish.steps < STEPS {
+        skirmish.step()?;
+        if let Some(film) = film.as_mut().filter(|_| skirmish.steps.is_multiple_of(2)) {
+            film.add(&picture::draw(&skirmish))?;
+        }
+        if let Some(path) = png.as_deref().filter(|_| skirmish.steps == HEIGHT) {
+            picture::draw(&skirmish).save_png(path)?;
+        }
+    }
+    let [red, blue] = [RED, BLUE].map(|army| skirmish.survivors(army));
+    let keep = if skirmish.keep_health > 0 { "stands" } else { "has fallen" };
+    writeln!(
+        out,
+        "\nafter the skirmish, red has {red} units and blue has {blue}, and the keep {keep}"
+    )?;
+    film.map_or(Ok(()), Animation::finish)
 }

@@ -84,9 +84,10 @@ pub fn draw_agents<T>(
         }
         canvas.small_disc(centre, radius, rim);
         canvas.small_disc(centre, radius - (0.8 * pixel).max(0.05), colour);
-        let way = crowd.wanted_velocity(id).and_then(|way| Vec2::from(way).try_normalize());
-        if let Some(way) = way.filter(|_| !is_at_rest) {
-            canvas.small_disc(centre + way * radius * 0.5, radius * 0.26, SHADOW);
-        }
+        canvas.small_disc(
+            centre + Vec2::from(agent.facing()) * radius * 0.5,
+            radius * 0.26,
+            SHADOW,
+        );
     }
 }

@@ -15,7 +15,7 @@ use std::thread;
 
 use sectorgrid::{
     Error,
-    movement::{NavGrid, PathFinder},
+    movement::{ClassMap, PathFinder},
     prelude::*,
 };
 
@@ -128,7 +128,7 @@ fn replay(scen: &Path, radius: f32, png: Option<&Path>, out: &mut Output) -> Res
     Ok(())
 }
 
-fn search(finder: &mut PathFinder, map: &NavGrid, journey: &Journey, radius: f32) -> f32 {
+fn search(finder: &mut PathFinder, map: &ClassMap, journey: &Journey, radius: f32) -> f32 {
     let [start, goal] = ends(map.layout(), journey);
     finder.find(map, start, goal, radius).map_or(f32::INFINITY, |path| path.cost())
 }

@@ -2,7 +2,7 @@
 //! for.
 
 use sectorgrid::{
-    movement::{NavGrid, PathFinder},
+    movement::{ClassMap, PathFinder},
     prelude::*,
 };
 
@@ -40,12 +40,12 @@ pub fn field(field: &FlowField, walls: &Grid<bool>, start: [f32; 2]) -> Canvas {
 }
 
 /// What the unit can reach is tinted, and the band along its path is as wide as it is.
-pub fn path(map: &NavGrid, [start, goal]: [[f32; 2]; 2], radius: f32) -> Canvas {
+pub fn path(map: &ClassMap, [start, goal]: [[f32; 2]; 2], radius: f32) -> Canvas {
     let cells = map.layout();
     let mut canvas = Canvas::new(cells.bounds().min(), cells.bounds().max(), 1024, GROUND);
-    for (cell, &cost) in map.grid() {
+    for cell in cells.coords() {
         let square = cells.sector_bounds(cell);
-        if cost == 0 {
+        if map.cost(cell) == 0 {
             canvas.rectangle(square.min(), square.max(), WALL);
         } else if map.is_reachable(start, square.centre(), radius) {
             canvas.rectangle(square.min(), square.max(), NEAR.with_opacity(0.15));

@@ -1,8 +1,11 @@
-//! A map to search on, whose water is open only to journeys that start on it.
+//! A map to search on. Its water is a wall to all but one class: those who start on it.
 
-use sectorgrid::{Error, movement::NavGrid, prelude::*};
+use sectorgrid::{Error, movement::*, prelude::*};
 
 use crate::common::map::Ground;
+
+/// As a terrain of the map. Land is 1 and a wall is 0, as their costs are.
+const WATER: u8 = 2;
 
 impl Sector for Ground {}
 
@@ -11,41 +14,30 @@ pub fn cost(cell: Ground, start: Ground) -> u8 {
     u8::from(cell.is_open_from(start))
 }
 
+fn terrain_of(cell: Ground) -> u8 {
+    if cell == Ground::Water { WATER } else { cost(cell, Ground::Land) }
+}
+
 pub struct Terrain {
-    ground: Grid<Ground>,
-    radius: f32,
-    from_land: NavGrid,
-    /// Built only once there is water.
-    from_water: Option<NavGrid>,
+    map: NavGrid,
+    afloat: ClassId,
 }
 
 impl Terrain {
     pub fn new(ground: Grid<Ground>, radius: f32) -> Result<Self, Error> {
-        let from = |start| nav_grid(&ground, radius, start);
-        let has_water = ground.iter().any(|(_, &cell)| cell == Ground::Water);
-        let from_water = has_water.then(|| from(Ground::Water)).transpose()?;
-        Ok(Self { from_land: from(Ground::Land)?, from_water, ground, radius })
+        let mut map = NavGrid::from_fn(ground.layout(), radius, |cell| terrain_of(ground[cell]))?;
+        map.redefine_class(ClassId::DEFAULT, MoveClass::new(|terrain| u8::from(terrain == 1)))?;
+        let afloat = map.add_class(MoveClass::new(|terrain| u8::from(terrain > 0)))?;
+        Ok(Self { map, afloat })
     }
 
     pub fn set(&mut self, cells: &[(Coord, Ground)]) -> Result<(), Error> {
-        cells.iter().for_each(|&(cell, new)| self.ground[cell] = new);
-        let costs = |start| cells.iter().map(move |&(cell, new)| (cell, cost(new, start)));
-        self.from_land.set_costs(costs(Ground::Land))?;
-        if let Some(map) = &mut self.from_water {
-            map.set_costs(costs(Ground::Water))?;
-        } else if cells.iter().any(|&(_, new)| new == Ground::Water) {
-            self.from_water = Some(nav_grid(&self.ground, self.radius, Ground::Water)?);
-        }
-        Ok(())
+        self.map.set_costs(cells.iter().map(|&(cell, new)| (cell, terrain_of(new))))
     }
 
     /// The map as it is for a journey that starts in this cell.
-    pub fn map_from(&self, start: Coord) -> &NavGrid {
-        let afloat = self.from_water.as_ref().filter(|_| self.ground[start] == Ground::Water);
-        afloat.unwrap_or(&self.from_land)
+    pub fn map_from(&self, start: Coord) -> &ClassMap {
+        let is_afloat = self.map.grid()[start] == WATER;
+        self.map.for_class(if is_afloat { self.afloat } else { ClassId::DEFAULT })
     }
-}
-
-fn nav_grid(ground: &Grid<Ground>, radius: f32, start: Ground) -> Result<NavGrid, Error> {
-    NavGrid::from_fn(ground.layout(), radius, |cell| cost(ground[cell], start))
 }

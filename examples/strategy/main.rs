@@ -1,5 +1,5 @@
-//! Teaches the strategy layers, each in a few lines: zones, walls, fog, influence, flow, paths,
-//! open worlds and targeting. It draws the pictures of docs/layers.
+//! Teaches the strategy layers, each in a few lines: zones, walls, fog, influence, flow, paths, kinds of
+//! mover, open worlds and targeting. It draws the pictures of docs/layers.
 //!
 //!     cargo run --release --example strategy -- --pictures docs/images
 
@@ -11,11 +11,7 @@ mod picture;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use sectorgrid::{
-    Cone, Error, Ring,
-    movement::{NavGrid, PathFinder},
-    prelude::*,
-};
+use sectorgrid::{Cone, Error, Ring, movement::*, prelude::*};
 
 use common::canvas::Canvas;
 use common::failure::Failure;
@@ -48,6 +44,7 @@ fn run(flags: Flags, out: &mut Output) -> Result<(), Failure> {
         ("influence", influence(layout)),
         ("flow", flow(&level)),
         ("paths", paths(&level)),
+        ("movers", movers(layout)),
         ("open-worlds", open_worlds()),
         ("targeting", targeting(layout)),
     ] {
@@ -149,6 +146,35 @@ fn paths(level: &Grid<bool>) -> Lesson {
     let [scout, tank] = [0, 1].map(|unit| ways[unit].1.cost());
     let moral = format!("the way to the hut costs a scout {scout:.1}, and a tank {tank:.1}");
     Ok((moral, picture::paths(&map, &ways, click)))
+}
+
+fn movers(layout: Layout) -> Lesson {
+    const WATER: u8 = 200;
+    const RED_GATE: u8 = 201;
+    let mut map = NavGrid::from_fn(layout, 0.5, |at| u8::from(at.x != 16 || at.y == 15))?;
+    map.set_cost([16, 9], RED_GATE)?;
+    map.fill(Aabb2::new([0.0, 2.0], [32.0, 5.0]), WATER)?;
+
+    let on_land = |terrain| if terrain < WATER { terrain } else { 0 };
+    let red =
+        map.add_class(MoveClass::new(|own| if own == RED_GATE { 1 } else { on_land(own) }))?;
+    let blue = map.add_class(MoveClass::new(on_land))?;
+    let boats = map.add_class(MoveClass::new(|terrain| u8::from(terrain == WATER)))?;
+    let flyers = map.add_class(MoveClass::new(|_| 1))?;
+
+    let mut crowd = Crowd::new(map);
+    for (class, y) in [(red, 8.5), (blue, 10.5), (boats, 3.5), (flyers, 6.5)] {
+        let id = crowd.insert(Agent::new([2.5, y], 0.4, 4.0).in_class(class), vec![[2.5, y]])?;
+        crowd.send([id], [29.5, y])?;
+    }
+    for _ in 0..200 {
+        crowd.step(0.05)?;
+        crowd.iter_mut().for_each(|(_, agent, track)| track.push(agent.position()));
+    }
+
+    let arrived = crowd.iter().filter(|&(id, ..)| crowd.status(id) == Some(Status::Arrived));
+    let moral = format!("{} of 4 kinds have arrived, each by its own way", arrived.count());
+    Ok((moral, picture::movers(&crowd, [WATER, RED_GATE])))
 }
 
 fn open_worlds() -> Lesson {

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use sectorgrid::{
     Area, Cone, Ring, Step,
-    movement::{NavGrid, Path},
+    movement::{Crowd, NavGrid, Path},
     prelude::*,
 };
 
@@ -118,6 +118,21 @@ pub fn paths(map: &NavGrid, ways: &[(f32, Path)], click: [f32; 2]) -> Canvas {
         path.points().iter().for_each(|&point| canvas.ring(point, *radius, 1.0, colour));
     }
     canvas.dot(click, 10, RED);
+    canvas
+}
+
+/// Each agent's payload is its track.
+pub fn movers(crowd: &Crowd<Vec<[f32; 2]>>, [water, gate]: [u8; 2]) -> Canvas {
+    let legend = [("/ red  ", RED), ("/ blue  ", BLUE), ("/ boat  ", GOLD), ("/ hawk", WHITE)];
+    let (map, mut canvas) = (crowd.map(), sheet(crowd.map().layout(), &legend));
+    let colours = [(0, WALL), (water, BLUE.with_opacity(0.25)), (gate, RED.with_opacity(0.5))];
+    canvas.sectors(map.layout(), |at| {
+        colours.iter().find(|&&(terrain, _)| terrain == map.grid()[at]).map(|&(_, colour)| colour)
+    });
+    for ((_, agent, track), (_, colour)) in crowd.iter().zip(legend) {
+        track.windows(2).for_each(|leg| canvas.line(leg[0], leg[1], 2.0, colour));
+        canvas.disc(agent.position(), agent.radius(), colour);
+    }
     canvas
 }
 
