@@ -42,6 +42,8 @@ pub fn race(track: &mut Track, walls: &Grid<bool>) {
         stepping("on two threads", on_two_threads),
         stepping("with a giant", with_a_giant),
         stepping("at rest", at_rest),
+        stepping("in eight classes", in_classes),
+        stepping("in formations of 50", in_formations),
     ];
     let frame = || Frame { stage: stage.clone(), steps: 0 };
     track.race("a step on open ground", Timed::Upkeep, frame, entrants);
@@ -55,6 +57,11 @@ pub fn race(track: &mut Track, walls: &Grid<bool>) {
     let entrants = vec![chase("a goal that stands", 0.0).ours(), chase("a goal that moves", 4.0)];
     let frame = || Frame { stage: stage().into(), steps: 0 };
     track.race("zombies among rooms", Timed::Upkeep, frame, entrants);
+
+    let stage = || stages::horde(Gait::UNITS, walls, count / 50);
+    let entrants = vec![pairs("by orders to chase", true).ours(), pairs("by goals", false)];
+    let frame = || Frame { stage: stage().into(), steps: 0 };
+    track.race("half hunt the other half", Timed::Upkeep, frame, entrants);
 }
 
 fn on_two_threads(stage: &Stage) -> Ours {
@@ -72,6 +79,43 @@ fn with_a_giant(stage: &Stage) -> Ours {
         task: Task::Go(vec2(9.0, 9.0)),
     });
     Ours::start(&stage)
+}
+
+/// Each class has a terrain that is a wall to it alone, in one corner.
+fn in_classes(stage: &Stage) -> Ours {
+    let mut ours = Ours::start(stage);
+    let classes: [ClassId; 8] = std::array::from_fn(|nth| {
+        let wall = 2 + nth as u8;
+        let class = MoveClass::new(|terrain| u8::from(terrain != wall));
+        ours.crowd.set_cost([nth as i32, 0], wall).expect("it is on the map");
+        ours.crowd.add_class(class).expect("there is room")
+    });
+    for &id in &ours.ids {
+        ours.crowd.set_class(id, classes[ours.crowd[id] % 8]).expect("the class is there");
+    }
+    ours
+}
+
+/// Each is of neighbours who share a goal.
+fn in_formations(stage: &Stage) -> Ours {
+    let mut ours = Ours::new(stage);
+    for (agents, squad) in stage.numbered() {
+        let Task::Go(goal) = squad.task else { continue };
+        let mut agents = Vec::from_iter(agents);
+        agents.sort_by_key(|&agent| {
+            let at = ours.position(agent);
+            ((at / 16.0).as_ivec2().to_array(), at.x.to_bits())
+        });
+        for (company, nth) in agents.chunks(50).zip(0..) {
+            // Those who are given the very same order would be one formation.
+            let order =
+                Order::to(goal + vec2(nth as f32 * 0.01, 0.0)).in_formation(Formation::rows(7));
+            ours.crowd
+                .order(company.iter().map(|&agent| ours.ids[agent]), order)
+                .expect("it is good");
+        }
+    }
+    ours
 }
 
 fn at_rest(stage: &Stage) -> Ours {
@@ -94,6 +138,31 @@ fn chase(name: &'static str, speed: f32) -> Entrant<Frame> {
     let step = move |(crowd, goal, way): &mut (Crowd<usize>, GoalId, Path), frame: &Frame| {
         let player = along(way.points(), frame.steps as f32 * STEP * speed);
         crowd.move_goal(*goal, [player]).and(crowd.step(STEP)).expect("the input is good");
+    };
+    entrant(name, make, step, |_, _| Answer::default())
+}
+
+/// Every other agent hunts the next, by an order or by a goal that the game moves.
+fn pairs(name: &'static str, is_ordered: bool) -> Entrant<Frame> {
+    let make = move |frame: &Frame| {
+        let (Ours { mut crowd, ids }, mut goals) = (Ours::start(&frame.stage), Vec::new());
+        for &[hunter, prey] in ids.as_chunks().0 {
+            if is_ordered {
+                crowd.order([hunter], Order::chase(prey, 1.0)).expect("the order is good");
+            } else {
+                let goal = crowd.insert_goal([[0.0; 2]]).expect("it is a point");
+                crowd.follow([hunter], goal).expect("the id is fresh");
+                goals.push((goal, prey));
+            }
+        }
+        (crowd, goals)
+    };
+    let step = |(crowd, goals): &mut (Crowd<usize>, Vec<(GoalId, AgentId)>), _: &Frame| {
+        for &(goal, prey) in goals.iter() {
+            let at = crowd.body(prey).expect("nobody is removed").position();
+            crowd.move_goal(goal, [at]).expect("it is a point");
+        }
+        crowd.step(STEP).expect("the time step is in range");
     };
     entrant(name, make, step, |_, _| Answer::default())
 }
