@@ -1,4 +1,4 @@
-//! Runs the code blocks of the README and of docs/ as doctests. The Bevy example runs its own page.
+//! Runs the code blocks of the README and of docs/ as doctests. `sectorgrid_bevy` runs its own page.
 
 macro_rules! pages {
     ($($(#[$condition:meta])* $name:ident: $path:literal,)*) => {

@@ -29,7 +29,7 @@ jobs:
             ~/.cargo/registry/index
             ~/.cache/sectorgrid
             target/ci
-          key: ${{ matrix.job }}-${{ hashFiles('Cargo.*', 'examples/bevy/Cargo.*', 'tests/fuzz/Cargo.*', '.ci/*', '.github/workflows/ci.yml') }}
+          key: ${{ matrix.job }}-${{ hashFiles('Cargo.*', 'integrations/bevy/Cargo.*', 'tests/fuzz/Cargo.*', '.ci/*', '.github/workflows/ci.yml') }}
       - uses: actions/setup-node@v7
         if: matrix.job == 'targets'
         with:
