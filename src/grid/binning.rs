@@ -92,20 +92,13 @@ fn pad(bodies: &[BodyBits]) -> [BodyBits; MAX_LANES] {
     padded
 }
 
-/// What all bodies are known to have in common. Each spares a kernel one array.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Shared {
-    pub groups: Option<u32>,
-    pub radius: Option<f32>,
-}
-
 /// Bodies in one array for each field. They are padded, so that a kernel masks the end of a run
 /// instead of looping over it.
 #[derive(Default)]
 pub(crate) struct BodyColumns {
     x: Vec<f32>,
     y: Vec<f32>,
-    pub radius: Vec<f32>,
+    radius: Vec<f32>,
     pub groups: Vec<u32>,
 }
 
@@ -128,9 +121,10 @@ impl BodyColumns {
         }
     }
 
-    /// `order` is what they were gathered by, with its padding.
+    /// `order` is what they were gathered by, with its padding. `shared_groups` are those of every
+    /// body, if they are known to be the same, which spares a kernel one array.
     #[inline(always)]
-    pub fn view<'a>(&'a self, order: &'a [u32], shared: Shared) -> ColumnView<'a> {
+    pub fn view<'a>(&'a self, order: &'a [u32], shared_groups: Option<u32>) -> ColumnView<'a> {
         // With one length for all, one bounds check serves every load.
         let len = order.len();
         ColumnView {
@@ -139,7 +133,7 @@ impl BodyColumns {
             radius: &self.radius[..len],
             groups: &self.groups[..len],
             indices: order,
-            shared,
+            shared_groups,
         }
     }
 
@@ -156,7 +150,7 @@ pub(crate) struct ColumnView<'a> {
     radius: &'a [f32],
     groups: &'a [u32],
     indices: &'a [u32],
-    shared: Shared,
+    shared_groups: Option<u32>,
 }
 
 impl ColumnView<'_> {
@@ -173,10 +167,8 @@ impl ColumnView<'_> {
             prefetch(self.x, at);
             prefetch(self.y, at);
             prefetch(self.indices, at);
-            if self.shared.radius.is_none() {
-                prefetch(self.radius, at);
-            }
-            if self.shared.groups.is_none() {
+            prefetch(self.radius, at);
+            if self.shared_groups.is_none() {
                 prefetch(self.groups, at);
             }
         }
@@ -188,10 +180,7 @@ impl ColumnView<'_> {
         BodyLanes {
             x: load(simd, self.x, at),
             y: load(simd, self.y, at),
-            radius: match self.shared.radius {
-                Some(radius) => S::f32s::splat(simd, radius),
-                None => load(simd, self.radius, at),
-            },
+            radius: load(simd, self.radius, at),
             groups: self.load_groups(simd, at),
             indices: load(simd, self.indices, at),
         }
@@ -199,7 +188,7 @@ impl ColumnView<'_> {
 
     #[inline(always)]
     pub fn load_groups<S: Simd>(&self, simd: S, at: usize) -> S::u32s {
-        match self.shared.groups {
+        match self.shared_groups {
             Some(groups) => S::u32s::splat(simd, groups),
             None => load(simd, self.groups, at),
         }

@@ -44,7 +44,7 @@ mod trace;
 
 pub(crate) use area_cover::rows_near;
 pub(crate) use axis::{Axes, Axis, SimdAxes};
-pub(crate) use binning::{Binned, BodyColumns, ColumnView, Shared, UNBINNED};
+pub(crate) use binning::{Binned, BodyColumns, ColumnView, UNBINNED};
 pub(crate) use bit_grid::BitGrid;
 pub(crate) use components::ComponentRepair;
 pub use components::{ComponentChange, ComponentId, Components};

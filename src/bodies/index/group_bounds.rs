@@ -63,7 +63,9 @@ impl GroupBounds {
         (!groups.intersects(self.unknown | self.widespread)).then(|| self.union(groups))
     }
 
-    #[inline]
+    /// Cold, so that the many searches which need no box pay nothing for the few.
+    #[cold]
+    #[inline(never)]
     fn union(&self, groups: Groups) -> Aabb2 {
         groups.numbers().fold(Aabb2::EMPTY, |all, number| all.union(&self.boxes[number]))
     }

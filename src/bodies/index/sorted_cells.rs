@@ -2,7 +2,7 @@
 
 use super::hashed_cells::HashedCells;
 use super::size_level::{LevelKey, SizeLevel};
-use crate::grid::{BodyColumns, ColumnView, Rect, Shared};
+use crate::grid::{BodyColumns, ColumnView, Rect};
 use crate::support::counting_sort::CountingSort;
 use crate::support::memory::reusing_clone;
 use std::ops::Range;
@@ -14,12 +14,13 @@ pub(crate) struct SortedCells {
     /// The bodies' indices by cell, and where each cell starts. Within a cell they rise.
     pub sort: CountingSort,
     pub columns: BodyColumns,
-    pub shared: Shared,
+    /// The groups of every body, if they are all the same.
+    pub shared_groups: Option<u32>,
     /// A level whose cells are open is read from here instead.
     pub hashed: HashedCells,
 }
 
-reusing_clone!([] SortedCells { first_cells, sort, columns, shared, hashed });
+reusing_clone!([] SortedCells { first_cells, sort, columns, shared_groups, hashed });
 
 impl SortedCells {
     #[inline(always)]
@@ -27,7 +28,7 @@ impl SortedCells {
         SortedLevel {
             starts: &self.sort.starts[self.first_cells[key % LevelKey::COUNT] as usize..],
             columns: level.cells.axes().x.last as u32 + 1,
-            bodies: self.columns.view(&self.sort.order, self.shared),
+            bodies: self.columns.view(&self.sort.order, self.shared_groups),
         }
     }
 
@@ -36,7 +37,7 @@ impl SortedCells {
         let cell = self.first_cells[key] as usize + cell;
         let run = self.sort.run(cell, cell);
         let Ok(rank) = self.sort.order[run.clone()].binary_search(&index) else { return false };
-        (self.columns.groups[run.start + rank], self.shared.groups) = (0, None);
+        (self.columns.groups[run.start + rank], self.shared_groups) = (0, None);
         true
     }
 

@@ -3,7 +3,7 @@
 use super::binning::assign_cells;
 use crate::bodies::index::{BoundedOrOpen, IndexSummary, LevelKey, SortedCells};
 use crate::geometry::{Aabb2, Body, BodyBits, BodyLanes, BoundsLanes, Groups, rounding_margin};
-use crate::grid::{Coord, Layout, Rect, Shared};
+use crate::grid::{Coord, Layout, Rect};
 use crate::support::memory::reusing_clone;
 use crate::support::simd::{first_lanes, with_simd};
 use fearless_simd::prelude::*;
@@ -121,13 +121,7 @@ impl SortedIndex {
                 counts[group] += bits >> group & 1;
             }
         }
-        let radii = self.cells.columns.radius[..groups.len()].iter().map(|radius| radius.to_bits());
-        let (any_bit, every_bit) =
-            radii.fold((0, u32::MAX), |(any, every), bits| (any | bits, every & bits));
-        self.cells.shared = Shared {
-            groups: (any == every).then_some(any),
-            radius: (any_bit == every_bit).then_some(f32::from_bits(any_bit)),
-        };
+        self.cells.shared_groups = (any == every).then_some(any);
         self.summary.group_lists.reset(counts);
     }
 
@@ -136,7 +130,7 @@ impl SortedIndex {
     fn bound_groups<S: Simd>(&mut self, simd: S, widespread: Groups) {
         let (len, cells) = (self.len(), &self.cells);
         let (columns, lists) =
-            (cells.columns.view(&cells.sort.order, cells.shared), &self.summary.group_lists);
+            (cells.columns.view(&cells.sort.order, cells.shared_groups), &self.summary.group_lists);
         let mut others = Aabb2::EMPTY;
         for group in lists.present().numbers().map(|number| Groups::bit(number as u32)) {
             if !group.intersects(lists.many() & !widespread) || lists.count(group) == len as u64 {

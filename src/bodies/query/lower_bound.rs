@@ -25,10 +25,10 @@ pub(super) trait LowerBound: Copy {
         self.region(limit)
     }
 
-    /// [`Self::region`], moved towards the bodies if they are known to lie wholly in a box.
+    /// A bound whose regions also hold those bodies, and lie where the closest is likely to be.
     #[inline(always)]
-    fn first_region(&self, limit: f32, _bounds: &Option<Aabb2>) -> Aabb2 {
-        self.region(limit)
+    fn moved_towards(self, _bounds: &Aabb2) -> Self {
+        self
     }
 
     /// How far to look at first: far enough that most searches end there.
@@ -124,9 +124,8 @@ impl LowerBound for FromPoint {
 
     /// No point of a box is further from the box's nearest point than from the point itself.
     #[inline(always)]
-    fn first_region(&self, limit: f32, bounds: &Option<Aabb2>) -> Aabb2 {
-        let point = bounds.as_ref().map_or(self.point, |bounds| self.nearest_in(bounds));
-        Self { point, ..*self }.region(limit)
+    fn moved_towards(self, bounds: &Aabb2) -> Self {
+        Self { point: self.nearest_in(bounds), ..self }
     }
 
     #[inline(always)]

@@ -37,10 +37,9 @@ pub(super) fn search<S: Simd>(
     collector: &mut impl Collector<S>,
 ) {
     let (summary, level) = (index.summary, index.summary.fullest_level());
-    let bounds = summary.bounds_of(groups).filter(|bounds| bound.gains_from(bounds));
+    let start = summary.bounds_of(groups).map_or(bound, |bounds| bound.moved_towards(&bounds));
     let mut first_range = bound.first_range(level);
-    let mut first =
-        level.rect(simd, bound.first_region(lesser(collector.limit(), first_range), &bounds));
+    let mut first = level.rect(simd, start.region(lesser(collector.limit(), first_range)));
     if (first.right - first.left) | (first.top - first.bottom) >= WIDEST_FIRST_SCAN {
         // No limit is below this, so the fullest level is searched like any other.
         (first_range, first) = (-1.0, Rect::EMPTY);
@@ -56,8 +55,7 @@ pub(super) fn search<S: Simd>(
         crowded = usize::MAX;
         if let Some(count) = throng {
             first_range *= scale_for_crowding(level, first, count);
-            first = level
-                .rect(simd, bound.first_region(lesser(collector.limit(), first_range), &bounds));
+            first = level.rect(simd, start.region(lesser(collector.limit(), first_range)));
             rect = first;
             continue;
         }
@@ -72,7 +70,7 @@ pub(super) fn search<S: Simd>(
             if levels == 0 {
                 return;
             }
-            remaining = Some(RemainingCells::new(summary, (bound, bounds), groups, levels, first));
+            remaining = Some(RemainingCells::new(summary, bound, groups, levels, first));
         }
         let Some(cells) = remaining.as_mut().filter(|cells| !cells.is_empty()) else { return };
         let Some(next) = cells.next(simd, limit) else { return };
@@ -129,7 +127,7 @@ impl<'a, B: LowerBound> RemainingCells<'a, B> {
     #[inline(always)]
     fn new(
         summary: &'a IndexSummary,
-        (bound, bounds): (B, Option<Aabb2>),
+        bound: B,
         groups: Groups,
         levels: u32,
         scanned: Rect,
@@ -139,7 +137,7 @@ impl<'a, B: LowerBound> RemainingCells<'a, B> {
             summary,
             bound,
             groups,
-            bounds,
+            bounds: summary.bounds_of(groups).filter(|bounds| bound.gains_from(bounds)),
             scanned,
             key: 0,
             later_levels,

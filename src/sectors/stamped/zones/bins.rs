@@ -3,7 +3,7 @@
 use super::marks::Marks;
 use super::stored_zone::StoredZone;
 use crate::geometry::{Aabb2, Area, BodyBits, BodyLanes, RoundedBox, rounding_margin};
-use crate::grid::{Binned, BodyColumns, ColumnView, Layout, Rect, Shared, UNBINNED};
+use crate::grid::{Binned, BodyColumns, ColumnView, Layout, Rect, UNBINNED};
 use crate::sectors::stamped::stamp::Stamp;
 use crate::support::counting_sort::CountingSort;
 use crate::support::memory::{bytes, set_len};
@@ -126,7 +126,7 @@ impl Bins {
 
     #[inline(always)]
     fn view(&self) -> ColumnView<'_> {
-        self.columns.view(&self.sort.order, Shared::default())
+        self.columns.view(&self.sort.order, None)
     }
 
     /// The places of the bodies in one row of a rectangle.
