@@ -14,7 +14,7 @@ use crate::sectors::stamped::stamp_grid::StampGrid;
 use glam::Vec2;
 
 /// With this many bodies for each visit, asking the stamps about each is quicker than sorting them.
-const SPARSE_RATIO: usize = 8;
+const SPARSE_RATIO: usize = 5;
 
 /// A zone's scan of the bins costs about as much as this many bodies' or visits' tests by the stamps.
 const SCAN_COST: usize = 4;
