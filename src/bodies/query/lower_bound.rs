@@ -51,6 +51,9 @@ pub(super) trait LowerBound: Copy {
 
     /// Whether [`Self::for_bodies`] gives the true distances.
     const IS_EXACT: bool;
+
+    /// Whether it passes most of the bodies near it by, so that a first scan often finds nothing.
+    const IS_NARROW: bool;
 }
 
 /// How far a search from a point looks at first.
@@ -99,6 +102,7 @@ impl FromPoint {
 
 impl LowerBound for FromPoint {
     const IS_EXACT: bool = true;
+    const IS_NARROW: bool = false;
 
     #[inline(always)]
     fn region(&self, limit: f32) -> Aabb2 {
@@ -201,6 +205,7 @@ impl<'a> AlongRay<'a> {
 
 impl LowerBound for AlongRay<'_> {
     const IS_EXACT: bool = false;
+    const IS_NARROW: bool = true;
 
     #[inline(always)]
     fn region(&self, limit: f32) -> Aabb2 {

@@ -17,6 +17,12 @@ use fearless_simd::prelude::*;
 /// Up to this many leaves' worth of cells, scanning them all is quicker than a best-first search.
 const SMALL_SEARCH: u32 = 3;
 
+/// The same for the sliver of a group's box, all of which is about as far away.
+const SMALL_SLIVER: u32 = 8;
+
+/// How much further than the first scan a second one reaches.
+const WIDENING: f32 = 2.25;
+
 /// The first scan is skipped if it spans this many cells, as for a wide ray or a large `k`. A power
 /// of two.
 const WIDEST_FIRST_SCAN: i32 = 128;
@@ -70,7 +76,8 @@ pub(super) fn search<S: Simd>(
             if levels == 0 {
                 return;
             }
-            remaining = Some(RemainingCells::new(summary, bound, groups, levels, first));
+            remaining =
+                Some(RemainingCells::new(summary, bound, groups, levels, (first, first_range)));
         }
         let Some(cells) = remaining.as_mut().filter(|cells| !cells.is_empty()) else { return };
         let Some(next) = cells.next(simd, limit) else { return };
@@ -112,8 +119,10 @@ struct RemainingCells<'a, B> {
     groups: Groups,
     /// Around the bodies of those groups.
     bounds: Option<Aabb2>,
-    /// In the fullest level, the cells of the first scan.
+    /// In the fullest level, the cells that have been scanned, and how far they reach.
     scanned: Rect,
+    scanned_range: f32,
+    may_widen: bool,
     /// The level that is being searched, and those to come.
     key: usize,
     later_levels: Ones,
@@ -130,7 +139,7 @@ impl<'a, B: LowerBound> RemainingCells<'a, B> {
         bound: B,
         groups: Groups,
         levels: u32,
-        scanned: Rect,
+        (scanned, scanned_range): (Rect, f32),
     ) -> Self {
         let (later_levels, parts) = (ones(levels.into()), [Rect::EMPTY; 4]);
         Self {
@@ -139,6 +148,8 @@ impl<'a, B: LowerBound> RemainingCells<'a, B> {
             groups,
             bounds: summary.bounds_of(groups).filter(|bounds| bound.gains_from(bounds)),
             scanned,
+            scanned_range,
+            may_widen: !scanned.is_empty() && levels >> summary.fullest & 1 == 1,
             key: 0,
             later_levels,
             best_first: None,
@@ -165,6 +176,9 @@ impl<'a, B: LowerBound> RemainingCells<'a, B> {
         with_chosen_simd!(
             simd,
             loop {
+                if let Some(part) = self.widen(simd, limit) {
+                    return Some((self.summary.fullest, part));
+                }
                 let rect = self.next_rect(simd, limit)?;
                 if self.key != self.summary.fullest || rect.intersection(&self.scanned).is_empty() {
                     return Some((self.key, rect));
@@ -175,6 +189,26 @@ impl<'a, B: LowerBound> RemainingCells<'a, B> {
                 }
             }
         )
+    }
+
+    /// Once, takes in the cells around those that were scanned, and returns the first part of them. A
+    /// ray mostly ends there, and a search that starts at a group's box finds the group.
+    #[inline(always)]
+    fn widen<S: Simd>(&mut self, simd: S, limit: f32) -> Option<Rect> {
+        let range = WIDENING * self.scanned_range;
+        let start = match &self.bounds {
+            _ if !std::mem::take(&mut self.may_widen) || limit <= range => return None,
+            Some(bounds) if limit == f32::INFINITY => self.bound.moved_towards(bounds),
+            _ if B::IS_NARROW => self.bound,
+            _ => return None,
+        };
+        let wider = self.summary.fullest_level().rect(simd, start.region(range));
+        if wider.intersection(&self.scanned) != self.scanned {
+            return None;
+        }
+        self.cut_out_scanned(wider);
+        (self.scanned, self.scanned_range) = (wider, range);
+        self.next_part()
     }
 
     #[inline(always)]
@@ -200,9 +234,13 @@ impl<'a, B: LowerBound> RemainingCells<'a, B> {
                 self.best_first = None;
             }
             self.key = self.later_levels.next()?;
+            if self.key == self.summary.fullest && limit <= self.scanned_range {
+                continue;
+            }
             let Some(level) = self.summary.level_with(self.key, self.groups) else { continue };
             let (needed, [width, height]) = (level.rect(simd, region), level.tree.shifts(0));
-            if needed.area() > u64::from(SMALL_SEARCH << (width + height)) {
+            let leaves = if self.bounds.is_some() { SMALL_SLIVER } else { SMALL_SEARCH };
+            if needed.area() > u64::from(leaves << (width + height)) {
                 self.best_first = Some(BestFirst::new(&level.tree, needed));
             } else if !needed.is_empty() {
                 return Some(needed);
