@@ -98,8 +98,8 @@ pub use geometry::{
 };
 pub use grid::{
     ComponentChange, ComponentId, Components, Coord, Field, FieldMut, Grid, GridLayout, HexLayout,
-    InRange, LayerStats, Layout, Search, Sector, SectorIndex, SectorKey, Sectors, SectorsMut,
-    SparseGrid, Step, Wrapping,
+    InRange, LayerStats, Layout, Neighbourhood, Search, Sector, SectorIndex, SectorKey, Sectors,
+    SectorsMut, SparseGrid, Step, Wrapping,
 };
 pub use sectors::{
     AllianceStrengths, ArmySector, CrowdSector, Falloff, FlowField, FlowGoal, Fog, FogSector,

@@ -33,6 +33,10 @@ impl Province {
         Self { terrain, ..Self::default() }
     }
 
+    pub fn is_land(&self) -> bool {
+        self.terrain != Terrain::Sea
+    }
+
     /// On foot, where 0 is no way.
     pub fn cost(&self) -> u8 {
         match self.terrain {

@@ -56,7 +56,7 @@ pub(crate) use field::on_every_grid;
 pub use field::{Field, FieldMut};
 pub use key::SectorKey;
 pub(crate) use lattice::{Lattice, SectorShape};
-pub use layouts::{GridLayout, HexLayout, Layout, Wrapping};
+pub use layouts::{GridLayout, HexLayout, Layout, Neighbourhood, Wrapping};
 pub(crate) use locator::{Interior, Locator};
 pub(crate) use padded_grid::PaddedGrid;
 pub use range::InRange;

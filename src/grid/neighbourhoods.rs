@@ -4,6 +4,7 @@
 use super::coord::Coord;
 use super::dense::Grid;
 use super::field::FieldMut;
+use super::layouts::FromWindow;
 use super::layouts::GridLayout;
 use super::sector::Sector;
 use super::sparse::SparseGrid;
@@ -17,6 +18,7 @@ impl<S: Sector, L: GridLayout> Grid<S, L> {
     ///
     /// On squares those are 3 × 3, with the low row first, each from left to right. On hexagons they
     /// are the sector itself and its six [neighbours](GridLayout::neighbours), as `(here, around)`.
+    /// A rule that reads them as a [`Neighbourhood`](crate::Neighbourhood) serves both.
     /// They go by direction, so round a world that is one or two sectors wide a sector comes twice.
     ///
     /// ```
@@ -51,7 +53,7 @@ impl<S: Sector, L: GridLayout> Grid<S, L> {
         }
         let (columns, rows) = (self.layout.columns() as usize, self.layout.rows() as usize);
         for (y, targets) in target.as_mut_slice().chunks_exact_mut(columns).enumerate() {
-            let layout = self.layout;
+            let shape = self.layout.lattice().shape;
             let is_border = y == 0 || y + 1 == rows || columns < 3;
             let mut x = 0;
             while x < columns {
@@ -62,14 +64,18 @@ impl<S: Sector, L: GridLayout> Grid<S, L> {
                         &mut targets[1..columns - 1],
                         #[inline(always)]
                         |window, x| {
-                            make(layout.neighbourhood(window, Coord::new(x as i32, y as i32)))
+                            make(FromWindow::from_window(
+                                window,
+                                shape,
+                                Coord::new(x as i32, y as i32),
+                            ))
                         },
                     );
                     x = columns - 1;
                 }
                 let coord = Coord::new(x as i32, y as i32);
                 let window = neighbourhood(|step| self.get(coord + step).unwrap_or(outside));
-                targets[x] = make(layout.neighbourhood(window, coord));
+                targets[x] = make(FromWindow::from_window(window, shape, coord));
                 x += 1;
             }
         }

@@ -55,7 +55,10 @@ impl Answers for Islands {
     fn check_answers(mut self) {
         assert_eq!(sizes(&self.0), "1v3: 9, 7v5: 1, 8v3: 4");
         let [from, into] = [[2, -2], [0, 0]].map(|at| self.0.id_of(at).unwrap());
-        assert_eq!(self.0.changes()[1], ComponentChange::Merged { from, into, sectors: 3 });
+        assert_eq!(
+            self.0.changes()[1],
+            ComponentChange::Merged { from, into, sectors: 3, total: 8 }
+        );
         let mut land = SparseGrid::new([1.0; 2]).unwrap();
         land.insert([99, 99], ());
         self.0.update(&land, [[99, 99]], |()| true).unwrap();

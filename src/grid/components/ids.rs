@@ -33,6 +33,9 @@ pub enum ComponentChange {
         into: ComponentId,
         /// How many they are.
         sectors: usize,
+        /// How many `into` has with them, before any later merge of this update. So `sectors / total`
+        /// is their weight in a mean.
+        total: usize,
     },
     /// A component is gone, since its sectors have closed or joined others. Its id is stale.
     Removed(ComponentId),
@@ -116,8 +119,10 @@ impl Shares {
                 *id = table.insert(Component { size: sectors, tiles: Rect::EMPTY });
                 note(ComponentChange::Split { from, part: *id });
             } else if *id != from {
-                component_mut(table, *id).size += sectors;
-                note(ComponentChange::Merged { from, into: *id, sectors: sectors as usize });
+                let size = &mut component_mut(table, *id).size;
+                *size += sectors;
+                let (sectors, total) = (sectors as usize, *size as usize);
+                note(ComponentChange::Merged { from, into: *id, sectors, total });
             }
         }
     }

@@ -37,7 +37,7 @@ const BUILDING: usize = 64;
 ///
 /// walls[[2, 1]] = false;
 /// rooms.update(&walls, [[2, 1]], |&wall| !wall)?;
-/// let merged = ComponentChange::Merged { from: closet, into: hall, sectors: 8 };
+/// let merged = ComponentChange::Merged { from: closet, into: hall, sectors: 8, total: 28 };
 /// assert_eq!(rooms.changes(), [merged, ComponentChange::Removed(closet)]);
 /// # Ok::<(), sectorgrid::Error>(())
 /// ```

@@ -56,7 +56,7 @@ save_variants!([] SectorShape as "SectorShape" {
 enum SavedChange {
     Created(ComponentId),
     Split((ComponentId, ComponentId)),
-    Merged((ComponentId, ComponentId, u32)),
+    Merged((ComponentId, ComponentId, u32, u32)),
     Removed(ComponentId),
 }
 
@@ -84,8 +84,8 @@ impl Components {
         let changes = self.changes.iter().map(|&change| match change {
             ComponentChange::Created(id) => SavedChange::Created(id),
             ComponentChange::Split { from, part } => SavedChange::Split((from, part)),
-            ComponentChange::Merged { from, into, sectors } => {
-                SavedChange::Merged((from, into, sectors as u32))
+            ComponentChange::Merged { from, into, sectors, total } => {
+                SavedChange::Merged((from, into, sectors as u32, total as u32))
             }
             ComponentChange::Removed(id) => SavedChange::Removed(id),
         });
@@ -144,9 +144,12 @@ impl SavedComponents {
         components.changes.extend(self.changes.into_iter().map(|change| match change {
             SavedChange::Created(id) => ComponentChange::Created(id),
             SavedChange::Split((from, part)) => ComponentChange::Split { from, part },
-            SavedChange::Merged((from, into, sectors)) => {
-                ComponentChange::Merged { from, into, sectors: sectors as usize }
-            }
+            SavedChange::Merged((from, into, sectors, total)) => ComponentChange::Merged {
+                from,
+                into,
+                sectors: sectors as usize,
+                total: total as usize,
+            },
             SavedChange::Removed(id) => ComponentChange::Removed(id),
         }));
         Ok(components)

@@ -246,25 +246,7 @@ impl HexLayout {
 }
 
 impl GridLayout for HexLayout {
-    type Neighbourhood<T> = (T, [T; 6]);
-
-    #[inline(always)]
-    fn neighbourhood<T: Copy>(&self, window: [[T; 3]; 3], at: Coord) -> (T, [T; 6]) {
-        // With the shape and the parity as constants, each is a choice among registers.
-        let pick = |shape: SectorShape, parity: i32| {
-            let offsets = shape.offsets(Coord::new(parity, parity));
-            let near =
-                |way: usize| window[(offsets[way][1] + 1) as usize][(offsets[way][0] + 1) as usize];
-            [near(0), near(1), near(2), near(3), near(4), near(5)]
-        };
-        let around = match (self.is_flat, self.as_pointy([at.x, at.y])[1] & 1) {
-            (false, 0) => pick(SectorShape::PointyHexagon, 0),
-            (false, _) => pick(SectorShape::PointyHexagon, 1),
-            (true, 0) => pick(SectorShape::FlatHexagon, 0),
-            (true, _) => pick(SectorShape::FlatHexagon, 1),
-        };
-        (window[1][1], around)
-    }
+    type Neighbourhood<T: Copy> = (T, [T; 6]);
 
     #[inline]
     fn bounds(&self) -> Aabb2 {

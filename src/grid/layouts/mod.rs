@@ -7,12 +7,15 @@
 mod hex_line;
 mod hexagonal;
 mod lanes;
+mod neighbourhood;
 mod square;
 mod traits;
 mod vicinity;
 mod wrapping;
 
 pub use hexagonal::HexLayout;
+pub(crate) use neighbourhood::FromWindow;
+pub use neighbourhood::Neighbourhood;
 pub use square::Layout;
 pub(super) use square::is_seen;
 pub use traits::GridLayout;

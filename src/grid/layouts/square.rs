@@ -299,12 +299,7 @@ impl Layout {
 }
 
 impl GridLayout for Layout {
-    type Neighbourhood<T> = [[T; 3]; 3];
-
-    #[inline(always)]
-    fn neighbourhood<T: Copy>(&self, window: [[T; 3]; 3], _: Coord) -> [[T; 3]; 3] {
-        window
-    }
+    type Neighbourhood<T: Copy> = [[T; 3]; 3];
 
     #[inline]
     fn bounds(&self) -> Aabb2 {

@@ -1,5 +1,6 @@
 //! What every layout tells a game, and what it tells the library.
 
+use super::neighbourhood::Neighbourhood;
 use crate::geometry::{Aabb2, Area, Shape};
 use crate::grid::coord::{Coord, SectorIndex};
 use crate::grid::key::SectorKey;
@@ -20,12 +21,8 @@ pub trait GridLayout: Copy + PartialEq + Debug + Geometry {
     ///
     /// On squares it is `[[T; 3]; 3]`: the low row first, each from left to right. On hexagons it is
     /// `(T, [T; 6])`: the sector, and then the six in the order of
-    /// [`neighbours`](Self::neighbours).
-    type Neighbourhood<T>;
-
-    /// From the 3 × 3 coordinates around a sector.
-    #[doc(hidden)]
-    fn neighbourhood<T: Copy>(&self, window: [[T; 3]; 3], at: Coord) -> Self::Neighbourhood<T>;
+    /// [`neighbours`](Self::neighbours). Both are a [`Neighbourhood`].
+    type Neighbourhood<T: Copy>: Neighbourhood<T>;
 
     /// The number of sectors in a row.
     #[inline]

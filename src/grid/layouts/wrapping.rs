@@ -213,12 +213,7 @@ impl Wrapping<Layout> {
 }
 
 impl<L: Seams> GridLayout for Wrapping<L> {
-    type Neighbourhood<T> = L::Neighbourhood<T>;
-
-    #[inline(always)]
-    fn neighbourhood<T: Copy>(&self, window: [[T; 3]; 3], at: Coord) -> L::Neighbourhood<T> {
-        self.layout.neighbourhood(window, at)
-    }
+    type Neighbourhood<T: Copy> = L::Neighbourhood<T>;
 
     #[inline]
     fn bounds(&self) -> Aabb2 {

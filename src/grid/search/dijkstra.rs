@@ -99,7 +99,7 @@ impl<N: Copy + Ord> Dijkstra<N> {
     }
 
     #[inline(always)]
-    pub fn start_at(&mut self, node: N, distance: f64) {
+    pub fn enqueue(&mut self, node: N, distance: f64) {
         self.queue.push(node, distance);
     }
 

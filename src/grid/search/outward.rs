@@ -5,6 +5,8 @@ use super::visits::{Arrival, Best, START, Visits, decode, lower};
 use crate::grid::coord::Coord;
 use crate::grid::lattice::SectorShape;
 use crate::grid::sectors::Sectors;
+use crate::grid::steps::without_corner_cuts;
+use crate::support::bits::ones;
 use std::{fmt, iter};
 
 /// Finds sectors in the order of their distance on foot: the nearest of anything, a unit's range of
@@ -80,29 +82,82 @@ impl Search {
         starts: impl IntoIterator<Item = impl Into<Coord>>,
         mut cost: impl FnMut(&G::Sector) -> u8,
     ) -> impl Iterator<Item = (Coord, f32)> {
+        self.start(grid, grid.step_lengths(), starts, |sector| cost(sector) > 0);
+        iter::from_fn(move || self.next(grid, |search| search.take_more(grid, &mut cost)))
+    }
+
+    /// Each sector that a unit can reach with so many `points`, by the game's own rules, with the
+    /// points that it takes. The cheapest come first.
+    ///
+    /// `step` gives the points for a step from one sector to its neighbour, or 0 if that is forbidden.
+    /// So it can charge for entering a sector or crossing a river, and end a move beside an enemy. The
+    /// size of a sector does not count. A diagonal step needs both steps beside it to be allowed.
+    ///
+    /// ```
+    /// use sectorgrid::{HexLayout, Search, prelude::*};
+    ///
+    /// let to_enter = Grid::from_fn(HexLayout::pointy([0.0, 0.0], 32.0, [9, 1])?, |at| 1 + at.x as u8);
+    /// let mut search = Search::new();
+    /// assert_eq!(search.moves(&to_enter, [[0, 0]], 6.0, |_, to| to_enter[to]).count(), 3);
+    /// assert_eq!((search.distance_to([2, 0]), search.distance_to([3, 0])), (Some(5.0), None));
+    /// # Ok::<(), sectorgrid::Error>(())
+    /// ```
+    #[doc(alias = "field_of_movement")]
+    #[inline]
+    pub fn moves<G: Sectors>(
+        &mut self,
+        grid: &G,
+        starts: impl IntoIterator<Item = impl Into<Coord>>,
+        points: f32,
+        mut step: impl FnMut(Coord, Coord) -> u8,
+    ) -> impl Iterator<Item = (Coord, f32)> {
+        self.start(grid, [1.0; 2], starts, |_| points >= 0.0);
+        let mut step = move |from, to| grid.get(to).map_or(0, |_| step(from, to));
+        iter::from_fn(move || self.next(grid, |search| search.take_more_moves(points, &mut step)))
+    }
+
+    #[inline(always)]
+    fn start<G: Sectors>(
+        &mut self,
+        grid: &G,
+        step_lengths: [f32; 2],
+        starts: impl IntoIterator<Item = impl Into<Coord>>,
+        mut is_open: impl FnMut(&G::Sector) -> bool,
+    ) {
         let lattice = grid.lattice();
         self.forget();
         self.dijkstra.set_terrain(Terrain {
             shape: lattice.shape,
-            step_lengths: grid.step_lengths(),
+            step_lengths,
             costs: [1, u8::MAX],
         });
         self.visits.reset(lattice);
         for at in starts.into_iter().filter_map(|start| lattice.resolve(start.into())) {
-            if grid.get(at).is_some_and(|sector| cost(sector) > 0)
+            if grid.get(at).is_some_and(&mut is_open)
                 && let Some(start) = self.visits.improve(&lattice, at, START, 0.0)
             {
-                self.dijkstra.start_at(start, 0.0);
+                self.dijkstra.enqueue(start, 0.0);
             }
         }
-        iter::from_fn(move || {
-            if self.given == self.taken.len() {
-                self.take_more(grid, &mut cost);
-            }
-            let &(Arrival { number, .. }, distance) = self.taken.get(self.given)?;
-            self.given += 1;
-            Some((self.visits.coord_of(&grid.lattice(), number), distance as f32))
-        })
+    }
+
+    #[inline(always)]
+    fn next(
+        &mut self,
+        grid: &impl Sectors,
+        take_more: impl FnOnce(&mut Self),
+    ) -> Option<(Coord, f32)> {
+        if self.given == self.taken.len() {
+            take_more(self);
+        }
+        let &(Arrival { number, .. }, distance) = self.taken.get(self.given)?;
+        self.given += 1;
+        Some((self.visits.coord_of(&grid.lattice(), number), distance as f32))
+    }
+
+    #[inline(always)]
+    fn ways(&self, shape: SectorShape) -> usize {
+        if self.takes_diagonals && shape == SectorShape::Square { 8 } else { shape.side_count() }
     }
 
     #[inline]
@@ -118,11 +173,8 @@ impl Search {
     /// search never pays for its outermost ring, which is a good part of it.
     #[inline(never)]
     fn take_more<G: Sectors>(&mut self, grid: &G, cost: &mut impl FnMut(&G::Sector) -> u8) {
-        let (lattice, Self { takes_diagonals, dijkstra, visits, taken, expanded, .. }) =
-            (grid.lattice(), self);
-        let has_corners = *takes_diagonals && lattice.shape == SectorShape::Square;
-        let (ways, interior) =
-            (if has_corners { 8 } else { lattice.shape.side_count() }, lattice.interior());
+        let (lattice, ways) = (grid.lattice(), self.ways(grid.lattice().shape));
+        let (interior, Self { dijkstra, visits, taken, expanded, .. }) = (lattice.interior(), self);
         let strides = [lattice.strides(Coord::new(0, 0)), lattice.strides(Coord::new(1, 1))];
         for &(from, distance) in &taken[std::mem::replace(expanded, taken.len())..] {
             let at = visits.coord_of(&lattice, from.number);
@@ -142,7 +194,35 @@ impl Search {
         dijkstra.take_nearest(taken, |reached| decode(distances[reached.number as usize]));
     }
 
-    /// The distance of a sector that the last search has given. `None` for any that is further.
+    #[inline]
+    fn take_more_moves(&mut self, points: f32, step: &mut dyn FnMut(Coord, Coord) -> u8) {
+        let (lattice, ways) = (self.visits.lattice, self.ways(self.visits.lattice.shape));
+        let Self { dijkstra, visits, taken, expanded, .. } = self;
+        for &(from, distance) in &taken[std::mem::replace(expanded, taken.len())..] {
+            let at = visits.coord_of(&lattice, from.number);
+            let (mut steps, mut open) = ([(at, 0); 8], 0);
+            for (way, &offset) in lattice.shape.offsets(at)[..ways].iter().enumerate() {
+                steps[way] = lattice.step(at, offset).map_or((at, 0), |to| (to, step(at, to)));
+                open |= u64::from(steps[way].1 > 0) << way;
+            }
+            for way in ones(if ways == 8 { without_corner_cuts(open) } else { open }) {
+                let (to, further) = (steps[way].0, distance + f64::from(steps[way].1));
+                if further <= f64::from(points)
+                    && let Some(next) = visits.improve(&lattice, to, way as u32, further)
+                {
+                    dijkstra.enqueue(next, further);
+                }
+            }
+        }
+        let distances = &visits.distances[..];
+        dijkstra.take_nearest(taken, |reached| decode(distances[reached.number as usize]));
+    }
+
+    /// The distance of a sector that the last search has given, or that is no further than one. `None`
+    /// for any that is further.
+    ///
+    /// `take_while` is given the first sector beyond its bound. So compare the distance with that
+    /// bound, or use [`moves`](Self::moves).
     #[inline]
     pub fn distance_to(&self, sector: impl Into<Coord>) -> Option<f32> {
         self.found(sector.into()).map(|(_, distance)| distance as f32)

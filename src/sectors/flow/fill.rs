@@ -132,7 +132,7 @@ impl FlowField {
             ask(self, index);
             if self.costs.values[index] > 0 && cost < self.distances.values[index] {
                 (self.distances.values[index], self.steps.values[index]) = (cost, ARRIVED);
-                dijkstra.start_at(goal.index, cost);
+                dijkstra.enqueue(goal.index, cost);
             }
         }
         f64::INFINITY

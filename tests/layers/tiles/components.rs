@@ -49,14 +49,17 @@ fn check_changes(rooms: &Components, before: &Ids, after: &Ids) {
         assert!(!old_ids.contains(&new) || kept(new) > 0);
     }
     let mut untold: BTreeMap<_, _> = shared.iter().filter(|((old, new), _)| old != new).collect();
+    let mut sizes: BTreeMap<_, _> = live.iter().map(|&id| (id, kept(id))).collect();
     for &change in rooms.changes() {
         let is_true = match change {
             Created(id) => live.insert(id) && shared.keys().all(|&(_, new)| new != id),
             Split { from, part } => {
+                sizes.insert(part, shared[&(from, part)]);
                 live.contains(&from) && live.insert(part) && untold.remove(&(from, part)).is_some()
             }
-            Merged { from, into, sectors } => {
-                live.contains(&from)
+            Merged { from, into, sectors, total } => {
+                sizes.insert(into, total) == Some(total - sectors)
+                    && live.contains(&from)
                     && live.contains(&into)
                     && untold.remove(&(from, into)) == Some(&sectors)
             }
@@ -174,7 +177,7 @@ fn the_part_with_more_sectors_keeps_the_id_however_far_the_other_reaches() {
     rooms.update(&floor, [[15, 0]], |&is_floor| is_floor).unwrap();
     assert_eq!(
         rooms.changes(),
-        [Merged { from: passage, into: hall, sectors: 184 }, Removed(passage)]
+        [Merged { from: passage, into: hall, sectors: 184, total: 424 }, Removed(passage)]
     );
     assert_eq!((rooms.id_of([199, 0]), rooms.size(hall)), (Some(hall), 425));
 }

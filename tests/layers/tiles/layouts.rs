@@ -2,7 +2,7 @@
 
 use super::worlds::{SIZES, Shape, World, distance, on_every_layout, rounded};
 use crate::common::random::Random;
-use sectorgrid::{Area, Cone, ErrorKind, HexLayout, Ring, Sectors, prelude::*};
+use sectorgrid::{Area, Cone, ErrorKind, HexLayout, Neighbourhood, Ring, Sectors, prelude::*};
 
 #[test]
 fn a_position_belongs_to_the_nearest_centre_alone_or_in_bulk() {
@@ -292,6 +292,21 @@ fn a_rule_sees_each_neighbour_in_its_direction_also_from_one_field() {
             .concat()),
         }
     }
+
+    fn check_any(world: World, layout: impl GridLayout, _: &mut Random) {
+        let (grid, mut seen) = (Grid::from_fn(layout, Some), Grid::new(layout));
+        grid.map_neighbourhoods(&None, &mut seen, |around| {
+            (*around.here(), Vec::from_iter(around.sides().copied()))
+        })
+        .unwrap();
+        for (at, (here, sides)) in seen {
+            assert!(
+                here == Some(at)
+                    && world.beside(at).into_iter().map(|near| world.home(near)).eq(sides)
+            );
+        }
+    }
+    on_every_layout!(check_any, SIZES);
 
     let mut wild = SparseGrid::<(Vec<u8>, u32)>::new([1.0; 2]).unwrap();
     wild.insert([0, 0], (vec![7], 90));

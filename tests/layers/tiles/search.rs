@@ -178,3 +178,50 @@ fn a_search_asks_only_about_what_it_comes_to_and_survives_a_panic() {
     assert_eq!(search.outward(&world, [[0, -1], [0, 500]], cost).count(), 0);
     assert_eq!(search.path_to([0, 9]).len(), 0);
 }
+
+#[test]
+fn moves_follow_any_rule_on_steps_and_end_exactly_at_the_points() {
+    fn check(world: World, layout: impl GridLayout, random: &mut Random) {
+        for (mut search, takes_diagonals) in [(Search::new(), true), (Search::orthogonal(), false)]
+        {
+            let tiles =
+                Grid::from_fn(layout, |_| [terrain(random), terrain(random), terrain(random)]);
+            // It depends on both ends, and differs on the way back.
+            let rule = |from: Coord, to: Coord| tiles[to][(from.x + 2 * from.y) as usize % 3];
+            let is_allowed = |from, to| world.home(to).is_some_and(|to| rule(from, to) > 0);
+            let mut steps = Vec::new();
+            for from in world.coords() {
+                let mut ends = world.beside(from);
+                if takes_diagonals && world.shape == Shape::Square {
+                    ends.extend(from.neighbours8().skip(4).filter(|to| {
+                        is_allowed(from, Coord::new(from.x, to.y))
+                            && is_allowed(from, Coord::new(to.x, from.y))
+                    }));
+                }
+                let ends = ends
+                    .into_iter()
+                    .filter(|&to| is_allowed(from, to))
+                    .filter_map(|to| world.home(to));
+                steps.extend(ends.map(|to| (from, to, f64::from(rule(from, to)))));
+            }
+            let start = world.sector(random);
+            let all = relaxed(&steps, world.home(start).into_iter());
+            for points in [0.0, 3.0, 7.5, 260.0, f32::INFINITY, -1.0, f32::NAN] {
+                let expected =
+                    |at| all.get(&at).map(|&far| far as f32).filter(|&far| far <= points);
+                let found: Vec<_> = search.moves(&tiles, [start], points, rule).collect();
+                assert!(found.is_sorted_by_key(|&(_, far)| far));
+                assert_eq!(found.len(), world.coords().filter_map(expected).count());
+                for at in world.coords() {
+                    let path: Vec<_> = search.path_to(at).collect();
+                    let paid = path.windows(2).map(|step| f32::from(rule(step[0], step[1]))).sum();
+                    assert_eq!(
+                        [search.distance_to(at), path.last().map(|_| paid)],
+                        [expected(at); 2]
+                    );
+                }
+            }
+        }
+    }
+    on_every_layout!(check, [&SIZES[..], &[[18, 14]]].concat());
+}
