@@ -47,7 +47,9 @@ impl CrowdPicture {
         let mut canvas = self.ground.clone();
         canvas.sectors(sectors, tint);
         draw_walls(&mut canvas, &self.walls, WALL);
-        draw_agents(&mut canvas, crowd, |payload| (TEAMS[team(payload) % TEAMS.len()], SHADOW));
+        draw_agents(&mut canvas, crowd, |payload| {
+            Some((TEAMS[team(payload) % TEAMS.len()], SHADOW))
+        });
         canvas
     }
 }
@@ -61,23 +63,26 @@ pub fn draw_walls(canvas: &mut Canvas, walls: &[Aabb2], colour: Colour) {
     }
 }
 
-/// `colours` gives an agent's own, as in [`TEAMS`], and that of its rim.
+pub fn is_at_rest<T>(crowd: &Crowd<T>, id: AgentId) -> bool {
+    crowd.is_paused(id) || !matches!(crowd.status(id), Some(Status::Moving | Status::Steered))
+}
+
+/// `colours` gives an agent's own, as in [`TEAMS`], and that of its rim. With none it is not drawn.
 pub fn draw_agents<T>(
     canvas: &mut Canvas,
     crowd: &Crowd<T>,
-    colours: impl Fn(&T) -> ([Colour; 2], Colour),
+    colours: impl Fn(&T) -> Option<([Colour; 2], Colour)>,
 ) {
     let (view, pixel) = (canvas.view(2.0 * crowd.map().max_radius()), canvas.scale().recip());
     let in_view = crowd.iter().filter(|(_, agent, _)| view.contains(agent.position()));
+    let in_view = in_view.filter_map(|(id, agent, payload)| Some((id, agent, colours(payload)?)));
     for (_, agent, _) in in_view.clone().filter(|(_, agent, _)| agent.radius() >= DETAILED * pixel)
     {
         canvas.small_disc(Vec2::from(agent.position()) + FALL, agent.radius(), SHADOW);
     }
-    for (id, agent, payload) in in_view {
-        let is_at_rest = matches!(crowd.status(id), Some(Status::Arrived | Status::Idle));
+    for (id, agent, (own, rim)) in in_view {
         let (centre, radius) = (Vec2::from(agent.position()), agent.radius());
-        let (own, rim) = colours(payload);
-        let colour = own[usize::from(is_at_rest)];
+        let colour = own[usize::from(is_at_rest(crowd, id))];
         if radius < DETAILED * pixel {
             canvas.small_disc(centre, radius.max(0.7 * pixel), colour);
             continue;

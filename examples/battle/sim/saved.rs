@@ -68,7 +68,7 @@ impl Battle {
         let units = self.units.iter().map(|unit| (unit.agent, unit.army));
         for (id, army) in units.chain(self.vips.iter().map(|(_, _, vip)| (vip.agent, vip.army))) {
             if self.troops.agent(id).is_some_and(|agent| agent.blocks() == Groups::NONE) {
-                self.troops.set_blocking(id, army.enemy().group())?;
+                self.troops.set_blocks(id, army.enemy().group())?;
                 if self.troops.status(id) == Some(Status::Idle) {
                     self.troops.follow([id], self.objectives[army as usize])?;
                 }

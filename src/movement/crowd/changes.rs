@@ -55,7 +55,7 @@ impl<T> Crowd<T> {
     ///
     /// # Errors
     /// If the id is stale.
-    pub fn set_blocking(&mut self, id: AgentId, groups: Groups) -> Result<(), Error> {
+    pub fn set_blocks(&mut self, id: AgentId, groups: Groups) -> Result<(), Error> {
         edits::edit(&mut self.world, id, &|agent| agent.blocks = groups)
     }
 

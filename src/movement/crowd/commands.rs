@@ -216,6 +216,16 @@ impl<T> Crowd<T> {
         self.world.checked_slot(id).map(|slot| edits::set_paused(&mut self.world, slot, false))
     }
 
+    /// Has an agent that stands face along a direction: to aim, say. One with a turn rate turns at
+    /// that. One that walks faces where it goes, and one that has arrived turns back to whatever its
+    /// order has it face, unless it is paused.
+    ///
+    /// # Errors
+    /// If the id is stale, or the direction is zero, has a NaN or is beyond ±1e18.
+    pub fn face(&mut self, id: AgentId, direction: impl Into<[f32; 2]>) -> Result<(), Error> {
+        edits::face(&mut self.world, id, direction.into())
+    }
+
     /// Sets how much a step may spend on routes, in sectors worked out. It gets half a sector more
     /// for each agent that is awake. The default is 16,384, which takes about a millisecond.
     ///

@@ -5,13 +5,14 @@ use super::orders::{call_off_chases, set_task};
 use super::storage::{Flags, OrderSlot, Slot, Task};
 use super::world::World;
 use crate::error::{Error, ErrorKind};
-use crate::geometry::{Body, Groups, Number, Shape, ValidRange, check_point};
+use crate::geometry::{Body, Groups, Number, Shape, ValidRange, check_direction, check_point};
 use crate::grid::Coord;
 use crate::movement::nav_grid::{ClassMap, NavGrid};
 use crate::support::arena::slot;
 use crate::support::bits::pack;
 use crate::support::counting_sort::sort_keys;
 use crate::support::float::lesser;
+use crate::support::vector::to_dvec2;
 use crate::support::work;
 use glam::Vec2;
 
@@ -160,6 +161,25 @@ pub(super) fn set_paused(world: &mut World, slot: Slot, is_paused: bool) {
         world.agents.motions[row].velocity = Vec2::ZERO;
         world.update_obstacle(row);
     }
+}
+
+pub(super) fn face(world: &mut World, id: AgentId, direction: [f32; 2]) -> Result<(), Error> {
+    let slot = world.checked_slot(id)?;
+    check_direction("the agent's facing", direction)?;
+    let (agents, heading) = (&mut world.agents, to_dvec2(direction).normalize().as_vec2());
+    let (row, task) = (agents.row(slot), agents.record(slot).task);
+    let flags = agents.circles[row].flags;
+    // A steered agent's heading is its order, and the others' are set by theirs.
+    let is_free = match task {
+        Task::Steered => agents.drives[row].pace == 0.0,
+        _ => flags.any(Flags::OBSTACLE) || !flags.any(Flags::WALKING | Flags::FACING_UP),
+    };
+    if is_free && agents.motions[row].heading != heading {
+        let row = agents.activate(slot);
+        agents.circles[row].flags.set(Flags::ASLEEP, false);
+        agents.motions[row].heading = heading;
+    }
+    Ok(())
 }
 
 pub(super) fn set_buried(world: &mut World, row: usize, is_buried: bool) {

@@ -65,8 +65,8 @@ pub(super) enum Pattern {
 }
 
 impl Formation {
-    /// Rows of so many abreast, with half the largest radius between two of that size. A short
-    /// last row stands in the middle.
+    /// Rows of so many abreast, with half a radius between them. A short last row stands in the
+    /// middle. Those who are much larger or smaller than the others have rows of their own.
     pub fn rows(abreast: usize) -> Self {
         Self { pattern: Pattern::Rows(abreast), offsets: Vec::new() }
     }

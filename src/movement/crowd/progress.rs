@@ -2,7 +2,8 @@
 
 use super::agent::{AgentId, Status};
 use super::crowd::Crowd;
-use super::orders::aim_point;
+use super::order::Aim;
+use super::orders::{aim_point, ring_of};
 use super::rules::whole_way;
 use super::storage::{Flags, Slot, Task};
 use crate::support::float::{greater, lesser};
@@ -44,6 +45,17 @@ impl<T> Crowd<T> {
     pub fn stopped_short(&self, id: AgentId) -> bool {
         let record = self.world.agents.slot_of(id).map(|slot| self.world.agents.record(slot));
         self.status(id) == Some(Status::Arrived) && record.is_some_and(|record| record.is_short)
+    }
+
+    /// Whether an agent that [approaches](super::Order::approach) or [chases](super::Order::chase)
+    /// is in range of its target now: the time to strike. One that keeps up with a target that flees
+    /// is, though it is still `Moving`. One that has stopped short is not.
+    pub fn is_in_range(&self, id: AgentId) -> bool {
+        self.row_with_order(id).is_some_and(|(row, _)| {
+            let (world, circle) = (&self.world, self.world.agents.circles[row]);
+            let ring = world.order(row).plan.as_ref().and_then(|plan| ring_of(world, &plan.order));
+            ring.is_some_and(|ring| ring.shortfall(circle.position, circle.radius) <= 0.0)
+        })
     }
 
     /// Whether other agents shut every way to an agent's goal, or fill the ring round its target: the
@@ -89,6 +101,26 @@ impl<T> Crowd<T> {
             own
         } else {
             destination.goals[usize::from(destination.nearest_given(own, 1))].point
+        })
+    }
+
+    /// The points that an agent has yet to pass, and then the one that it was sent to. For a patrol,
+    /// once round from its next point. It is empty unless the agent is on its way.
+    ///
+    /// `Order::to(next).via(crowd.waypoints_left(id))` adds a waypoint, as a click with Shift does. In
+    /// the same way a march that was broken off goes on from where it was.
+    pub fn waypoints_left(&self, id: AgentId) -> impl Iterator<Item = [f32; 2]> + Clone {
+        let row = self.row_with_order(id).filter(|&(_, is_moving)| is_moving);
+        row.into_iter().flat_map(move |(row, _)| {
+            let order = self.world.order(row).plan.as_ref().map(|plan| &plan.order);
+            let (all, lap) = order.map_or((&[][..], 0), |order| (&order.waypoints, order.lap()));
+            let (passed, ahead) = all.split_at(all.len().min(self.world.squad(row).leg as usize));
+            let end = match order.map(|order| order.aim) {
+                None => self.goal(id),
+                Some(Aim::Point(point)) => Some(point),
+                Some(_) => None,
+            };
+            ahead.iter().chain(passed.iter().skip(all.len() - lap)).copied().chain(end)
         })
     }
 

@@ -25,7 +25,7 @@ pub const MAX_RANGE: f32 = 8.0;
 pub const SIGHT_LEAD: f32 = 0.3;
 
 /// In radii. With a longer stride, a neighbour that crosses its path could end deep in it unseen.
-pub const SHORT_STRIDE: f32 = 0.8;
+pub const SHORT_STRIDE: f32 = 0.5;
 
 // Steering
 
@@ -40,6 +40,10 @@ pub const MAX_START_STEPS: f32 = 12.0;
 /// In radii. One with a turn rate strays so far from its line in a radian, or so far beside a wall.
 pub const TURNING_ROOM: f32 = 1.0;
 pub const TURNING_ROOM_BY_WALL: f32 = 0.05;
+
+/// As a share of a stride, the most that it dodges in a throng. With more it swings from side to
+/// side, and never faces its way for long enough to drive.
+pub const TURNING_DODGE: f32 = 0.2;
 
 /// A dodge aims to miss by this many times the radii, and to be done this many times over by then.
 pub const DODGE_CLEARANCE: f32 = 1.25;
@@ -252,6 +256,9 @@ pub const SPREADING_RANGE: f32 = 4.0;
 /// Ranks and files are this many of the largest radius apart, so that a member can keep its pace.
 pub const RANK_SPACING: f32 = 2.5;
 
+/// Those in one rank differ in radius by at most this factor.
+pub const RANK_SIZES: f32 = 1.5;
+
 /// A member closes on its station in the time that it takes to walk so many radii, within these
 /// steps. With less it would swing about that, and with more it would cut corners.
 pub const STATION_LEAD: f32 = 8.0;
@@ -334,7 +341,10 @@ pub const STALL_ON_WALKER: f32 = 12.0;
 /// Likewise for a walker that is stalled too. Most such meetings clear by themselves.
 pub const STALL_ON_OPPONENT: f32 = 16.0;
 
-/// Likewise for one who is only slow, since it shoves another along.
+/// After so long, an agent no longer hastens a sidestep that leads away from its goal.
+pub const STALL_ON_RIM: f32 = 3.0;
+
+/// One who is only slow, since it shoves another along, acts after so long.
 pub const STALL_ON_SHOVING: f32 = 3.0;
 
 /// In radius times, from one try at getting out of a stall to the next.
@@ -417,7 +427,7 @@ pub const CONGESTION_INTERVAL: f32 = 8.0;
 
 /// The floor that one who queues counts for, in square radii. It is more than it takes, since others
 /// are still coming.
-pub const QUEUE_AREA: f32 = 6.6;
+pub const QUEUE_AREA: f32 = 7.5;
 
 // Budgets, in cells of a search. 16,384 take about a millisecond.
 

@@ -111,3 +111,42 @@ fn bad_rates_are_refused() {
     assert!(crowd.insert(agent.with_facing([0.0; 2]), ()).is_err());
     assert_eq!((crowd.agent(id), crowd.len()), (Some(agent), 1));
 }
+
+#[test]
+fn one_who_stands_faces_as_it_is_told_at_its_turn_rate() {
+    type Stand = fn(&mut Crowd<()>, AgentId) -> Result<(), sectorgrid::Error>;
+    let stands: [Stand; 5] = [
+        Crowd::pause,
+        Crowd::hold,
+        Crowd::stop,
+        |crowd, id| crowd.steer(id, [0.0; 2]),
+        |crowd, id| crowd.send([id], [12.0, 5.0]),
+    ];
+    for (stand, turn_rate) in
+        stands.into_iter().flat_map(|stand| [(stand, None), (stand, Some(0.2))])
+    {
+        let mut crowd = open([99, 10]);
+        let id = sent(&mut crowd, Agent::new([5.0; 2], RADIUS, SPEED), Order::to([90.0, 5.0]));
+        crowd
+            .set_turn_rate(id, turn_rate)
+            .and(crowd.step(STEP))
+            .and(crowd.face(id, [0.0, 3.0]))
+            .unwrap();
+        assert_eq!(crowd.agent(id).unwrap().facing(), [1.0, 0.0]);
+        stand(&mut crowd, id).unwrap();
+        run(&mut crowd, 9.0);
+        let stood = at(&crowd, id);
+        crowd.face(id, [0.0, 3.0]).unwrap();
+        for second in 1..12 {
+            run(&mut crowd, 1.0);
+            let angle =
+                turn_rate.map_or(9.0, |rate| rate * second as f32).min(std::f32::consts::FRAC_PI_2);
+            let facing = Vec2::from(crowd.agent(id).unwrap().facing());
+            assert!(
+                facing.distance(Vec2::from_angle(angle)) < 1e-3 && at(&crowd, id) == stood,
+                "{facing} at {second}"
+            );
+        }
+        assert!([[0.0; 2], [f32::NAN; 2]].into_iter().all(|bad| crowd.face(id, bad).is_err()));
+    }
+}

@@ -81,12 +81,15 @@ fn soldiers_and_slower_tanks_round_a_corner_together_and_in_shape() {
     let last = arrive_watched(&mut crowd, &ids, 1.25 * 92.0 / 2.0, |crowd| {
         time += STEP;
         first = first.or((!crowd.arrived().is_empty()).then_some(time));
-        // The corners of 4 ranks of 6 are 6.6 from the middle, and the outer flank fans out as it wheels.
-        assert!(spread(crowd, &ids) < 10.0, "at {time}");
+        // The outer tanks are 4.4 from the middle, and the outer flank fans out as it wheels.
+        assert!(spread(crowd, &ids) < 8.0, "at {time}");
     });
-    assert!(
-        last - first.unwrap() < 4.0 && is_in_ranks(&crowd, vec2(65.0, 65.0), Vec2::Y, [4, 6], 2.25)
-    );
+    // Four ranks 1 apart, of which the last has two, and then one of tanks 2.25 apart.
+    let ranks = [(1.625_f32, [3, 6], 1.0), (-0.375, [1, 2], 1.0), (-2.0, [1, 4], 2.25)];
+    let is_there = |(ahead, size, spacing)| {
+        is_in_ranks(&crowd, vec2(65.0, 65.0 + ahead), Vec2::Y, size, spacing)
+    };
+    assert!(last - first.unwrap() < 4.0 && ranks.into_iter().all(is_there));
     assert!(ids.iter().all(|&id| crowd.agent(id).unwrap().facing() == [0.0, 1.0]));
 }
 
@@ -231,4 +234,30 @@ fn the_rear_of_a_formation_passes_a_waypoint_behind_a_building_too() {
     });
     // The building's near side is 13 away.
     assert!(nearest.iter().all(|&least| least < 8.0), "{nearest:?}");
+}
+
+#[test]
+fn a_waypoint_can_be_added_on_the_way_and_a_patrol_taken_up_again() {
+    let [a, b, c, d] = [[40.0, 10.0], [40.0, 40.0], [10.0, 40.0], [10.0, 20.0]];
+    for formation in [None, Some(Formation::rows(3))] {
+        let (mut crowd, shaped) =
+            (open([50; 2]), |order| formation.iter().cloned().fold(order, Order::in_formation));
+        let ids = squad(&mut crowd, [9.0; 2], 9);
+        let left = |crowd: &Crowd<()>| Vec::from_iter(crowd.waypoints_left(ids[4]));
+        crowd.send(ids.clone(), a).unwrap();
+        for next in [b, c] {
+            crowd.order(ids.clone(), shaped(Order::to(next).via(left(&crowd)))).unwrap();
+        }
+        assert_eq!(left(&crowd), [a, b, c]);
+        run(&mut crowd, 12.0);
+        assert_eq!(left(&crowd), [b, c]);
+        crowd.order(ids.clone(), shaped(Order::to(d).via(left(&crowd)))).unwrap();
+        arrive_watched(&mut crowd, &ids, 25.0, |crowd| assert!(middle(crowd, &ids).y > 17.0));
+        assert!(middle(&crowd, &ids).distance(d.into()) < 1.0 && left(&crowd).is_empty());
+
+        crowd.order(ids.clone(), shaped(Order::patrol([a, b, c]).via([[15.0, 15.0]]))).unwrap();
+        assert_eq!(left(&crowd), [[15.0, 15.0], a, b, c]);
+        run(&mut crowd, 13.0);
+        assert_eq!(left(&crowd), [b, c, a]);
+    }
 }

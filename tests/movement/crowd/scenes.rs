@@ -188,3 +188,42 @@ fn no_crush_speed_or_time_step_puts_an_agent_in_or_beyond_a_wall() {
         assert_eq!(watch.count(|agent| watch.positions[agent].x > 20.0), 0);
     }
 }
+
+/// A tank fills the gap, so the two sides must take turns.
+#[test]
+fn two_squads_with_tanks_swap_sides_through_a_gap_for_one_tank() {
+    use sectorgrid::movement::{Agent, Order};
+    for (turn_rate, gap) in [(None, 20), (None, 25), (Some(3.0), 20), (Some(3.0), 25)] {
+        let mut crowd = super::crowd_on([72, 48], |x, y| {
+            u8::from(!(35..38).contains(&x) || (gap..gap + 3).contains(&y))
+        });
+        let mut everyone = Vec::new();
+        for (camp, ahead) in [(18.0, 1.0), (55.0, -1.0)] {
+            let soldiers =
+                stages::block(vec2(camp - 4.0, 20.0), 8, 64).map(|at| Agent::new(at, 0.4, 7.0));
+            let tanks = [21.0, 24.0, 27.0].map(|y| Agent::new([camp + 7.0 * ahead, y], 1.15, 5.5));
+            let tanks = tanks.map(|tank| turn_rate.into_iter().fold(tank, Agent::with_turn_rate));
+            let ids =
+                Vec::from_iter(soldiers.chain(tanks).map(|agent| crowd.insert(agent, ()).unwrap()));
+            crowd.order(ids.clone(), Order::to([camp + 37.0 * ahead, 24.0])).unwrap();
+            everyone.extend(ids.into_iter().map(|id| (id, ahead)));
+        }
+        super::arrive(
+            &mut crowd,
+            &Vec::from_iter(everyone.iter().map(|own| own.0)),
+            if turn_rate.is_some() { 75.0 } else { 50.0 },
+        );
+        assert!(everyone.iter().all(|&(id, ahead)| (super::at(&crowd, id).x - 36.5) * ahead > 5.0));
+    }
+}
+
+/// The first of a squad settle at the mouth of a door, with the rest behind them.
+#[test]
+fn those_who_settle_beside_a_door_do_not_shut_their_own_squad_out() {
+    for nth in 0..24 {
+        let mut crowd = super::two_rooms(&[25]);
+        let ids = super::squad(&mut crowd, [18.0, 21.0], 75);
+        crowd.send(ids.clone(), [32.0 + 0.5 * (nth % 6) as f32, 27.0 + (nth / 6) as f32]).unwrap();
+        super::arrive(&mut crowd, &ids, 60.0);
+    }
+}

@@ -158,12 +158,14 @@ fn escorts_do_not_bear_off_their_leader() {
 #[test]
 fn a_crowd_presses_nobody_onto_ground_that_its_route_avoids() {
     let is_bog = |x: i32, y: i32| (25..35).contains(&x) && !(24..27).contains(&y);
-    let mut crowd = crowd_on([60, 50], |x, y| if is_bog(x, y) { 50 } else { 1 });
-    let ids = squad(&mut crowd, [5.0, 20.0], 120);
-    crowd.send(ids.clone(), [50.0, 25.0]).unwrap();
-    arrive_watched(&mut crowd, &ids, 60.0, |crowd| {
-        assert_eq!(crowd.positions().find(|&(_, [x, y])| is_bog(x as i32, y as i32)), None);
-    });
+    for offset in 0..10 {
+        let mut crowd = crowd_on([60, 50], |x, y| if is_bog(x, y) { 50 } else { 1 });
+        let ids = squad(&mut crowd, [5.0, 20.0 + 0.1 * offset as f32], 120);
+        crowd.send(ids.clone(), [50.0, 25.0]).unwrap();
+        arrive_watched(&mut crowd, &ids, 60.0, |crowd| {
+            assert_eq!(crowd.positions().find(|&(_, [x, y])| is_bog(x as i32, y as i32)), None);
+        });
+    }
 }
 
 #[test]

@@ -47,10 +47,10 @@ fn idle_enemies_hold_a_ramp_and_let_their_friends_by() {
 fn enemies_who_meet_in_a_corridor_for_one_do_not_pass_and_come_to_rest() {
     let mut crowd = crowd_on([60, 20], |x, y| u8::from(!(20..40).contains(&x) || y == 10));
     let (own, enemies) = (squad(&mut crowd, [8.0, 8.0], 25), squad(&mut crowd, [48.0, 8.0], 9));
-    own.iter().for_each(|&id| crowd.set_blocking(id, ENEMY).and(crowd.set_mass(id, 9.0)).unwrap());
+    own.iter().for_each(|&id| crowd.set_blocks(id, ENEMY).and(crowd.set_mass(id, 9.0)).unwrap());
     enemies
         .iter()
-        .for_each(|&id| crowd.set_groups(id, ENEMY).and(crowd.set_blocking(id, OWN)).unwrap());
+        .for_each(|&id| crowd.set_groups(id, ENEMY).and(crowd.set_blocks(id, OWN)).unwrap());
     crowd
         .send(own.iter().copied(), [55.0, 10.0])
         .and(crowd.send(enemies.iter().copied(), [5.0, 10.0]))
@@ -245,5 +245,42 @@ fn the_last_go_round_to_the_far_side_of_a_building() {
         crowd.order(ids.iter().copied(), Order::approach(building, 0.2)).unwrap();
         arrive(&mut crowd, &ids, 40.0);
         assert!(ids.iter().all(|&id| gap(&crowd, id, building) <= 0.2));
+    }
+}
+
+#[test]
+fn a_chaser_comes_in_range_of_any_slower_target_and_is_told_so_exactly() {
+    for (speed, range, count) in
+        [(0.5, 0.2, 1), (2.0, 0.2, 1), (3.5, 0.2, 1), (3.5, 5.0, 1), (3.0, 0.2, 4)]
+    {
+        let mut crowd = open([99, 20]);
+        let ids = squad(&mut crowd, [5.0, 10.0], count);
+        let target = crowd.insert(Agent::new([8.0 + range, 10.0], RADIUS, speed), ()).unwrap();
+        crowd.send([target], [95.0, 10.0]).unwrap();
+        crowd.order(ids.iter().copied(), Order::chase(target, range)).unwrap();
+        let mut blows = 0;
+        for _ in 0..400 {
+            crowd.step(STEP).unwrap();
+            for &id in &ids {
+                let beyond = gap(&crowd, id, Disc::new(at(&crowd, target), RADIUS)) - range;
+                assert!(crowd.is_in_range(id) == (beyond < 0.0) || beyond.abs() < 1e-3);
+                blows += u32::from(crowd.is_in_range(id));
+            }
+        }
+        assert!(blows >= 10 && !crowd.is_in_range(target), "{blows} at {speed}, by {count}");
+    }
+}
+
+#[test]
+fn a_chase_that_a_wall_has_stopped_goes_on_through_a_breach() {
+    for count in [1, 12] {
+        let mut crowd = two_rooms(&[]);
+        let (ids, target) = (squad(&mut crowd, [20.0, 20.0], count), add(&mut crowd, [50.0, 20.0]));
+        crowd.order(ids.iter().copied(), Order::chase(target, 3.0)).unwrap();
+        run(&mut crowd, 30.0);
+        assert!(ids.iter().all(|&id| crowd.stopped_short(id) && !crowd.is_in_range(id)));
+        crowd.set_cost([30, 40], 1).unwrap();
+        run(&mut crowd, 30.0);
+        assert!(ids.iter().all(|&id| !crowd.stopped_short(id) && crowd.is_in_range(id)));
     }
 }

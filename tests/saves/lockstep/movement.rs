@@ -168,7 +168,7 @@ impl Army {
             14 => log!(dice, crowd.steer(id, dice.offset(4.0))),
             15 => log!(dice, crowd.hold(id)),
             16..26 => log!(dice, crowd.order(group, order(dice))),
-            26 => log!(dice, crowd.pause(id)),
+            26 => log!(dice, crowd.pause(id), crowd.face(dice.id(), dice.offset(4.0))),
             27 => group.into_iter().for_each(|id| log!(dice, crowd.resume(id))),
             _ => group.into_iter().for_each(|id| log!(dice, crowd.stop(id))),
         }
@@ -187,7 +187,7 @@ impl Army {
             10 => log!(dice, crowd.set_passes_through(id, dice.groups())),
             11 => log!(dice, crowd.set_time_gap(dice.pick(&[0.0, 0.0, 0.6, 1e6]))),
             12 | 13 => log!(dice, crowd.set_class(id, class_id(dice))),
-            14 => log!(dice, crowd.set_blocking(id, dice.groups())),
+            14 => log!(dice, crowd.set_blocks(id, dice.groups())),
             15 => log!(dice, crowd.set_acceleration(id, rate(dice))),
             16 | 17 => log!(dice, crowd.set_turn_rate(id, rate(dice))),
             _ => crowd.set_route_budget(dice.pick(&[0, 300, 16_384, u32::MAX])),

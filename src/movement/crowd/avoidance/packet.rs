@@ -108,7 +108,8 @@ pub(super) struct Packet<S: Simd> {
     pub has_turn_rate: S::mask32s,
     /// The walls and the dear ground around it, as in `Seen`.
     pub ground: S::u32s,
-    pub is_stalled: S::mask32s,
+    /// In radius times.
+    pub stalled: S::f32s,
     /// As the search for its neighbours has found.
     pub has_hostility: bool,
 }

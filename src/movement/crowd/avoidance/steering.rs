@@ -14,7 +14,8 @@ use super::wall_constraint::{avoided, constrain, has_corner, ways_ahead};
 use crate::movement::crowd::settings::{
     ACCELERATION, AGILITY, CLAIM_RANGE, CLOSE_RANGE, CORNER_STRIDE, DODGE_CLEARANCE, DODGE_HASTE,
     EXPECTED_APPROACH, KEEP_RIGHT, LIMIT_SLACK, MAX_PUSH, MAX_RANGE, MAX_START_STEPS, SAME_WAY,
-    SHORT_STRIDE, SIDESTEP, SIGHT_LEAD, SIGHT_RANGE, STALL_ON_STANDING, WALL_REPULSION,
+    SHORT_STRIDE, SIDESTEP, SIGHT_LEAD, SIGHT_RANGE, STALL_ON_RIM, STALL_ON_STANDING,
+    TURNING_DODGE, WALL_REPULSION,
 };
 use crate::movement::crowd::storage::{Flags, Handling, Progress, READ_AHEAD, Seen, Slot};
 use crate::movement::nav_grid::ClassMap;
@@ -118,7 +119,8 @@ pub(crate) fn steer<S: Simd>(simd: S, around: &Surroundings, share: SteeringShar
         for (own, at) in batch.iter().flatten().zip((start..).step_by(lanes)) {
             let Stages { packet, wanted, encounters, .. } = own;
             let limits = &worker.limits[encounters.limits];
-            let (mut velocity, mut seen) = (packet.bend(*wanted, encounters), encounters.seen);
+            let (mut velocity, mut seen) =
+                (packet.bend([*wanted, own.dodge], encounters), encounters.seen);
             if packet.has_turn_rate.any_true() {
                 let old = HandlingLanes::load(simd, handling, at);
                 let turn = packet.turn(old, velocity, around.scale.time_step);
@@ -210,8 +212,7 @@ impl<S: Simd> Packet<S> {
             }
         }
         let radii = (stride / circle.radius).max(1e-6);
-        let (radius_time, is_stalled) =
-            (S::f32s::splat(simd, 1.0) / radii, stalled.simd_gt(STALL_ON_STANDING));
+        let radius_time = S::f32s::splat(simd, 1.0) / radii;
         let (briskness, none) =
             (radii.max(1.0 / (ACCELERATION * MAX_START_STEPS)), S::mask32s::splat(simd, false));
         Self {
@@ -227,7 +228,7 @@ impl<S: Simd> Packet<S> {
             has_own_acceleration: none,
             has_turn_rate: none,
             ground,
-            is_stalled,
+            stalled,
             has_hostility: false,
         }
     }
@@ -304,8 +305,10 @@ impl<S: Simd> Packet<S> {
 
     #[inline(always)]
     fn limit_dodge(&self, dodge: Vec2Lanes<S>) -> Vec2Lanes<S> {
-        let is_squeezing = self.own.circle.has(Flags::SQUEEZING);
-        dodge.clamp_length(is_squeezing.select(self.splat(0.0), self.stride))
+        let circle = self.own.circle;
+        let most = (self.has_turn_rate & circle.has(Flags::CROWDED))
+            .select(self.stride * TURNING_DODGE, self.stride);
+        dodge.clamp_length(circle.has(Flags::SQUEEZING).select(self.splat(0.0), most))
     }
 
     /// Its heading and its dodge, which a walker eases into.
@@ -332,11 +335,18 @@ impl<S: Simd> Packet<S> {
 
     /// Bends the velocity round the limit that it breaks by most.
     #[inline(always)]
-    fn bend(&self, wanted: Vec2Lanes<S>, found: &Encounters<S>) -> Vec2Lanes<S> {
+    fn bend(&self, [wanted, dodge]: [Vec2Lanes<S>; 2], found: &Encounters<S>) -> Vec2Lanes<S> {
         let (ahead, aside) = (wanted.dot(found.normal) - found.excess, found.normal.perp());
         let room = (wanted.dot(wanted) - ahead * ahead).max(0.0).sqrt();
-        let outward = self.is_stalled.select(found.outward.dot(aside) * room, self.splat(0.0));
-        let sideways = wanted.dot(aside) * SIDESTEP + outward * WALL_REPULSION;
+        let outward = self
+            .stalled
+            .simd_gt(STALL_ON_STANDING)
+            .select(found.outward.dot(aside) * room, self.splat(0.0));
+        // `wanted` is eased from its last velocity, so each sidestep feeds the next. That takes an agent
+        // round a throng, but it would also run on round the rim of a queue, away from the door.
+        let (drift, will) = (wanted.dot(aside), self.own.motion.heading * self.pace + dodge);
+        let strays = (drift * will.dot(aside)).simd_lt(0.0) & self.stalled.simd_gt(STALL_ON_RIM);
+        let sideways = strays.select(drift, drift * SIDESTEP) + outward * WALL_REPULSION;
         let bent = found.normal * ahead + aside * sideways.max(-room).min(room);
         Vec2Lanes::select(found.excess.simd_gt(0.0), bent, wanted)
     }

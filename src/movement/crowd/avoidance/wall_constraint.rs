@@ -22,13 +22,26 @@ pub(super) fn avoided<S: Simd>(seen: S::u32s) -> S::u32s {
 /// those that are `avoided`.
 #[inline(always)]
 pub(super) fn ways_ahead<S: Simd>(heading: Vec2Lanes<S>, avoided: S::u32s) -> S::u32s {
-    let sides = flag::<S>(heading.x.simd_gt(ENTERING), 1u32)
-        | flag::<S>(heading.y.simd_gt(ENTERING), 2u32)
-        | flag::<S>(heading.x.simd_lt(-ENTERING), 4u32)
-        | flag::<S>(heading.y.simd_lt(-ENTERING), 8u32);
-    let diagonal = (sides & (sides >> 1 | sides << 3)) << 4;
-    let has_way_round = (diagonal & !avoided).simd_ne(0) & (sides & !avoided).simd_ne(0);
-    (sides | diagonal) & flag::<S>(!has_way_round, u32::MAX)
+    let sides = sides_ahead(heading, ENTERING);
+    // One that was pushed off its line leans back to that only slightly.
+    let leanings = sides_ahead(heading, 0.0);
+    let has_way_round =
+        (corner_between::<S>(leanings) & !avoided).simd_ne(0) & (leanings & !avoided).simd_ne(0);
+    (sides | corner_between::<S>(sides)) & flag::<S>(!has_way_round, u32::MAX)
+}
+
+/// A bit for each side towards which a heading has more than this part.
+#[inline(always)]
+fn sides_ahead<S: Simd>(heading: Vec2Lanes<S>, least: f32) -> S::u32s {
+    flag::<S>(heading.x.simd_gt(least), 1u32)
+        | flag::<S>(heading.y.simd_gt(least), 2u32)
+        | flag::<S>(heading.x.simd_lt(-least), 4u32)
+        | flag::<S>(heading.y.simd_lt(-least), 8u32)
+}
+
+#[inline(always)]
+fn corner_between<S: Simd>(sides: S::u32s) -> S::u32s {
+    (sides & (sides >> 1 | sides << 3)) << 4
 }
 
 /// Where the discs from a row on end that go from where they were at the start of the step towards

@@ -176,6 +176,11 @@ impl IssuedOrder {
         self.plan.as_ref().is_some_and(|plan| plan.order.formation.is_some() && plan.ring.is_none())
     }
 
+    /// Whether those who have stopped short set off again when a way opens.
+    pub fn pursues(&self) -> bool {
+        self.is_lasting || self.quarry().is_some()
+    }
+
     /// Whom it chases.
     pub fn quarry(&self) -> Option<Slot> {
         match self.plan.as_ref()?.order.aim {

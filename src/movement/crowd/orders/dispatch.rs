@@ -315,7 +315,7 @@ pub(crate) fn remove_goal(world: &mut World, order: OrderSlot, slots: &mut Vec<u
 }
 
 /// Follows whatever has opened or shut a way to a squad's goals. Those who were to settle by a
-/// fallback goal that is now wrong set off again. So do those who have, if they follow a goal.
+/// fallback goal that is now wrong set off again. So do those who have, if they pursue it.
 pub(crate) fn check_fallbacks(
     world: &mut World,
     number: OrderSlot,
@@ -332,7 +332,7 @@ pub(crate) fn check_fallbacks(
         let (record, membership) = (agents.record(member), agents.memberships[agents.row(member)]);
         let goal = order.squads[squad].destination.goals.get(membership.goal as usize);
         record.has_place
-            && (order.is_lasting || record.task == Task::Moving)
+            && (order.pursues() || record.task == Task::Moving)
             && membership.squad as usize == squad
             && goal.is_some_and(|goal| goal.kind == GoalKind::Unused)
     });

@@ -7,7 +7,9 @@ use super::review::{Budget, Tools};
 use crate::movement::crowd::order::Pattern;
 use crate::movement::crowd::orders::{March, patch_radius};
 use crate::movement::crowd::scale::position_of;
-use crate::movement::crowd::settings::{ABOUT_TURN, MAX_DETOUR, MAX_KEPT, RANK_SPACING};
+use crate::movement::crowd::settings::{
+    ABOUT_TURN, MAX_DETOUR, MAX_KEPT, RANK_SIZES, RANK_SPACING,
+};
 use crate::movement::crowd::storage::{Circle, Flags, OrderSlot, Slot};
 use crate::movement::crowd::world::World;
 use crate::movement::nav_grid::Segment;
@@ -65,14 +67,13 @@ pub(super) fn face_forward(leader: &mut Leader, before: Vec2, middle: Vec2) {
 
 /// For a march that others have joined on its way.
 pub(super) fn give_stations(leader: &mut Leader) {
-    leader.world.list_members(leader.number, &mut leader.tools.keys, |_| true);
     lay_out(leader, leader.march.at(leader.march.travelled));
 }
 
-/// The members are among the keys.
 fn lay_out(leader: &mut Leader, middle: Vec2) {
     let (world, [members, stations], march) =
         (&mut *leader.world, &mut leader.tools.points, &mut leader.march);
+    list_by_size(world, leader.number, &mut leader.tools.keys, |_| true);
     let circle = |member: u64| world.agents.circles[world.agents.row(Slot(member as u32))];
     let radius =
         leader.tools.keys.iter().fold(0.0, |most, &member| greater(circle(member).radius, most));
@@ -92,9 +93,9 @@ fn lay_out(leader: &mut Leader, middle: Vec2) {
             );
         }
         (Pattern::Rows(abreast), _) => {
-            let ranks = count.div_ceil(abreast);
-            add_rows(stations, count, abreast, 0.5 * spacing * (ranks - 1) as f32, spacing);
-            rematch(members, stations, Vec2::X);
+            let sizes = leader.tools.keys.chunk_by(are_alike);
+            let sizes = sizes.map(|alike| (alike.len(), RANK_SPACING * circle(alike[0]).radius));
+            add_ranks_by_size([members, stations], sizes, abreast);
         }
         (Pattern::Offsets, offsets) => {
             let scaled = |&offset| {
@@ -119,6 +120,27 @@ fn lay_out(leader: &mut Leader, middle: Vec2) {
     }
 }
 
+/// Each size has ranks of its own, so that a tank does not spread its escort out. `sizes` has the count
+/// and the spacing of each, in the order of the members. The largest lead, unless they are behind.
+fn add_ranks_by_size(
+    [members, stations]: [&mut Vec<(Vec2, u32)>; 2],
+    sizes: impl Iterator<Item = (usize, f32)> + Clone,
+    abreast: usize,
+) {
+    let depth = |(count, spacing): (usize, f32)| spacing * count.div_ceil(abreast) as f32;
+    let largest = &members[..sizes.clone().next().map_or(0, |(count, _)| count)];
+    let mean =
+        |some: &[(Vec2, u32)]| some.iter().map(|(at, _)| at.x).sum::<f32>() / some.len() as f32;
+    let (is_behind, mut edge) =
+        (mean(largest) < mean(members), 0.5 * sizes.clone().map(depth).sum::<f32>());
+    for size @ (count, spacing) in sizes {
+        let (first, front) = (stations.len(), if is_behind { depth(size) - edge } else { edge });
+        add_rows(stations, first + count, abreast, front - 0.5 * spacing, spacing);
+        rematch(&mut members[first..first + count], &mut stations[first..], Vec2::X);
+        edge -= depth(size);
+    }
+}
+
 /// Adds stations until there are `count`, from a front rank that is so far ahead.
 fn add_rows(
     stations: &mut Vec<(Vec2, u32)>,
@@ -136,8 +158,8 @@ fn add_rows(
     }
 }
 
-/// Lists the members for whom `test` is true among the keys, each below its size. Those of one size
-/// may swap stations. Only a formation that is kept has no room for one in the place of any other.
+/// Lists the members for whom `test` is true among the keys, each below its size, and the largest
+/// first. Those of one size may swap stations.
 fn list_by_size(
     world: &World,
     number: OrderSlot,
@@ -145,8 +167,10 @@ fn list_by_size(
     test: impl Fn(&Circle) -> bool,
 ) {
     let circle = |member: Slot| world.agents.circles[world.agents.row(member)];
-    let is_kept = pattern(world, number).0 == Pattern::Keep;
-    let size = |member: Slot| if is_kept { circle(member).radius.to_bits() } else { 0 };
+    let pattern = pattern(world, number).0;
+    let size = |member: Slot| {
+        if pattern == Pattern::Offsets { 0 } else { !circle(member).radius.to_bits() }
+    };
     keys.clear();
     keys.extend(
         world
@@ -155,6 +179,14 @@ fn list_by_size(
             .map(|member| pack(size(member), member.0)),
     );
     sort_keys(keys);
+    if let Pattern::Rows(_) = pattern {
+        let mut largest = f32::INFINITY;
+        for key in keys {
+            let radius = f32::from_bits(!(*key >> 32) as u32);
+            largest = if radius * RANK_SIZES < largest { radius } else { largest };
+            *key = pack(!largest.to_bits(), *key as u32);
+        }
+    }
 }
 
 fn are_alike(a: &u64, b: &u64) -> bool {

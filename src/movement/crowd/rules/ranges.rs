@@ -92,13 +92,21 @@ pub(super) fn approach(review: &mut Review, ring: Ring) -> Approach {
             return Approach::Stands;
         }
     }
+    let aim = nearest + lead(review);
     let way = match review.world.agents.record(review.slot).has_place {
         true => way_to_place(review, ring),
         false => is_in_sight(&review.world.space(review.row), circle.position, nearest)
             // It is to come into range at speed, so that those behind it need not brake.
-            .then(|| Way::towards(circle.position, nearest, SLOWING_DISTANCE * circle.radius)),
+            .then(|| Way::towards(circle.position, aim, SLOWING_DISTANCE * circle.radius)),
     };
     way.map_or(Approach::Far, |way| Approach::Way(watchful(way, shortfall)))
+}
+
+/// How far its target goes in this step. Without that, a chaser would end each step out of range.
+fn lead(review: &Review) -> Vec2 {
+    let agents = &review.world.agents;
+    let target = agents.find_row(agents.kind(review.row).quarry);
+    target.map_or(Vec2::ZERO, |row| agents.motions[row].velocity * review.scale.to_stride)
 }
 
 /// Whether an agent is so near to its place that it needs no way round anyone.

@@ -163,6 +163,13 @@ fn is_in_cycle(agents: &Agents, row: usize, other: usize) -> bool {
     std::iter::successors(next(&other), next).take(LONGEST_CYCLE).any(|reached| reached == row)
 }
 
+/// Priority goes by mass between groups and by distance within one, so round a cycle of three or more
+/// each may yield to the next. In any cycle, someone has a lower slot than the one in its way.
+fn breaks_cycle(agents: &Agents, row: usize, other: usize) -> bool {
+    let [own, its] = [row, other].map(|row| agents.ranks[row].slot);
+    own < its && agents.progress[other].blocker != own && is_in_cycle(agents, row, other)
+}
+
 /// Of those that it nearly touches, the one that is most in its way.
 fn in_front(review: &Review) -> Option<usize> {
     let (agents, circle) = (&review.world.agents, review.circle());
@@ -170,7 +177,15 @@ fn in_front(review: &Review) -> Option<usize> {
     // With no wall to blame, it is wedged in a gap that it nearly fits.
     let is_wedged =
         review.progress().stalled > STALL_ON_WALL && !review.world.is_by_wall(review.row);
-    let least = if is_wedged { 0.0 } else { IN_FRONT };
+    // If no way round a wall has helped, it is wedged between that and one beside it.
+    let has_tried = review.manoeuvre().stall.is_some_and(|stall| stall.tries > 2 * FIRST_TRIES);
+    let least = if has_tried {
+        -IN_FRONT
+    } else if is_wedged {
+        0.0
+    } else {
+        IN_FRONT
+    };
     agents.for_each_near(circle.position, 1.6 * circle.radius, &mut |row| {
         let ahead =
             (agents.circles[row].position - circle.position).normalize_or_zero().dot(heading);
@@ -273,7 +288,9 @@ fn get_past(review: &mut Review, other: usize, stall: Stall) {
     let (slot, flags) = (world.agents.ranks[other].slot, world.agents.circles[other].flags);
     let is_beneficiary = review.manoeuvre().gives_way_to() == Some(slot);
     let wins = !is_beneficiary
-        && (!flags.any(Flags::WALKING) || has_priority(&world.agents, review.row, other));
+        && (!flags.any(Flags::WALKING)
+            || has_priority(&world.agents, review.row, other)
+            || stall.tries > 4 * FIRST_TRIES && breaks_cycle(&world.agents, review.row, other));
     if wins {
         let stall = Stall { demands: stall.demands.saturating_add(1), ..stall };
         review.set_manoeuvre(Manoeuvre { stall: Some(stall), ..review.manoeuvre() });

@@ -38,7 +38,7 @@ pub(super) fn check_orders(world: &mut World, tools: &mut Tools) {
         for squad in 0..world.book.get(number).map_or(0, |order| order.squads.len()) {
             let (order, destination) =
                 (&world.book[number], &world.book[number].squads[squad].destination);
-            let matters = order.is_lasting || order.placed < order.members;
+            let matters = order.pursues() || order.placed < order.members;
             if matters && destination.needs_check(world.router.surface(destination.surface)) {
                 check_fallbacks(world, number, squad, &mut tools.keys);
                 checks += 1;
