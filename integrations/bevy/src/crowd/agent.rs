@@ -4,13 +4,14 @@ use bevy::prelude::*;
 use sectorgrid::movement::{Agent, ClassId};
 use sectorgrid::prelude::*;
 
+use super::order::Order;
 use crate::hierarchy::Interpolated;
 
 /// Puts an entity in the [`Crowd`](super::Crowd), which from then on writes its translation along
 /// the ground. To teleport it, write that yourself. Its parent does not carry it along, and scale is
 /// ignored. The fields are those of the library's [`Agent`], and any may be changed.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
-#[require(Transform, Interpolated)]
+#[require(Transform, Interpolated, Order)]
 pub struct CrowdAgent {
     /// At most the map's largest.
     pub radius: f32,

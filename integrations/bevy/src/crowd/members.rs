@@ -20,7 +20,7 @@ pub(super) fn follow(
 ) {
     let plane = *hierarchy.plane;
     for (entity, transform, settings) in &changed {
-        let Crowd { crowd, members, joined, .. } = &mut *crowd;
+        let Crowd { crowd, members, unordered, .. } = &mut *crowd;
         let translation = plane.project(transform.translation);
         let Some(member) = members.get_mut(&entity) else {
             let global = hierarchy.global_transform(entity).unwrap_or_default();
@@ -32,7 +32,7 @@ pub(super) fn follow(
                         entity,
                         Member { id, translation, previous: None, is_drawn_behind: false },
                     );
-                    joined.push(entity);
+                    unordered.push(entity);
                 });
             reporter.report_if_new(entity, outcome);
             continue;
@@ -66,7 +66,7 @@ fn edit(
         .and(crowd.set_speed(id, settings.speed))
         .and(crowd.set_groups(id, settings.groups))
         .and(crowd.set_passes_through(id, settings.passes_through))
-        .and(crowd.set_blocking(id, settings.blocks))
+        .and(crowd.set_blocks(id, settings.blocks))
         .and(crowd.set_acceleration(id, settings.acceleration))
         .and(crowd.set_turn_rate(id, settings.turn_rate))
 }

@@ -4,13 +4,14 @@ use bevy::prelude::*;
 use sectorgrid::Shape;
 use sectorgrid::prelude::*;
 
+use super::order::Order;
 use super::resource::Crowd;
 use super::terrain::Terrain;
 use crate::hierarchy::Hierarchy;
 use crate::membership::MayHaveChanged;
 use crate::refusal::Reporter;
 
-/// Covers the map's sectors under a shape for as long as its entity lives. It follows the entity's
+/// Covers every sector of the map that a shape overlaps, for as long as its entity lives. It follows the entity's
 /// translation, and ignores rotation and scale. Routes go round it, and whom it covers steps out.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(Transform)]
@@ -32,8 +33,7 @@ impl Obstacle {
         Self { shape: Disc::new(Vec2::ZERO, radius).into(), terrain: 0 }
     }
 
-    /// Its shape for an entity at a position, for [`Order::Approach`](super::Order::Approach) or
-    /// the map's `would_separate`.
+    /// Its shape for an entity at a position, for the map's `would_separate` or the fog's `fill`.
     pub fn at(&self, position: Vec2) -> Shape {
         let moved = |point: [f32; 2]| position + Vec2::from(point);
         match self.shape {
@@ -46,6 +46,7 @@ impl Obstacle {
 pub(super) fn follow(
     mut crowd: ResMut<Crowd>,
     changed: Query<(Entity, Ref<GlobalTransform>, &Obstacle), MayHaveChanged<Obstacle>>,
+    orders: Query<(Entity, &Order)>,
     hierarchy: Hierarchy,
     mut reporter: Reporter,
 ) {
@@ -55,7 +56,11 @@ pub(super) fn follow(
         let outcome = Terrain::footprint(crowd.map().layout(), shape).map(|sectors| {
             let sectors: Vec<Coord> = sectors.collect();
             if !crowd.terrain.has(entity, &sectors, obstacle.terrain) {
-                let Crowd { crowd, terrain, .. } = &mut *crowd;
+                let Crowd { crowd, terrain, unordered, .. } = &mut *crowd;
+                if terrain.contains(entity) {
+                    let chasers = orders.iter().filter(|(_, order)| order.target() == Some(entity));
+                    unordered.extend(chasers.map(|(chaser, _)| chaser));
+                }
                 terrain.cover(crowd, entity, sectors, obstacle.terrain);
             }
         });

@@ -27,8 +27,8 @@ pub enum Order {
     Patrol(Vec<Vec2>),
     /// Go to within a range of a box or a disc, from edge to edge. A group surrounds it.
     Approach(Shape, f32),
-    /// The same for another agent, again and again. Once that has left the crowd, this component
-    /// becomes `Stop`.
+    /// The same for another agent, or for the box round an [`Obstacle`](super::Obstacle)'s sectors,
+    /// wherever that goes. Once it has left the crowd or the map, this component becomes `Stop`.
     Chase(Entity, f32),
     /// What [`via`](Self::via), [`in_formation`](Self::in_formation) and [`facing`](Self::facing)
     /// make. They are for `GoTo`, `Patrol`, `Approach` and `Chase`, and any other is refused.
@@ -66,6 +66,10 @@ impl Order {
     /// The order without its plan, to match on.
     pub fn aim(&self) -> &Self {
         if let Self::Planned(plan) = self { &plan.order } else { self }
+    }
+
+    pub(super) fn target(&self) -> Option<Entity> {
+        if let Self::Chase(target, _) = self.aim() { Some(*target) } else { None }
     }
 
     fn planned(self, change: impl FnOnce(&mut Plan)) -> Self {

@@ -24,10 +24,10 @@ pub(super) fn give(
     (orders, paused): (Query<&Order>, Query<(), With<Paused>>),
     mut reporter: Reporter,
 ) -> Result {
-    if crowd.joined.is_empty() && changed.is_empty() && newly_paused.is_empty() {
+    if crowd.unordered.is_empty() && changed.is_empty() && newly_paused.is_empty() {
         return Ok(());
     }
-    let mut entities = std::mem::take(&mut crowd.joined);
+    let mut entities = std::mem::take(&mut crowd.unordered);
     entities.extend(&changed);
     crowd.awaited.extend(&changed);
 
@@ -37,6 +37,7 @@ pub(super) fn give(
         .filter_map(|&entity| Some((crowd.id_of(entity)?, orders.get(entity).ok()?)));
     for (order, group) in groups(due.collect()) {
         if let Err(error) = carry_out(&mut crowd, order, &group) {
+            crowd.has_lost_targets |= order.target().is_some();
             // The order before is no longer on the entity, so the agent must not go on with it.
             for id in group {
                 crowd.crowd.stop(id)?;
@@ -94,9 +95,10 @@ fn to_library(crowd: &Crowd, order: &Order) -> Result<movement::Order, Error> {
         Order::GoTo(point) => movement::Order::to(*point),
         Order::Patrol(points) => movement::Order::patrol(points.iter().copied()),
         Order::Approach(shape, range) => movement::Order::approach(*shape, *range),
-        Order::Chase(target, range) => {
-            movement::Order::chase(crowd.checked_id("the target", *target)?, *range)
-        }
+        Order::Chase(target, range) => match crowd.terrain.bounds(crowd.map().layout(), *target) {
+            Some(area) => movement::Order::approach(area, *range),
+            None => movement::Order::chase(crowd.checked_id("the target", *target)?, *range),
+        },
         _ => {
             let complaint = "has waypoints, a formation or a facing: it must be `GoTo`, `Patrol`, `Approach` or `Chase`";
             return Err(Error::new(ErrorKind::Setting, "the order", complaint));
@@ -132,12 +134,11 @@ pub(super) fn announce(
     mut orders: Query<(Entity, &mut Order)>,
     mut arrivals: MessageWriter<Arrived>,
 ) {
-    let is_chase = |order: &Order| matches!(order.aim(), Order::Chase(..));
-    let Crowd { crowd, awaited, members, has_lost_members, .. } = &mut *crowd;
+    let Crowd { crowd, awaited, members, terrain, has_lost_targets, .. } = &mut *crowd;
     for &id in crowd.arrived() {
         let agent = crowd[id];
-        let is_due =
-            awaited.remove(&agent) || orders.get(agent).is_ok_and(|(_, order)| is_chase(order));
+        let is_due = awaited.remove(&agent)
+            || orders.get(agent).is_ok_and(|(_, order)| order.target().is_some());
         if let Some(goal) = crowd.goal(id).filter(|_| is_due) {
             arrivals.write(Arrived {
                 agent,
@@ -146,9 +147,11 @@ pub(super) fn announce(
             });
         }
     }
-    if std::mem::take(has_lost_members) {
-        for (entity, mut order) in orders.iter_mut().filter(|(_, order)| is_chase(order)) {
-            if members.get(&entity).and_then(|own| crowd.status(own.id)) == Some(Status::Idle) {
+    if std::mem::take(has_lost_targets) {
+        for (entity, mut order) in &mut orders {
+            let Some((target, own)) = order.target().zip(members.get(&entity)) else { continue };
+            let has_gone = !members.contains_key(&target) && !terrain.contains(target);
+            if has_gone || crowd.status(own.id) == Some(Status::Idle) {
                 *order = Order::Stop;
             }
         }

@@ -16,13 +16,14 @@ pub struct Crowd {
     pub(super) crowd: movement::Crowd<Entity>,
     pub(super) members: EntityHashMap<Member>,
     pub(super) terrain: Terrain,
-    /// Those who have just joined the crowd, and have yet to be given their orders.
-    pub(super) joined: Vec<Entity>,
+    /// Those who have yet to be given their orders: they have just joined, or the obstacle that they
+    /// chase has moved.
+    pub(super) unordered: Vec<Entity>,
     /// Those whose arrival has yet to be announced. This outlasts a spell outside the crowd, so that
     /// an agent which is disabled and enabled does not arrive twice.
     pub(super) awaited: EntityHashSet,
-    /// Whether anyone has left since the chases were last looked at.
-    pub(super) has_lost_members: bool,
+    /// Whether a chase may have lost its target since they were last looked at.
+    pub(super) has_lost_targets: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,9 +55,9 @@ impl Crowd {
             crowd: movement::Crowd::new(map),
             members: default(),
             terrain: default(),
-            joined: Vec::new(),
+            unordered: Vec::new(),
             awaited: default(),
-            has_lost_members: false,
+            has_lost_targets: false,
         }
     }
 
@@ -122,6 +123,14 @@ impl Crowd {
         self.crowd.shove(self.checked_id("entity", entity)?, offset, duration)
     }
 
+    /// Has an agent that stands face along a direction, at its turn rate: to aim, say.
+    ///
+    /// # Errors
+    /// If the entity is no agent, or the direction is zero or has a NaN.
+    pub fn face(&mut self, entity: Entity, direction: Vec2) -> Result<(), Error> {
+        self.crowd.face(self.checked_id("entity", entity)?, direction)
+    }
+
     /// Sets the seconds that an agent keeps between itself and the one ahead.
     ///
     /// # Errors
@@ -151,12 +160,13 @@ impl Crowd {
     pub(super) fn forget_agent(&mut self, entity: Entity) {
         if let Some(member) = self.members.remove(&entity) {
             self.crowd.remove(member.id);
-            self.has_lost_members = true;
+            self.has_lost_targets = true;
         }
     }
 
     pub(super) fn forget_obstacle(&mut self, entity: Entity) {
         self.terrain.cover(&mut self.crowd, entity, Vec::new(), 0);
+        self.has_lost_targets = true;
     }
 }
 

@@ -53,6 +53,18 @@ impl Terrain {
         own.map_or(sectors.is_empty(), |own| (&own.0[..], own.1) == (sectors, terrain))
     }
 
+    /// The box round an obstacle's sectors.
+    pub fn bounds(&self, layout: Layout, entity: Entity) -> Option<Aabb2> {
+        let boxes = self.footprints.get(&entity)?.0.iter().map(|&at| layout.sector_bounds(at));
+        let corners = boxes.map(|own| [own.min(), own.max()].map(Vec2::from));
+        let [low, high] = corners.reduce(|[a, b], [c, d]| [a.min(c), b.max(d)])?;
+        Some(Aabb2::new(low, high))
+    }
+
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.footprints.contains_key(&entity)
+    }
+
     /// Moves an obstacle to these sectors of the map, in one edit. With none, it has gone.
     pub fn cover(
         &mut self,

@@ -146,3 +146,48 @@ fn the_fields_for_battles_reach_the_crowd_when_it_joins_and_later() {
         );
     }
 }
+
+#[test]
+fn a_building_is_chased_to_its_walls_wherever_it_goes_and_until_it_falls() {
+    let mut game = Game::new();
+    // It is 3 wide, and overlaps 4 sectors.
+    let hut = game.spawn((Obstacle::rectangle(vec2(3.0, 3.0)), at(8.0, 0.0)));
+    let sapper = game.spawn((WALKER, Order::Chase(hut, 0.2)));
+    for (site, wall) in [(vec2(8.0, 0.0), 6.0), (vec2(-8.0, 0.0), -6.0)] {
+        game.entity(hut).insert(at(site.x, site.y));
+        game.steps(96);
+        assert_eq!(game.arrivals(), [(sapper, site, false)]);
+        assert!((game.position(sapper).x - wall).abs() <= WALKER.radius + 0.2);
+    }
+    game.entity(hut).despawn();
+    game.steps(2);
+    assert_eq!(
+        (game.entity(sapper).get().cloned(), game.status(sapper)),
+        (Some(Order::Stop), Some(Status::Idle))
+    );
+}
+
+#[test]
+fn a_chase_of_one_who_has_gone_already_is_refused_and_becomes_a_stop() {
+    let mut game = Game::new();
+    let (prey, hunter) = (game.spawn((WALKER, at(5.0, 0.0))), game.spawn(WALKER));
+    game.entity(prey).despawn();
+    game.steps(2);
+    *game.entity(hunter).get_mut().unwrap() = Order::Chase(prey, 1.0);
+    game.steps(2);
+    assert_eq!(game.entity(hunter).get(), Some(&Order::Stop));
+    assert_eq!(
+        Vec::from_iter(game.take::<Refused>().iter().map(|it| it.error.kind())),
+        [ErrorKind::StaleId]
+    );
+}
+
+#[test]
+fn one_who_is_paused_turns_to_aim() {
+    let mut game = Game::new();
+    let archer = game.spawn((WALKER, FacesForward, Paused, Order::GoTo(vec2(9.0, 0.0))));
+    game.steps(2);
+    game.crowd().face(archer, Vec2::NEG_Y).unwrap();
+    game.steps(2);
+    assert_near(game.drawn(archer).right().xy(), Vec2::NEG_Y);
+}
