@@ -6,7 +6,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 
 const SCRIPT = "text/javascript";
-const MODULES: string[] = ["address", "camera", "controls", "dom", "input", "library", "main", "readouts"];
+const MODULES: string[] = ["address", "camera", "controls", "dom", "input", "library", "main", "readouts", "toolbar"];
 
 /** By address, a file in the testbed's folder and its type. */
 const FILES = new Map<string, [string, string]>([

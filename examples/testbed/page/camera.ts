@@ -13,15 +13,16 @@ const clamp = (value: number, least: number, most: number): number => Math.min(M
 
 export class Camera {
   private bounds: [Point, Point] = [[0, 0], [1, 1]];
+  private scene = "";
   private centre: Point = [0, 0];
   private zoom = 1;
 
   constructor(private readonly canvas: HTMLCanvasElement) {}
 
   /** Fits a new world, and stays where it is in the same one. */
-  show(bounds: [Point, Point]): void {
-    if (String(bounds) === String(this.bounds)) return;
-    this.bounds = bounds;
+  show(scene: string, bounds: [Point, Point]): void {
+    if (scene === this.scene && String(bounds) === String(this.bounds)) return;
+    [this.scene, this.bounds] = [scene, bounds];
     this.fit();
   }
 

@@ -6,8 +6,14 @@ import type { Change, List, NumberBox, Running } from "./library.js";
 /** Each has a setting's name as its id. */
 const fields = document.querySelectorAll<HTMLInputElement | HTMLSelectElement>("#settings :is(input, select)");
 
+/** A control then hands the focus to the scene, so that the next key does not change it again. */
 export function onChange(listener: (change: Change) => void): void {
-  for (const field of fields) field.addEventListener("change", () => listener([field.id, field.value]));
+  for (const field of fields) {
+    field.addEventListener("change", () => {
+      listener([field.id, field.value]);
+      if (document.activeElement === field) element("view", HTMLElement).focus();
+    });
+  }
 }
 
 export function showControls({ controls, isPaused }: Running): void {

@@ -1,14 +1,14 @@
 // Turns the pointer and the keys into moves of the camera, and into gestures with the chosen tool.
 
 import type { Camera } from "./camera.js";
-import { element, say, tag } from "./dom.js";
-import type { Gesture, Point, Tool } from "./library.js";
+import { element } from "./dom.js";
+import type { Gesture, Point } from "./library.js";
+import { PAN, type Toolbar } from "./toolbar.js";
 
 /** A shorter drag, in pixels, is a click. */
 const LEAST_DRAG = 6;
 const ZOOM_STEP = 1.5;
 const PAN_STEP = 60;
-const PAN: Tool = { name: "Pan", hint: "Drag to move the view." };
 /** The tool of a right click, in a scene that has it. */
 const SEND = "Send";
 const [LEFT, RIGHT] = [0, 2];
@@ -39,8 +39,6 @@ const distance = (a: Point, b: Point): number => Math.hypot(a[0] - b[0], a[1] - 
 const pixelOf = (event: MouseEvent): Point => [event.offsetX, event.offsetY];
 
 export class Input {
-  private tools: Tool[] = [];
-  private tool: Tool = PAN;
   private drag: Drag | undefined;
   private hover: Point | undefined;
   /** Where each pointer that is down was last. */
@@ -49,6 +47,7 @@ export class Input {
   constructor(
     private readonly canvas: HTMLCanvasElement,
     private readonly camera: Camera,
+    private readonly toolbar: Toolbar,
     private readonly listener: Listener,
   ) {
     const on = <Type extends keyof HTMLElementEventMap>(
@@ -73,39 +72,15 @@ export class Input {
     on(element("fit", HTMLElement), "click", () => camera.fit());
   }
 
-  /** The chosen tool stays if these are the tools that it had. */
-  offer(tools: Tool[]): void {
-    const offered = [...tools, PAN];
-    if (JSON.stringify(offered) === JSON.stringify(this.tools)) return;
-    this.tools = offered;
-    const button = (tool: Tool, place: number): HTMLElement => {
-      const made = tag("button", tool.name);
-      made.title = `Key ${place + 1}`;
-      made.addEventListener("click", () => this.choose(place));
-      return made;
-    };
-    element("tools", HTMLElement).replaceChildren(...offered.map(button));
-    this.choose(0);
-  }
-
   /** What the left button would do if it were let go now. */
   pending(hasShift = false): Gesture | undefined {
     if (!this.hover || this.isPanning()) return undefined;
     const to = this.camera.toWorld(this.hover);
-    return { tool: this.tool.name, from: this.drag?.hasMoved ? this.drag.from : to, to, hasShift };
-  }
-
-  private choose(place: number): void {
-    this.tool = this.tools[place] ?? this.tool;
-    for (const button of element("tools", HTMLElement).children) {
-      button.ariaPressed = String(button.textContent === this.tool.name);
-    }
-    this.canvas.style.cursor = this.tool === PAN ? "grab" : "crosshair";
-    say("hint", this.tool.hint);
+    return { tool: this.toolbar.tool.name, from: this.drag?.hasMoved ? this.drag.from : to, to, hasShift };
   }
 
   private isPanning(): boolean {
-    return this.tool === PAN || (this.drag !== undefined && (this.drag.button !== LEFT || this.drag.isPinch));
+    return this.toolbar.tool === PAN || (this.drag !== undefined && (this.drag.button !== LEFT || this.drag.isPinch));
   }
 
   private press(event: PointerEvent): void {
@@ -134,10 +109,11 @@ export class Input {
   }
 
   private release(event: PointerEvent): void {
-    const [drag, gesture] = [this.drag, this.pending(event.shiftKey)];
+    const hasShift = event.shiftKey || this.toolbar.hasShift;
+    const [drag, gesture] = [this.drag, this.pending(hasShift)];
     this.forget(event);
-    if (drag?.button === RIGHT && !drag.hasMoved && this.tools.some(({ name }) => name === SEND)) {
-      this.listener.use({ tool: SEND, from: drag.from, to: drag.from, hasShift: false });
+    if (drag?.button === RIGHT && !drag.hasMoved && this.toolbar.has(SEND)) {
+      this.listener.use({ tool: SEND, from: drag.from, to: drag.from, hasShift });
     } else if (drag && gesture) {
       this.listener.use(gesture);
     }
@@ -156,16 +132,15 @@ export class Input {
   }
 
   private type(event: KeyboardEvent): void {
-    const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-    if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    // A list that is closed does not get these keys, since it would change the scene and lose the game.
+    if (event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey || event.altKey) return;
     const arrow = ARROWS.get(event.key);
     if (arrow) this.camera.pan(arrow);
     else if (event.key === "+" || event.key === "=") this.camera.zoomBy(ZOOM_STEP);
     else if (event.key === "-") this.camera.zoomBy(1 / ZOOM_STEP);
     else if (event.key === "0") this.camera.fit();
     else if (event.key === "Escape") this.drag = undefined;
-    else if (/^[1-9]$/.test(event.key)) this.choose(Number(event.key) - 1);
-    else return;
+    else if (!this.toolbar.type(event.key)) return;
     event.preventDefault();
   }
 }

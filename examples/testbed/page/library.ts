@@ -22,7 +22,19 @@ export interface NumberBox {
 
 export interface Tool {
   name: string;
+  /** A letter that chooses it, as its number does. */
+  key: string | null;
   hint: string;
+  touchHint: string;
+}
+
+/** A button that acts at once. */
+export interface Command {
+  name: string;
+  key: string;
+  hint: string;
+  /** It is given for one of a choice. */
+  isOn: boolean | null;
 }
 
 export interface Key {
@@ -32,6 +44,7 @@ export interface Key {
 }
 
 export interface Running {
+  name: string;
   about: string;
   controls: (List | NumberBox)[];
   isPaused: boolean;
@@ -60,6 +73,7 @@ export interface Figures {
   ticks: number;
   outcome: string | null;
   tables: { title: string; rows: [string, string][] }[];
+  commands: Command[];
 }
 
 interface Exports {
@@ -91,6 +105,10 @@ export class Library {
 
   use(gesture: Gesture): void {
     this.play({ kind: "use", gesture });
+  }
+
+  command(name: string): void {
+    this.play({ kind: "command", name });
   }
 
   figures(): Figures {

@@ -7,6 +7,7 @@ import { element, say } from "./dom.js";
 import { Input } from "./input.js";
 import { Library, type Change, type Running } from "./library.js";
 import { showFigures, showLegend } from "./readouts.js";
+import { Toolbar } from "./toolbar.js";
 
 /** Figures visit every item, so they are not worked out in every frame. */
 const FIGURES_MS = 250;
@@ -18,13 +19,10 @@ const library = await Library.load("testbed.wasm").catch((error: unknown): never
 });
 const view = element("view", HTMLCanvasElement);
 const camera = new Camera(view);
-const input = new Input(view, camera, {
+const toolbar = new Toolbar(view, (name) => play(() => library.command(name)));
+const input = new Input(view, camera, toolbar, {
   redraw: () => (isStale = true),
-  use: (gesture) =>
-    attempt(() => {
-      say("error", "");
-      library.use(gesture);
-    }),
+  use: (gesture) => play(() => library.use(gesture)),
 });
 
 let running: Running | undefined;
@@ -55,8 +53,8 @@ function configure(changes: Change[]): string[] {
   showLegend(running.legend);
   writeAddress(running);
   say("about", running.about);
-  camera.show(running.bounds);
-  input.offer(running.tools);
+  camera.show(running.name, running.bounds);
+  toolbar.offerTools(running.tools);
   return reply.refusals;
 }
 
@@ -70,15 +68,27 @@ function setPaused(isPaused: boolean): void {
   if (isPaused !== running?.isPaused) configure([["paused", isPaused ? "yes" : "no"]]);
 }
 
+function report(): void {
+  const figures = library.figures();
+  showFigures(figures, times);
+  toolbar.offerCommands(figures.commands);
+}
+
 /** Shows a refusal, or else the outcome. */
 function attempt(action: () => void): void {
   try {
     action();
-    showFigures(library.figures(), times);
+    report();
   } catch (error) {
     say("error", error instanceof Error ? error.message : String(error));
   }
   isStale = true;
+}
+
+/** A move of the visitor's, which outdates the last refusal. */
+function play(move: () => void): void {
+  say("error", "");
+  attempt(move);
 }
 
 function onClick(id: string, action: () => void): void {
@@ -94,7 +104,7 @@ function frame(now: number): void {
     tick();
     if (now >= nextFigures) {
       nextFigures = now + FIGURES_MS;
-      showFigures(library.figures(), times);
+      report();
     }
   }
   if (isStale) draw();

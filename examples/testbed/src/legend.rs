@@ -20,6 +20,10 @@ impl Key {
         Self { shape: "ring", colour, text }
     }
 
+    pub const fn arrow(colour: Colour, text: &'static str) -> Self {
+        Self { shape: "arrow", colour, text }
+    }
+
     pub const fn line(colour: Colour, text: &'static str) -> Self {
         Self { shape: "line", colour, text }
     }

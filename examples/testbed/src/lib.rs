@@ -20,6 +20,16 @@ mod examples {
         pub mod picture;
         pub mod sim;
     }
+    pub mod colony {
+        pub mod game;
+        pub mod picture;
+        pub mod tile;
+    }
+    pub mod empire {
+        pub mod game;
+        pub mod picture;
+        pub mod province;
+    }
     pub mod crowd {
         pub mod walking;
     }

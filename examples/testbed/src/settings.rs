@@ -150,9 +150,8 @@ impl Settings {
                 self.is_paused =
                     choose("value of \"paused\"", text, ["yes", "no"], |word| word)? == "yes"
             }
-            _ => {
-                choose("setting", name, NAMES, |name| name)?;
-            }
+            // Links gain parameters of their own as they are shared.
+            _ => {}
         }
         Ok(())
     }

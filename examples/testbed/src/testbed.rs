@@ -8,7 +8,7 @@ use crate::common::failure::Failure;
 use crate::legend::Key;
 use crate::scenes::{MENU, Scene, Table};
 use crate::settings::Settings;
-use crate::tools::{Gesture, Tool};
+use crate::tools::{Command, Gesture, Tool};
 use crate::weapons::{FIRE, Weapons};
 
 /// The colour beyond the world's edge, which is the page's own.
@@ -35,6 +35,9 @@ pub enum Action {
     Restart,
     Use {
         gesture: Gesture,
+    },
+    Command {
+        name: Command,
     },
     /// The gesture is one that is still under way.
     Draw {
@@ -114,8 +117,9 @@ impl Testbed {
         if self.is_armed() {
             legend.push(Key::ring(FIRE, "your bombs and shots"));
         }
-        let tools = entry.tools.iter().map(|tool| json!({ "name": tool, "hint": tool.hint() }));
+        let tools = entry.tools.iter().map(|tool| tool.to_json());
         json!({
+            "name": entry.name,
             "about": entry.about,
             "controls": self.settings.controls(),
             "isPaused": self.settings.is_paused(),
@@ -134,6 +138,7 @@ impl Testbed {
                 self.weapons.fire(&gesture)?
             }
             Action::Use { gesture } => self.scene.apply(&gesture)?,
+            Action::Command { name } => self.scene.command(name)?,
             Action::Draw { centre, scale, size, gesture } => {
                 return Ok(self.draw(Canvas::from_camera(centre, scale, size, BACKGROUND), gesture));
             }
@@ -185,6 +190,8 @@ impl Testbed {
             let seconds = left.div_ceil(self.settings.entry.ticks_a_second);
             format!("{outcome} It starts again in {seconds} s.")
         });
-        json!({ "ticks": self.ticks, "outcome": outcome, "tables": tables })
+        let commands =
+            self.scene.commands().into_iter().map(|(command, is_on)| command.to_json(is_on));
+        json!({ "ticks": self.ticks, "outcome": outcome, "tables": tables, "commands": Value::from_iter(commands) })
     }
 }

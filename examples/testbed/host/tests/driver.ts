@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after, afterEach } from "node:test";
-import { chromium } from "playwright-core";
+import { chromium, type Page } from "playwright-core";
 import { serve } from "../server.js";
 
 export type Point = [number, number];
@@ -14,7 +14,7 @@ export const WINDOW = { width: 1300, height: 800 };
 const folders = (process.env.PATH ?? "").split(delimiter);
 const names = ["chromium", "chromium-browser", "google-chrome"];
 const onPath = folders.flatMap((folder) => names.map((name) => join(folder, name))).find(existsSync);
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath });
+export const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath });
 const { server, url } = await serve(0);
 export { url };
 export const page = await browser.newPage({ viewport: WINDOW });
@@ -70,6 +70,14 @@ export async function point([x, y]: Point): Promise<void> {
   const box = await page.locator("canvas").boundingBox();
   assert.ok(box);
   await page.mouse.move(box.x + x * box.width, box.y + y * box.height);
+}
+
+/** The share of the canvas at which a place is, in a fitted world of this size that starts at 0. */
+export async function inWorld([columns, rows]: Point, [x, y]: Point, on: Page = page): Promise<Point> {
+  const box = await on.locator("canvas").boundingBox();
+  assert.ok(box);
+  const scale = Math.min(box.width / columns, box.height / rows);
+  return [0.5 + ((x - columns / 2) * scale) / box.width, 0.5 - ((y - rows / 2) * scale) / box.height];
 }
 
 /** A click, if there is no `to`. */
@@ -133,8 +141,9 @@ export async function patchOf(key: string): Promise<Patch> {
   return (await patches()).get(colour) ?? { share: 0, centre: [NaN, NaN] };
 }
 
-export async function screenshot(name: string): Promise<void> {
+export async function screenshot(name: string, on: Page = page): Promise<void> {
   if (!process.env.SCREENSHOTS) return;
   await drawn();
-  await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
+  // A picture of a whole page would give a phone a mouse.
+  await on.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: on === page });
 }

@@ -3,15 +3,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { count, drag, legend, open, options, page, patches, patchOf, picture, row, screenshot } from "./driver.js";
-import { started, step, stepToNextOutcome, text, url, value, type Point } from "./driver.js";
+import { inWorld, started, step, stepToNextOutcome, text, tool, url, value, type Point } from "./driver.js";
 
+const UNARMED = ["colony", "hexagons", "wildfire"];
 const ARMED = ["door", "swap", "circle", "battle", "crowd", "hazards", "fog", "broad phase", "pile"];
 
 test("the army runs by itself, pauses, and steps one tick at a time", async () => {
   await page.goto(url);
   await started();
   assert.equal(await value("scene"), "army");
-  assert.deepEqual((await options("scene")).toSorted(), ["army", "wildfire", ...ARMED].toSorted());
+  assert.deepEqual((await options("scene")).toSorted(), ["army", ...UNARMED, ...ARMED].toSorted());
   await page.waitForFunction(() => Number(document.getElementById("ticks")?.textContent) > 2);
   await page.click("#pause");
   const [ticks, before] = [await count("tick"), await picture()];
@@ -24,7 +25,7 @@ test("the army runs by itself, pauses, and steps one tick at a time", async () =
   assert.equal((await page.request.get(`${url}../Cargo.toml`)).status(), 404);
 });
 
-for (const scene of ["wildfire", ...ARMED]) {
+for (const scene of [...UNARMED, ...ARMED]) {
   test(`${scene}: each overlay has its own picture and legend`, async () => {
     await open(`scene=${scene}`);
     await step(scene === "swap" ? 250 : 90);
@@ -90,7 +91,7 @@ test("everyone arrives in the crowd's scenes", async () => {
 
 test("the battle has figures at tick 0, says who won, and starts again", async () => {
   await open("scene=battle&population=200");
-  assert.equal(await count("items"), 200);
+  assert.equal(await count("items"), 200 + 2, "with a VIP for each army");
   assert.match(await row("fullest sector"), /^\d+ in/);
   const [, winner] = /^(Red|Blue) won, with \d+ left/.exec(await stepToNextOutcome(5000)) ?? [];
   assert.ok(winner);
@@ -113,7 +114,6 @@ test("cells lie under the scene and leave it to be seen, even those of a sweep",
   for (const [query, key] of [
     ["scene=battle&sector-size=1", "red unit"],
     ["scene=broad phase&algorithm=sweep-and-prune", "in a pair"],
-    ["scene=pile&algorithm=sweep-and-prune", "loose"],
   ] as const) {
     await open(`${query}&overlay=none`);
     await step(5);
@@ -122,4 +122,47 @@ test("cells lie under the scene and leave it to be seen, even those of a sweep",
     await screenshot(`cells-${await value("scene")}`);
     assert.ok(share > 0 && (await patchOf(key)).share > 0.9 * share, query);
   }
+});
+
+test("the pile's cells are drawn over its discs, which can still be seen", async () => {
+  for (const algorithm of ["uniform-grid", "sweep-and-prune"]) {
+    await open(`scene=pile&algorithm=${algorithm}`);
+    await step(120);
+    const bare = (await patchOf("loose")).share;
+    await page.selectOption("#overlay", "cells");
+    await screenshot(`cells-pile-${algorithm}`);
+    const left = (await patchOf("loose")).share / bare;
+    assert.ok(left < 0.99 && (left > 0.7 || algorithm === "sweep-and-prune"), `${left} is left by ${algorithm}`);
+  }
+});
+
+test("a colony's room warms up, is parted by a wall, and cools when it is opened", async () => {
+  await open("scene=colony");
+  const at = (place: Point): Promise<Point> => inWorld([40, 18], place);
+  const [rooms, logs] = [await count("rooms"), await count("logs")];
+  await step(100);
+  assert.ok((await count("logs")) < logs && (await count("warmest, over outdoors")) > 10);
+  await drag(await at([11.5, 5.5]), await at([11.5, 14.5]));
+  assert.equal(await count("rooms"), rooms + 1);
+  await tool("Clear");
+  await drag(await at([1.5, 9.5]), await at([38.5, 9.5]));
+  await drag(await at([1.5, 13.5]), await at([38.5, 13.5]));
+  assert.equal(await count("rooms"), 1);
+  assert.ok((await count("warmest, over outdoors")) < 10);
+});
+
+test("the scout crosses the seam, and a new city moves the borders", async () => {
+  await open("scene=hexagons");
+  assert.equal(await count("the scout's column"), 39);
+  await step(await count("steps to go"));
+  assert.deepEqual([await count("the scout's column"), await count("steps to go")], [9, 0]);
+  const [blue, red] = [await count("blue's provinces"), await count("red's provinces")];
+  await tool("Red city");
+  await drag([0.97, 0.5]);
+  assert.equal(await count("cities"), 6);
+  assert.ok((await count("blue's provinces")) < blue && (await count("red's provinces")) > red);
+  await tool("Walk");
+  await drag([0.97, 0.5]);
+  const steps = await count("steps to go");
+  assert.ok(steps >= 10 && steps < 20, `${steps} steps are not the short way round`);
 });

@@ -22,14 +22,14 @@ test("a reload restores the settings", async () => {
   assert.equal(await picture(), before);
 });
 
-test("a bad value in the address is named as text, and the good ones are taken", async () => {
+test("a bad value in the address is named as text, the good ones are taken, and strangers ignored", async () => {
   for (const [query, cause] of [
     ["scene=<img src=x>", /^The scene cannot be "<img src=x>": it must be one of army, door,/],
     ["scene=door&overlay=fog", /overlay cannot be "fog": it must be one of none, routes/],
     ["scene=door&algorithm=bvh", /"door" has no algorithm/],
     ["scene=fog&sector-size=NaN", /sector size cannot be "NaN": here it must be a number from 0.25 to 4/],
     ["scene=pile&algorithm=brute-force&population=10001", /Brute force .* at most 10000, and not 10001/],
-    ["scene=door&popluation=5&population=7", /setting cannot be "popluation"/],
+    ["scene=door&utm_source=mail&population=7", /^$/],
   ] as const) {
     await open(query);
     assert.match(await text("error"), cause);

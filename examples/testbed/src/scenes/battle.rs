@@ -48,8 +48,6 @@ fn start(setup: &Setup) -> Started {
     let mut battle =
         Battle::with_sector_size(terrain, setup.round, Threads::One, setup.sector_size)?;
     battle.deploy(setup.population)?;
-    // A tick does this too, but the figures are shown before the first.
-    battle.horde.rebuild(battle.units.iter().map(Unit::body))?;
     Ok(Box::new(Fight { battle, field: Field::default(), fallen: Vec::new() }))
 }
 
@@ -156,9 +154,9 @@ impl Scene for Fight {
         let [red, blue] = Army::BOTH.map(|army| self.battle.survivors(army));
         vec![
             Table::of_counts("Armies", &[("red", red), ("blue", blue)]),
-            Table::of_layer("PackedGrid", self.battle.horde.stats(), &ENTRY),
-            Table::of_layer("RayGrid", self.battle.shots.stats(), &ENTRY),
             Table::of_layer("Crowd", self.battle.troops.stats(), &ENTRY),
+            Table::of_layer("PackedGrid of the front", self.battle.horde.stats(), &ENTRY),
+            Table::of_layer("RayGrid", self.battle.shots.stats(), &ENTRY),
         ]
     }
 }

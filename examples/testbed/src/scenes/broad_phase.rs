@@ -70,7 +70,7 @@ impl Scene for Drift {
     fn draw(&mut self, canvas: &mut Canvas, overlay: &str) {
         canvas.rectangle([0.0; 2], self.boxes.world, GROUND);
         if overlay == "cells" {
-            paint::cells(canvas, |visit| self.broad.for_each_cell(visit));
+            paint::cells(canvas, paint::CELL, |visit| self.broad.for_each_cell(visit));
         }
         let (pairs, mut colours) = (self.broad.pairs(), vec![PLAIN; self.boxes.boxes.len()]);
         for (list, colour) in [(pairs.current(), GOLD), (pairs.began(), RED)] {
@@ -98,7 +98,7 @@ impl Scene for Drift {
             Key::area(GROUND, "ground"),
         ];
         match overlay {
-            "cells" => keys.push(paint::CELL_KEY),
+            "cells" => keys.push(paint::cell_key(paint::CELL)),
             "pairs" => keys.push(Key::line(GOLD, "pair")),
             _ => {}
         }

@@ -3,9 +3,11 @@
 mod army;
 mod battle;
 mod broad_phase;
+mod colony;
 mod crowd;
 mod fog;
 mod hazards;
+mod hexagons;
 mod paint;
 mod pile;
 mod range;
@@ -19,17 +21,19 @@ use sectorgrid::{Error, prelude::*};
 use crate::common::canvas::Canvas;
 use crate::common::failure::Failure;
 use crate::legend::Key;
-use crate::tools::{Gesture, Tool};
+use crate::tools::{Command, Gesture, Tool};
 use crate::weapons::Weapons;
 pub use range::Range;
 pub use table::Table;
 
-pub static MENU: [Entry; 11] = [
+pub static MENU: [Entry; 13] = [
     army::ENTRY,
     stages::DOOR,
     stages::SWAP,
     stages::CIRCLE,
     battle::ENTRY,
+    colony::ENTRY,
+    hexagons::ENTRY,
     wildfire::ENTRY,
     crowd::ENTRY,
     hazards::ENTRY,
@@ -52,6 +56,15 @@ pub trait Scene {
 
     /// For its other tools.
     fn apply(&mut self, _: &Gesture) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    /// Its buttons. One of a choice says whether it is on.
+    fn commands(&self) -> Vec<(Command, Option<bool>)> {
+        Vec::new()
+    }
+
+    fn command(&mut self, _: Command) -> Result<(), Failure> {
         Ok(())
     }
 

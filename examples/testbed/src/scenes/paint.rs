@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use glam::Vec2;
-use sectorgrid::prelude::*;
+use sectorgrid::{ComponentId, prelude::*};
+use slotmap::Key as _;
 
 use crate::common::canvas::{Canvas, Colour};
 use crate::common::crowd_picture::SHADOW;
@@ -19,7 +20,9 @@ pub const GOLD: Colour = Colour::hex(0xffb43c);
 pub const CELL: Colour = Colour::hex(0x3d6aa8);
 const LINES: Colour = Colour::hex(0x262c37);
 
-pub const CELL_KEY: Key = Key::line(CELL, "the algorithm's cell or node");
+pub const fn cell_key(colour: Colour) -> Key {
+    Key::line(colour, "the algorithm's cell or node")
+}
 
 /// With the edges of its sectors, unless they would be a blur.
 pub fn ground(canvas: &mut Canvas, layout: Layout) {
@@ -36,7 +39,7 @@ pub fn ground_keys() -> [Key; 2] {
 /// They fade as they close up.
 pub fn sector_lines(canvas: &mut Canvas, layout: Layout, colour: Colour) {
     let (bounds, size) = (layout.bounds(), layout.sector_size());
-    let colour = colour.with_opacity((size[0] * canvas.scale() / 16.0).min(1.0));
+    let colour = colour.with_opacity((size[0] * canvas.scale() / 12.0).min(1.0));
     for (axis, count) in [layout.columns(), layout.rows()].into_iter().enumerate() {
         for line in 0..=count {
             let (mut low, mut high) = (bounds.min(), bounds.max());
@@ -49,7 +52,11 @@ pub fn sector_lines(canvas: &mut Canvas, layout: Layout, colour: Colour) {
 
 /// Draws a broad phase's cells. A sweep has two lines for every box, which would fill the picture,
 /// so the more line there is the fainter it is.
-pub fn cells(canvas: &mut Canvas, for_each_cell: impl FnOnce(&mut dyn FnMut(Aabb2))) {
+pub fn cells(
+    canvas: &mut Canvas,
+    colour: Colour,
+    for_each_cell: impl FnOnce(&mut dyn FnMut(Aabb2)),
+) {
     /// The share of the picture that the lines would cover if they were solid.
     const MOST_COVERED: f32 = 0.08;
     let scale = canvas.scale();
@@ -63,11 +70,17 @@ pub fn cells(canvas: &mut Canvas, for_each_cell: impl FnOnce(&mut dyn FnMut(Aabb
     });
     let length: f32 = distinct.iter().map(|[a, b]| 2.0 * (b[0] - a[0] + b[1] - a[1]) as f32).sum();
     let pixels = (canvas.width() * canvas.height()) as f32;
-    let colour = CELL.with_opacity((MOST_COVERED * pixels / length).clamp(0.01, 0.8));
+    let colour = colour.with_opacity((MOST_COVERED * pixels / length).clamp(0.01, 0.8));
     for corners in distinct {
         let [a, b] = corners.map(|[x, y]| low + Vec2::new(x as f32, y as f32) / scale);
         canvas.hairline(a, b, colour);
     }
+}
+
+/// A component keeps it for as long as it keeps its id.
+pub fn tint_of(id: ComponentId) -> Colour {
+    let colours = [0x45a8ff, 0x62d645, 0xffb43c, 0xff5747, 0xc77dff, 0x3ce0d0, 0xff8fc7, 0xf4f06a];
+    Colour::hex(colours[id.data().as_ffi() as usize % colours.len()]).with_opacity(0.3)
 }
 
 /// A body's radius, or more if that could not be seen. A small crowd has room for more.

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use sectorgrid::{Error, prelude::*};
 
-use super::paint::{self, GROUND, WALL};
+use super::paint::{self, GREEN, GROUND, WALL};
 use super::{Entry, Range, Scene, Setup, Started, Table, losses};
 use crate::common::canvas::{Canvas, Colour};
 use crate::common::scenes::crush::{Crush, TICK};
@@ -71,11 +71,11 @@ impl Scene for Pile {
 
     fn draw(&mut self, canvas: &mut Canvas, overlay: &str) {
         canvas.rectangle(self.bounds.min(), self.bounds.max(), GROUND);
-        if overlay == "cells" {
-            paint::cells(canvas, |visit| self.world.for_each_cell(visit));
-        }
         self.walls.iter().for_each(|wall| canvas.rectangle(wall.min(), wall.max(), WALL));
         *canvas = drawing::draw(canvas, &self.world);
+        if overlay == "cells" {
+            paint::cells(canvas, GREEN, |visit| self.world.for_each_cell(visit));
+        }
         for touch in self.world.contacts().iter().filter(|_| overlay == "contacts") {
             let (point, half) =
                 (Vec2::from(touch.contact.point), Vec2::from(touch.contact.normal) * 0.5);
@@ -88,7 +88,7 @@ impl Scene for Pile {
         let mut keys: Vec<_> = discs.map(|(colour, text)| Key::disc(colour, text)).collect();
         keys.extend([Key::area(WALL, "wall"), Key::area(GROUND, "empty")]);
         match overlay {
-            "cells" => keys.push(paint::CELL_KEY),
+            "cells" => keys.push(paint::cell_key(GREEN)),
             "contacts" => keys.push(Key::line(CONTACT, "contact, along its normal")),
             _ => {}
         }

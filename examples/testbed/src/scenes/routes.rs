@@ -1,7 +1,4 @@
 //! Draws the ways that a crowd's agents have yet to go.
-//!
-//! A `Crowd` does not show its flow fields, so these are a `PathFinder`'s paths on the same map.
-//! They differ where the crowd goes round a jam.
 
 use std::collections::HashSet;
 
@@ -10,40 +7,24 @@ use sectorgrid::movement::*;
 
 use crate::common::canvas::{Canvas, Colour};
 
-/// Those who share a goal and a size get one path for each square of this side that they stand in.
+/// Those who share a goal and a size get one route for each square of this side that they stand in.
 const SPACING: f32 = 6.0;
-const MOST_PATHS: usize = 120;
+const MOST_ROUTES: usize = 120;
 
-#[derive(Default)]
-pub struct Routes {
-    finder: PathFinder,
-}
-
-impl Routes {
-    /// `order` gives an agent's goal, and the colour of its path.
-    pub fn draw<T>(
-        &mut self,
-        canvas: &mut Canvas,
-        crowd: &Crowd<T>,
-        order: impl Fn(&T) -> Option<([f32; 2], Colour)>,
-    ) {
-        let (map, mut drawn) = (crowd.map(), HashSet::new());
-        let spacing = SPACING.max(map.layout().columns() as f32 / 16.0);
-        for (id, agent, payload) in crowd.iter() {
-            let is_moving = crowd.status(id) == Some(Status::Moving);
-            let Some((goal, colour)) = order(payload).filter(|_| is_moving) else { continue };
-            let (from, radius) = (agent.position(), agent.radius());
-            let square = (Vec2::from(from) / spacing).as_ivec2();
-            if !drawn.insert((square, goal.map(f32::to_bits), radius.to_bits())) {
-                continue;
-            }
-            let end = map.nearest_reachable(from, goal, radius);
-            if let Some(path) = end.and_then(|end| self.finder.find(map, from, end, radius)) {
-                path.points().windows(2).for_each(|leg| canvas.line(leg[0], leg[1], 1.0, colour));
-            }
-            if drawn.len() == MOST_PATHS {
-                break;
-            }
-        }
+/// `colour_of` chooses the agents too.
+pub fn draw<T>(canvas: &mut Canvas, crowd: &Crowd<T>, colour_of: impl Fn(&T) -> Option<Colour>) {
+    let (spacing, mut drawn) =
+        (SPACING.max(crowd.map().layout().columns() as f32 / 16.0), HashSet::new());
+    let moving = crowd.iter().filter(|&(id, ..)| crowd.status(id) == Some(Status::Moving));
+    let chosen = moving.filter_map(|(id, agent, payload)| {
+        let (colour, square) =
+            (colour_of(payload)?, (Vec2::from(agent.position()) / spacing).as_ivec2());
+        drawn
+            .insert((square, crowd.goal(id)?.map(f32::to_bits), agent.radius().to_bits()))
+            .then_some((id, colour))
+    });
+    for (id, colour) in chosen.take(MOST_ROUTES) {
+        let route = crowd.route(id);
+        route.clone().zip(route.skip(1)).for_each(|(from, to)| canvas.line(from, to, 1.0, colour));
     }
 }

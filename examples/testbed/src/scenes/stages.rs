@@ -2,11 +2,10 @@
 
 use sectorgrid::{Error, movement::*, prelude::*};
 
-use super::routes::Routes;
-use super::{Entry, Range, Scene, Started, Table, losses};
+use super::{Entry, Range, Scene, Started, Table, losses, routes};
 use crate::common::canvas::{Canvas, Colour};
 use crate::common::crowd_picture::{self, GROUND, SHADOW, TEAMS, TEXT, WALL};
-use crate::common::scenes::crowds::stages::{self, Gait, Stage, Task};
+use crate::common::scenes::crowds::stages::{self, Gait, Stage};
 use crate::common::scenes::crowds::{Ours, Walkers};
 use crate::legend::Key;
 use crate::tools::Tool;
@@ -55,20 +54,13 @@ struct Trial {
     /// Each payload is the number of a squad.
     crowd: Crowd<usize>,
     walls: Vec<Aabb2>,
-    routes: Routes,
     steps: u32,
 }
 
 fn start(stage: Stage) -> Started {
     let (crowd, tiles) = (Ours::start(&stage).crowd, stage.walls.layout());
     let walls = tiles.coords().filter(|&at| stage.walls[at]).map(|at| tiles.sector_bounds(at));
-    Ok(Box::new(Trial {
-        walls: walls.collect(),
-        stage,
-        crowd,
-        routes: Routes::default(),
-        steps: 0,
-    }))
+    Ok(Box::new(Trial { walls: walls.collect(), stage, crowd, steps: 0 }))
 }
 
 impl Trial {
@@ -122,13 +114,10 @@ impl Scene for Trial {
         canvas.rectangle(self.bounds().min(), self.bounds().max(), GROUND);
         crowd_picture::draw_walls(canvas, &self.walls, WALL);
         if overlay == "routes" {
-            self.routes.draw(canvas, &self.crowd, |&squad| match self.stage.squads[squad].task {
-                Task::Go(goal) => Some((goal.into(), ROUTE)),
-                _ => None,
-            });
+            routes::draw(canvas, &self.crowd, |_| Some(ROUTE));
         }
         crowd_picture::draw_agents(canvas, &self.crowd, |&squad| {
-            (TEAMS[self.team_of(squad)], SHADOW)
+            Some((TEAMS[self.team_of(squad)], SHADOW))
         });
     }
 
@@ -147,7 +136,7 @@ impl Scene for Trial {
             keys.push(Key::area(WALL, "wall"));
         }
         if overlay == "routes" {
-            keys.push(Key::line(ROUTE, "shortest path to the goal"));
+            keys.push(Key::line(ROUTE, "route"));
         }
         keys
     }

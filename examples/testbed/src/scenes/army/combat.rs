@@ -1,18 +1,16 @@
-//! Units fire at the nearest enemy in sight, and red chases whoever comes near.
-
-use std::collections::BTreeSet;
+//! Units fire at the nearest enemy in sight, and stop or give chase as their duty says.
 
 use glam::Vec2;
 use sectorgrid::{Error, movement::*, prelude::*};
 
 use super::terrain::Tile;
-use super::unit::Unit;
-use crate::sim::Army;
+use super::unit::{Duty, FLYER, TANK, Unit};
 
 /// A unit with no target looks again after this many ticks.
 const SEARCH_TICKS: u32 = 12;
-const CHASE_TICKS: u32 = 30;
-const CHASE_RANGE: f32 = 12.0;
+const GUARD_RANGE: f32 = 12.0;
+/// A unit closes to this share of its range.
+const CLOSING: f32 = 0.8;
 pub const GLOW_TICKS: u32 = 10;
 
 pub struct Shot {
@@ -23,88 +21,100 @@ pub struct Shot {
     pub age: u32,
 }
 
+#[derive(Default)]
 pub struct Combat {
     /// The latest, for drawing.
     pub shots: Vec<Shot>,
     pub fallen: Vec<Disc>,
-    /// The blue units that red is after.
-    intruders: GoalId,
-    ticks: u32,
+}
+
+pub fn chase(unit: &Unit, target: AgentId) -> Order {
+    Order::chase(target, CLOSING * unit.kind.range)
+}
+
+fn position(crowd: &Crowd<Unit>, id: AgentId) -> Vec2 {
+    crowd.body(id).expect("the dead are buried after everyone has acted").position().into()
+}
+
+/// The nearest enemy that a unit sees and may fire at.
+fn look(crowd: &Crowd<Unit>, tiles: &Grid<Tile>, id: AgentId, range: f32) -> Option<AgentId> {
+    let (unit, from) = (&crowd[id], position(crowd, id));
+    let is_target = |other: AgentId| {
+        let is_aloft = [unit.kind, crowd[other].kind].contains(&&FLYER);
+        !matches!(unit.duty, Duty::Hunt(prey) if prey != other)
+            && (is_aloft || tiles.line_of_sight(from, position(crowd, other), Tile::blocks_sight))
+    };
+    crowd.nearest_where(from, range, unit.prey(), is_target).map(|hit| hit.id)
 }
 
 impl Combat {
-    pub fn new(crowd: &mut Crowd<Unit>) -> Result<Self, Error> {
-        let intruders = crowd.insert_goal([Vec2::ZERO])?;
-        Ok(Self { shots: Vec::new(), fallen: Vec::new(), intruders, ticks: 0 })
-    }
-
     pub fn tick(&mut self, crowd: &mut Crowd<Unit>, tiles: &Grid<Tile>) -> Result<(), Error> {
         self.shots.retain_mut(|shot| {
             shot.age += 1;
             shot.age < GLOW_TICKS
         });
         let mut ready = Vec::new();
-        for (id, agent, unit) in crowd.iter_mut() {
-            let velocity = Vec2::from(agent.velocity());
-            if !unit.is_firing && velocity.length() > 0.3 * agent.speed() {
-                unit.facing = (unit.facing + 0.03 * velocity).normalize_or(unit.facing);
-            }
+        for (id, _, unit) in crowd.iter_mut() {
             match unit.wait {
-                0 => ready.push((id, Vec2::from(agent.position()))),
+                0 => ready.push(id),
                 _ => unit.wait -= 1,
             }
         }
-        ready.into_iter().for_each(|(id, position)| self.fire(crowd, tiles, id, position));
-        self.bury(crowd);
-        self.ticks += 1;
-        if self.ticks.is_multiple_of(CHASE_TICKS) { self.chase(crowd) } else { Ok(()) }
+        ready.into_iter().try_for_each(|id| self.act(crowd, tiles, id))?;
+        let dead = crowd.iter().filter(|(_, _, unit)| unit.health == 0);
+        self.fallen.extend(dead.map(|(_, agent, _)| agent.body().disc()));
+        crowd.retain(|_, unit| unit.health > 0);
+        Ok(())
     }
 
-    fn fire(&mut self, crowd: &mut Crowd<Unit>, tiles: &Grid<Tile>, id: AgentId, from: Vec2) {
-        let (kind, enemies) = (crowd[id].kind, crowd[id].army.enemy().group());
-        let place = |id| crowd.body(id).map(|body| Vec2::from(body.position()));
-        let is_seen =
-            |id| place(id).is_some_and(|to| tiles.line_of_sight(from, to, Tile::blocks_sight));
-        let target =
-            crowd.nearest_where(from, kind.range, enemies, is_seen).and_then(|hit| place(hit.id));
+    fn act(
+        &mut self,
+        crowd: &mut Crowd<Unit>,
+        tiles: &Grid<Tile>,
+        id: AgentId,
+    ) -> Result<(), Error> {
+        let is_done = match crowd[id].duty {
+            Duty::March | Duty::AttackMove => crowd.status(id) != Some(Status::Moving),
+            Duty::Hunt(prey) => !crowd.contains(prey),
+            Duty::Hold | Duty::Guard(_) => false,
+        };
+        if is_done {
+            crowd[id].duty = Duty::Guard(None);
+        }
+        let Unit { kind, duty, .. } = crowd[id];
+        let may_fire = duty != Duty::March || crowd.is_blocked(id);
+        if let Some(target) = may_fire.then(|| look(crowd, tiles, id, kind.range)).flatten() {
+            return crowd.pause(id).and_then(|()| self.fire(crowd, id, target));
+        }
+        (crowd[id].aim, crowd[id].wait) = (None, SEARCH_TICKS);
+        crowd.resume(id)?;
+        let Duty::Guard(post) = duty else { return Ok(()) };
+        match (look(crowd, tiles, id, GUARD_RANGE), post) {
+            (Some(intruder), _) => {
+                crowd[id].duty = Duty::Guard(post.or(Some(position(crowd, id))));
+                crowd.order([id], chase(&crowd[id], intruder))
+            }
+            (None, Some(post)) => {
+                crowd[id].duty = Duty::AttackMove;
+                crowd.send([id], post)
+            }
+            (None, None) => Ok(()),
+        }
+    }
 
-        let unit = &mut crowd[id];
-        unit.is_firing = target.is_some();
-        unit.wait = if unit.is_firing { kind.reload } else { SEARCH_TICKS };
-        let Some(to) = target else { return };
-        unit.facing = (to - from).normalize_or(unit.facing);
-        for victim in Vec::from_iter(crowd.touching(Disc::new(to, kind.blast), enemies)) {
+    fn fire(&mut self, crowd: &mut Crowd<Unit>, id: AgentId, target: AgentId) -> Result<(), Error> {
+        let (kind, [from, to]) = (crowd[id].kind, [id, target].map(|id| position(crowd, id)));
+        let aim = (to - from).normalize_or(Vec2::X);
+        (crowd[id].aim, crowd[id].wait) = (Some(aim), kind.reload);
+        let victims = match kind.blast > 0.0 {
+            true => crowd.touching(Disc::new(to, kind.blast), crowd[id].prey()).collect(),
+            false => vec![target],
+        };
+        for victim in victims {
             crowd[victim].health = crowd[victim].health.saturating_sub(kind.damage);
         }
         self.shots.push(Shot { from, to, blast: kind.blast, age: 0 });
-    }
-
-    fn bury(&mut self, crowd: &mut Crowd<Unit>) {
-        let dead = crowd.iter().filter(|(_, _, unit)| unit.health == 0);
-        for (id, disc) in Vec::from_iter(dead.map(|(id, agent, _)| (id, agent.body().disc()))) {
-            crowd.remove(id);
-            self.fallen.push(disc);
-        }
-    }
-
-    fn chase(&mut self, crowd: &mut Crowd<Unit>) -> Result<(), Error> {
-        let (mut standing, mut chasers, mut tiles) = (Vec::new(), Vec::new(), BTreeSet::new());
-        for (id, agent, unit) in crowd.iter().filter(|(_, _, unit)| unit.army == Army::Red) {
-            let near = crowd.nearest(agent.position(), CHASE_RANGE, Army::Blue.group());
-            match near.and_then(|hit| crowd.body(hit.id)) {
-                Some(intruder) if !unit.is_firing => {
-                    chasers.push(id);
-                    tiles.insert(intruder.position().map(|along| along as u32));
-                }
-                _ => standing.push(id),
-            }
-        }
-        standing.into_iter().try_for_each(|id| crowd.stop(id))?;
-        if chasers.is_empty() {
-            return Ok(());
-        }
-        let points = tiles.into_iter().map(|tile| tile.map(|along| along as f32 + 0.5));
-        crowd.move_goal(self.intruders, points)?;
-        crowd.follow(chasers, self.intruders)
+        // A tank turns only its turret.
+        if *kind == TANK { Ok(()) } else { crowd.face(id, aim) }
     }
 }

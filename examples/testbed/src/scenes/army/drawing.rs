@@ -7,14 +7,14 @@ use sectorgrid::{movement::*, prelude::*};
 
 use super::combat::GLOW_TICKS;
 use super::terrain::{Cover, Tile};
-use super::unit::Unit;
+use super::unit::{Duty, FLYER, TANK, Unit};
 use super::world::World;
 use crate::common::canvas::{Canvas, Colour};
 use crate::common::crowd_picture::{self, SHADOW, TEAMS, WALL};
 use crate::common::random::Random;
 use crate::legend::Key;
 use crate::scenes::paint::{self, GOLD, RED};
-use crate::scenes::routes::Routes;
+use crate::scenes::routes;
 use crate::sim::Army;
 use crate::tools::{Gesture, Tool};
 
@@ -25,28 +25,36 @@ const BRIDGE: Colour = Colour::hex(0x7a6244);
 const WOODS: Colour = Colour::hex(0x16291a);
 const TREE: Colour = Colour::hex(0x27603a);
 const ROOF: [Colour; 2] = [Colour::hex(0xc9975a), Colour::hex(0xa87940)];
+/// By army.
+const GATES: [Colour; 2] = [Colour::hex(0x8c3a30), Colour::hex(0x2f5f94)];
 const FALLEN: Colour = Colour::hex(0x2a2a22);
-const SELECTED: [Colour; 2] = [Colour::hex(0x8fd0ff); 2];
+const SELECTED: [Colour; 2] = [Colour::hex(0xc4f0ff), Colour::hex(0x1fb5b0)];
 const HIGHLIGHT: Colour = Colour::hex(0xffffff);
 const HEALTH: Colour = Colour::hex(0x7fe86f);
 const SHOT: Colour = Colour::hex(0xfff3cf);
 const SOLDIERS_ROUTE: Colour = Colour::hex(0x9fe8ff).with_opacity(0.6);
+const FLYERS_ROUTE: Colour = Colour::hex(0xe0a8ff).with_opacity(0.8);
 const TANKS_ROUTE: Colour = Colour::hex(0xffe066).with_opacity(0.9);
 
 pub fn legend(overlay: &str) -> Vec<Key> {
     let [red, blue, ..] = TEAMS;
     let mut keys = vec![
-        Key::disc(SELECTED[0], "selected"),
+        Key::disc(SELECTED[0], "selected, moving"),
+        Key::disc(SELECTED[1], "selected, at rest"),
         Key::disc(blue[0], "yours, moving"),
         Key::disc(blue[1], "yours, at rest"),
         Key::disc(red[0], "enemy, moving"),
         Key::disc(red[1], "enemy, at rest"),
+        Key::frame(HIGHLIGHT, "holding"),
         Key::line(SHADOW, "tank's gun"),
-        Key::line(HEALTH, "tank's health"),
+        Key::arrow(blue[0], "flyer"),
+        Key::line(HEALTH, "health"),
         Key::disc(FALLEN, "fallen"),
         Key::line(SHOT, "shot"),
         Key::disc(GOLD, "blast"),
-        Key::ring(HIGHLIGHT, "goal"),
+        Key::ring(HIGHLIGHT, "waypoint or goal"),
+        Key::area(GATES[1], "your gate"),
+        Key::area(GATES[0], "enemy's gate"),
         Key::area(ROOF[0], "building"),
         Key::area(WALL, "wall"),
         Key::area(BRIDGE, "bridge"),
@@ -55,28 +63,28 @@ pub fn legend(overlay: &str) -> Vec<Key> {
         Key::area(GRASS, "grass"),
     ];
     if overlay == "routes" {
-        keys.push(Key::line(SOLDIERS_ROUTE, "soldiers' shortest path"));
-        keys.push(Key::line(TANKS_ROUTE, "tanks' shortest path"));
+        keys.push(Key::line(SOLDIERS_ROUTE, "soldiers' route"));
+        keys.push(Key::line(TANKS_ROUTE, "tanks' route"));
+        keys.push(Key::line(FLYERS_ROUTE, "flyers' route"));
     }
     keys
 }
 
-/// `routes` is given if they are to be shown.
-pub fn draw(canvas: &mut Canvas, world: &World, routes: Option<&mut Routes>) {
+pub fn draw(canvas: &mut Canvas, world: &World, shows_routes: bool) {
     ground(canvas, &world.tiles);
     for disc in &world.combat.fallen {
         canvas.small_disc(disc.centre(), 0.8 * disc.radius(), FALLEN);
     }
     obstacles(canvas, world);
-    if let Some(routes) = routes {
-        routes.draw(canvas, &world.crowd, |unit| {
-            Some((unit.goal?, if unit.is_tank() { TANKS_ROUTE } else { SOLDIERS_ROUTE }))
+    if shows_routes {
+        routes::draw(canvas, &world.crowd, |unit| match unit.kind {
+            _ if unit.army == Army::Red => None,
+            kind if *kind == TANK => Some(TANKS_ROUTE),
+            kind if *kind == FLYER => Some(FLYERS_ROUTE),
+            _ => Some(SOLDIERS_ROUTE),
         });
     }
-    crowd_picture::draw_agents(canvas, &world.crowd, colours);
-    for (_, agent, unit) in world.crowd.iter().filter(|(_, _, unit)| unit.is_tank()) {
-        tank(canvas, agent, unit);
-    }
+    units(canvas, &world.crowd);
     for shot in &world.combat.shots {
         let glow = 1.0 - shot.age as f32 / GLOW_TICKS as f32;
         let tail = shot.to.lerp(shot.from, glow);
@@ -98,7 +106,7 @@ pub fn preview(canvas: &mut Canvas, world: &World, gesture: &Gesture) {
         mark(gesture.area(), HIGHLIGHT, 0.1);
     }
     match gesture.tool {
-        Tool::Build => world
+        Tool::Build | Tool::Gate => world
             .sites(gesture)
             .for_each(|site| mark(site, if world.is_free(site) { ROOF[0] } else { RED }, 0.5)),
         Tool::Demolish => world.buildings_under(gesture).for_each(|site| mark(site, RED, 0.6)),
@@ -114,11 +122,12 @@ fn ground(canvas: &mut Canvas, tiles: &Grid<Tile>) {
     let layout = tiles.layout();
     canvas.rectangle(layout.bounds().min(), layout.bounds().max(), GRASS);
     paint::sector_lines(canvas, layout, GRASS_LINES);
-    canvas.sectors(layout, |at| match tiles[at].cover {
+    canvas.sectors(layout, |at| match tiles[at].built.unwrap_or(tiles[at].cover) {
+        Cover::Gate(army) => Some(GATES[army as usize]),
         Cover::Water => Some(WATER),
         Cover::Bridge => Some(BRIDGE),
         Cover::Tree => Some(WOODS),
-        Cover::Grass | Cover::Wall => None,
+        _ => None,
     });
 }
 
@@ -138,37 +147,66 @@ fn obstacles(canvas: &mut Canvas, World { tiles, buildings, .. }: &World) {
         }
     }
     crowd_picture::draw_walls(canvas, &walls, WALL);
-    crowd_picture::draw_walls(canvas, buildings, ROOF[0]);
-    for site in buildings {
-        canvas.rectangle(site.min(), [site.max()[0], site.centre()[1]], ROOF[1]);
-        canvas.hairline(site.min(), site.max(), SHADOW);
+    let roofed = buildings.iter().filter(|(_, cover)| *cover == Cover::Building);
+    let roofed = Vec::from_iter(roofed.map(|&(site, _)| site));
+    crowd_picture::draw_walls(canvas, &roofed, ROOF[0]);
+    roofed
+        .iter()
+        .for_each(|site| canvas.rectangle(site.min(), [site.max()[0], site.centre()[1]], ROOF[1]));
+    buildings.iter().for_each(|(site, _)| canvas.hairline(site.min(), site.max(), SHADOW));
+}
+
+fn units(canvas: &mut Canvas, crowd: &Crowd<Unit>) {
+    crowd_picture::draw_agents(canvas, crowd, |unit| (*unit.kind != FLYER).then(|| colours(unit)));
+    let view = canvas.view(2.0 * TANK.radius);
+    let in_view = crowd.iter().filter(|(_, agent, _)| view.contains(agent.position()));
+    let (flyers, walkers): (Vec<_>, _) = in_view.partition(|(_, _, unit)| *unit.kind == FLYER);
+    for (id, agent, unit) in walkers.into_iter().chain(flyers) {
+        let (centre, radius) = (Vec2::from(agent.position()), agent.radius());
+        let colour = colours(unit).0[usize::from(crowd_picture::is_at_rest(crowd, id))];
+        if *unit.kind == FLYER {
+            flyer(canvas, agent, [colour, colours(unit).1]);
+        } else if *unit.kind == TANK && radius * canvas.scale() >= 4.0 {
+            // This covers the dot that shows which way a soldier faces.
+            canvas.small_disc(centre, 0.8 * radius, TEAMS[unit.army as usize][1]);
+            let muzzle = centre + 1.25 * radius * unit.aim.unwrap_or(agent.facing().into());
+            canvas.line(centre, muzzle, 0.28 * canvas.scale(), SHADOW);
+            canvas.small_disc(centre, 0.5 * radius, SHADOW);
+            canvas.small_disc(centre, 0.38 * radius, colour);
+        }
+        if unit.duty == Duty::Hold {
+            canvas.hairline(centre - radius, centre + radius, HIGHLIGHT);
+        }
+        if unit.health < unit.kind.health && radius * canvas.scale() >= 6.0 {
+            let (corner, size) = (centre + vec2(-radius, 1.15 * radius), radius * vec2(2.0, 0.2));
+            let share = unit.health as f32 / unit.kind.health as f32;
+            canvas.rectangle(corner, corner + size, SHADOW);
+            canvas.rectangle(corner, corner + size * vec2(share, 1.0), HEALTH);
+        }
     }
 }
 
-/// Its turret and its health, over its disc.
-fn tank(canvas: &mut Canvas, agent: Agent, unit: &Unit) {
-    let (centre, radius) = (Vec2::from(agent.position()), agent.radius());
-    if radius * canvas.scale() < 4.0 || !canvas.view(2.0 * radius).contains(centre) {
-        return;
-    }
-    // This covers the dot that shows which way a soldier faces.
-    canvas.small_disc(centre, 0.8 * radius, TEAMS[unit.army as usize][1]);
-    canvas.line(centre, centre + 1.25 * radius * unit.facing, 0.28 * canvas.scale(), SHADOW);
-    canvas.small_disc(centre, 0.5 * radius, SHADOW);
-    canvas.small_disc(centre, 0.38 * radius, colours(unit).0[0]);
-    if unit.health < unit.kind.health {
-        let (corner, size) = (centre + vec2(-radius, 1.15 * radius), vec2(2.0 * radius, 0.25));
-        let share = unit.health as f32 / unit.kind.health as f32;
-        canvas.rectangle(corner, corner + size, SHADOW);
-        canvas.rectangle(corner, corner + size * vec2(share, 1.0), HEALTH);
+/// An arrowhead, whose shadow falls far from it.
+fn flyer(canvas: &mut Canvas, agent: Agent, [colour, rim]: [Colour; 2]) {
+    let (centre, nose) =
+        (Vec2::from(agent.position()), agent.radius() * Vec2::from(agent.facing()));
+    let outline = [vec2(1.4, 0.0), vec2(-0.9, 1.1), vec2(-0.4, 0.0), vec2(-0.9, -1.1)];
+    for (shift, size, colour) in [
+        (vec2(0.6, -0.9), 1.0, SHADOW.with_opacity(0.45)),
+        (Vec2::ZERO, 1.1, rim),
+        (Vec2::ZERO, 0.85, colour),
+    ] {
+        canvas.polygon(
+            &outline.map(|corner| (centre + shift + nose.rotate(size * corner)).into()),
+            colour,
+        );
     }
 }
 
 fn goals(canvas: &mut Canvas, crowd: &Crowd<Unit>) {
-    let moving = crowd.iter().filter(|&(id, _, unit)| {
-        unit.army == Army::Blue && crowd.status(id) == Some(Status::Moving)
-    });
-    let goals = moving.filter_map(|(_, _, unit)| Some(unit.goal?.map(f32::to_bits)));
+    let own = crowd.iter().filter(|(_, _, unit)| unit.is_selected);
+    let goals =
+        own.flat_map(|(id, ..)| crowd.waypoints_left(id)).map(|goal| goal.map(f32::to_bits));
     let pixel = canvas.scale().recip();
     for goal in BTreeSet::from_iter(goals) {
         canvas.ring(goal.map(f32::from_bits), 9.0 * pixel, 2.0, HIGHLIGHT);

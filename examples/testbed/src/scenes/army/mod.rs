@@ -3,28 +3,36 @@
 
 mod combat;
 mod drawing;
+mod orders;
 mod terrain;
 mod unit;
 mod world;
 
 use sectorgrid::{Error, movement::*, prelude::*};
 
-use super::routes::Routes;
 use super::{Entry, Range, Scene, Setup, Started, Table};
 use crate::common::canvas::Canvas;
 use crate::common::failure::Failure;
 use crate::legend::Key;
 use crate::sim::Army;
-use crate::tools::{Gesture, Tool};
-use unit::Unit;
+use crate::tools::{Command, Gesture, Tool};
+use unit::{FLYER, SOLDIER, TANK, Unit};
 use world::World;
 
 pub const ENTRY: Entry = Entry {
     name: "army",
-    about: "You command blue: take the red fort. Tanks are too wide for the footbridges, and \
-            routes change as you build.",
+    about: "You command blue: take the red fort. Enemies block each other, tanks are too wide for \
+            the footbridges, and a gate opens only to its owner.",
     overlays: &["routes", "none"],
-    tools: &[Tool::Select, Tool::Send, Tool::Build, Tool::Demolish],
+    tools: &[
+        Tool::Select,
+        Tool::Send,
+        Tool::AttackMove,
+        Tool::Patrol,
+        Tool::Build,
+        Tool::Gate,
+        Tool::Demolish,
+    ],
     has_algorithm: false,
     sector_size: None,
     population: Some(Range::whole(10, 600, 20_000)),
@@ -34,11 +42,12 @@ pub const ENTRY: Entry = Entry {
 
 struct Game {
     world: World,
-    routes: Routes,
+    /// The command that chose it.
+    formation: Command,
 }
 
 fn start(setup: &Setup) -> Started {
-    Ok(Box::new(Game { world: World::new(setup.population)?, routes: Routes::default() }))
+    Ok(Box::new(Game { world: World::new(setup.population)?, formation: Command::Loose }))
 }
 
 impl Game {
@@ -64,11 +73,25 @@ impl Scene for Game {
 
     fn apply(&mut self, gesture: &Gesture) -> Result<(), Failure> {
         match gesture.tool {
-            Tool::Select => self.world.select(gesture),
-            Tool::Send => self.world.send(gesture.to)?,
-            Tool::Build => self.world.build(gesture)?,
+            Tool::Select => orders::select(&mut self.world.crowd, gesture),
+            Tool::Build | Tool::Gate => self.world.build(gesture)?,
             Tool::Demolish => self.world.demolish(gesture)?,
-            Tool::Attack | Tool::Ignite => {}
+            _ => orders::send(&mut self.world.crowd, gesture, self.formation)?,
+        }
+        Ok(())
+    }
+
+    fn commands(&self) -> Vec<(Command, Option<bool>)> {
+        let formations = [Command::Loose, Command::Line, Command::Column];
+        let formations = formations.map(|command| (command, Some(command == self.formation)));
+        [(Command::Stop, None), (Command::Hold, None)].into_iter().chain(formations).collect()
+    }
+
+    fn command(&mut self, command: Command) -> Result<(), Failure> {
+        match command {
+            Command::Stop => orders::stop(&mut self.world.crowd)?,
+            Command::Hold => orders::hold(&mut self.world.crowd)?,
+            Command::Loose | Command::Line | Command::Column => self.formation = command,
         }
         Ok(())
     }
@@ -86,7 +109,7 @@ impl Scene for Game {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, overlay: &str) {
-        drawing::draw(canvas, &self.world, (overlay == "routes").then_some(&mut self.routes));
+        drawing::draw(canvas, &self.world, overlay == "routes");
     }
 
     fn legend(&self, overlay: &str) -> Vec<Key> {
@@ -96,13 +119,16 @@ impl Scene for Game {
     fn tables(&self) -> Vec<Table> {
         let crowd = &self.world.crowd;
         let counts = [
-            ("soldiers", self.count(Army::Blue, |_, unit| !unit.is_tank())),
-            ("tanks", self.count(Army::Blue, |_, unit| unit.is_tank())),
+            ("soldiers", self.count(Army::Blue, |_, unit| *unit.kind == SOLDIER)),
+            ("tanks", self.count(Army::Blue, |_, unit| *unit.kind == TANK)),
+            ("flyers", self.count(Army::Blue, |_, unit| *unit.kind == FLYER)),
             ("selected", self.count(Army::Blue, |_, unit| unit.is_selected)),
             (
                 "on the move",
                 self.count(Army::Blue, |id, _| crowd.status(id) == Some(Status::Moving)),
             ),
+            ("holding", self.count(Army::Blue, |id, _| crowd.status(id) == Some(Status::Holding))),
+            ("firing", self.count(Army::Blue, |_, unit| unit.aim.is_some())),
             ("stopped short", self.count(Army::Blue, |id, _| crowd.stopped_short(id))),
             ("buildings", self.world.buildings.len()),
             ("enemies", self.count(Army::Red, |_, _| true)),

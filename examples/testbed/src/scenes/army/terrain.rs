@@ -1,9 +1,12 @@
-//! The map: a river with a road bridge and two footbridges, woods, and the enemy's fort.
+//! The map: a river with a road bridge and two footbridges, woods, and the enemy's fort, whose
+//! north gate opens to red alone.
 //!
 //! It is planned on 96 × 64 tiles, and grows with the armies.
 
 use glam::{Vec2, vec2};
-use sectorgrid::{Error, prelude::*};
+use sectorgrid::{Error, movement::*, prelude::*};
+
+use crate::sim::Army;
 
 const SIZE: Vec2 = vec2(96.0, 64.0);
 pub const CAMP: Vec2 = vec2(16.0, 36.0);
@@ -31,7 +34,7 @@ const WOODS: [(Vec2, f32); 10] = [
     (vec2(58.0, 0.0), 4.0),
 ];
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Cover {
     #[default]
     Grass,
@@ -39,23 +42,56 @@ pub enum Cover {
     Water,
     Tree,
     Wall,
+    Building,
+    Gate(Army),
 }
 
 #[derive(Default)]
 pub struct Tile {
     pub cover: Cover,
-    pub is_built: bool,
+    /// What the visitor has put on it.
+    pub built: Option<Cover>,
 }
 
 impl Sector for Tile {}
 
+/// The map's terrains. An army's gate is `GATES` plus its number.
+const CLOSED: u8 = 0;
+const OPEN: u8 = 1;
+const GATES: u8 = 2;
+
 impl Tile {
+    pub fn terrain(&self) -> u8 {
+        match self.built.unwrap_or(self.cover) {
+            Cover::Grass | Cover::Bridge => OPEN,
+            Cover::Gate(army) => GATES + army as u8,
+            Cover::Water | Cover::Tree | Cover::Wall | Cover::Building => CLOSED,
+        }
+    }
+
     pub fn is_open(&self) -> bool {
-        !self.is_built && matches!(self.cover, Cover::Grass | Cover::Bridge)
+        self.terrain() == OPEN
     }
 
     pub fn blocks_sight(&self) -> bool {
-        self.is_built || matches!(self.cover, Cover::Tree | Cover::Wall)
+        matches!(self.built.unwrap_or(self.cover), Cover::Tree | Cover::Wall | Cover::Building)
+    }
+}
+
+pub struct Classes {
+    /// By army.
+    pub walkers: [ClassId; 2],
+    pub flyers: ClassId,
+}
+
+impl Classes {
+    pub fn add_to(map: &mut NavGrid) -> Result<Self, Error> {
+        let [red, blue] = Army::BOTH.map(|army| {
+            map.add_class(MoveClass::new(|terrain| {
+                [OPEN, GATES + army as u8].contains(&terrain).into()
+            }))
+        });
+        Ok(Self { walkers: [red?, blue?], flyers: map.add_class(MoveClass::new(|_| 1))? })
     }
 }
 
@@ -63,7 +99,7 @@ pub fn generate(scale: f32) -> Result<Grid<Tile>, Error> {
     let layout = Layout::new(Vec2::ZERO, Vec2::ONE, (SIZE * scale).round().as_uvec2().to_array())?;
     Ok(Grid::from_fn(layout, |at| Tile {
         cover: cover_at(Vec2::from(layout.sector_centre(at)) / scale, scale),
-        is_built: false,
+        built: None,
     }))
 }
 
@@ -79,12 +115,12 @@ fn cover_at(at: Vec2, scale: f32) -> Cover {
     }
     let from_fort = (at - FORT).abs();
     let in_fort = (FORT_HALF_SIZE - from_fort).min_element();
-    let is_gate = (at.x < FORT.x && from_fort.y < 3.0) || (at.y > FORT.y && from_fort.x < 2.0);
+    let is_breach = at.x < FORT.x && from_fort.y < 3.0;
     let ragged = 0.7 * (0.9 * at.x).sin() * (0.8 * at.y).cos();
     if from_river(at.y) < 2.5 {
         Cover::Water
-    } else if (0.0..1.0).contains(&in_fort) && !is_gate {
-        Cover::Wall
+    } else if (0.0..1.0).contains(&in_fort) && !is_breach {
+        if at.y > FORT.y && from_fort.x < 2.0 { Cover::Gate(Army::Red) } else { Cover::Wall }
     } else if WOODS.iter().any(|&(centre, radius)| at.distance(centre) < radius + ragged) {
         Cover::Tree
     } else {
