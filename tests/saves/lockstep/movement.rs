@@ -234,6 +234,7 @@ impl Model for Army {
                 crowd.is_blocked(id),
                 crowd.is_paused(id)
             );
+            log!(dice, crowd.is_in_range(id), list(crowd.waypoints_left(id)));
             log!(dice, dice.chance(0.2).then(|| list(crowd.route(id))));
         }
         ask_about_bodies!(crowd, dice);
