@@ -21,16 +21,17 @@ mod trails;
 
 pub(super) use book::{Book, Gathering, IssuedOrder, Spot, Squad, patch_radius};
 #[cfg(feature = "serde")]
+pub(super) use dispatch::link;
 pub(super) use dispatch::{
-    check_fallbacks, follow, insert_goal, link, move_goal, remove_goal, send, set_task,
+    check_fallbacks, follow, insert_goal, move_goal, remove_goal, send, set_task,
 };
 pub(super) use manoeuvres::{Detour, Manoeuvre, Purpose, Stall, Waypoints};
 pub(super) use march::{Bend, March};
 #[cfg(feature = "serde")]
-pub(super) use obstacles::{Listing, Obstacles};
+pub(super) use obstacles::Listing;
+pub(super) use obstacles::Obstacles;
 #[cfg(feature = "serde")]
 pub(super) use plan::Plan;
-#[cfg(feature = "serde")]
 pub(super) use planning::{aim_point, call_off_chases, follow_target, give, ring_of};
 pub(super) use queues::Queues;
 pub(super) use ring::Ring;
