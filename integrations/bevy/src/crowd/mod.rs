@@ -1,11 +1,12 @@
 //! Entities as the agents of a `movement::Crowd`, and as the buildings on its map.
 //!
-//! `obstacles`, `members` and `orders` copy what the game has written to components into the
-//! `resource`. Each fixed step then moves the crowd, and `transforms` copies its positions back.
+//! `obstacles`, `members`, `orders` and `leaders` copy what the game has written to components into
+//! the `resource`. Each fixed step then moves the crowd, and `transforms` copies its positions back.
 //! `drawing` interpolates those between two steps.
 
 mod agent;
 mod drawing;
+mod leaders;
 mod members;
 mod obstacles;
 mod order;
@@ -60,7 +61,7 @@ impl Plugin for CrowdPlugin {
             .add_observer(orders::resume)
             .add_observer(hierarchy::mark_changed::<CrowdAgent>)
             .add_systems(Pass::Agents, follow.chain())
-            .add_systems(Step, (step, orders::announce).chain())
+            .add_systems(Step, (leaders::move_goals, step, orders::announce).chain())
             .add_systems(FixedPostUpdate, move_agents.in_set(MoveAgents))
             // So that an agent which `Update` put in a wall is not drawn there.
             .add_systems(PostUpdate, sync.before(TransformSystems::Propagate))

@@ -30,6 +30,9 @@ pub enum Order {
     /// The same for another agent, or for the box round an [`Obstacle`](super::Obstacle)'s sectors,
     /// wherever that goes. Once it has left the crowd or the map, this component becomes `Stop`.
     Chase(Entity, f32),
+    /// Settle round any entity that has a `Transform`, wherever that goes: a player who is no agent,
+    /// say. Once it is despawned or disabled, this component becomes `Stop`.
+    Follow(Entity),
     /// What [`via`](Self::via), [`in_formation`](Self::in_formation) and [`facing`](Self::facing)
     /// make. They are for `GoTo`, `Patrol`, `Approach` and `Chase`, and any other is refused.
     Planned(Box<Plan>),
@@ -69,7 +72,11 @@ impl Order {
     }
 
     pub(super) fn target(&self) -> Option<Entity> {
-        if let Self::Chase(target, _) = self.aim() { Some(*target) } else { None }
+        if let Self::Chase(target, _) = self.aim() { Some(*target) } else { self.leader() }
+    }
+
+    pub(super) fn leader(&self) -> Option<Entity> {
+        if let Self::Follow(leader) = self { Some(*leader) } else { None }
     }
 
     fn planned(self, change: impl FnOnce(&mut Plan)) -> Self {
@@ -87,7 +94,7 @@ impl Order {
 pub struct Paused;
 
 /// An agent has come to rest at its goal, or in range of its target. It is written once for each
-/// agent and order, and for a chase each time that it catches up.
+/// agent and order, and for `Chase` and `Follow` each time that it catches up.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Arrived {

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use sectorgrid::movement::{self, AgentId, Status};
 use sectorgrid::{Error, ErrorKind};
 
+use super::leaders::Leaders;
 use super::order::{Arrived, Order, Paused};
 use super::resource::Crowd;
 use crate::refusal::Reporter;
@@ -22,6 +23,7 @@ pub(super) fn give(
     mut crowd: ResMut<Crowd>,
     (changed, newly_paused): (Query<Entity, IsNew<Order>>, Query<Entity, IsNew<Paused>>),
     (orders, paused): (Query<&Order>, Query<(), With<Paused>>),
+    leaders: Leaders,
     mut reporter: Reporter,
 ) -> Result {
     if crowd.unordered.is_empty() && changed.is_empty() && newly_paused.is_empty() {
@@ -36,7 +38,7 @@ pub(super) fn give(
         .iter()
         .filter_map(|&entity| Some((crowd.id_of(entity)?, orders.get(entity).ok()?)));
     for (order, group) in groups(due.collect()) {
-        if let Err(error) = carry_out(&mut crowd, order, &group) {
+        if let Err(error) = carry_out(&mut crowd, &leaders, order, &group) {
             crowd.has_lost_targets |= order.target().is_some();
             // The order before is no longer on the entity, so the agent must not go on with it.
             for id in group {
@@ -64,7 +66,7 @@ fn groups(due: BTreeMap<AgentId, &Order>) -> impl Iterator<Item = (&Order, Vec<A
             Order::GoTo(point) | Order::Steer(point) => bits(*point),
             Order::GoToNearest(all) | Order::Patrol(all) => bits(all.iter().sum()),
             Order::Approach(shape, _) => bits(shape.centre().into()),
-            Order::Chase(target, _) => [target.index_u32(), 0],
+            Order::Chase(target, _) | Order::Follow(target) => [target.index_u32(), 0],
             _ => [0; 2],
         };
         let groups = alike.entry(key).or_default();
@@ -76,13 +78,22 @@ fn groups(due: BTreeMap<AgentId, &Order>) -> impl Iterator<Item = (&Order, Vec<A
     alike.into_values().flatten()
 }
 
-fn carry_out(crowd: &mut Crowd, order: &Order, group: &[AgentId]) -> Result<(), Error> {
+fn carry_out(
+    crowd: &mut Crowd,
+    leaders: &Leaders,
+    order: &Order,
+    group: &[AgentId],
+) -> Result<(), Error> {
     let mut ids = group.iter().copied();
     match order {
         Order::Stop => ids.try_for_each(|id| crowd.crowd.stop(id)),
         Order::Hold => ids.try_for_each(|id| crowd.crowd.hold(id)),
         Order::Steer(velocity) => ids.try_for_each(|id| crowd.crowd.steer(id, *velocity)),
         Order::GoToNearest(points) => crowd.crowd.send_to_nearest(ids, points.iter().copied()),
+        Order::Follow(leader) => {
+            let goal = leaders.goal(crowd, *leader)?;
+            crowd.crowd.follow(ids, goal)
+        }
         _ => {
             let order = to_library(crowd, order)?;
             crowd.crowd.order(ids, order)
@@ -134,7 +145,7 @@ pub(super) fn announce(
     mut orders: Query<(Entity, &mut Order)>,
     mut arrivals: MessageWriter<Arrived>,
 ) {
-    let Crowd { crowd, awaited, members, terrain, has_lost_targets, .. } = &mut *crowd;
+    let Crowd { crowd, awaited, members, terrain, goals, has_lost_targets, .. } = &mut *crowd;
     for &id in crowd.arrived() {
         let agent = crowd[id];
         let is_due = awaited.remove(&agent)
@@ -150,7 +161,10 @@ pub(super) fn announce(
     if std::mem::take(has_lost_targets) {
         for (entity, mut order) in &mut orders {
             let Some((target, own)) = order.target().zip(members.get(&entity)) else { continue };
-            let has_gone = !members.contains_key(&target) && !terrain.contains(target);
+            let has_gone = match *order {
+                Order::Follow(_) => !goals.contains_key(&target),
+                _ => !members.contains_key(&target) && !terrain.contains(target),
+            };
             if has_gone || crowd.status(own.id) == Some(Status::Idle) {
                 *order = Order::Stop;
             }

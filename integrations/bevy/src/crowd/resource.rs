@@ -8,6 +8,7 @@ use sectorgrid::movement::{self, AgentId, ClassId, MoveClass, NavGrid};
 use sectorgrid::prelude::*;
 use sectorgrid::{Error, ErrorKind, Shape};
 
+use super::leaders::Goals;
 use super::terrain::Terrain;
 
 /// Every agent, and their map. It reads as a `movement::Crowd`, so `crowd[hit.id]` is an `Entity`.
@@ -16,13 +17,14 @@ pub struct Crowd {
     pub(super) crowd: movement::Crowd<Entity>,
     pub(super) members: EntityHashMap<Member>,
     pub(super) terrain: Terrain,
+    pub(super) goals: Goals,
     /// Those who have yet to be given their orders: they have just joined, or the obstacle that they
     /// chase has moved.
     pub(super) unordered: Vec<Entity>,
     /// Those whose arrival has yet to be announced. This outlasts a spell outside the crowd, so that
     /// an agent which is disabled and enabled does not arrive twice.
     pub(super) awaited: EntityHashSet,
-    /// Whether a chase may have lost its target since they were last looked at.
+    /// Whether an order may have lost its target since they were last looked at.
     pub(super) has_lost_targets: bool,
 }
 
@@ -55,6 +57,7 @@ impl Crowd {
             crowd: movement::Crowd::new(map),
             members: default(),
             terrain: default(),
+            goals: default(),
             unordered: Vec::new(),
             awaited: default(),
             has_lost_targets: false,

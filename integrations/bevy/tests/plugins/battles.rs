@@ -191,3 +191,38 @@ fn one_who_is_paused_turns_to_aim() {
     game.steps(2);
     assert_near(game.drawn(archer).right().xy(), Vec2::NEG_Y);
 }
+
+#[test]
+fn an_entity_that_is_no_agent_is_followed_wherever_it_goes_and_until_it_is_gone() {
+    let mut game = Game::new();
+    let cart = game.spawn(at(2.0, 0.0));
+    let player = game.spawn((at(4.0, 0.0), ChildOf(cart)));
+    let zombie = game.spawn((WALKER, Order::Follow(player)));
+    for (x, site) in [(2.0, vec2(6.0, 0.0)), (-12.0, vec2(-8.0, 0.0))] {
+        game.entity(cart).insert(at(x, 0.0));
+        game.steps(96);
+        assert_eq!(game.arrivals(), [(zombie, site, false)]);
+        assert_near(game.position(zombie), site);
+    }
+
+    // The goal goes with its last follower, and comes back for the next.
+    game.entity(zombie).insert(Order::GoTo(Vec2::ZERO));
+    game.steps(8);
+    game.entity(zombie).insert(Order::Follow(player));
+    game.steps(32);
+    assert_near(game.position(zombie), vec2(-8.0, 0.0));
+
+    game.entity(cart).insert(at(f32::NAN, 0.0));
+    game.steps(4);
+    assert_eq!(Vec::from_iter(game.take::<Refused>().iter().map(|it| it.entity)), [player]);
+    assert_near(game.position(zombie), vec2(-8.0, 0.0));
+
+    game.entity(cart).despawn();
+    for refusals in [0, 1] {
+        game.steps(2);
+        assert_eq!(game.entity(zombie).get(), Some(&Order::Stop));
+        assert_eq!(game.status(zombie), Some(Status::Idle));
+        assert_eq!(game.take::<Refused>().len(), refusals);
+        game.entity(zombie).insert(Order::Follow(player));
+    }
+}
