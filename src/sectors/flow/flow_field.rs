@@ -180,8 +180,8 @@ impl FlowField {
             as usize)
     }
 
-    /// The next sector on the way from a position, which at a goal is the goal's own. `None` where
-    /// there is no way.
+    /// The next sector on the way from a position, which at the end of a way is its own. `None`
+    /// where there is no way.
     #[inline]
     pub fn next_at(&self, position: impl Into<[f32; 2]>) -> Option<Coord> {
         let (coord, index) = self.reached(position.into())?;
@@ -193,7 +193,7 @@ impl FlowField {
     }
 
     /// The unit vector from a position towards the centre of the [next](Self::next_at) sector,
-    /// which crosses no wall. It is zero in a goal's sector, and `None` where there is no way.
+    /// which crosses no wall. It is zero where a way ends, and `None` where there is no way.
     #[inline]
     pub fn direction_at(&self, position: impl Into<[f32; 2]>) -> Option<[f32; 2]> {
         let position = position.into();
