@@ -27,7 +27,10 @@ pub(super) fn ways_ahead<S: Simd>(heading: Vec2Lanes<S>, avoided: S::u32s) -> S:
     let leanings = sides_ahead(heading, 0.0);
     let has_way_round =
         (corner_between::<S>(leanings) & !avoided).simd_ne(0) & (leanings & !avoided).simd_ne(0);
-    (sides | corner_between::<S>(sides)) & flag::<S>(!has_way_round, u32::MAX)
+    // The corners beside a side that it enters would shut that as well.
+    let entered = sides & avoided;
+    let flanks = ((entered | entered >> 1 | entered << 3) & 15) << 4;
+    (sides | corner_between::<S>(sides) | flanks) & flag::<S>(!has_way_round, u32::MAX)
 }
 
 /// A bit for each side towards which a heading has more than this part.

@@ -4,6 +4,7 @@ use super::ranges::{self, Approach};
 use super::review::{Review, Way};
 use super::routing::Route;
 use super::stations::Member;
+use super::waypoints::Passage;
 use super::{arrival, carried, detours, routing, stalls, waypoints};
 use crate::movement::crowd::orders::Ring;
 use crate::movement::crowd::settings::MAX_REVIEW_INTERVAL;
@@ -158,14 +159,17 @@ fn pass_waypoint(review: &mut Review) -> Option<Routine> {
 }
 
 fn keep_formation(review: &mut Review) -> Routine {
-    let on_station = Member::under(review).filter(|_| !review.world.is_blocked(review.row));
+    let (world, row) = (&*review.world, review.row);
+    let march = world.order(row).march();
+    let missed = march.and_then(|march| waypoints::missed_length(world, row, march));
+    let passage = march.and_then(|march| Passage::of(world, row, march, &review.scale));
+    let on_station = Member::under(review)
+        .filter(|_| !world.is_blocked(row) && !passage.is_some_and(Passage::is_astray));
     let on_station = on_station.and_then(|member| member.way(&review.world.space(review.row)));
     let (way, route) = match on_station {
         Some((way, _)) => (way, Route::Path),
         None => routing::way_to_goal(review),
     };
-    let march = review.world.order(review.row).march();
-    let missed = march.and_then(|march| waypoints::missed_length(review.world, review.row, march));
     // What is left is counted to the end of the agent's own leg.
     let (way, keeps_up) = match (on_station, Member::under(review)) {
         (Some((_, keeps_up)), _) => (way.and_then(-missed.unwrap_or(0.0)), keeps_up),
@@ -182,8 +186,11 @@ fn keep_formation(review: &mut Review) -> Routine {
     follow_route(review, way, route)?;
     review.set(Flags::KEEPS_OFF_DEAR, on_station.is_none());
     if missed.is_some() {
-        let offset = review.world.stations[review.slot.index()].abs().max_element();
-        waypoints::pass_if_near(review, way.remaining - offset);
+        waypoints::pass_in_formation(
+            review,
+            passage,
+            on_station.is_none().then_some(way.remaining),
+        );
     }
     let is_routine = on_station.is_some() && missed.is_none();
     Some(if is_routine { Flags::ON_STATION } else { Flags::default() })

@@ -128,15 +128,15 @@ fn survey(review: &mut Review, middle: Vec2, weigh: &dyn Fn(&Agents, usize) -> (
         middle,
         1.3 * ShortPath::reach_for(circle.radius) + circle.radius,
         &mut |row| {
+            if row == review.row || !agents.meet(row, review.row) {
+                return;
+            }
             let other = agents.circles[row];
-            let (weight, clearance) =
-                if other.flags.any(Flags::OBSTACLE) || agents.blocks(row, review.row) {
-                    (SOLID, 1.0)
-                } else {
-                    weigh(agents, row)
-                };
-            if weight > 0 && row != review.row && agents.meet(row, review.row) {
-                search.add_disc(other.position, (other.radius + circle.radius) * clearance, weight);
+            let both = other.radius + circle.radius;
+            if other.flags.any(Flags::OBSTACLE) || agents.blocks(row, review.row) {
+                search.add_obstacle(other.position, both);
+            } else if let (weight @ 1.., clearance) = weigh(agents, row) {
+                search.add_disc(other.position, both * clearance, weight);
             }
         },
     );

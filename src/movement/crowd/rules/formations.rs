@@ -259,7 +259,7 @@ fn middle_at_end(leader: &Leader) -> Vec2 {
     }
 }
 
-/// One who cannot walk to the middle gets no place, and so arrives as it would alone.
+/// One who cannot walk straight on to the middle gets no place, and so arrives as it would alone.
 fn give_place(leader: &mut Leader, member: Slot, [middle, place]: [Vec2; 2], is_moved: bool) {
     let row = leader.world.agents.wake(member);
     let (world, tools, circle) =
@@ -273,6 +273,7 @@ fn give_place(leader: &mut Leader, member: Slot, [middle, place]: [Vec2; 2], is_
     };
     let Some(start) = reached(middle)
         .filter(|_| !world.agents.record(member).has_place && !world.is_blocked(row))
+        .filter(|_| world.waypoint(row).is_none())
     else {
         return;
     };

@@ -3,7 +3,7 @@
 use super::arrival::{claim_range, take_place};
 use super::detours::{self, Round};
 use super::places::{is_short_of_goal, take_nearest_place};
-use super::ranges::{ask_for_room, is_lining_up, move_up, wait_for_room};
+use super::ranges::{Walk, ask_for_room, is_lining_up, move_up, wait_for_room};
 use super::review::Review;
 use super::trace::{samples, trace};
 use crate::movement::crowd::orders::patch_radius;
@@ -88,7 +88,7 @@ pub(super) fn settle_beside(review: &mut Review, other: usize, tries: u32) -> bo
     let is_ranged = ring.is_some() && !review.world.agents.record(review.slot).is_short;
     if is_ranged {
         let patience = if is_lining_up(review) { 4 * BYPASS_TRIES } else { BYPASS_TRIES };
-        if tries > patience && move_up(review, other) {
+        if tries > patience && move_up(review, other, Walk::Straight) {
             return true;
         }
         ask_for_room(review, other);
@@ -99,6 +99,10 @@ pub(super) fn settle_beside(review: &mut Review, other: usize, tries: u32) -> bo
     if has_place && (tries <= BYPASS_TRIES || is_ranged) && detours::bypass(review, round) {
         return true;
     } else if is_ranged {
+        // The ring may reach from wall to wall.
+        if tries > BYPASS_TRIES && move_up(review, other, Walk::RoundWalls) {
+            return true;
+        }
         // Anywhere beside them would be out of range.
         let waits = is_same_group && !has_place;
         return waits.then(|| wait_for_room(review)).is_some();

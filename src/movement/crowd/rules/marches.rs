@@ -4,7 +4,7 @@ use super::formations::{self, Leader};
 use super::paths::is_in_sight;
 use super::review::{Budget, Tools};
 use super::stations::closing_time;
-use super::waypoints::missed_length;
+use super::waypoints::{Passage, missed_length};
 use crate::movement::crowd::orders::{Bend, aim_point};
 use crate::movement::crowd::scale::{Scale, position_of};
 use crate::movement::crowd::settings::{
@@ -27,6 +27,8 @@ struct Muster {
     lags: [f32; 2],
     /// The most, of those who are not stuck.
     rear: f32,
+    /// Whether one of those has yet to make up a waypoint.
+    has_strays: bool,
 }
 
 /// Moves the anchor of an order that has a march, and now and then looks at its members.
@@ -58,7 +60,9 @@ pub(crate) fn lead(
 impl Leader<'_> {
     /// Returns whether the march goes on.
     fn review(&mut self, scale: &Scale) -> bool {
-        let Some(Muster { guide, slowest, pace, lags: [least, most], rear }) = self.muster() else {
+        let Some(Muster { guide, slowest, pace, lags: [least, most], rear, has_strays }) =
+            self.muster(scale)
+        else {
             self.march.pace = 0.0;
             return true;
         };
@@ -84,15 +88,15 @@ impl Leader<'_> {
         // If all are ahead, they have found a shorter way.
         march.travelled = lesser(march.travelled + greater(-most - radius, 0.0), march.end().along);
         march.forward = march.direction(march.travelled);
-        self.look_ahead(guide, scale.stride(slowest), [greater(least, 0.0), rear])
+        has_strays || self.look_ahead(guide, scale, slowest, [greater(least, 0.0), rear])
     }
 
     /// `None` if nobody can walk.
-    fn muster(&self) -> Option<Muster> {
+    fn muster(&self, scale: &Scale) -> Option<Muster> {
         let (world, agents, march) = (&*self.world, &self.world.agents, &self.march);
         let (mut guide, mut slowest, mut lags) =
             (None, f32::INFINITY, [f32::INFINITY, f32::NEG_INFINITY]);
-        let (mut pace, mut rear) = (f32::INFINITY, 0.0);
+        let (mut pace, mut rear, mut has_strays) = (f32::INFINITY, 0.0, false);
         for row in world.members(self.number).map(|member| agents.row(member)) {
             let (circle, rank) = (agents.circles[row], agents.ranks[row]);
             if circle.flags.any(Flags::OBSTACLE | Flags::BURIED) {
@@ -112,9 +116,14 @@ impl Leader<'_> {
                 let gets_on =
                     circle.flags.any(Flags::WALKING) && !world.manoeuvres.contains_key(&rank.slot);
                 rear = if gets_on { greater(rear, lag) } else { rear };
+                has_strays |= gets_on && self.is_astray(row, scale);
             }
         }
-        guide.map(|(.., guide)| Muster { guide, slowest, pace, lags, rear })
+        guide.map(|(.., guide)| Muster { guide, slowest, pace, lags, rear, has_strays })
+    }
+
+    fn is_astray(&self, row: usize, scale: &Scale) -> bool {
+        Passage::of(self.world, row, &self.march, scale).is_some_and(Passage::is_astray)
     }
 
     /// Where the march's leg ends.
@@ -228,8 +237,14 @@ impl Leader<'_> {
 
     /// Goes on to the next leg in time, and ends the march at the last. Returns whether it goes on.
     /// Everyone is at least `lag` behind, and nobody who gets on is more than `rear`.
-    fn look_ahead(&mut self, guide: usize, stride: f32, [lag, rear]: [f32; 2]) -> bool {
-        let radius = self.world.agents.circles[guide].radius;
+    fn look_ahead(
+        &mut self,
+        guide: usize,
+        scale: &Scale,
+        speed: f32,
+        [lag, rear]: [f32; 2],
+    ) -> bool {
+        let (radius, stride) = (self.world.agents.circles[guide].radius, scale.stride(speed));
         // How far its members look ahead, and how far it gets by its next review.
         let (lead, leap) = (stride * closing_time(radius, stride), stride * MARCH_INTERVAL as f32);
         let (left, reach) = (self.march.remaining(Vec2::ZERO), self.march.extent.element_sum());
@@ -243,7 +258,8 @@ impl Leader<'_> {
                 None => left < leap + radius,
             };
             if is_over && plan.ring.is_none() {
-                self.bring_members_to(self.march.leg);
+                // One who is astray makes up its waypoint, and then finds a place by itself.
+                self.bring_members_to(self.march.leg, |leader, row| !leader.is_astray(row, scale));
                 formations::give_places(self);
             }
             return !is_over;
@@ -270,15 +286,15 @@ impl Leader<'_> {
             self.march.drop_passed();
         }
         // Each passes the waypoint by itself, but one who has missed the last too goes without that.
-        self.bring_members_to(old.1);
+        self.bring_members_to(old.1, |_, _| true);
         true
     }
 
-    fn bring_members_to(&mut self, leg: u32) {
+    fn bring_members_to(&mut self, leg: u32, includes: impl Fn(&Self, usize) -> bool) {
         self.world.list_members(self.number, &mut self.tools.keys, |_| true);
         for &member in &self.tools.keys {
             let row = self.world.agents.wake(Slot(member as u32));
-            if self.world.squad(row).leg != leg {
+            if self.world.squad(row).leg != leg && includes(self, row) {
                 self.world.change_leg(row, leg);
             }
         }

@@ -162,11 +162,13 @@ fn search(review: &mut Review, ends: &[(Vec2, u32)]) -> Option<usize> {
                     chain.blocks.iter().rev().map(|&block| space.centre_of(block).as_vec2()),
                 );
                 if may_cut {
-                    let ends = [(position, start), (end, goal)].map(|(at, block)| Endpoint {
+                    let [from, to] = [(position, start), (end, goal)].map(|(at, block)| Endpoint {
                         point: space.units.to_world(at.as_dvec2()),
                         position: at.as_dvec2(),
                         block,
                     });
+                    // No shortcut ends where the disc does not fit.
+                    let ends = [from, space.goal(to.point).unwrap_or(to)];
                     tools.bends.clear();
                     tools.bends.extend(
                         tools.finder.shortcut_bends(&space, ends).rev().map(|bend| bend.as_vec2()),

@@ -354,9 +354,16 @@ pub(super) fn ask_for_room(review: &mut Review, other: usize) {
     }
 }
 
+/// How far out of its way one who is in range may be sent.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Walk {
+    Straight,
+    RoundWalls,
+}
+
 /// Those in range may shut the only way to the agent's place. One of them then goes on to that, and
 /// leaves it its own. Returns whether the other does.
-pub(super) fn move_up(review: &mut Review, other: usize) -> bool {
+pub(super) fn move_up(review: &mut Review, other: usize, walk: Walk) -> bool {
     let (world, agents) = (&*review.world, &review.world.agents);
     let ([own, its], slot) = ([review.circle(), agents.circles[other]], agents.ranks[other].slot);
     let (record, vacated) = (agents.record(review.slot), agents.record(slot).place);
@@ -365,7 +372,8 @@ pub(super) fn move_up(review: &mut Review, other: usize) -> bool {
         && its.flags.any(Flags::IN_RANGE)
         && !its.flags.any(Flags::OBSTACLE)
         && (agents.ranks[other].order, its.radius) == (agents.ranks[review.row].order, own.radius)
-        && world.bare_space(other).is_clear(its.position.as_dvec2(), place.as_dvec2());
+        && (walk == Walk::RoundWalls
+            || world.bare_space(other).is_clear(its.position.as_dvec2(), place.as_dvec2()));
     if moves {
         review.world.forget_way(review.row);
         change_place(review.world, review.row, vacated);

@@ -5,6 +5,7 @@ use crate::movement::crowd::orders::Waypoints;
 use crate::movement::crowd::scale::{cell_at, corner_at};
 use crate::movement::nav_grid::ConfigSpace;
 use crate::support::float::{greater, lesser};
+use crate::support::memory::bytes;
 use glam::Vec2;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -41,6 +42,11 @@ const UNREACHED: Point =
 pub(super) struct ShortPath {
     points: [Point; POINTS],
     open: BinaryHeap<Reverse<u64>>,
+    /// The obstacles beside the start, each with the distance to keep from it.
+    beside: Vec<(Vec2, f32)>,
+    /// The lines between those of them that are too close to pass between. The grid is too coarse
+    /// to tell that of a gap that nearly fits, and an agent that is wedged in one would try it for ever.
+    barriers: Vec<[Vec2; 2]>,
     /// In sectors: where the first point is, the distance between two, and where the agent is.
     origin: Vec2,
     spacing: f32,
@@ -55,6 +61,8 @@ impl Default for ShortPath {
         Self {
             points: [UNREACHED; POINTS],
             open,
+            beside: Vec::with_capacity(16),
+            barriers: Vec::with_capacity(64),
             origin: Vec2::ZERO,
             spacing: 1.0,
             start: Vec2::ZERO,
@@ -98,6 +106,8 @@ impl ShortPath {
         self.origin =
             (corner_at(cell_at(middle / self.spacing)) - (SIDE / 2) as f32) * self.spacing;
         self.points.fill(UNREACHED);
+        self.beside.clear();
+        self.barriers.clear();
         self.work = 32;
     }
 
@@ -119,6 +129,27 @@ impl ShortPath {
             }
         }
         self.work += 2;
+    }
+
+    /// A disc that does not yield at all.
+    pub fn add_obstacle(&mut self, centre: Vec2, distance: f32) {
+        self.add_disc(centre, distance, SOLID);
+        if centre.distance(self.start) < distance + self.spacing {
+            let joined =
+                self.beside.iter().filter(|(at, own)| at.distance(centre) < own + distance);
+            self.barriers.extend(joined.map(|&(at, _)| [at, centre]));
+            self.beside.push((centre, distance));
+        }
+    }
+
+    fn crosses_barrier(&self, from: Vec2, to: Vec2) -> bool {
+        let parts = |[a, b]: [Vec2; 2], ends: [Vec2; 2]| {
+            let [first, second] = ends.map(|end| (b - a).perp_dot(end - a) > 0.0);
+            first != second
+        };
+        self.barriers
+            .iter()
+            .any(|&barrier| parts(barrier, [from, to]) && parts([from, to], barrier))
     }
 
     fn position(&self, at: Coord) -> Vec2 {
@@ -149,6 +180,9 @@ impl ShortPath {
             [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[x, y]| Coord::new(first.x + x, first.y + y))
         {
             let position = self.position(at);
+            if self.crosses_barrier(self.start, position) {
+                continue;
+            }
             // Wedged between two discs, the start may have no point round it that is outside both.
             index(at).into_iter().for_each(|index| {
                 self.points[index].discs = self.points[index].discs.min(MAX_GROUND_WEIGHT)
@@ -186,7 +220,10 @@ impl ShortPath {
                 };
                 let weight = self.weight(space, own, next);
                 let cost = self.points[current].cost + STEPS[way / 4] * u32::from(weight);
-                if weight != SOLID && cost < self.points[index].cost {
+                if weight != SOLID
+                    && cost < self.points[index].cost
+                    && !self.crosses_barrier(position, self.position(next))
+                {
                     (self.points[index].cost, self.points[index].way) = (cost, way as u8);
                     let estimate = cost + (to_aim(self.position(next)) * per_sector) as u32;
                     self.open.push(Reverse(u64::from(estimate) << 32 | index as u64));
@@ -233,15 +270,16 @@ impl ShortPath {
         heaviest: u8,
     ) -> bool {
         let steps = (to.x - from.x).abs().max((to.y - from.y).abs());
-        (1..steps + 1).all(|step| {
-            let at = corner_at(from)
-                + (corner_at(to) - corner_at(from)) * (step as f32 / steps as f32)
-                + 0.5;
-            self.weight(space, own, cell_at(at)) <= heaviest
-        })
+        !self.crosses_barrier(self.position(from), self.position(to))
+            && (1..steps + 1).all(|step| {
+                let at = corner_at(from)
+                    + (corner_at(to) - corner_at(from)) * (step as f32 / steps as f32)
+                    + 0.5;
+                self.weight(space, own, cell_at(at)) <= heaviest
+            })
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + 8 * self.open.capacity()
+        size_of::<Self>() + 8 * self.open.capacity() + bytes(&self.beside) + bytes(&self.barriers)
     }
 }

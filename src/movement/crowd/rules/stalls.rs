@@ -237,7 +237,7 @@ fn act(review: &mut Review, hindrance: Hindrance, stall: Stall) {
                     review.wait(STANDOFF_STEPS)
                 } else if stall.tries > 4 * FIRST_TRIES
                     && round == Round::Obstacles
-                    && !flags.any(Flags::SETTLING | Flags::RETURNING)
+                    && !is_nearly_home(review)
                 {
                     // Its route is too coarse to know that it is shut in.
                     wait_behind(review, other);
@@ -273,6 +273,13 @@ fn act(review: &mut Review, hindrance: Hindrance, stall: Stall) {
         }
         _ => {}
     }
+}
+
+/// A formation gives out its places while its stragglers are still far from theirs.
+fn is_nearly_home(review: &Review) -> bool {
+    let (circle, rank) = (review.circle(), review.world.agents.ranks[review.row]);
+    circle.flags.any(Flags::RETURNING)
+        || circle.flags.any(Flags::SETTLING) && rank.remaining < HEADWAY * circle.radius
 }
 
 /// Whether two walkers block each other, and the first is the one to stand its ground.

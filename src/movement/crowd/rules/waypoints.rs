@@ -6,11 +6,13 @@
 use super::arrival::claim_range;
 use super::paths::is_in_sight;
 use super::review::{Review, Way};
+use super::stations::closing_time;
 use crate::movement::crowd::orders::March;
-use crate::movement::crowd::scale::position_of;
+use crate::movement::crowd::scale::{Scale, position_of};
 use crate::movement::crowd::settings::{PASSING_RANGE, STALL_ON_STANDING};
 use crate::movement::crowd::world::World;
 use crate::support::float::greater;
+use glam::Vec2;
 
 /// Goes on to the next leg if the agent has this much left of one that ends at a waypoint, and that
 /// is little enough. Returns whether it did.
@@ -45,4 +47,53 @@ pub(super) fn missed_length(world: &World, row: usize, march: &March) -> Option<
     let (plan, leg) = (world.order(row).plan.as_ref()?, world.squad(row).leg);
     let after = plan.beyond.get(leg as usize + 1).copied().unwrap_or(0.0);
     (march.leg != leg && plan.waypoint(leg).is_some()).then(|| plan.beyond[leg as usize] - after)
+}
+
+/// Where a member of a formation is, and its station, against a waypoint that it has yet to pass.
+#[derive(Clone, Copy)]
+pub(super) struct Passage {
+    pub waypoint: Vec2,
+    /// As near as the formation's flank comes.
+    pub is_near: bool,
+    pub has_station_passed: bool,
+}
+
+impl Passage {
+    /// `None` unless the formation has gone on to a later leg than the member.
+    pub fn of(world: &World, row: usize, march: &March, scale: &Scale) -> Option<Self> {
+        let length = missed_length(world, row, march).filter(|_| march.is_planned())?;
+        let (agents, circle) = (&world.agents, world.agents.circles[row]);
+        let waypoint = position_of(agents.units, world.waypoint(row)?);
+        // It cuts a corner by up to half of what it looks ahead.
+        let stride = scale.stride(agents.drives[row].speed);
+        let cut = 0.5 * stride * closing_time(circle.radius, stride);
+        let range = march.extent.length() + greater(cut, PASSING_RANGE * circle.radius);
+        let station = world.stations[agents.ranks[row].slot.index()];
+        Some(Self {
+            waypoint,
+            is_near: circle.position.distance(waypoint) <= range,
+            has_station_passed: march.remaining(station) < length,
+        })
+    }
+
+    /// The straight way to its station would leave the waypoint out.
+    pub fn is_astray(self) -> bool {
+        self.has_station_passed && !self.is_near
+    }
+}
+
+/// For a member of a formation. `on_route` is what is left of its leg, if it follows its own route.
+pub(super) fn pass_in_formation(
+    review: &mut Review,
+    passage: Option<Passage>,
+    on_route: Option<f32>,
+) {
+    let (space, position) = (review.world.space(review.row), review.circle().position);
+    let has_passed = passage.is_some_and(|Passage { waypoint, is_near, has_station_passed }| {
+        is_near && (has_station_passed || is_in_sight(&space, position, waypoint))
+    });
+    let offset = review.world.stations[review.slot.index()].abs().max_element();
+    if let Some(left) = if has_passed { Some(0.0) } else { on_route } {
+        pass_if_near(review, left - offset);
+    }
 }
