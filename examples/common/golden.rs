@@ -6,7 +6,7 @@ use sectorgrid::{Cone, Ring};
 
 /// Of the layers of the first release, and of what came later. They cover the order of
 /// unsorted answers, so tuning may change them. Nothing else may.
-pub const CHECKSUM: [u64; 2] = [0x8be9_18fd_9038_fafa, 0x8925_fdf5_0df0_fd83];
+pub const CHECKSUM: [u64; 2] = [0x8be9_18fd_9038_fafa, 0xa5e2_15d2_f6f7_96ff];
 
 /// Makes the batches, which may be parallel ones.
 pub trait Batches {

@@ -20,6 +20,10 @@ pub const CLOSE_RANGE: f32 = 1.0;
 pub const SIGHT_RANGE: f32 = 4.0;
 pub const MAX_RANGE: f32 = 8.0;
 
+/// With a stride of over a radius it sees so many of those, or streams that meet would have no time
+/// to form lanes.
+pub const SIGHT_STRIDES: f32 = 6.0;
+
 /// How far ahead of a walker the centre of its sight is, as a share of its range. What is behind it
 /// needs no dodging.
 pub const SIGHT_LEAD: f32 = 0.3;
@@ -264,6 +268,9 @@ pub const RANK_SIZES: f32 = 1.5;
 pub const STATION_LEAD: f32 = 8.0;
 pub const STATION_STEPS: [f32; 2] = [6.0, 16.0];
 
+/// In sectors. One who has found the whole way to its station clear goes on looking only so far.
+pub const STATION_SIGHT: f32 = 12.0;
+
 /// In steps, between two looks at a formation's members.
 pub const MARCH_INTERVAL: u32 = 8;
 
@@ -340,6 +347,9 @@ pub const STALL_ON_WALKER: f32 = 12.0;
 
 /// Likewise for a walker that is stalled too. Most such meetings clear by themselves.
 pub const STALL_ON_OPPONENT: f32 = 16.0;
+
+/// After so long, one with a long stride presses as deep as any other, or a jam would hardly move.
+pub const STALL_ON_CAUTION: f32 = 1.5;
 
 /// After so long, an agent no longer hastens a sidestep that leads away from its goal.
 pub const STALL_ON_RIM: f32 = 3.0;

@@ -11,7 +11,7 @@ use super::vector_list::Span;
 use super::wall_constraint::{avoided, push_out};
 use crate::movement::crowd::settings::{
     ADVANTAGE, ANTICIPATION, CLOSE_RANGE, DEEP_OVERLAP, HELD_UP, MIN_TIME_GAP, PERSONAL_SPACE,
-    PRESS_DEPTH, PRESS_ON_STANDING, TRUST, WALL_APPROACH, WALL_RANGE,
+    PRESS_DEPTH, PRESS_ON_STANDING, STALL_ON_CAUTION, TRUST, WALL_APPROACH, WALL_RANGE,
 };
 use crate::movement::crowd::storage::{Flags, Seen, Slot};
 use crate::support::simd::{Vec2Lanes, load, store};
@@ -75,6 +75,7 @@ impl<S: Simd> Packet<S> {
             (dodge.dot(dodge).simd_gt(0.0), self.stride.max(circle.radius * CLOSE_RANGE));
         // With a stride of over a radius, one step's misjudgement is a deep overlap.
         let caution = (self.radius_time * self.radius_time).min(1.0);
+        let caution = self.stalled.simd_gt(STALL_ON_CAUTION).select(self.splat(1.0), caution);
         let mut found = Encounters {
             seen: flag::<S>(is_dodging, Seen::TRAFFIC),
             ..Encounters::none(self.simd)

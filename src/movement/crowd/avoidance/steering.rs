@@ -14,8 +14,8 @@ use super::wall_constraint::{avoided, constrain, has_corner, ways_ahead};
 use crate::movement::crowd::settings::{
     ACCELERATION, AGILITY, CLAIM_RANGE, CLOSE_RANGE, CORNER_STRIDE, DODGE_CLEARANCE, DODGE_HASTE,
     EXPECTED_APPROACH, KEEP_RIGHT, LIMIT_SLACK, MAX_PUSH, MAX_RANGE, MAX_START_STEPS, SAME_WAY,
-    SHORT_STRIDE, SIDESTEP, SIGHT_LEAD, SIGHT_RANGE, STALL_ON_RIM, STALL_ON_STANDING,
-    TURNING_DODGE, WALL_REPULSION,
+    SHORT_STRIDE, SIDESTEP, SIGHT_LEAD, SIGHT_RANGE, SIGHT_STRIDES, STALL_ON_RIM,
+    STALL_ON_STANDING, TURNING_DODGE, WALL_REPULSION,
 };
 use crate::movement::crowd::storage::{Flags, Handling, Progress, READ_AHEAD, Seen, Slot};
 use crate::movement::nav_grid::ClassMap;
@@ -251,8 +251,9 @@ impl<S: Simd> Packet<S> {
         let reach = circle.has(Flags::SHOVED | Flags::STEERED).select(stride, reach.min(stride));
         let for_gap = (stride * time_gap).min(radius * MAX_RANGE);
         let close = radius + close_range::<S>(radius, stride, reach).max(for_gap);
-        let sight =
-            radius + (stride * time_gap.max(2.0)).max(radius * SIGHT_RANGE).min(radius * MAX_RANGE);
+        let strides = stride.simd_gt(radius).select(self.splat(SIGHT_STRIDES), self.splat(2.0));
+        let sight = radius
+            + (stride * strides.max(time_gap)).max(radius * SIGHT_RANGE).min(radius * MAX_RANGE);
         let [close, sight] = [is_obstacle.select(radius, close), is_obstacle.select(radius, sight)];
         let oncoming = (radius + stride * 2.0).min(sight).max(close) - close;
         let lead = circle.has(Flags::WALKING).select(sight * SIGHT_LEAD, self.splat(0.0));

@@ -165,7 +165,8 @@ fn keep_formation(review: &mut Review) -> Routine {
     let passage = march.and_then(|march| Passage::of(world, row, march, &review.scale));
     let on_station = Member::under(review)
         .filter(|_| !world.is_blocked(row) && !passage.is_some_and(Passage::is_astray));
-    let on_station = on_station.and_then(|member| member.way(&review.world.space(review.row)));
+    let on_station =
+        on_station.and_then(|member| member.way(&review.world.space(review.row), f32::INFINITY));
     let (way, route) = match on_station {
         Some((way, _)) => (way, Route::Path),
         None => routing::way_to_goal(review),

@@ -14,6 +14,7 @@ use crate::movement::crowd::storage::{Flags, OrderSlot, Slot};
 use crate::movement::crowd::world::World;
 use crate::movement::nav_grid::ConfigSpace;
 use crate::support::float::{greater, lesser};
+use crate::support::simd::prefetch;
 use glam::{DVec2, Vec2};
 
 /// How the members stand, of those who can walk.
@@ -97,6 +98,15 @@ impl Leader<'_> {
         let (mut guide, mut slowest, mut lags) =
             (None, f32::INFINITY, [f32::INFINITY, f32::NEG_INFINITY]);
         let (mut pace, mut rear, mut has_strays) = (f32::INFINITY, 0.0, false);
+        // Its members' rows lie far apart, so all are fetched before the first is read.
+        for member in world.members(self.number) {
+            let row = agents.row(member);
+            prefetch(&agents.circles, row);
+            prefetch(&agents.ranks, row);
+            prefetch(&agents.drives, row);
+            prefetch(&agents.memberships, row);
+            prefetch(&world.stations, member.index());
+        }
         for row in world.members(self.number).map(|member| agents.row(member)) {
             let (circle, rank) = (agents.circles[row], agents.ranks[row]);
             if circle.flags.any(Flags::OBSTACLE | Flags::BURIED) {

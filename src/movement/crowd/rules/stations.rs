@@ -38,9 +38,10 @@ impl<'a> Member<'a> {
         Some(Self { march, station, circle, stride: review.stride(), scale: &review.scale })
     }
 
-    /// The way to its station, and whether it keeps up with that. `None` if there is no straight one.
+    /// The way to its station, and whether it keeps up with that. `None` if there is no straight one,
+    /// as far as it looks: so many sectors.
     #[inline]
-    pub fn way(&self, space: &ConfigSpace) -> Option<(Way, bool)> {
+    pub fn way(&self, space: &ConfigSpace, sight: f32) -> Option<(Way, bool)> {
         let (Self { march, station, .. }, Circle { position, radius, .. }) = (self, self.circle);
         let steps = closing_time(radius, self.stride);
         let lead = self.scale.stride(march.pace) * steps;
@@ -50,7 +51,8 @@ impl<'a> Member<'a> {
         let cost = ground[0].max(ground[1]);
         let is_clear = |points @ [from, aim, beyond]: [Vec2; 3]| {
             is_in_the_open(space, points, cost)
-                || has_line_over(space, aim, beyond, cost) && has_line_over(space, from, aim, cost)
+                || has_line_over(space, aim, beyond, cost)
+                    && has_line_over(space, from, from.move_towards(aim, sight), cost)
         };
         let (aim, forward) = NARROWINGS.into_iter().find_map(|share| {
             let narrowed = Vec2::new(station.x, station.y * share);

@@ -13,7 +13,7 @@ use crate::movement::crowd::rules::{
 use crate::movement::crowd::scale::Scale;
 use crate::movement::crowd::settings::{
     BUILD_INTERVAL, CHECKED_ORDERS, FINAL_APPROACH, HELD_UP_INTERVAL, LOCAL_BUDGET,
-    MAX_REVIEW_INTERVAL, PATH_BUDGET, QUEUE_TIME, SIGHT_INTERVAL, SPREADING_RANGE,
+    MAX_REVIEW_INTERVAL, PATH_BUDGET, QUEUE_TIME, SIGHT_INTERVAL, SPREADING_RANGE, STATION_SIGHT,
 };
 use crate::movement::crowd::storage::{Agents, Flags, Membership, OrderSlot, Record, Slot};
 use crate::movement::crowd::world::World;
@@ -178,6 +178,11 @@ fn review_routinely(
                     .iter()
                     .rev()
                     .fold(0, |turns, own| turns << 1 | u64::from(own.review_in == 0));
+                if !routine.stations.is_empty() {
+                    ones(turns).for_each(|lane| {
+                        prefetch(routine.stations, ranks[first + lane].slot.index())
+                    });
+                }
                 for lane in ones(turns) {
                     let at = first + lane;
                     let (circle, motion, rank, drive) =
@@ -254,7 +259,8 @@ impl Routine<'_> {
             stride,
             scale: &self.scale,
         });
-        let Some((way, keeps_up)) = member.and_then(|member| member.way(&space)) else {
+        let Some((way, keeps_up)) = member.and_then(|member| member.way(&space, STATION_SIGHT))
+        else {
             return Some(Errand::Decide);
         };
         walker.walk(way.and_then(squad.beyond), &self.scale, self.router.now);
