@@ -28,8 +28,7 @@ pub(super) fn ways_ahead<S: Simd>(heading: Vec2Lanes<S>, avoided: S::u32s) -> S:
     let has_way_round =
         (corner_between::<S>(leanings) & !avoided).simd_ne(0) & (leanings & !avoided).simd_ne(0);
     // The corners beside a side that it enters would shut that as well.
-    let entered = sides & avoided;
-    let flanks = ((entered | entered >> 1 | entered << 3) & 15) << 4;
+    let flanks = corners_beside::<S>(sides & avoided);
     (sides | corner_between::<S>(sides) | flanks) & flag::<S>(!has_way_round, u32::MAX)
 }
 
@@ -45,6 +44,11 @@ fn sides_ahead<S: Simd>(heading: Vec2Lanes<S>, least: f32) -> S::u32s {
 #[inline(always)]
 fn corner_between<S: Simd>(sides: S::u32s) -> S::u32s {
     (sides & (sides >> 1 | sides << 3)) << 4
+}
+
+#[inline(always)]
+fn corners_beside<S: Simd>(sides: S::u32s) -> S::u32s {
+    ((sides | sides >> 1 | sides << 3) & 15) << 4
 }
 
 /// Where the discs from a row on end that go from where they were at the start of the step towards
@@ -106,8 +110,7 @@ pub(crate) fn push_out<S: Simd>(
 /// The lanes in which a wall's corner juts out towards their sector.
 #[inline(always)]
 pub(super) fn has_corner<S: Simd>(walls: S::u32s) -> S::mask32s {
-    let sides = walls & 15;
-    (walls >> 4 & !(sides | sides >> 1 | sides << 3)).simd_ne(0)
+    ((walls & !corners_beside::<S>(walls & 15)) >> 4).simd_ne(0)
 }
 
 #[inline(always)]

@@ -100,11 +100,7 @@ impl Leader<'_> {
         let (mut pace, mut rear, mut has_strays) = (f32::INFINITY, 0.0, false);
         // Its members' rows lie far apart, so all are fetched before the first is read.
         for member in world.members(self.number) {
-            let row = agents.row(member);
-            prefetch(&agents.circles, row);
-            prefetch(&agents.ranks, row);
-            prefetch(&agents.drives, row);
-            prefetch(&agents.memberships, row);
+            agents.prefetch_row(agents.row(member));
             prefetch(&world.stations, member.index());
         }
         for row in world.members(self.number).map(|member| agents.row(member)) {
